@@ -1,0 +1,1 @@
+"""The rules. Pure: no Discord, database, drawing, clock or global randomness."""

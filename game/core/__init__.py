@@ -1,0 +1,1 @@
+"""What every ruleset shares: dice, orders, views, pace, geometry and scenarios."""

@@ -1,0 +1,1 @@
+"""The geometry toolbox that rulesets pick from."""

@@ -1,0 +1,1 @@
+"""One folder per ruleset. Each exposes `RULESET`, which the registry finds."""
