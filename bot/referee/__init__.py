@@ -1,0 +1,56 @@
+"""Every use case, once. Front doors import from here and from nowhere deeper."""
+
+from bot.referee.courier import (
+    Courier,
+    InboxClosed,
+    NotPermitted,
+    Parcel,
+    PlaceGone,
+    Room,
+    Sent,
+    TryLater,
+)
+from bot.referee.errors import Refusal, explain, log_fault
+from bot.referee.messages import (
+    MAX_UPLOAD_BYTES,
+    Button,
+    Choice,
+    File,
+    Inbox,
+    Letter,
+    Message,
+    plain,
+)
+from bot.referee.people import Caller, Person, Place
+from bot.referee.referee import Referee
+from bot.referee.service import Service
+from bot.referee.terms import Absence, NewGame
+
+__all__ = [
+    "MAX_UPLOAD_BYTES",
+    "Absence",
+    "Button",
+    "Caller",
+    "Choice",
+    "Courier",
+    "File",
+    "Inbox",
+    "InboxClosed",
+    "Letter",
+    "Message",
+    "NewGame",
+    "NotPermitted",
+    "Parcel",
+    "Person",
+    "Place",
+    "PlaceGone",
+    "Referee",
+    "Refusal",
+    "Room",
+    "Sent",
+    "Service",
+    "TryLater",
+    "explain",
+    "log_fault",
+    "plain",
+]

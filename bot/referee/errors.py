@@ -1,0 +1,40 @@
+"""Refusals, which are for the caller, and faults, which are logged without their secrets."""
+
+import logging
+import secrets
+import traceback
+
+from bot.referee.messages import Button, Message
+
+log = logging.getLogger("flagplot")
+
+
+class Refusal(Exception):
+    """The referee will not do this. The text says why, and only the caller may see it."""
+
+    def __init__(self, text: str, buttons: tuple[Button, ...] = ()) -> None:
+        super().__init__(text)
+        self.message = Message(text, buttons=buttons).fitted()
+
+
+def log_fault(error: BaseException, doing: str) -> str:
+    """Log where an error arose, and return a reference to that entry.
+
+    An exception's text can quote orders or positions and the host may be a player, so it is
+    logged only at DEBUG.
+    """
+    reference = secrets.token_hex(4)
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    log.error("Fault %s while %s: %s\n%s", reference, doing, type(error).__name__, frames)
+    log.debug("Fault %s in full", reference, exc_info=error)
+    return reference
+
+
+def explain(error: BaseException) -> Message:
+    """The private answer to any exception out of a use case."""
+    if isinstance(error, Refusal):
+        return error.message
+    return Message(
+        "Something went wrong on my side. Orders that had a receipt are safe. Please try again, "
+        f"and if it fails again give the host this reference: `{log_fault(error, 'answering')}`."
+    )
