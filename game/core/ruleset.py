@@ -1,0 +1,141 @@
+"""The interface between the core and a ruleset.
+
+An `Engine` holds the truth. A `Staff` is given nothing but the public tables and a view, so what
+it says to a player cannot leak.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from game.core.chart import Shape
+from game.core.dice import Dice
+from game.core.events import Step
+from game.core.geo.spaces import Space
+from game.core.geo.sphere import Point
+from game.core.orders.model import Command, Order
+from game.core.orders.verbs import Verb
+from game.core.reference import Calculator, Card, Tables
+from game.core.scenario import Scenario
+from game.core.view import Outcome, Picture, Unit, View, side_of
+
+if TYPE_CHECKING:
+    from game.core.turn import Turn
+
+World = TypeVar("World", bound=BaseModel)
+
+
+class Engine(ABC, Generic[World]):
+    """The rules, acting on the true world. It keeps no state of its own between calls."""
+
+    world_type: type[World]
+
+    def __init__(self, scenario: Scenario, tables: Tables, options: Mapping[str, bool]) -> None:
+        """Subclasses check `scenario.setup` here, raising Refusal or pydantic's error."""
+        self.scenario = scenario
+        self.tables = tables
+        self.options = options
+
+    @abstractmethod
+    def space(self) -> Space:
+        """The map, which everyone may know."""
+
+    @abstractmethod
+    def deploy(self, dice: Dice) -> World:
+        """The world at the start."""
+
+    def open(self, world: World, turn: "Turn") -> None:  # noqa: B027
+        """Report what the sides know at the start, without moving time."""
+
+    @abstractmethod
+    def obey(self, world: World, unit: str, command: Command, turn: "Turn") -> None:
+        """A command takes effect. Its unit is in play, but the command may no longer make sense."""
+
+    @abstractmethod
+    def step(self, world: World, turn: "Turn") -> None:
+        """Run from `turn.time_s` for `scenario.step_s`. The core moves the clock afterwards."""
+
+    @abstractmethod
+    def outcome(self, world: World, turn: "Turn", time_is_up: bool) -> Outcome | None:
+        """Asked after every step. When time is up there must be one."""
+
+    @abstractmethod
+    def units(self, world: World, side: str) -> list[Unit]:
+        """A side's units as it knows them, in an order that depends on no secret."""
+
+    def unit(self, world: World, unit: str) -> Unit | None:
+        """One of them. Conditions ask every step, so override this if `units` is costly."""
+        return next((own for own in self.units(world, side_of(unit)) if own.id == unit), None)
+
+    @abstractmethod
+    def picture(self, world: World, view: View) -> Picture:
+        """The rest of a view, whose units and contacts are filled in. It may be TRUTH or PUBLIC."""
+
+    @abstractmethod
+    def edit(self, world: World, unit: str, changes: Mapping[str, str | Point]) -> None:
+        """The umpire changes a unit. `position` is a point; other values are as typed.
+
+        A Refusal names what can be changed.
+        """
+
+    @abstractmethod
+    def add_unit(self, world: World, side: str, name: str, unit_class: str, point: Point) -> None:
+        """The umpire adds a unit. A Refusal suggests classes."""
+
+    def can_signal(self, world: World, unit: str) -> bool:
+        """Under radio discipline: can it send and hear now? A submerged submarine cannot."""
+        return True
+
+    def transmit(self, world: World, unit: str, turn: "Turn") -> None:  # noqa: B027
+        """Under radio discipline: it sends a signal, on which the enemy may take a bearing."""
+
+
+class Staff(ABC):
+    """A side's own officers, who know only what the side knows."""
+
+    def __init__(self, tables: Tables, options: Mapping[str, bool]) -> None:
+        self.tables = tables
+        self.options = options
+
+    @abstractmethod
+    def review(self, view: View, unit: Unit, command: Command, later: bool) -> Command:
+        """Refuse a command, or return it with any exact plot, better `text` or `note`.
+
+        `later` means that it waits on a condition, a time or an earlier stage. Orders accepted
+        so far, even on the same line, are in `view.desk.standing`.
+        """
+
+    @abstractmethod
+    def preview(self, view: View, unit: Unit, orders: Sequence[Order]) -> list[Shape]:
+        """Where the unit's orders in force should take it, leaving out those on a condition."""
+
+    @abstractmethod
+    def play(self, view: View, dice: Dice) -> str:
+        """The computer's orders, in the order language."""
+
+    def odds(self, view: View, unit: Unit, track: str) -> list[Step]:
+        """A unit's chances against a track, as far as the side can tell."""
+        return []
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    id: str
+    title: str
+    version: int
+    """Raised whenever the same seed and orders would give another result."""
+    folder: Path
+    """Holds `data/`, `scenarios/` and `rules/`."""
+    engine: type[Engine[Any]]
+    staff: type[Staff]
+    verbs: tuple[Verb, ...]
+    contact_words: Callable[[Tables], Sequence[str]]
+    """Every class word that a condition may test. Public, so not taken from the scenario."""
+    options: tuple[tuple[str, str], ...] = ()
+    """Optional rules, as name and description. Each is off unless a scenario or game sets it."""
+    calculators: tuple[Calculator, ...] = ()
+    cards: Callable[[Tables], list[Card]] = lambda tables: []

@@ -1,0 +1,64 @@
+"""Scenario files: a header that the core reads, and a `[setup]` that the ruleset reads."""
+
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import Field, JsonValue, NaiveDatetime, model_validator
+
+from game.core.model import Frozen
+
+SideId = Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]{0,19}$")]
+
+
+class Side(Frozen):
+    name: str
+    briefing: str = ""
+    neutral: bool = False
+    """Run by the scenario: nobody sits there, and it never stops a turn."""
+    orders: str = ""
+    """Standing orders at the start, in the order language."""
+
+
+class Lesson(Frozen):
+    """Advice shown with a tutorial's report."""
+
+    turn: int
+    text: str
+
+
+class Scenario(Frozen):
+    format: int = Field(default=1, ge=1, le=1)
+    id: str = Field(pattern=r"^[a-z0-9]+/[a-z0-9][a-z0-9-]{0,59}$")
+    """The ruleset, a slash and a name."""
+    title: str = Field(min_length=1, max_length=80)
+    summary: str
+    """Public."""
+    source: str
+    balance: str = ""
+    length: str = ""
+    start: Annotated[datetime, NaiveDatetime]
+    step_s: int = Field(gt=0)
+    """The ruleset's step. Turns stop only between steps."""
+    fixed_turn_s: int = Field(gt=0)
+    longest_turn_s: int = Field(gt=0)
+    shortest_turn_s: int = Field(default=0, ge=0)
+    limit_s: int = Field(gt=0)
+    options: dict[str, bool] = {}
+    tutorial: bool = False
+    lessons: list[Lesson] = []
+    sides: dict[SideId, Side]
+    setup: dict[str, JsonValue]
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        if len(self.playable) < 2:
+            raise ValueError("a scenario needs two sides that are not neutral")
+        return self
+
+    @property
+    def ruleset(self) -> str:
+        return self.id.partition("/")[0]
+
+    @property
+    def playable(self) -> list[str]:
+        return [side_id for side_id, side in self.sides.items() if not side.neutral]

@@ -1,0 +1,149 @@
+"""All that a viewpoint may know. Every report, plot, receipt and error is made from one."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from game.core.chart import Gauge, Shape
+from game.core.clock import Clock
+from game.core.contacts import Contact, Domain
+from game.core.events import Event
+from game.core.geo.spaces import Space
+from game.core.geo.sphere import Point
+from game.core.model import Frozen
+from game.core.orders.model import Desk
+
+TRUTH = "*truth"
+PUBLIC = "*public"
+
+
+class Unit(Frozen):
+    """A unit as its own side knows it."""
+
+    name: str
+    side: str
+    domain: Domain
+    description: str
+    """Its class, in the players' words."""
+    point: Point | None
+    """None while it is not on the map."""
+    course_deg: float | None = None
+    speed_kt: float | None = None
+    state: Literal["active", "aboard", "waiting", "lost", "withdrawn"] = "active"
+    """`aboard` its parent or base, or `waiting` to enter. Both can take orders."""
+    parent: str = ""
+    takes_orders: bool = True
+    """False for weapons in flight and the like."""
+    damage_pct: float = 0.0
+    fuel_pct: float | None = None
+    status: list[str] = []
+    """Short phrases for the report: "radar on", "altitude medium", "on fire"."""
+    stores: dict[str, int] = {}
+    """Weapons and other stores left, by name."""
+    names: dict[str, list[str]] = {}
+    """What this unit's orders may name, by the kind that a `{slot:name kind}` asks for."""
+    trail: list[Point] = []
+    shapes: list[Shape] = []
+    """Its sensor and weapon rings."""
+    facts: dict[str, JsonValue] = {}
+    """Anything more that the ruleset's staff needs."""
+
+    @property
+    def id(self) -> str:
+        return unit_id(self.side, self.name)
+
+    @property
+    def in_play(self) -> bool:
+        return self.state not in ("lost", "withdrawn")
+
+
+def unit_id(side: str, name: str) -> str:
+    return f"{side}/{name}"
+
+
+def side_of(who: str) -> str:
+    """The side of a unit id, of a captain's viewpoint, or of a side."""
+    return who.partition("/")[0].partition(":")[0]
+
+
+def name_of(unit: str) -> str:
+    return unit.partition("/")[2]
+
+
+class Outcome(Frozen):
+    summary: str
+    grades: dict[str, str]
+    """Each side's result in words: "decisive victory"."""
+    winners: list[str] = []
+
+
+class Inset(Frozen):
+    """A further plot, such as that of a battle fought within the turn."""
+
+    title: str
+    space: Space
+    units: list[Unit] = []
+    contacts: list[Contact] = []
+    shapes: list[Shape] = []
+
+
+class Picture(Frozen):
+    """What a ruleset adds to a view beside units and contacts."""
+
+    situation: list[str] = []
+    """Weather, light, score: a line each."""
+    decisions: list[str] = []
+    """What needs deciding now."""
+    shapes: list[Shape] = []
+    gauges: list[Gauge] = []
+    insets: list[Inset] = []
+    facts: dict[str, JsonValue] = {}
+    """Anything more that the ruleset's staff needs."""
+
+
+class View(Frozen):
+    ruleset: str
+    scenario: str
+    title: str
+    viewpoint: str
+    """A side, a captain such as `blue:2`, TRUTH or PUBLIC."""
+    sides: dict[str, str]
+    """Every side's id and name."""
+    briefing: str
+    turn: int
+    """Turns resolved so far. Orders written from this view are for the next."""
+    clock: Clock
+    time_s: int
+    since_s: int
+    """Where `events` begin: the last report, or the one before the side fell asleep."""
+    step_s: int
+    limit_s: int
+    space: Space
+    units: list[Unit] = []
+    contacts: list[Contact] = []
+    events: list[Event] = []
+    desk: Desk = Desk()
+    picture: Picture = Picture()
+    outcome: Outcome | None = None
+
+    @property
+    def side(self) -> str:
+        return side_of(self.viewpoint)
+
+    @property
+    def over(self) -> bool:
+        return self.outcome is not None
+
+    @property
+    def asleep(self) -> bool:
+        return self.desk.sleep_until is not None
+
+    @property
+    def commandable(self) -> list[Unit]:
+        return [unit for unit in self.units if unit.takes_orders and unit.in_play]
+
+    def unit(self, name: str) -> Unit | None:
+        return next((unit for unit in self.units if unit.name == name), None)
+
+    def contact(self, track: str) -> Contact | None:
+        return next((contact for contact in self.contacts if contact.track == track), None)
