@@ -1,0 +1,252 @@
+"""What the stand-in remembers, and the JSON that Discord sends for each thing."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+import discord
+
+TEXT, DM, PUBLIC_THREAD, PRIVATE_THREAD, FORUM = 0, 1, 11, 12, 15
+EPHEMERAL, LOADING = 64, 128
+EVERYONE = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    send_messages_in_threads=True,
+    create_private_threads=True,
+)
+LONG_AGO = "2020-01-01T00:00:00+00:00"
+
+
+@dataclass(eq=False)
+class User:
+    id: int
+    name: str
+    bot: bool = False
+
+    def payload(self):
+        return {
+            "id": str(self.id),
+            "username": self.name.lower(),
+            "global_name": self.name,
+            "discriminator": "0",
+            "avatar": None,
+            "bot": self.bot,
+        }
+
+    def member(self):
+        return {
+            "user": self.payload(),
+            "roles": [],
+            "joined_at": LONG_AGO,
+            "deaf": False,
+            "mute": False,
+            "flags": 0,
+        }
+
+
+@dataclass(eq=False)
+class Server:
+    id: int
+    name: str
+    bot: User
+    channels: list = field(default_factory=list)
+    has_bot: bool = True
+
+    def payload(self):
+        everyone = {
+            "id": str(self.id),
+            "name": "@everyone",
+            "permissions": str(EVERYONE.value),
+            "position": 0,
+            "colors": {"primary_color": 0},
+        }
+        return {
+            "id": str(self.id),
+            "name": self.name,
+            "owner_id": "1",
+            "unavailable": False,
+            "member_count": 1,
+            "roles": [everyone],
+            "members": [self.bot.member()],
+            "channels": [c.payload() for c in self.channels if not c.parent and not c.deleted],
+            "threads": [c.payload() for c in self.channels if c.parent and not c.archived],
+        }
+
+
+@dataclass(eq=False)
+class Channel:
+    id: int
+    type: int
+    name: str = ""
+    server: Server | None = None
+    parent: "Channel | None" = None
+    recipient: User | None = None
+    messages: list = field(default_factory=list)
+    members: set = field(default_factory=set)  # user ids, in a private thread
+    denied: set = field(default_factory=set)  # discord.py's names of permissions the bot lacks
+    invitable: bool = True
+    archived: bool = False
+    deleted: bool = False
+
+    @property
+    def text(self):
+        return "\n".join(message.text for message in self.messages)
+
+    def bot_permissions(self):
+        lacking = discord.Permissions(**dict.fromkeys((self.parent or self).denied, True))
+        return discord.Permissions(EVERYONE.value & ~lacking.value)
+
+    def payload(self):
+        data = {"id": str(self.id), "type": self.type}
+        if self.type == DM:
+            return data | {"recipients": [self.recipient.payload()]}
+        data |= {"guild_id": str(self.server.id), "name": self.name, "position": 0}
+        if not self.parent:
+            lacking = EVERYONE.value & ~self.bot_permissions().value
+            overwrite = {"id": str(self.server.bot.id), "type": 1, "allow": "0", "deny": lacking}
+            return data | {"permission_overwrites": [overwrite]}
+        return data | {
+            "parent_id": str(self.parent.id),
+            "owner_id": str(self.server.bot.id),
+            "message_count": len(self.messages),
+            "member_count": len(self.members),
+            "thread_metadata": {
+                "archived": self.archived,
+                "auto_archive_duration": 10080,
+                "archive_timestamp": LONG_AGO,
+                "invitable": self.invitable,
+            },
+        }
+
+
+@dataclass(eq=False)
+class File:
+    id: int
+    name: str
+    data: bytes
+    url: str
+    alt: str | None = None
+
+    def payload(self):
+        return {
+            "id": str(self.id),
+            "filename": self.name,
+            "size": len(self.data),
+            "url": self.url,
+            "proxy_url": self.url,
+            "description": self.alt,
+        }
+
+
+@dataclass(eq=False, repr=False)
+class Message:
+    id: int
+    channel: Channel
+    author: User
+    content: str = ""
+    embeds: list = field(default_factory=list)
+    components: list = field(default_factory=list)
+    files: list = field(default_factory=list)
+    flags: int = 0
+    allowed_mentions: dict | None = None
+    edited_at: datetime | None = None
+
+    def __repr__(self):
+        return f"<{self.author.name}: {self.content!r} {[f.name for f in self.files]}>"
+
+    @property
+    def private(self):
+        return bool(self.flags & EPHEMERAL) or self.channel.type == DM
+
+    @property
+    def text(self):
+        """All that a reader can read: the message and its text files."""
+        texts = [f.data.decode() for f in self.files if f.name.endswith((".txt", ".md"))]
+        return "\n".join([self.content, *texts])
+
+    @property
+    def pictures(self):
+        return [file for file in self.files if file.data.startswith(b"\x89PNG")]
+
+    @property
+    def controls(self):
+        return [item for row in self.components for item in row["components"]]
+
+    @property
+    def buttons(self):
+        return [item["label"] for item in self.controls if item["type"] == 2]
+
+    @property
+    def pinged(self):
+        """Whom Discord would notify: user ids, and "everyone"."""
+        allowed = self.allowed_mentions or {"parse": ["users", "everyone"]}
+        parse, listed = allowed.get("parse", []), {int(u) for u in allowed.get("users", [])}
+        named = {int(user) for user in re.findall(r"<@!?(\d+)>", self.content)}
+        pinged = named if "users" in parse else named & listed
+        if "everyone" in parse and re.search("@(everyone|here)", self.content):
+            pinged.add("everyone")
+        return pinged
+
+    def payload(self):
+        data = {
+            "id": str(self.id),
+            "type": 0,
+            "channel_id": str(self.channel.id),
+            "author": self.author.payload(),
+            "content": self.content,
+            "timestamp": discord.utils.snowflake_time(self.id).isoformat(),
+            "edited_timestamp": self.edited_at and self.edited_at.isoformat(),
+            "attachments": [file.payload() for file in self.files],
+            "embeds": self.embeds,
+            "components": self.components,
+            "flags": self.flags,
+            "mentions": [],
+            "mention_roles": [],
+            "mention_everyone": False,
+            "tts": False,
+            "pinned": False,
+        }
+        if self.channel.server:
+            data["guild_id"] = str(self.channel.server.id)
+        return data
+
+
+class World:
+    def __init__(self):
+        self.url = ""
+        self.now = lambda: datetime.now(UTC)  # a test with its own clock replaces this
+        self._last_id = 0
+        self.bot = User(self.new_id(), "Flagplot", bot=True)
+        self.owner = User(self.new_id(), "Host")
+        self.users = {self.owner.id: self.owner}
+        self.servers = []
+        self.channels = {}
+        self.files = {}
+        self.commands = []
+        self.exchanges = {}  # by interaction token
+        self.closed_dms = set()  # user ids
+        self.gone = set()  # ids of users who share no server with the bot
+
+    def new_id(self):
+        self._last_id = max(self._last_id + 1, discord.utils.time_snowflake(self.now()))
+        return self._last_id
+
+    def add_channel(self, type, **details):
+        channel = Channel(self.new_id(), type, **details)
+        self.channels[channel.id] = channel
+        if channel.server:
+            channel.server.channels.append(channel)
+        return channel
+
+    def dm_channel(self, user):
+        known = (c for c in self.channels.values() if c.recipient is user)
+        return next(known, None) or self.add_channel(DM, recipient=user)
+
+    def add_file(self, name, data, alt=None):
+        file_id = self.new_id()
+        file = File(file_id, name, data, f"{self.url}/attachments/{file_id}", alt)
+        self.files[file_id] = file
+        return file
