@@ -1,0 +1,181 @@
+"""Real coastlines (Natural Earth 1:10m land), shared by the rules and the plots.
+
+Points are (longitude, latitude) in degrees and legs are great circles. Results are rounded so
+that a replay agrees on any machine. The coast is good to about a quarter of a mile, and has no
+canals, rivers or small harbours.
+"""
+
+import math
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
+from threading import get_ident
+
+import numpy as np
+import shapely
+from shapely import affinity
+
+from game.core.geo.sphere import NM_PER_DEGREE, Point, distance_nm
+
+COASTLINES = Path(__file__).with_name("coastlines.npz")
+STEPS_PER_DEGREE = 1024  # A power of two, so that every stored point is an exact float.
+_TILE_DEGREES = 4
+_CHORD_NM = 10.0  # A great circle this short is straight in degrees, to within 20 yards.
+
+
+def is_land(point: Point) -> bool:
+    """Whether the point is ashore. The waterline counts as land."""
+    lon, lat = rounded(point)
+    tile = _tile(math.floor(lon / _TILE_DEGREES), math.floor(lat / _TILE_DEGREES))
+    return bool(shapely.intersects_xy(tile, lon, lat))
+
+
+def land_between(start: Point, end: Point) -> bool:
+    """Whether the leg touches land anywhere, its ends included."""
+    line = _leg(start, end)
+    return any(tile.intersects(line) for tile in _tiles(*line.bounds))
+
+
+def first_landfall(start: Point, end: Point) -> Point | None:
+    """Where the leg first meets land: `start` if that is ashore, None if it is all sea."""
+    line = _leg(start, end)
+    ashore = [tile.intersection(line) for tile in _tiles(*line.bounds) if tile.intersects(line)]
+    if not ashore:
+        return None
+    points = shapely.get_coordinates(ashore)
+    lon, lat = points[np.argmin(shapely.line_locate_point(line, shapely.points(points)))]
+    return rounded((lon, lat))
+
+
+def distance_to_land_nm(point: Point, limit_nm: float = 600.0) -> float:
+    """Miles to the nearest land, 0 ashore. Land beyond `limit_nm` gives `limit_nm`."""
+    if is_land(point):
+        return 0.0
+    reach_nm = min(15.0, limit_nm)
+    while True:
+        found_nm = _nearest_shore_nm(point, reach_nm)
+        if found_nm <= reach_nm or reach_nm >= limit_nm:
+            return round(min(found_nm, limit_nm), 3)
+        reach_nm = min(reach_nm * 4, limit_nm)
+
+
+def keeps_off_land(start: Point, end: Point, clearance_nm: float) -> bool:
+    """Whether the whole leg stays at least `clearance_nm` from land."""
+    line = _leg(start, end)
+    # A margin in degrees of longitude is the wider one, so this errs on the safe side.
+    margin = round(clearance_nm / NM_PER_DEGREE / _shrink(max(abs(start[1]), abs(end[1]))), 6)
+    west, south, east, north = line.bounds
+    tiles = _tiles(west - margin, south - margin, east + margin, north + margin)
+    return not any(shapely.dwithin(tile, line, margin) for tile in tiles)
+
+
+def nearest_sea(point: Point, limit_nm: float = 30.0) -> Point | None:
+    """The point itself if afloat, or the water just off the nearest shore, as for a port."""
+    if not is_land(point):
+        return rounded(point)
+    west, south, east, north = _box_around(point, limit_nm)
+    sea = shapely.box(west, south, east, north).difference(land_in_box(west, south, east, north))
+    shrink = _shrink(point[1])
+    offshore = affinity.scale(sea, shrink, 1, origin=point).buffer(-0.1 / NM_PER_DEGREE)
+    if offshore.is_empty:
+        return None
+    x, y = shapely.shortest_line(offshore, shapely.Point(point)).coords[0]
+    found = rounded((point[0] + (x - point[0]) / shrink, y), 4)
+    return found if distance_nm(point, found) <= limit_nm else None
+
+
+def land_in_box(west: float, south: float, east: float, north: float) -> shapely.MultiPolygon:
+    """The land inside a box. To span the antimeridian, let longitudes run on: 170 to 190."""
+    world = _world()
+    pieces = []
+    turns = range(math.floor((west + 180) / 360), math.ceil((east + 180) / 360))
+    for turn in turns:
+        box = shapely.box(west - 360 * turn, south, east - 360 * turn, north)
+        for piece in shapely.intersection(world.geometries[np.sort(world.query(box))], box):
+            pieces.append(affinity.translate(piece, 360 * turn) if turn else piece)
+    if len(turns) > 1:
+        pieces = [shapely.union_all(pieces)]
+    return shapely.MultiPolygon([part for part in shapely.get_parts(pieces) if part.area > 0])
+
+
+def rounded(point: Point, places: int = 6) -> Point:
+    """The point as plain rounded floats, with its longitude in -180..180."""
+    return round((float(point[0]) + 180) % 360 - 180, places), round(float(point[1]), places)
+
+
+def great_circle(start: Point, end: Point, step_nm: float) -> list[Point]:
+    """Points at most `step_nm` apart from start to end. Longitudes run on past 180."""
+    length_nm = distance_nm(start, end)
+    steps = math.ceil(length_nm / step_nm)
+    points = [start]
+    if steps > 1:
+        lon, lat = np.radians([start, end]).T
+        ends = np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
+        angles = np.arange(1, steps) / steps * math.radians(length_nm / NM_PER_DEGREE)
+        x, y, z = ends @ np.sin([angles[::-1], angles])
+        lons, lats = np.degrees([np.arctan2(y, x), np.arctan2(z, np.hypot(x, y))]).tolist()
+        points += zip(lons, lats, strict=True)
+    points.append(end)
+    return [(round(start[0] + (x - start[0] + 180) % 360 - 180, 6), round(y, 6)) for x, y in points]
+
+
+def _leg(start: Point, end: Point) -> shapely.Geometry:
+    points = great_circle(start, end, _CHORD_NM)
+    if all(a == b for a, b in pairwise(points)):
+        # A line of no length is not a valid shape; an inch of it is.
+        points = [points[0], (points[0][0] + 1e-7, points[0][1])]
+    return shapely.linestrings(points)
+
+
+def _nearest_shore_nm(point: Point, reach_nm: float) -> float:
+    shrink = _shrink(point[1])
+    nearest = math.inf
+    for tile in _tiles(*_box_around(point, reach_nm)):
+        flat = shapely.transform(tile, lambda points: (points - point) * (shrink, 1))
+        x, y = shapely.shortest_line(flat, shapely.Point(0, 0)).coords[0]
+        shore = (point[0] + x / shrink, point[1] + y)
+        nearest = min(nearest, distance_nm(point, shore))
+    return nearest
+
+
+def _shrink(lat: float) -> float:
+    """The length of a degree of longitude, in degrees of latitude."""
+    return max(0.02, round(math.cos(math.radians(lat)), 9))
+
+
+def _box_around(point: Point, reach_nm: float) -> tuple[float, float, float, float]:
+    lon, lat = point
+    up = reach_nm / NM_PER_DEGREE
+    across = min(180.0, up / _shrink(min(90.0, abs(lat) + up)))
+    return lon - across, lat - up, lon + across, lat + up
+
+
+def _tiles(west: float, south: float, east: float, north: float) -> list[shapely.MultiPolygon]:
+    """The tiles with land in them that a box touches."""
+    return [
+        tile
+        for column in range(math.floor(west / _TILE_DEGREES), math.floor(east / _TILE_DEGREES) + 1)
+        for row in range(math.floor(south / _TILE_DEGREES), math.floor(north / _TILE_DEGREES) + 1)
+        if not (tile := _tile(column, row)).is_empty
+    ]
+
+
+def _tile(column: int, row: int) -> shapely.MultiPolygon:
+    # GEOS builds a prepared shape's index on first use, without a lock: one copy per thread.
+    return _prepared_tile(column, row, get_ident())
+
+
+@lru_cache(maxsize=2048)
+def _prepared_tile(column: int, row: int, thread: int) -> shapely.MultiPolygon:
+    west, south = column * _TILE_DEGREES, row * _TILE_DEGREES
+    tile = land_in_box(west, south, west + _TILE_DEGREES, south + _TILE_DEGREES)
+    shapely.prepare(tile)
+    return tile
+
+
+@cache
+def _world() -> shapely.STRtree:
+    with np.load(COASTLINES) as stored:
+        points = np.cumsum(stored["steps"], axis=1).T.copy() / STEPS_PER_DEGREE
+        starts = (stored["ring_starts"], stored["polygon_starts"])
+    return shapely.STRtree(shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, starts))
