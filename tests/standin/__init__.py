@@ -50,8 +50,11 @@ class StandIn:
         return {
             "DISCORD_TOKEN": TOKEN,
             "FLAGPLOT_DISCORD_API": self.world.url + API,
-            "FLAGPLOT_DISCORD_GATEWAY": self.world.url.replace("http", "ws") + "/gateway",
+            "FLAGPLOT_DISCORD_GATEWAY": self.world.gateway_url,
         }
+
+    async def settle(self):
+        """Runs after everything a person does. A test with the bot in its process replaces it."""
 
     def add_server(self, name):
         self.world.servers.append(Server(self.world.new_id(), name, self.world.bot))

@@ -20,8 +20,13 @@ class Gateway:
     def connected(self):
         return self._socket is not None and not self._socket.closed
 
+    @property
+    def sequence(self):
+        """The number of this session's latest event."""
+        return len(self._events)
+
     async def dispatch(self, name, data):
-        event = json.dumps({"op": DISPATCH, "t": name, "s": len(self._events) + 1, "d": data})
+        event = json.dumps({"op": DISPATCH, "t": name, "s": self.sequence + 1, "d": data})
         self._events.append(event)
         if self.connected:
             try:
@@ -67,7 +72,7 @@ class Gateway:
             "user": world.bot.payload(),
             "guilds": [{"id": str(server.id), "unavailable": True} for server in servers],
             "session_id": self._session,
-            "resume_gateway_url": world.url.replace("http", "ws") + "/gateway",
+            "resume_gateway_url": world.gateway_url,
             "application": {"id": str(world.bot.id), "flags": 0},
             "shard": identity.get("shard", [0, 1]),
         }

@@ -94,11 +94,13 @@ class Person:
         message.files = [self._world.add_file(*file) for file in (files or {}).items()]
         self.dms.messages.append(message)
         await self._standin.gateway.dispatch("MESSAGE_CREATE", message.payload())
+        await self._standin.settle()
         return message
 
     async def edit(self, message, text):
         message.content, message.edited_at = text, self._world.now()
         await self._standin.gateway.dispatch("MESSAGE_UPDATE", message.payload())
+        await self._standin.settle()
 
     async def slash(self, command, where=None, /, **options):
         """Run a command such as "game new" in a channel, or else in the DM."""
@@ -192,6 +194,7 @@ class Person:
         await self._standin.gateway.dispatch("INTERACTION_CREATE", event)
         await until(lambda: exchange.acknowledged_after_s is not None, f"an answer to {data}", 4)
         await until(lambda: exchange.answered, f"a reply to {data}")
+        await self._standin.settle()
         return exchange
 
 

@@ -37,6 +37,7 @@ class Rest:
         return [
             web.get(API + "/users/@me", self.me),
             web.get(API + "/oauth2/applications/@me", self.application),
+            web.get(API + "/gateway/bot", self.find_gateway),
             web.put(API + "/applications/{app}/commands", self.put_commands),
             web.post(API + "/users/@me/channels", self.open_dm),
             web.get(channel, self.get_channel),
@@ -141,6 +142,9 @@ class Rest:
                 "verify_key": "",
             }
         )
+
+    async def find_gateway(self, request):
+        return answer({"url": self.world.gateway_url, "shards": 1, "session_start_limit": {}})
 
     async def put_commands(self, request):
         commands = await request.json()

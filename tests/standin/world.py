@@ -230,6 +230,10 @@ class World:
         self.closed_dms = set()  # user ids
         self.gone = set()  # ids of users who share no server with the bot
 
+    @property
+    def gateway_url(self):
+        return self.url.replace("http", "ws") + "/gateway"
+
     def new_id(self):
         self._last_id = max(self._last_id + 1, discord.utils.time_snowflake(self.now()))
         return self._last_id

@@ -1,0 +1,1 @@
+"""The Discord door: it acknowledges, calls the referee off the event loop, and replies."""

@@ -1,0 +1,124 @@
+"""The discord.py client: it routes each event to the module that deals with it."""
+
+import asyncio
+import logging
+import sys
+from typing import Any
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.discord_app import commands
+from bot.discord_app.inbox import DirectMessages
+from bot.discord_app.replies import apologise
+from bot.discord_app.wire import DOOR
+from bot.referee import Place, Referee, Refusal, Service, log_fault
+
+log = logging.getLogger("flagplot")
+
+_CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+_RETRY_AFTER_S = 5
+
+
+class Tree(app_commands.CommandTree):
+    async def on_error(
+        self, interaction: Interaction, error: app_commands.AppCommandError, /
+    ) -> None:
+        if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+            await apologise(interaction, Refusal("That command has changed. Reload Discord."))
+        else:
+            await apologise(interaction, error.__cause__ or error)
+
+
+class FlagplotClient(discord.Client):
+    service: Service
+    """Set by the door before logging in."""
+
+    def __init__(self, referee: Referee) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True, dm_messages=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            max_ratelimit_timeout=30,  # longer waits go back to the outbox
+        )
+        self.referee = referee
+        self.direct_messages = DirectMessages(self, referee)
+        self.tree = Tree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        self._controls = commands.register(self.tree)
+        self.opening: asyncio.Task[None] | None = None
+
+    async def setup_hook(self) -> None:
+        await self.tree.sync()
+
+    async def close(self) -> None:
+        self._shut()
+        await self.direct_messages.close()
+        await super().close()
+
+    async def on_connect(self) -> None:
+        self.direct_messages.fall_behind()
+        await self.on_resumed()
+
+    async def on_resumed(self) -> None:
+        self._shut()
+        self.opening = asyncio.create_task(self._open())
+
+    async def on_disconnect(self) -> None:
+        self._shut()
+
+    def _shut(self) -> None:
+        if self.opening:
+            self.opening.cancel()
+            self.opening = None
+        self.service.door_shut(DOOR)
+
+    async def _open(self) -> None:
+        while True:
+            try:
+                await self.direct_messages.catch_up()
+                break
+            except Exception as error:
+                log_fault(error, "reading waiting DMs")
+                await asyncio.sleep(_RETRY_AFTER_S)
+        self.service.door_open(DOOR)
+        log.info("Connected to Discord, and up to date with DMs.")
+
+    async def on_message(self, message: discord.Message) -> None:
+        self.direct_messages.take(message)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        if event.message.edited_at:  # a link's preview arrives as an update too
+            self.direct_messages.take(event.message)
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type not in _CONTROLS:
+            return
+        prefix, _, rest = (interaction.custom_id or "").partition(":")
+        try:
+            if prefix not in self._controls:
+                raise Refusal("That button no longer works. `/status` shows where you stand.")
+            await self._controls[prefix](interaction, rest)
+        except Exception as error:
+            await apologise(interaction, error)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._place_gone(channel.id, channel.guild.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._place_gone(event.thread_id, event.guild_id)
+
+    async def _place_gone(self, channel_id: int, server_id: int) -> None:
+        place = Place(DOOR, str(channel_id), str(server_id))
+        await asyncio.to_thread(self.referee.hosting.place_gone, place)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await asyncio.to_thread(self.referee.hosting.server_gone, DOOR, str(guild.id))
+
+    async def on_error(self, event_method: str, /, *args: Any, **kwargs: Any) -> None:
+        """discord.py would log the exception's text, which can quote orders."""
+        if error := sys.exception():
+            log_fault(error, f"handling {event_method}")

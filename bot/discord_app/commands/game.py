@@ -1,0 +1,240 @@
+"""`/game`: opening a game, its seats, its housekeeping and its end."""
+
+from typing import Literal
+
+import discord
+from discord import Interaction, app_commands
+from discord.app_commands import Choice, Range
+
+from bot.discord_app import permissions
+from bot.discord_app.options import Deadline, Game, Human, Scenario, Side, in_game
+from bot.discord_app.replies import answer, referee_of
+from bot.referee import Absence, NewGame, Refusal
+
+group = app_commands.Group(name="game", description="Open, join and look after games")
+
+_PACES = [
+    Choice(name="events: a turn runs until someone has something to decide", value="events"),
+    Choice(name="fixed: every turn covers the same game time", value="fixed"),
+]
+_ABSENCES = [
+    Choice(name="standing orders carry on", value="standing"),
+    Choice(name="the game waits", value="wait"),
+    Choice(name="the computer takes over until they return", value="computer"),
+]
+
+
+def _check_can_post(interaction: Interaction) -> None:
+    if interaction.guild_id is None:
+        return
+    needed = permissions.for_a_game(isinstance(interaction.channel, discord.Thread))
+    if lacking := permissions.lacking(interaction.app_permissions, needed):
+        remedy = permissions.remedy(lacking, interaction.channel_id)
+        raise Refusal(f"I cannot run a game here yet. {remedy}")
+
+
+@group.command()
+@app_commands.choices(pace=_PACES, absence=_ABSENCES)
+async def new(
+    interaction: Interaction,
+    scenario: Scenario,
+    deadline: Deadline = "24h",
+    pace: Literal["events", "fixed"] = "events",
+    name: Range[str, 1, 60] | None = None,
+    side: Range[str, 1, 100] | None = None,
+    solo: bool = False,
+    teams: bool = False,
+    radio_discipline: bool = False,
+    umpire: bool = False,
+    absence: Absence = "standing",
+    extensions: Range[int, 0, 20] = 2,
+) -> None:
+    """Open a game in this channel, thread or forum post.
+
+    Args:
+        scenario: Start typing to search
+        deadline: Time for each turn (24h unless you say), or a time of day: 19:00 Europe/London
+        pace: How much game time a turn covers (events unless you say)
+        name: A name for this game
+        side: Take this side yourself, such as blue
+        solo: Play against the computer
+        teams: Several players on a side. The game waits for /game start
+        radio_discipline: Each captain sees only what his own units know or are told
+        umpire: You umpire: you see everything and cannot play
+        absence: What happens when someone sends nothing
+        extensions: How many extensions each side may take (2 unless you say)
+    """
+    _check_can_post(interaction)
+    wanted = NewGame(
+        scenario=scenario,
+        name=name,
+        deadline=deadline,
+        pace=pace,
+        side=side,
+        solo=solo,
+        umpire=umpire,
+        teams=teams,
+        radio_discipline=radio_discipline,
+        absence=absence,
+        extensions=extensions,
+    )
+    await answer(interaction, referee_of(interaction).lobby.open, wanted)
+
+
+@group.command(name="list")
+async def list_(interaction: Interaction) -> None:
+    """Your games, and which one your DMs go to."""
+    await answer(interaction, referee_of(interaction).lobby.games)
+
+
+@group.command()
+@in_game
+async def join(interaction: Interaction, side: Side, game: Game = None) -> None:
+    """Take a free side, or ask to join one as a captain.
+
+    Args:
+        side: The side to join
+    """
+    await answer(interaction, referee_of(interaction).lobby.join, side)
+
+
+@group.command()
+@in_game
+async def leave(interaction: Interaction, game: Game = None) -> None:
+    """Give up your seat."""
+    await answer(interaction, referee_of(interaction).lobby.leave)
+
+
+@group.command()
+@in_game
+async def computer(interaction: Interaction, side: Side, game: Game = None) -> None:
+    """Organiser: give a free side to the computer.
+
+    Args:
+        side: The side that the computer plays
+    """
+    await answer(interaction, referee_of(interaction).lobby.seat_computer, side)
+
+
+@group.command()
+@in_game
+async def start(interaction: Interaction, game: Game = None) -> None:
+    """Organiser: start a team game once the captains have joined."""
+    await answer(interaction, referee_of(interaction).lobby.start)
+
+
+@group.command()
+@in_game
+async def move(interaction: Interaction, game: Game = None) -> None:
+    """Organiser: make this channel the game's home."""
+    _check_can_post(interaction)
+    await answer(interaction, referee_of(interaction).lobby.move)
+
+
+@group.command()
+@in_game
+async def schedule(interaction: Interaction, deadline: Deadline, game: Game = None) -> None:
+    """Organiser: change when turns fall due.
+
+    Args:
+        deadline: 24h, or 19:00 Europe/London mon thu, or none
+    """
+    await answer(interaction, referee_of(interaction).deadlines.schedule, deadline)
+
+
+@group.command()
+@in_game
+async def pause(interaction: Interaction, game: Game = None) -> None:
+    """Organiser or umpire: stop the clock."""
+    await answer(interaction, referee_of(interaction).deadlines.pause)
+
+
+@group.command()
+@in_game
+async def resume(interaction: Interaction, game: Game = None) -> None:
+    """Organiser or umpire: start the clock again."""
+    await answer(interaction, referee_of(interaction).deadlines.resume)
+
+
+@group.command()
+@app_commands.choices(policy=_ABSENCES)
+@in_game
+async def absence(
+    interaction: Interaction, policy: Absence, after: Range[int, 1, 20] = 2, game: Game = None
+) -> None:
+    """Organiser: choose what happens when someone sends nothing.
+
+    Args:
+        policy: What happens
+        after: Missed turns before the computer takes over (2 unless you say)
+    """
+    await answer(interaction, referee_of(interaction).seats.absence, policy, after)
+
+
+@group.command()
+@in_game
+async def substitute(interaction: Interaction, old: Human, new: Human, game: Game = None) -> None:
+    """Hand a seat, with its reports and orders, to someone else.
+
+    Args:
+        old: Who has the seat now
+        new: Who takes it
+    """
+    await answer(interaction, referee_of(interaction).seats.substitute, old, new)
+
+
+@group.command()
+@in_game
+async def resign(interaction: Interaction, game: Game = None) -> None:
+    """Concede the game for your side. You are asked to confirm."""
+    await answer(interaction, referee_of(interaction).seats.resign)
+
+
+@group.command()
+@in_game
+async def draw(interaction: Interaction, game: Game = None) -> None:
+    """Offer a draw."""
+    await answer(interaction, referee_of(interaction).seats.draw)
+
+
+@group.command()
+@in_game
+async def abandon(interaction: Interaction, game: Game = None) -> None:
+    """End the game with no result."""
+    await answer(interaction, referee_of(interaction).seats.abandon)
+
+
+@group.command()
+@in_game
+async def rollback(
+    interaction: Interaction, turn: Range[int, 1, 100_000] | None = None, game: Game = None
+) -> None:
+    """Play a turn again. An umpire decides this; without one, every side must agree.
+
+    Args:
+        turn: The turn to reopen (the last one unless you say)
+    """
+    await answer(interaction, referee_of(interaction).umpire.roll_back, turn)
+
+
+@group.command()
+@in_game
+async def log(interaction: Interaction, game: Game = None) -> None:
+    """The game's public log."""
+    await answer(interaction, referee_of(interaction).spectators.log)
+
+
+@app_commands.command()
+async def scenarios(interaction: Interaction) -> None:
+    """The battles you can play."""
+    lobby = referee_of(interaction).lobby
+    await answer(interaction, lambda _caller: lobby.scenarios())
+
+
+@app_commands.command()
+async def tutorial(interaction: Interaction) -> None:
+    """Learn to play: a short battle against the computer, with no deadline."""
+    await answer(interaction, referee_of(interaction).lobby.tutorial)
+
+
+COMMANDS = [group, scenarios, tutorial]

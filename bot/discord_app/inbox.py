@@ -1,0 +1,103 @@
+"""DMs, passed to the referee in the order in which each person sent them.
+
+Discord replays nothing to a new session, so the DMs sent meanwhile are read from history. Live
+ones wait for that, or a later order could be overwritten by an earlier one.
+"""
+
+import asyncio
+import logging
+from weakref import WeakValueDictionary
+
+import aiohttp
+import discord
+
+from bot.discord_app.uploads import download
+from bot.discord_app.wire import DOOR, arguments, person_of
+from bot.referee import Inbox, Letter, Referee, explain
+
+log = logging.getLogger("flagplot")
+
+_READERS = 4
+_RETRY_AFTER_S = (1, 2, 4, 8, 15, 30, 60, 60, 60)
+_TYPED = (discord.MessageType.default, discord.MessageType.reply)
+
+
+class DirectMessages:
+    def __init__(self, client: discord.Client, referee: Referee) -> None:
+        self._client = client
+        self._referee = referee
+        self._caught_up = asyncio.Event()
+        self._queues: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._in_hand: set[asyncio.Task[None]] = set()
+
+    def fall_behind(self) -> None:
+        """A new session has begun: hold live DMs until `catch_up`."""
+        self._caught_up.clear()
+
+    def take(self, message: discord.Message) -> None:
+        """A live message or edit, from anywhere."""
+        if message.guild is None and isinstance(message.channel, discord.DMChannel):
+            task = asyncio.create_task(self._take_in_turn(message))
+            self._in_hand.add(task)
+            task.add_done_callback(self._in_hand.discard)
+
+    async def catch_up(self) -> None:
+        """Return once every DM sent so far has been passed on."""
+        if not self._caught_up.is_set():
+            inboxes = iter(await asyncio.to_thread(self._referee.letters.inboxes, DOOR))
+
+            async def read_some() -> None:
+                for inbox in inboxes:
+                    await self._read(inbox)
+
+            await asyncio.gather(*(read_some() for _ in range(_READERS)))
+            self._caught_up.set()
+        if self._in_hand:
+            await asyncio.wait(self._in_hand)
+
+    async def close(self) -> None:
+        """Drop what is in hand. It is still in the history at the next start."""
+        for task in self._in_hand:
+            task.cancel()
+        await asyncio.gather(*self._in_hand, return_exceptions=True)
+
+    async def _take_in_turn(self, message: discord.Message) -> None:
+        async with self._queues.setdefault(message.channel.id, asyncio.Lock()):
+            await self._caught_up.wait()
+            await self._pass_on(message)
+
+    async def _read(self, inbox: Inbox) -> None:
+        channel = self._client.get_partial_messageable(int(inbox.address))
+        for pause_s in (0, *_RETRY_AFTER_S):
+            await asyncio.sleep(pause_s)
+            try:
+                async for message in channel.history(after=inbox.since, limit=None):
+                    await self._pass_on(message)
+            except (discord.Forbidden, discord.NotFound):
+                return
+            except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
+                log.warning("Could not read waiting DMs (%s). Turns wait.", type(error).__name__)
+            else:
+                return
+        log.error("Gave up reading one person's waiting DMs, so that the games can go on.")
+
+    async def _pass_on(self, message: discord.Message) -> None:
+        if message.author.bot or message.type not in _TYPED:
+            return
+        try:
+            letter = Letter(
+                person_of(message.author),
+                str(message.id),
+                message.content,
+                message.created_at,
+                message.edited_at,
+                tuple([await download(attachment) for attachment in message.attachments]),
+                inbox=str(message.channel.id),
+            )
+            await asyncio.to_thread(self._referee.letters.receive, letter)
+        except Exception as error:
+            # The referee does not have this letter, so the answer cannot come from its outbox.
+            try:
+                await message.channel.send(**arguments(explain(error)))
+            except (discord.DiscordException, aiohttp.ClientError, OSError):
+                log.warning("Could not tell a player that their DM was not taken.")

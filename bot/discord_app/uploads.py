@@ -1,0 +1,27 @@
+"""Files that people attach."""
+
+import asyncio
+
+import aiohttp
+import discord
+
+from bot.referee import MAX_UPLOAD_BYTES, File, Refusal
+
+_RETRY_AFTER_S = (0.5, 2)
+
+
+async def download(attachment: discord.Attachment) -> File:
+    if attachment.size > MAX_UPLOAD_BYTES:
+        return File(attachment.filename, b"", too_large=True)
+    for pause_s in (0, *_RETRY_AFTER_S):
+        await asyncio.sleep(pause_s)
+        try:
+            return File(attachment.filename, await attachment.read())
+        except discord.NotFound:
+            break
+        except (discord.HTTPException, aiohttp.ClientError, OSError):
+            continue
+    raise Refusal(
+        "I could not download your file from Discord, so nothing in that message was taken. "
+        "Please send it again."
+    )

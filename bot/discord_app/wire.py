@@ -1,0 +1,64 @@
+"""The referee's people, places and messages, in discord.py's terms."""
+
+import io
+from typing import Any
+
+import discord
+
+from bot.referee import Message, Person
+
+DOOR = "discord"
+PRESS = "fp"
+"""Starts the custom_id of the referee's buttons. Buttons already posted depend on it."""
+
+_MAX_CONTENT = 2000
+_STYLES = {
+    "plain": discord.ButtonStyle.secondary,
+    "primary": discord.ButtonStyle.primary,
+    "danger": discord.ButtonStyle.danger,
+}
+
+
+def person_of(user: discord.abc.User) -> Person:
+    return Person(DOOR, str(user.id), user.display_name)
+
+
+def content_of(message: Message) -> str:
+    """The text, after as many of its mentions as there is room for."""
+    content = message.text
+    for person in reversed(message.mentions):
+        mention = f"<@{person.id}>" + ("\n" if content == message.text else " ")
+        if person.door == DOOR and len(mention + content) <= _MAX_CONTENT:
+            content = mention + content
+    return content
+
+
+def view_of(message: Message) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for button in message.buttons:
+        view.add_item(
+            discord.ui.Button(
+                label=button.label[:80],
+                custom_id=f"{PRESS}:{button.action}",
+                style=_STYLES[button.style],
+            )
+        )
+    # A stopped view is not kept in memory. Presses are routed by custom_id, restart or not.
+    view.stop()
+    return view
+
+
+def arguments(message: Message) -> dict[str, Any]:
+    """What `send` takes. Files are read once, so build these afresh for each attempt."""
+    pinged = [discord.Object(int(p.id)) for p in message.mentions if p.door == DOOR]
+    return {
+        "content": content_of(message),
+        "files": [
+            discord.File(io.BytesIO(file.data), file.name, description=file.alt[:1024] or None)
+            for file in message.files
+        ],
+        "view": view_of(message),
+        "allowed_mentions": discord.AllowedMentions(
+            everyone=False, roles=False, replied_user=False, users=pinged
+        ),
+    }
