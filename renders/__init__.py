@@ -1,0 +1,1 @@
+"""A view in; a plot, a report or a log out."""
