@@ -1,0 +1,7 @@
+"""A side's private briefing."""
+
+from game.core.view import View
+
+
+def write_briefing(view: View) -> str:
+    raise NotImplementedError
