@@ -1,0 +1,111 @@
+"""The questions that the referee asks of the database."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from hashlib import sha256
+
+from sqlalchemy import func
+from sqlmodel import Session, col, or_, select
+
+from storage.packing import pack, unpack
+from storage.tables import Blob, Entry, Game, Letter, Player, Post, Proposal, Seat, Submission, Turn
+
+
+def player_at(session: Session, door: str, address: str) -> Player | None:
+    query = select(Player).where(Player.door == door, Player.address == address)
+    return session.exec(query).first()
+
+
+def game_named(session: Session, key: str) -> Game | None:
+    return session.exec(select(Game).where(Game.key == key)).first()
+
+
+def games_in(session: Session, door: str, place: str) -> Sequence[Game]:
+    query = select(Game).where(Game.door == door, Game.place == place)
+    return session.exec(query.order_by(col(Game.id))).all()
+
+
+def games_of(session: Session, player_id: int) -> Sequence[Game]:
+    """Those in which they have a seat, and those that they organise."""
+    seated = select(Seat.game_id).where(Seat.player_id == player_id, Seat.active)
+    query = select(Game).where(or_(Game.organiser_id == player_id, col(Game.id).in_(seated)))
+    return session.exec(query.order_by(col(Game.id))).all()
+
+
+def seats_of(session: Session, player_id: int) -> Sequence[Seat]:
+    return session.exec(select(Seat).where(Seat.player_id == player_id, Seat.active)).all()
+
+
+def games_due(session: Session, now: datetime) -> Sequence[int]:
+    query = select(Game.id).where(col(Game.wake_at) <= now)
+    return session.exec(query.order_by(col(Game.wake_at))).all()
+
+
+def next_wake(session: Session, now: datetime) -> datetime | None:
+    query = select(Game.wake_at).where(col(Game.wake_at) > now)
+    return session.exec(query.order_by(col(Game.wake_at)).limit(1)).first()
+
+
+def turn_numbered(session: Session, game_id: int, number: int) -> Turn | None:
+    query = select(Turn).where(Turn.game_id == game_id, Turn.number == number, ~col(Turn.undone))
+    return session.exec(query).first()
+
+
+def turns_from(session: Session, game_id: int, number: int = 0) -> Sequence[Turn]:
+    query = select(Turn).where(Turn.game_id == game_id, Turn.number >= number, ~col(Turn.undone))
+    return session.exec(query.order_by(col(Turn.number))).all()
+
+
+def submissions(session: Session, game_id: int, turn: int) -> Sequence[Submission]:
+    """Those that stand, in the order in which they will be applied."""
+    query = select(Submission).where(
+        Submission.game_id == game_id, Submission.turn == turn, ~col(Submission.withdrawn)
+    )
+    return session.exec(query.order_by(col(Submission.id))).all()
+
+
+def letter_keyed(session: Session, player_id: int, key: str) -> Letter | None:
+    query = select(Letter).where(Letter.player_id == player_id, Letter.key == key)
+    return session.exec(query).first()
+
+
+def entries(session: Session, game_id: int, *kinds: str) -> Sequence[Entry]:
+    query = select(Entry).where(Entry.game_id == game_id)
+    if kinds:
+        query = query.where(col(Entry.kind).in_(kinds))
+    return session.exec(query.order_by(col(Entry.id))).all()
+
+
+def open_proposals(session: Session, game_id: int) -> Sequence[Proposal]:
+    query = select(Proposal).where(Proposal.game_id == game_id, Proposal.open)
+    return session.exec(query.order_by(col(Proposal.id))).all()
+
+
+def posts(session: Session, game_id: int, state: str) -> Sequence[Post]:
+    query = select(Post).where(Post.game_id == game_id, Post.state == state)
+    return session.exec(query.order_by(col(Post.id))).all()
+
+
+def next_post(session: Session, door: str, *, places_only: bool, now: datetime) -> Post | None:
+    """The post to send now or, if none is due, the one that will be due first."""
+    heads = select(func.min(Post.id)).where(Post.state == "waiting", Post.door == door)
+    query = select(Post).where(col(Post.id).in_(heads.group_by(col(Post.queue))))
+    if places_only:
+        query = query.where(col(Post.player_id).is_(None))
+    due = query.where(Post.not_before <= now).order_by(col(Post.urgent).desc(), col(Post.id))
+    return (
+        session.exec(due.limit(1)).first()
+        or session.exec(query.order_by(col(Post.not_before)).limit(1)).first()
+    )
+
+
+def keep_blob(session: Session, text: str) -> str:
+    digest = sha256(text.encode()).hexdigest()
+    if session.get(Blob, digest) is None:
+        session.add(Blob(digest=digest, data=pack(text)))
+        session.flush()
+    return digest
+
+
+def blob_text(session: Session, digest: str) -> str:
+    return unpack(session.get_one(Blob, digest).data)

@@ -1,0 +1,251 @@
+"""The tables. A change here needs a migration in `storage/migrations/versions`.
+
+Kinds and states are stored as short strings rather than database enums, so that adding one needs
+no migration. Anything that could be a secret of the game is in a packed (`bytes`) column, which
+keeps it out of the statements that a database logs as text.
+"""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, Index, UniqueConstraint
+from sqlmodel import Field, SQLModel
+
+SQLModel.metadata.naming_convention = {
+    "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    "fk": "fk_%(table_name)s_%(column_0_name)s",
+    "pk": "pk_%(table_name)s",
+}
+
+
+class Row(SQLModel):
+    # None until the row is flushed. Typed int, because every reader sees a stored row.
+    id: int = Field(default=None, primary_key=True)
+
+
+class Player(Row, table=True):
+    """A person as one door knows them."""
+
+    __table_args__ = (UniqueConstraint("door", "address"),)
+
+    door: str
+    address: str
+    name: str
+    inbox: str | None = None
+    inbox_closed: bool = False
+    chosen_game: int | None = None
+    """The game to which their messages go, if they are in several."""
+    reminders_minutes: list[int] | None = Field(default=None, sa_type=JSON)
+
+
+class Blob(SQLModel, table=True):
+    """A scenario or a ruleset's tables, kept once however many games use it."""
+
+    digest: str = Field(primary_key=True)
+    data: bytes
+
+
+class Game(Row, table=True):
+    __table_args__ = (Index(None, "door", "place"),)
+
+    name: str
+    key: str = Field(unique=True)
+    """The name without case or punctuation."""
+    scenario: str
+    title: str
+    phase: str = "lobby"
+    """lobby, running or over."""
+    setup: bytes
+    """The seed, pace and options, with the digests of the scenario and tables."""
+    organiser_id: int = Field(foreign_key="player.id")
+    created_at: datetime
+
+    door: str
+    place: str | None = None
+    server: str = ""
+    status_message: str | None = None
+    status_digest: str = ""
+    """Of the status last queued, so that it is edited only when it changes."""
+    place_trouble: bool = False
+    """The organiser has been told that the bot cannot post there."""
+
+    schedule: str
+    pace: str
+    absence: str = "standing"
+    absence_after: int = 2
+    extensions: int = 2
+    teams: bool = False
+    radio_discipline: bool = False
+    review: bool = False
+
+    revision: int = 0
+    turn: int = 0
+    """The turn for which orders are being taken. Turn 0 is the starting position."""
+    version: int = 0
+    """Raised by every change that a turn being resolved must not overlook."""
+    opened_at: datetime | None = None
+    deadline: datetime | None = None
+    go_at: datetime | None = None
+    """When the turn runs early, because all are ready or it was forced."""
+    forced: bool = False
+    waiting: str | None = None
+    """Why the deadline was put back: for missing `orders`, or for a side that is `away`."""
+    held: bool = False
+    """The turn is resolved and waits for the umpire."""
+    paused: str | None = None
+    """Why the clock is stopped."""
+    wake_at: datetime | None = Field(default=None, index=True)
+    """The next moment at which the clock has anything to do for this game."""
+    result: str | None = None
+
+
+class Side(Row, table=True):
+    __table_args__ = (UniqueConstraint("game_id", "key"),)
+
+    game_id: int = Field(foreign_key="game.id")
+    key: str
+    name: str
+    computer: bool = False
+    resigned: bool = False
+    extensions_used: int = 0
+    wants_room: bool = False
+    room: str | None = None
+
+
+class Seat(Row, table=True):
+    """A person's part in a game. It is kept after they leave, as the record of what they saw."""
+
+    game_id: int = Field(foreign_key="game.id", index=True)
+    player_id: int = Field(foreign_key="player.id", index=True)
+    role: str
+    """commander, captain, umpire or spectator."""
+    side: str | None = None
+    viewpoint: str | None = None
+    """Whose view the seat gets; None for the public log."""
+    units: list[str] = Field(default_factory=list, sa_type=JSON)
+    taken_at: datetime
+    active: bool = True
+    has_seen: bool = False
+    fingerprint: str | None = None
+    """Bars a forgotten person from the other sides. It is erased when the game ends."""
+    ready: bool = False
+    answered: bool = False
+    """Something was sent this turn."""
+    asleep: bool = False
+    missed: int = 0
+    told_at: datetime | None = None
+    """When the latest report first went out. What was written before then crossed with it."""
+    reminded_at: datetime | None = None
+    away_from: datetime | None = None
+    away_until: datetime | None = None
+    unreachable: bool = False
+    """They have been told in the game's place that their inbox is closed."""
+
+
+class Turn(Row, table=True):
+    __table_args__ = (UniqueConstraint("game_id", "revision", "number"),)
+
+    game_id: int = Field(foreign_key="game.id")
+    revision: int
+    number: int
+    format: int
+    rules_version: str
+    state_hash: str
+    inputs: bytes
+    result: bytes
+    resolved_at: datetime
+    released_at: datetime | None = None
+    undone: bool = False
+    """Left behind by a rollback."""
+
+
+class Submission(Row, table=True):
+    """One message's worth of input to a turn: orders as parsed, a signal or an umpire's edit."""
+
+    __table_args__ = (Index(None, "game_id", "turn"),)
+
+    game_id: int = Field(foreign_key="game.id")
+    turn: int
+    seat_id: int = Field(foreign_key="seat.id")
+    viewpoint: str
+    kind: str
+    """orders, signal or edit."""
+    letter_id: int | None = Field(default=None, foreign_key="letter.id")
+    format: int
+    content: bytes
+    sent_at: datetime
+    withdrawn: bool = False
+
+
+class Letter(Row, table=True):
+    """A private message that has been dealt with, so that it is not dealt with twice."""
+
+    __table_args__ = (UniqueConstraint("player_id", "key"),)
+
+    player_id: int = Field(foreign_key="player.id")
+    key: str
+    written_at: datetime
+    """When it was sent or last edited."""
+    game_id: int | None = Field(default=None, foreign_key="game.id")
+    turn: int | None = None
+    held: bytes | None = None
+    """Its text, kept only while a question about it is unanswered."""
+
+
+class Entry(Row, table=True):
+    """A line of a game's log."""
+
+    game_id: int = Field(foreign_key="game.id", index=True)
+    turn: int
+    kind: str
+    """notice, intervention, signal or request."""
+    audience: list[str] | None = Field(default=None, sa_type=JSON)
+    """The viewpoints that may read it besides the umpire; None for everyone."""
+    seat_id: int | None = Field(default=None, foreign_key="seat.id")
+    text: bytes
+    at: datetime
+
+
+class Proposal(Row, table=True):
+    """Something that waits for the consent of sides."""
+
+    game_id: int = Field(foreign_key="game.id", index=True)
+    kind: str
+    terms: dict[str, Any] = Field(sa_type=JSON)
+    proposer_id: int = Field(foreign_key="player.id")
+    awaited: list[str] = Field(sa_type=JSON)
+    """The sides that have yet to agree."""
+    open: bool = True
+    passes_at: datetime | None = None
+    """When it passes without them."""
+
+
+class Post(Row, table=True):
+    """A message in the outbox. Reports and plots are drawn when they are sent."""
+
+    __table_args__ = (Index(None, "state", "door", "queue"),)
+
+    door: str
+    queue: str
+    """Posts of one queue go out in order."""
+    nonce: str
+    kind: str
+    urgent: bool = False
+    """An answer for which someone is waiting."""
+    player_id: int | None = Field(default=None, foreign_key="player.id", index=True)
+    """None for the game's place."""
+    game_id: int | None = Field(default=None, foreign_key="game.id", index=True)
+    seat_id: int | None = Field(default=None, foreign_key="seat.id")
+    """For a secret: the seat that must still be the recipient's when it is sent."""
+    turn_id: int | None = Field(default=None, foreign_key="turn.id")
+    viewpoint: str | None = None
+    content: bytes
+    """Emptied once it is sent."""
+    state: str = "waiting"
+    """waiting, sent, undeliverable or cancelled."""
+    attempts: int = 0
+    tried_at: datetime | None = None
+    not_before: datetime
+    created_at: datetime
+    message_id: str | None = None
