@@ -48,7 +48,7 @@ class Engine(ABC, Generic[World]):
     def deploy(self, dice: Dice) -> World:
         """The world at the start."""
 
-    def open(self, world: World, turn: "Turn") -> None:  # noqa: B027
+    def open(self, world: World, turn: "Turn") -> None:
         """Report what the sides know at the start, without moving time."""
 
     @abstractmethod
@@ -90,7 +90,7 @@ class Engine(ABC, Generic[World]):
         """Under radio discipline: can it send and hear now? A submerged submarine cannot."""
         return True
 
-    def transmit(self, world: World, unit: str, turn: "Turn") -> None:  # noqa: B027
+    def transmit(self, world: World, unit: str, turn: "Turn") -> None:
         """Under radio discipline: it sends a signal, on which the enemy may take a bearing."""
 
 

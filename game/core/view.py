@@ -117,6 +117,8 @@ class View(Frozen):
     since_s: int
     """Where `events` begin: the last report, or the one before the side fell asleep."""
     step_s: int
+    turn_s: int = 0
+    """What "a turn" means in an order: the scenario's fixed turn."""
     limit_s: int
     space: Space
     units: list[Unit] = []

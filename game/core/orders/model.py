@@ -1,14 +1,22 @@
 """Parsed orders. The receipt shows these and the engine runs these: text is read only once."""
 
+import re
 from typing import Literal
 
 from game.core.contacts import Domain, Identity
 from game.core.events import DEFAULT_WAKE, Kind
+from game.core.geo.spaces import Space
 from game.core.geo.sphere import Point
 from game.core.model import Frozen, Model
 
 IT = "it"
-"""Stands for the track that sets off a `when`."""
+"""Stands for the track that sets off a `when` or ends an `until`."""
+HELM = "helm"
+"""The subject of tasks, and of any setting that should replace them, such as a course."""
+
+
+def _renamed(text: str, old: str, new: str) -> str:
+    return re.sub(rf"\b{re.escape(old)}\b", new, text)
 
 
 class Position(Frozen):
@@ -23,6 +31,13 @@ class Position(Frozen):
     distance: float = 0.0
     relative: bool = False
     """The bearing is from the reference's course, as in "ahead of"."""
+
+    def placed(self, space: Space, origin: Point, course_deg: float | None) -> Point:
+        """Where it is when its reference is at `origin`. An unknown course counts as north."""
+        if not self.distance:
+            return origin
+        bearing_deg = self.bearing_deg + ((course_deg or 0.0) if self.relative else 0.0)
+        return space.offset(origin, bearing_deg % 360, self.distance)
 
 
 Value = bool | int | float | str | Position | list[str] | list[Position]
@@ -69,24 +84,48 @@ class Command(Frozen):
         assert isinstance(value, list)
         return [item for item in value if isinstance(item, Position)]
 
+    @property
+    def tracks(self) -> list[str]:
+        """Every track that it refers to, its target first."""
+        values = [
+            v for arg in self.args.values() for v in (arg if isinstance(arg, list) else [arg])
+        ]
+        places = [value.track for value in values if isinstance(value, Position) and value.track]
+        target = self.args.get("target")
+        return [target, *places] if isinstance(target, str) else places
+
     def aimed_at(self, old: str, track: str) -> "Command":
         """This command with one track put in place of another."""
-
-        def swap(name: str, value: Value) -> Value:
-            if isinstance(value, Position) and value.track == old:
-                return value.model_copy(update={"track": track})
-            return track if name == "target" and value == old else value
-
-        args = {name: swap(name, value) for name, value in self.args.items()}
-        if args == self.args:
+        if old not in self.tracks:
             return self
-        text = " ".join(track if word == old else word for word in self.text.split(" "))
-        return self.model_copy(update={"args": args, "text": text})
+
+        def swap(value: object) -> object:
+            if isinstance(value, list):
+                return [swap(item) for item in value]
+            if isinstance(value, Position) and value.track == old:
+                label = _renamed(value.label, old, track)
+                return value.model_copy(update={"track": track, "label": label})
+            return value
+
+        args = {name: swap(value) for name, value in self.args.items()}
+        if args.get("target") == old:
+            args["target"] = track
+        text, subject = _renamed(self.text, old, track), _renamed(self.subject, old, track)
+        return self.model_copy(update={"args": args, "text": text, "subject": subject})
 
 
 class Condition(Frozen):
     test: Literal[
-        "within", "beyond", "gained", "lost", "identified", "incoming", "damage", "fuel", "time"
+        "within",
+        "beyond",
+        "gained",
+        "lost",
+        "identified",
+        "incoming",
+        "damage",
+        "fuel",
+        "time",
+        "event",
     ]
     text: str
     amount: float | None = None
@@ -99,6 +138,11 @@ class Condition(Frozen):
     @property
     def about_tracks(self) -> bool:
         return self.test in ("within", "beyond", "gained", "lost", "identified")
+
+    def aimed_at(self, old: str, track: str) -> "Condition":
+        if self.track != old:
+            return self
+        return self.model_copy(update={"track": track, "text": _renamed(self.text, old, track)})
 
 
 class Stage(Frozen):
@@ -116,7 +160,7 @@ class Stage(Frozen):
 
 class Order(Frozen):
     number: int
-    """The viewpoint's own number for it, as in `cancel 3`."""
+    """The viewpoint's own number for it, as in `cancel 3`. Housekeeping has 0."""
     unit: str
     """A unit's name, or empty for housekeeping such as marks."""
     stages: list[Stage]
@@ -132,6 +176,20 @@ class Order(Frozen):
     def notes(self) -> list[str]:
         return [command.note for command in self.commands if command.note]
 
+    def aimed_at(self, old: str, track: str) -> "Order":
+        stages = [
+            stage.model_copy(
+                update={
+                    "commands": [command.aimed_at(old, track) for command in stage.commands],
+                    "until": stage.until and stage.until.aimed_at(old, track),
+                }
+            )
+            for stage in self.stages
+        ]
+        when = self.when and self.when.aimed_at(old, track)
+        text = _renamed(self.text, old, track)
+        return self.model_copy(update={"stages": stages, "when": when, "text": text})
+
 
 class Standing(Model):
     """An order in force, and how far it has got."""
@@ -140,10 +198,16 @@ class Standing(Model):
     stage: int = 0
     begun_s: int | None = None
     """When the current stage began; None until it has."""
+    done: bool = False
+    """The current stage's task has finished."""
     acted_on: list[str] = []
     """Tracks that have set off an `each` already."""
     memo: dict[str, float] = {}
     """The ruleset's notes on the current task's progress."""
+
+    @property
+    def running(self) -> bool:
+        return self.begun_s is not None and not self.done
 
 
 class Desk(Model):
@@ -155,3 +219,14 @@ class Desk(Model):
     groups: dict[str, list[str]] = {}
     wake: list[Kind] = list(DEFAULT_WAKE)
     sleep_until: Condition | None = None
+
+    def holds(self, standing: Standing) -> bool:
+        return any(other is standing for other in self.standing)
+
+    def remove(self, standing: Standing) -> None:
+        self.standing = [other for other in self.standing if other is not standing]
+
+    def retarget(self, old: str, track: str) -> None:
+        for standing in self.standing:
+            standing.order = standing.order.aimed_at(old, track)
+            standing.acted_on = [track if one == old else one for one in standing.acted_on]

@@ -40,7 +40,8 @@ class Verb:
     kind: Literal["setting", "task", "once"] = "setting"
     """A task lasts until the ruleset finishes it. A `once` order never repeats."""
     subject: str = ""
-    """A later order on the same subject replaces the earlier. The verb's name by default."""
+    """A later order on the same subject replaces the earlier. By default it is HELM for a task
+    and otherwise the verb's name. Give a `course` verb HELM, so that it ends a task."""
     apart_by: tuple[str, ...] = ()
     """Slots whose different values make different subjects, as targets do for `fire`."""
     needs_target: bool = False

@@ -1,0 +1,233 @@
+"""A game's rules, bound to its scenario and seed. This is all that the referee calls."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from game.core import execution, lookout, radio, registry, umpire
+from game.core.chart import Shape
+from game.core.dice import Dice
+from game.core.errors import Refusal
+from game.core.events import Logged
+from game.core.files import explained
+from game.core.model import Frozen
+from game.core.orders.book import with_orders
+from game.core.orders.model import Order
+from game.core.orders.reader import Reader, Sheet
+from game.core.pace import Pace, Pacer, Stop
+from game.core.scenario import Scenario
+from game.core.state import Post, Signal, State, Traffic, fingerprint
+from game.core.text import suggestion
+from game.core.turn import Turn
+from game.core.umpire import Edit
+from game.core.view import PUBLIC, TRUTH, Outcome, View, side_of
+from game.core.views import view_of
+
+
+class Setup(Frozen):
+    """Everything that is fixed when a game opens. It is secret until the game ends."""
+
+    scenario: Scenario
+    tables: dict[str, Any]
+    seed: str
+    pace: Pace = "events"
+    options: dict[str, bool] = {}
+
+    @classmethod
+    def of(
+        cls,
+        scenario: Scenario,
+        seed: str,
+        pace: Pace = "events",
+        options: dict[str, bool] | None = None,
+    ) -> "Setup":
+        """With the ruleset's own tables, and the scenario's options unless overridden."""
+        known = dict(registry.ruleset(scenario.ruleset).options)
+        chosen = scenario.options | (options or {})
+        for name in chosen:
+            if name not in known:
+                raise Refusal(f"There is no optional rule “{name}”.{suggestion(name, known)}")
+        return cls(
+            scenario=scenario,
+            tables=dict(registry.tables(scenario.ruleset)),
+            seed=seed,
+            pace=pace,
+            options=dict.fromkeys(known, False) | chosen,
+        )
+
+    def commitment(self) -> str:
+        """Posted at the start, so that none of this can be changed unseen."""
+        return fingerprint(self.model_dump(mode="json", exclude_defaults=True))
+
+
+class TurnInputs(Frozen):
+    """All that goes into a turn beside the state. With the setup, these replay a game."""
+
+    orders: dict[str, list[Order]] = {}
+    """By viewpoint, in the order given."""
+    captains: dict[str, str] | None = None
+    """Under radio discipline, unit id to viewpoint from the end of this turn. None: no change."""
+    signals: dict[str, list[Signal]] = {}
+    """Under radio discipline, by sending viewpoint."""
+    edits: list[Edit] = []
+    """The umpire's, before the turn runs."""
+    afterwards: list[Edit] = []
+    """The umpire's, made while the turn was held for review."""
+    declared: Outcome | None = None
+    """Ends the game where it stands: a resignation, a draw or the umpire's word."""
+    length_s: int | None = None
+    """Overrides the pace. With 0 no time passes and no order runs."""
+
+
+class TurnResult(Frozen):
+    state: State
+    views: dict[str, View]
+    """Every viewpoint of every side that is not neutral."""
+    truth: View
+    public: View
+    log: list[Logged]
+    stop: Stop | None = None
+    """Why the turn ended. Secret."""
+
+
+class Match:
+    """Keeps nothing between calls, and never changes a state that it is given."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.scenario = setup.scenario
+        self.ruleset = registry.ruleset(setup.scenario.ruleset)
+        try:
+            self.engine = self.ruleset.engine(setup.scenario, setup.tables, setup.options)
+        except ValidationError as error:
+            raise explained(error, f"{setup.scenario.id} [setup]") from error
+        self.staff = self.ruleset.staff(setup.tables, setup.options)
+        self.reader = Reader(self.ruleset, self.staff)
+        self.space = self.engine.space()
+
+    def start(self, captains: dict[str, str] | None = None) -> TurnResult:
+        """Turn 0: the forces deployed, and the scenario's standing orders entered."""
+        dice = Dice(self.setup.seed)
+        state = State(world={}, posts={side: Post() for side in self.scenario.sides})
+        turn = Turn(self.engine, self.engine.deploy(dice), state, dice, self.space)
+        self.engine.open(turn.world, turn)
+        for side_id, side in self.scenario.sides.items():
+            if side.orders:
+                sheet = self.read_orders(view_of(turn, side_id), side.orders)
+                for bad in sheet.refused:
+                    raise Refusal(f"sides.{side_id}.orders: “{bad.text}”: {bad.reason}")
+                execution.file_orders(turn, side_id, sheet.orders)
+        radio.assign(turn, captains or {})
+        return self._result(turn, None)
+
+    def resolve(self, state: State, inputs: TurnInputs) -> TurnResult:
+        if state.over:
+            raise Refusal("The game is over.")
+        turn = self._resume(state)
+        state = turn.state
+        for post in state.posts.values():
+            if post.desk.sleep_until is None:
+                post.unread, post.since_s = [], state.time_s
+        for edit in inputs.edits:
+            umpire.apply(turn, edit)
+        for viewpoint in state.posts:
+            execution.file_orders(turn, viewpoint, inputs.orders.get(viewpoint, []))
+            for signal in inputs.signals.get(viewpoint, []):
+                state.traffic.append(Traffic(sender=viewpoint, signal=signal))
+        state.outcome = inputs.declared
+        stop = None if state.over or inputs.length_s == 0 else self._run(turn, inputs.length_s)
+        for edit in inputs.afterwards:
+            umpire.apply(turn, edit)
+        execution.drop_orphans(turn)
+        if inputs.captains is not None:
+            radio.assign(turn, inputs.captains)
+        if state.over:
+            for post in state.posts.values():
+                post.desk.sleep_until = None
+        state.turn += 1
+        return self._result(turn, stop)
+
+    def view(self, state: State, viewpoint: str) -> View:
+        """TRUTH and PUBLIC have no events here: those come with the turn's result."""
+        return view_of(self._resume(state), viewpoint)
+
+    def read_orders(
+        self,
+        view: View,
+        text: str,
+        pending: Sequence[Order] = (),
+        first_number: int = 0,
+        may_order: Collection[str] | None = None,
+    ) -> Sheet:
+        """Read a message, after the `pending` orders already saved for this turn.
+
+        `first_number` keeps withdrawn orders' numbers from being used again. `may_order` names a
+        captain's units when a team shares one view.
+        """
+        return self.reader.read(with_orders(view, list(pending)), text, first_number, may_order)
+
+    def computer_orders(self, view: View) -> str:
+        """To be read and recorded like a player's. Its dice are not the turn's."""
+        return self.staff.play(view, Dice(f"{self.setup.seed}/{view.viewpoint}/{view.turn}"))
+
+    def preview(self, view: View, pending: Sequence[Order] = ()) -> list[Shape]:
+        """The ordered tracks of every unit."""
+        view = with_orders(view, list(pending))
+        shapes: list[Shape] = []
+        for unit in view.commandable:
+            orders = [
+                standing.order.model_copy(
+                    update={"stages": standing.order.stages[standing.stage :]}
+                )
+                for standing in view.desk.standing
+                if standing.order.unit == unit.name
+            ]
+            shapes += self.staff.preview(view, unit, orders)
+        return shapes
+
+    def read_edit(self, state: State, text: str, earlier: Sequence[Edit] = ()) -> Edit:
+        """Read one line of the umpire's, and try it on a copy of the game."""
+        turn = self._resume(state)
+        for edit in earlier:
+            umpire.apply(turn, edit)
+        edit = umpire.read(view_of(turn, TRUTH), text)
+        umpire.attempt(turn, edit)
+        return edit
+
+    def _resume(self, state: State) -> Turn:
+        copy = State.model_validate_json(state.model_dump_json())
+        world = self.engine.world_type.model_validate(copy.world)
+        return Turn(self.engine, world, copy, Dice(self.setup.seed), self.space)
+
+    def _run(self, turn: Turn, length_s: int | None) -> Stop:
+        state, pacer = turn.state, Pacer(turn, self.setup.pace, length_s)
+        execution.run_orders(turn)
+        while True:
+            if state.traffic:
+                radio.relay(turn)
+            self.engine.step(turn.world, turn)
+            if turn.time_passes:
+                state.time_s += turn.step_s
+                lookout.expire(turn)
+            execution.run_orders(turn)
+            state.outcome = self.engine.outcome(
+                turn.world, turn, state.time_s >= self.scenario.limit_s
+            )
+            if stop := "end" if state.over else pacer.stop():
+                if stop != "decoy":
+                    state.last_turn_s = pacer.elapsed_s
+                return stop
+
+    def _result(self, turn: Turn, stop: Stop | None) -> TurnResult:
+        state = turn.state
+        views = {
+            viewpoint: view_of(turn, viewpoint)
+            for viewpoint in state.posts
+            if not self.scenario.sides[side_of(viewpoint)].neutral
+        }
+        truth, public = view_of(turn, TRUTH), view_of(turn, PUBLIC)
+        state.world = turn.world.model_dump(mode="json")
+        return TurnResult(
+            state=state, views=views, truth=truth, public=public, log=turn.log, stop=stop
+        )

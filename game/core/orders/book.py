@@ -1,0 +1,103 @@
+"""Enters an order in a viewpoint's desk. The receipt and the turn both go through here."""
+
+from typing import cast
+
+from game.core.contacts import Contact, Identity
+from game.core.events import Kind
+from game.core.orders.model import Desk, Order, Standing
+from game.core.tracks import merged
+from game.core.view import View
+
+
+def with_orders(view: View, orders: list[Order]) -> View:
+    """The view as it will be once these orders are entered, before any of them runs."""
+    desk, contacts = copy_of(view.desk), list(view.contacts)
+    for order in orders:
+        enter(desk, contacts, order)
+    return view.model_copy(update={"desk": desk, "contacts": contacts})
+
+
+def copy_of(desk: Desk) -> Desk:
+    parts = {
+        "standing": [standing.model_copy() for standing in desk.standing],
+        "marks": dict(desk.marks),
+        "groups": dict(desk.groups),
+    }
+    return desk.model_copy(update=parts)
+
+
+def enter(desk: Desk, contacts: list[Contact], order: Order) -> None:
+    desk.next_number = max(desk.next_number, order.number + 1)
+    # Whoever gives orders is awake.
+    desk.sleep_until = None
+    if not order.unit:
+        _keep_house(desk, contacts, order)
+        return
+    for standing in replaced_by(desk, order):
+        desk.remove(standing)
+    desk.standing.append(Standing(order=order))
+
+
+def replaced_by(desk: Desk, order: Order) -> list[Standing]:
+    """Orders to the same unit, on the same subject, that wait for the same thing."""
+    subjects = {command.subject for command in order.stages[0].commands}
+    return [
+        standing
+        for standing in desk.standing
+        if standing.order.unit == order.unit
+        and _cue(standing) == _cue(Standing(order=order))
+        and subjects & (lasting_subjects(standing) or _subjects(standing))
+    ]
+
+
+def lasting_subjects(standing: Standing) -> set[str]:
+    """What a plan is about. A passing `radar on` within a patrol does not make it about radar."""
+    stages = standing.order.stages[standing.stage :]
+    tasks = {command.subject for stage in stages for command in stage.commands if command.task}
+    return tasks or {command.subject for stage in stages[1:] for command in stage.commands}
+
+
+def _subjects(standing: Standing) -> set[str]:
+    return {command.subject for command in standing.order.stages[standing.stage].commands}
+
+
+def _cue(standing: Standing) -> tuple[object, ...]:
+    order = standing.order
+    waiting = standing.stage == 0 and standing.begun_s is None
+    return order.when and order.when.text, order.stages[0].at_s if waiting else None
+
+
+def _keep_house(desk: Desk, contacts: list[Contact], order: Order) -> None:
+    """What it refers to may have gone since, with a withdrawn message. Then nothing happens."""
+    command = order.commands[0]
+    name, track = command.word("name"), command.word("target")
+    place = next((n for n, contact in enumerate(contacts) if contact.track == track), None)
+    match command.verb:
+        case "mark" if point := command.position("point").point:
+            desk.marks[name] = point
+        case "unmark":
+            desk.marks.pop(name, None)
+        case "group":
+            desk.groups[name] = command.words("units")
+        case "ungroup":
+            desk.groups.pop(name, None)
+        case "cancel":
+            numbers = command.words("numbers")
+            desk.standing = [s for s in desk.standing if str(s.order.number) not in numbers]
+        case "wake" if command.has("kinds"):
+            desk.wake = cast(list[Kind], command.words("kinds"))
+        case "sleep":
+            desk.sleep_until = order.stages[0].until
+        case "classify" if place is not None:
+            identity = cast(Identity, command.word("identity"))
+            marked = None if identity == "unknown" else identity
+            contacts[place] = contacts[place].model_copy(update={"marked": marked})
+        case "name" if place is not None:
+            contacts[place] = contacts[place].model_copy(update={"name": name})
+        case "drop" if place is not None:
+            del contacts[place]
+        case "merge" if place is not None:
+            for other in [c for c in contacts if c.track == command.word("other")]:
+                contacts[place] = merged(contacts[place], other)
+                contacts.remove(other)
+                desk.retarget(other.track, track)

@@ -1,0 +1,96 @@
+"""Finds the rulesets, and the tables, scenarios and rule entries that lie beside them."""
+
+import importlib
+import pkgutil
+from functools import cache
+from pathlib import Path
+
+import game.rulesets
+from game.core.errors import Refusal
+from game.core.files import decode_text, parse_toml, read_bytes, validated
+from game.core.reference import RuleEntry, Tables
+from game.core.ruleset import Ruleset
+from game.core.scenario import Scenario
+from game.core.text import shorten, suggestion
+
+_loaded: dict[str, Ruleset] = {}
+
+
+def register(added: Ruleset) -> None:
+    """Add a ruleset that lives outside `game/rulesets`."""
+    _loaded[added.id] = added
+
+
+def ruleset(ruleset_id: str) -> Ruleset:
+    """Imports only the one asked for."""
+    if ruleset_id not in _loaded:
+        _load(ruleset_id)
+    if ruleset_id not in _loaded:
+        hint = suggestion(ruleset_id, rulesets())
+        raise Refusal(f"There is no ruleset “{shorten(ruleset_id)}”.{hint}")
+    return _loaded[ruleset_id]
+
+
+def rulesets() -> dict[str, Ruleset]:
+    for name in _folders():
+        _load(name)
+    return dict(sorted(_loaded.items()))
+
+
+@cache
+def tables(ruleset_id: str) -> Tables:
+    """Shared by every game: copy before changing."""
+    files = sorted((ruleset(ruleset_id).folder / "data").glob("*.toml"))
+    return {path.stem: parse_toml(_text(path), path.name) for path in files}
+
+
+@cache
+def rule_entries(ruleset_id: str) -> list[RuleEntry]:
+    return [
+        validated(RuleEntry, entry, path.name)
+        for path in sorted((ruleset(ruleset_id).folder / "rules").glob("*.toml"))
+        for entry in parse_toml(_text(path), path.name)["rule"]
+    ]
+
+
+def scenarios(ruleset_id: str | None = None) -> list[Scenario]:
+    ids = [ruleset_id] if ruleset_id else list(rulesets())
+    return [found for one in ids for found in _scenarios_of(one)]
+
+
+def scenario(scenario_id: str) -> Scenario:
+    """A built-in scenario. It never opens a path, so the id may come from anyone."""
+    wanted = scenario_id.strip().lower()
+    owner = wanted.partition("/")[0]
+    for found in scenarios(owner if owner in _folders() else None):
+        if wanted == found.id:
+            return found
+    hint = suggestion(scenario_id, [found.id for found in scenarios()])
+    raise Refusal(f"There is no scenario “{shorten(scenario_id)}”.{hint}")
+
+
+def read_scenario(data: bytes, name: str) -> Scenario:
+    """Checks the header. Starting a Match checks the rest."""
+    text = decode_text(data, name)
+    return validated(Scenario, parse_toml(text, name), name, text)
+
+
+@cache
+def _scenarios_of(ruleset_id: str) -> list[Scenario]:
+    files = sorted((ruleset(ruleset_id).folder / "scenarios").glob("*.toml"))
+    return [read_scenario(read_bytes(path), path.name) for path in files]
+
+
+def _folders() -> list[str]:
+    return [found.name for found in pkgutil.iter_modules(game.rulesets.__path__) if found.ispkg]
+
+
+def _load(name: str) -> None:
+    if name in _folders():
+        package = importlib.import_module(f"{game.rulesets.__name__}.{name}")
+        if found := getattr(package, "RULESET", None):
+            register(found)
+
+
+def _text(path: Path) -> str:
+    return decode_text(read_bytes(path), path.name)

@@ -1,0 +1,88 @@
+"""Computer against computer. `python -m game.core.simulation [SCENARIO [GAMES]]` prints figures."""
+
+import statistics
+import sys
+from collections import Counter
+from collections.abc import Iterator
+
+from game.core import registry
+from game.core.match import Match, Setup, TurnInputs, TurnResult
+from game.core.model import Frozen
+from game.core.pace import Pace
+from game.core.scenario import Scenario
+
+MOST_TURNS = 400
+
+
+class Summary(Frozen):
+    scenario: str
+    games: int
+    finished: int
+    wins: dict[str, int]
+    draws: int
+    mean_turns: float
+    median_turns: float
+    turns: tuple[int, int]
+    """The fewest and the most."""
+    no_contact: int
+    decoy_pct: float
+    used: dict[str, int]
+    """In how many games each weapon or sensor was used."""
+
+    def __str__(self) -> str:
+        wins = ", ".join(f"{side} {count}" for side, count in self.wins.items())
+        used = ", ".join(f"{name} {count}" for name, count in self.used.items())
+        return (
+            f"{self.scenario}: {self.finished} of {self.games} finished; wins {wins};"
+            f" draws {self.draws}; no contact {self.no_contact}\n"
+            f"  turns: median {self.median_turns:g}, mean {self.mean_turns:g},"
+            f" {self.turns[0]} to {self.turns[1]}; decoy stops {self.decoy_pct:g}%\n"
+            f"  games in which each was used: {used or 'nothing'}"
+        )
+
+
+def computer_inputs(match: Match, result: TurnResult) -> TurnInputs:
+    orders = {
+        viewpoint: match.read_orders(view, match.computer_orders(view)).orders
+        for viewpoint, view in result.views.items()
+        if not view.asleep
+    }
+    return TurnInputs(orders=orders)
+
+
+def play(match: Match, most_turns: int = MOST_TURNS) -> Iterator[TurnResult]:
+    result = match.start()
+    yield result
+    while not result.state.over and result.state.turn < most_turns:
+        result = match.resolve(result.state, computer_inputs(match, result))
+        yield result
+
+
+def simulate(scenario: Scenario, games: int, seed: str = "sim", pace: Pace = "events") -> Summary:
+    states = []
+    stops: Counter[str | None] = Counter()
+    for number in range(games):
+        for result in play(Match(Setup.of(scenario, f"{seed}/{number}", pace))):
+            stops[result.stop] += 1
+        states.append(result.state)
+    outcomes = [state.outcome for state in states if state.outcome]
+    turns = [state.turn for state in states] or [0]
+    early = stops["event"] + stops["decoy"] + stops["longest"]
+    return Summary(
+        scenario=scenario.id,
+        games=games,
+        finished=len(outcomes),
+        wins={side: sum(side in end.winners for end in outcomes) for side in scenario.playable},
+        draws=sum(not end.winners for end in outcomes),
+        mean_turns=round(statistics.mean(turns), 1),
+        median_turns=statistics.median(turns),
+        turns=(min(turns), max(turns)),
+        no_contact=sum(not state.met for state in states),
+        decoy_pct=round(100 * stops["decoy"] / max(1, early)),
+        used=dict(sorted(Counter(name for state in states for name in state.used).items())),
+    )
+
+
+if __name__ == "__main__":
+    for chosen in [registry.scenario(sys.argv[1])] if sys.argv[1:] else registry.scenarios():
+        print(simulate(chosen, int(sys.argv[2]) if sys.argv[2:] else 50), flush=True)

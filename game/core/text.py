@@ -1,0 +1,46 @@
+"""Comparing and listing the words that people type."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+# Letters that Unicode does not take apart into a base and an accent.
+_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i", "ʼ": "'"})
+
+
+@lru_cache(maxsize=8192)
+def squash(text: str) -> str:
+    """Letters and digits alone, in lower case and without accents."""
+    plain = unicodedata.normalize("NFKD", text).casefold().translate(_LETTERS)
+    return re.sub(r"[\W_]", "", plain)
+
+
+def closest(typed: str, names: Iterable[str]) -> str | None:
+    found = process.extractOne(
+        typed, list(names), scorer=fuzz.ratio, processor=squash, score_cutoff=66
+    )
+    return found[0] if found else None
+
+
+def suggestion(typed: str, names: Iterable[str]) -> str:
+    """A sentence to append to a refusal: the nearest name, or else some that would do."""
+    choices = list(names)
+    if near := closest(typed, choices):
+        return f" Did you mean {near}?"
+    if not choices:
+        return ""
+    shown = choices if len(choices) <= 8 else [*choices[:7], f"{len(choices) - 7} more"]
+    return f" Choose from {listing(shown, 'or')}."
+
+
+def listing(items: Sequence[str], joint: str = "and") -> str:
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}"
+
+
+def shorten(text: str, limit: int = 60) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
