@@ -1,6 +1,7 @@
 """The answer to /measure."""
 
 from game.core.measure import Measurement
+
 from game.core.view import View
 
 

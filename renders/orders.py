@@ -1,8 +1,58 @@
 """The list of orders in force."""
 
+from game.core.orders.model import Standing
 from game.core.view import View
+from renders.markup import bold, join_sections, literal, section
+
+_WAKE_WORDS = {
+    "contact": "a new contact",
+    "regained": "a contact regained",
+    "lost": "a contact lost",
+    "identified": "an identification",
+    "attack": "an attack",
+    "task": "a finished task",
+    "condition": "a “when” order acting",
+    "signal": "a signal",
+    "fire": "your own fire",
+    "result": "a shot's result",
+    "refused": "an order that fails",
+}
 
 
 def write_orders(view: View) -> str:
     """What is in `view.desk`, numbered for `cancel`."""
-    raise NotImplementedError
+    desk = view.desk
+    lines = [
+        f"({standing.order.number}) {for_unit(standing.order.unit, _progress(standing))}"
+        for standing in sorted(desk.standing, key=lambda standing: standing.order.number)
+    ]
+    if lines:
+        lines.append(f"-# To withdraw one, send: cancel {desk.standing[-1].order.number}")
+    marks = [f"- {for_unit(name, view.space.describe(at))}" for name, at in desk.marks.items()]
+    groups = [f"- {for_unit(name, ', '.join(units))}" for name, units in desk.groups.items()]
+    wakes = ", ".join(_WAKE_WORDS.get(kind, kind) for kind in desk.wake) or "nothing"
+    notes = [f"-# You are woken by {wakes}."]
+    if desk.sleep_until:
+        notes.insert(0, f"Asleep until {literal(desk.sleep_until.text)}.")
+    return join_sections(
+        section("Orders in force", lines or ["None. Your units carry on as they are."]),
+        section("Marks", marks),
+        section("Groups", groups),
+        "\n".join(notes),
+    )
+
+
+def for_unit(name: str, text: str) -> str:
+    return f"{bold(name)}: {literal(text)}" if name else literal(text)
+
+
+def orders_of(view: View, unit: str) -> list[str]:
+    """A unit's orders in force, in plain text."""
+    return [_progress(standing) for standing in view.desk.standing if standing.order.unit == unit]
+
+
+def _progress(standing: Standing) -> str:
+    order = standing.order
+    if 0 < standing.stage < len(order.stages):
+        return f"{order.text} (now at step {standing.stage + 1} of {len(order.stages)})"
+    return order.text

@@ -1,6 +1,7 @@
 """The receipt for a message of orders."""
 
 from game.core.orders.reader import Sheet
+
 from game.core.view import View
 
 

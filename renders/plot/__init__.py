@@ -1,11 +1,15 @@
 """The plot. Importing this is cheap: the drawing libraries load when the first plot is drawn."""
 
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from game.core.chart import Shape
+from game.core.errors import Refusal
 from game.core.geo.sphere import Point
-from game.core.view import View
+from game.core.orders.model import Desk
+from game.core.view import Picture, View
+from renders.wording import viewpoint_name
 
 MIN_ZOOM, MAX_ZOOM = 0.1, 100.0
 
@@ -45,14 +49,50 @@ def draw_plot(
     `extra` shapes, such as the tracks of new orders, are drawn and framed too. A `frame` fixes
     what is shown, as between the frames of an animation. `caption` replaces the viewpoint's name.
     """
-    raise NotImplementedError
+    from renders.plot.alt import alt_text
+    from renders.plot.compose import compose
+    from renders.plot.png import encode
+    from renders.plot.scene import scene_of
+
+    if not MIN_ZOOM <= zoom <= MAX_ZOOM:
+        raise Refusal(f"Zoom must be from {MIN_ZOOM:g} to {MAX_ZOOM:g}: 2 is twice as close.")
+    when = f"Turn {view.turn} · {view.clock.say_in_full(view.time_s)}"
+    heading = (caption or viewpoint_name(view), view.title, when)
+    scene, gauges = scene_of(view, extra), view.picture.gauges
+    whole = compose(scene, gauges, heading, zoom=zoom, centre=centre, frame=frame, small=small)
+    who = re.sub(r"[^a-z0-9]+", "-", view.viewpoint.lower()).strip("-")
+    return Plot(
+        name=f"plot-{who}-turn-{view.turn}.png",
+        png=encode(whole.canvas.pixels),
+        alt=alt_text(view, whole.frame, heading),
+        turn=view.turn,
+        viewpoint=view.viewpoint,
+    )
 
 
 def draw_insets(view: View) -> list[Plot]:
     """A further plot for each of the view's insets, such as a battle fought within the turn."""
-    raise NotImplementedError
+    plots = []
+    for number, inset in enumerate(view.picture.insets, 1):
+        shown = {
+            "title": inset.title,
+            "space": inset.space,
+            "units": inset.units,
+            "contacts": inset.contacts,
+            "picture": Picture(shapes=inset.shapes),
+            "desk": Desk(),  # Its marks belong to the main map.
+        }
+        plot = draw_plot(view.model_copy(update=shown))
+        plots.append(replace(plot, name=plot.name.replace(".png", f"-inset-{number}.png")))
+    return plots
 
 
 def frame_for(views: Iterable[View]) -> Frame:
     """One frame that holds all these views of one game."""
-    raise NotImplementedError
+    from renders.plot.framing import frame_scenes
+    from renders.plot.margins import gauges_width
+    from renders.plot.scene import scene_of
+
+    views = list(views)
+    covered_px = max(gauges_width(view.picture.gauges) for view in views)
+    return frame_scenes([scene_of(view) for view in views], covered_px)

@@ -13,6 +13,7 @@ from threading import get_ident
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely import affinity
 
 from game.core.geo.sphere import NM_PER_DEGREE, Point, distance_nm
@@ -96,6 +97,30 @@ def land_in_box(west: float, south: float, east: float, north: float) -> shapely
     if len(turns) > 1:
         pieces = [shapely.union_all(pieces)]
     return shapely.MultiPolygon([part for part in shapely.get_parts(pieces) if part.area > 0])
+
+
+def outlines_in_box(
+    west: float, south: float, east: float, north: float, longest_side_deg: float | None = None
+) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """The shores inside a box, for drawing: every point, and where each closed ring starts.
+
+    Far quicker than `land_in_box`, as it does not mend the rings that it cuts. Lakes wind the
+    other way from land.
+    """
+    world = _world()
+    points, starts, count = [np.empty((0, 2))], [np.empty(0, np.intp)], 0
+    for turn in range(math.floor((west + 180) / 360), math.ceil((east + 180) / 360)):
+        bounds = (west - 360 * turn, south, east - 360 * turn, north)
+        near = world.geometries[np.sort(world.query(shapely.box(*bounds)))]
+        pieces = shapely.orient_polygons(shapely.get_parts(shapely.clip_by_rect(near, *bounds)))
+        rings = shapely.get_rings(pieces)
+        if longest_side_deg:
+            rings = shapely.segmentize(rings, longest_side_deg)
+        found, ring_of = shapely.get_coordinates(rings, return_index=True)
+        points.append(found + np.array([360 * turn, 0]))
+        starts.append(count + np.flatnonzero(np.diff(ring_of, prepend=-1)))
+        count += len(found)
+    return np.concatenate(points), np.concatenate(starts)
 
 
 def rounded(point: Point, places: int = 6) -> Point:

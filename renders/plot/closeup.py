@@ -1,0 +1,111 @@
+"""Close-ups of forces that are only a blot at the scale of the main plot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.core.geo.spaces import OpenSea
+from renders.plot.background import canvas_on
+from renders.plot.canvas import Canvas
+from renders.plot.framing import fit
+from renders.plot.lettering import Text
+from renders.plot.margins import draw_scale_bar, scale_bar_box
+from renders.plot.panel import Drawn, draw_panel
+from renders.plot.projection import Points, Window, as_points, inside, plane_units
+from renders.plot.scene import Scene
+from renders.plot.theme import GREY, PANEL, SYMBOL_RADIUS, WHITE, Box, Pen
+
+SIZE = Box(0, 0, 520, 430)
+GAP = 14
+_MOST = 2
+_TOUCHING_PX = 1.7 * SYMBOL_RADIUS
+_LEAST_GAIN = 2.5
+
+
+@dataclass(frozen=True)
+class Huddle:
+    """Symbols that overlap, and a window in which they do not."""
+
+    members: list[int]
+    window: Window
+
+
+@dataclass(frozen=True)
+class CloseUp:
+    letter: str
+    huddle: Huddle
+    around: Box
+    """The huddle, on the main plot."""
+    box: Box
+
+
+def find_huddles(scene: Scene, window: Window) -> list[Huddle]:
+    """The largest first."""
+    pixels = window.pixels([symbol.point for symbol in scene.symbols])
+    live = np.array([symbol.state == "held" for symbol in scene.symbols], bool)
+    waiting = set(np.flatnonzero(live & inside(window.box, pixels)).tolist())
+    huddles = []
+    while waiting:
+        members = [min(waiting)]
+        waiting.remove(members[0])
+        for member in members:
+            near = np.flatnonzero(np.hypot(*(pixels - pixels[member]).T) < _TOUCHING_PX).tolist()
+            members += [n for n in near if n in waiting]
+            waiting.difference_update(near)
+        if huddle := _huddle(scene, window, members):
+            huddles.append(huddle)
+    return sorted(huddles, key=lambda huddle: -len(huddle.members))[:_MOST]
+
+
+def _huddle(scene: Scene, window: Window, members: list[int]) -> Huddle | None:
+    symbols = [scene.symbols[n] for n in members]
+    points = [symbol.point for symbol in symbols if not symbol.is_weapon]
+    if len(set(points)) < 2:
+        return None  # No scale can part things that are in one place.
+    space = scene.space
+    narrowest = 0.5 if isinstance(space, OpenSea) else 3 * plane_units(space)
+    frame = fit(space, as_points([symbol.point for symbol in symbols]), narrowest, SIZE, (120, 100))
+    close = Window.on(space, frame, SIZE)
+    return Huddle(members, close) if close.scale >= _LEAST_GAIN * window.scale else None
+
+
+def place_close_ups(
+    scene: Scene, window: Window, huddles: list[Huddle], area: Box, wanted: Points
+) -> list[CloseUp]:
+    """Each goes in a corner where it hides no symbol and the least of `wanted`, or is left out."""
+    pixels = window.pixels([symbol.point for symbol in scene.symbols])
+    lefts = (area.right - GAP - SIZE.width, area.left + GAP)
+    tops = (area.bottom - GAP - SIZE.height, area.top + 44)
+    corners = [Box(x, y, x + SIZE.width, y + SIZE.height) for x in lefts for y in tops]
+    corners[2] = Box(lefts[1], tops[0] - 70, lefts[1] + SIZE.width, area.bottom - GAP - 70)
+    free = [box for box in corners if not inside(box.grown(50), pixels).any()]
+    close_ups = []
+    for letter, huddle in zip("AB", huddles, strict=False):
+        if free:
+            box = min(free, key=lambda box: int(inside(box, wanted).sum()))
+            free = [other for other in free if not other.overlaps(box)]
+            spots = pixels[huddle.members]
+            around = Box(*spots.min(axis=0).tolist(), *spots.max(axis=0).tolist())
+            close_ups.append(CloseUp(letter, huddle, around.grown(SYMBOL_RADIUS + 9), box))
+    return close_ups
+
+
+def mark_close_up(canvas: Canvas, close_up: CloseUp) -> Box:
+    """Box the huddle on the main plot, and give the place that its letter takes."""
+    around = close_up.around
+    canvas.outline(around, Pen(WHITE, 2, alpha=0.8))
+    return canvas.write(Text(close_up.letter, 26, bold=True), around.left, around.top, 1, 1)
+
+
+def draw_close_up(canvas: Canvas, scene: Scene, close_up: CloseUp) -> Drawn:
+    window = close_up.huddle.window
+    inner, taken = canvas_on(scene.space, window, SIZE, canvas.scale)
+    title = Text(f"Close-up {close_up.letter}", 26, bold=True, halo=None)
+    tab = Box(0, 0, title.width + 24, title.height + 12)
+    drawn = draw_panel(inner, window, scene, [*taken, tab, scale_bar_box(window, scene.space)])
+    draw_scale_bar(inner, window, scene.space)
+    inner.paint(tab, PANEL)
+    inner.write(title, 12, 6)
+    canvas.paste(inner, close_up.box.left, close_up.box.top)
+    canvas.outline(close_up.box, Pen(GREY, 3))
+    return drawn

@@ -1,0 +1,111 @@
+"""The key under the map. It lists only what this plot shows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from game.core.chart import Style
+from renders.plot.canvas import Canvas, path_of
+from renders.plot.lettering import Text
+from renders.plot.panel import Drawn
+from renders.plot.scene import Ray, Scene, Symbol
+from renders.plot.shapes import draw_marker, ray_pen
+from renders.plot.symbols import draw_symbol
+from renders.plot.theme import GREY, GRID, HEIGHT, LEGEND_WORDS, MAP, PANEL, PENS, WIDTH, Box, Pen
+
+Sample = Callable[[Canvas, float, float], None]
+
+_SAMPLE_WIDTH = 46
+_DOMAIN_WORDS = {
+    "air": "aircraft",
+    "submarine": "submarine",
+    "missile": "missile",
+    "torpedo": "torpedo",
+    "land": "ashore",
+}
+_STATE_WORDS = {"stale": "last known", "destroyed": "destroyed"}
+
+
+def draw_legend(canvas: Canvas, scene: Scene, panels: list[Drawn]) -> None:
+    canvas.paint(Box(0, MAP.bottom, WIDTH, HEIGHT), PANEL)
+    canvas.paint(Box(0, MAP.bottom, WIDTH, MAP.bottom + 2), GRID)
+    entries = _entries(scene, panels)
+    for size, most_rows in ((28, 2), (24, 2), (20, 3)):
+        rows = _flow(entries, size)
+        if len(rows) <= most_rows:
+            break
+    pitch = (HEIGHT - MAP.bottom - 10) / len(rows[:3])
+    for number, row in enumerate(rows[:3]):
+        y = MAP.bottom + 6 + (number + 0.5) * pitch
+        for x, text, sample in row:
+            if sample:
+                sample(canvas, x + _SAMPLE_WIDTH / 2, y)
+            canvas.write(text, x + _SAMPLE_WIDTH + 8, y, down=0.5)
+
+
+def _flow(
+    entries: list[tuple[str, Sample | None]], size: int
+) -> list[list[tuple[float, Text, Sample | None]]]:
+    rows: list[list[tuple[float, Text, Sample | None]]] = [[]]
+    x = 20.0
+    for words, sample in entries:
+        text = Text(words, size, GREY, halo=None).within(420)
+        width = _SAMPLE_WIDTH + 8 + text.width
+        if x + width > WIDTH - 16:
+            rows.append([])
+            x = 20.0
+        rows[-1].append((x, text, sample))
+        x += width + size
+    return rows
+
+
+def _entries(scene: Scene, panels: list[Drawn]) -> list[tuple[str, Sample | None]]:
+    seen = {id(symbol) for panel in panels for symbol in panel.symbols}
+    symbols = [symbol for symbol in scene.symbols if id(symbol) in seen]
+    samples: dict[str, Symbol] = {}
+    for symbol in symbols:
+        samples.setdefault(symbol.flag.name, replace(symbol, domain="surface", state="held"))
+    for symbol in symbols:
+        if symbol.domain in _DOMAIN_WORDS:
+            samples.setdefault(_DOMAIN_WORDS[symbol.domain], replace(symbol, state="held"))
+    for symbol in symbols:
+        if symbol.state in _STATE_WORDS:
+            samples.setdefault(_STATE_WORDS[symbol.state], replace(symbol, domain="surface"))
+    entries: list[tuple[str, Sample | None]] = [
+        (words, partial(_symbol, symbol)) for words, symbol in samples.items()
+    ]
+    if scene.rays:
+        entries.append(("bearing", partial(_ray, scene.rays[0])))
+    for style, words in LEGEND_WORDS.items():
+        if any(style in panel.styles for panel in panels):
+            entries.append((words, partial(_style, scene, style)))
+    if unlabelled := sum(panel.unlabelled for panel in panels):
+        entries.append((f"{unlabelled} unlabelled: zoom in", None))
+    return entries
+
+
+def _symbol(symbol: Symbol, canvas: Canvas, x: float, y: float) -> None:
+    draw_symbol(canvas, symbol, (x, y), 13)
+
+
+def _ray(ray: Ray, canvas: Canvas, x: float, y: float) -> None:
+    canvas.line([(x - 18, y + 11), (x + 18, y - 11)], ray_pen(ray))
+
+
+def _style(scene: Scene, style: Style, canvas: Canvas, x: float, y: float) -> None:
+    overlays = [overlay for overlay in scene.overlays if overlay.shape.style == style]
+    pen = PENS[style]
+    if overlays:
+        pen = replace(pen, colour=overlays[0].colour or pen.colour)
+    else:  # Only the symbols' own trails.
+        pen = Pen(scene.symbols[0].flag.colour, 3, alpha=0.38)
+    kinds = {overlay.shape.shape for overlay in overlays}
+    pen = replace(pen, dashes=tuple(0.7 * dash for dash in pen.dashes))
+    if kinds == {"marker"}:
+        draw_marker(canvas, style, pen, (x, y + 14 if style == "objective" else y))
+    elif pen.fill and kinds != {"line"}:
+        box = Box(x - 19, y - 11, x + 19, y + 11)
+        canvas.fill(path_of([box.corners], closed=True), pen.colour, 1.5 * pen.fill)
+        canvas.outline(box, pen)
+    else:
+        canvas.line([(x - 21, y), (x + 21, y)], pen)

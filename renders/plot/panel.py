@@ -1,0 +1,148 @@
+"""One map with everything on it: the main plot, or a close-up."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from game.core.chart import Line, Marker, Style
+from renders.plot.canvas import Canvas
+from renders.plot.labels import Label, Placer
+from renders.plot.lettering import Text
+from renders.plot.projection import Points, Window, as_points, inside
+from renders.plot.scene import Scene, Symbol
+from renders.plot.shapes import draw_arrowhead, draw_overlay, draw_ray
+from renders.plot.symbols import draw_symbol, leader
+from renders.plot.theme import PENS, SYMBOL_RADIUS, Box, Pen, box_at
+
+_ROOMY = 18
+"""With more symbols than this, labels are smaller and lose their second line."""
+_MOST_POINTERS = 12
+_LAYERS = {style: layer for layer, style in enumerate(PENS)}
+
+
+@dataclass
+class Drawn:
+    """What a panel turned out to show, for the legend."""
+
+    symbols: list[Symbol] = field(default_factory=list)
+    styles: set[Style] = field(default_factory=set)
+    labels: list[Box] = field(default_factory=list)
+    unlabelled: int = 0
+
+
+def draw_panel(
+    canvas: Canvas,
+    window: Window,
+    scene: Scene,
+    taken: list[Box],
+    groups: Sequence[Sequence[int]] = (),
+    pointers_in: Box | None = None,
+) -> Drawn:
+    """`groups` of symbols share one label, because a close-up names them.
+
+    With `pointers_in`, arrows round that box point to what lies outside it.
+    """
+    drawn = Drawn()
+    pixels = window.pixels([symbol.point for symbol in scene.symbols])
+    is_shown = inside(pointers_in or window.box, pixels)
+    shown = sorted(np.flatnonzero(is_shown).tolist(), key=lambda n: _rank(scene.symbols[n]))
+    spots = [(x, y) for x, y in pixels.tolist()]
+    taken = taken + [box_at(*spots[n], SYMBOL_RADIUS + 1) for n in shown]
+    placer = Placer(canvas, window.box, taken)
+
+    shape_labels = _draw_overlays(canvas, window, scene, placer, drawn)
+    _draw_trails(canvas, window, scene, drawn)
+    ray_labels = [draw_ray(canvas, window, scene.space, ray) for ray in scene.rays]
+    for ray_label in filter(None, ray_labels):
+        placer.avoid(ray_label.spots)
+    for n in shown:
+        symbol = scene.symbols[n]
+        if symbol.course_deg is not None and symbol.state != "destroyed":
+            line = leader(symbol, spots[n], window.heading(symbol.point, symbol.course_deg))
+            canvas.line(
+                line, Pen(symbol.flag.colour, 4, alpha=1 if symbol.state == "held" else 0.5)
+            )
+            placer.avoid(line)
+    for n in reversed(shown):
+        draw_symbol(canvas, scene.symbols[n], spots[n])
+        drawn.symbols.append(scene.symbols[n])
+
+    labels = _symbol_labels(scene, shown, pixels, groups)
+    drawn.unlabelled = sum(not placer.place(label) for label in [*labels, *ray_labels] if label)
+    if pointers_in:
+        outside = [n for n in np.flatnonzero(~is_shown) if scene.symbols[n].state != "destroyed"]
+        for n in outside[:_MOST_POINTERS]:
+            placer.place(_point_to(canvas, pointers_in, scene.symbols[n], pixels[n]))
+    for label in shape_labels:
+        placer.place(label)
+    drawn.labels = placer.placed
+    return drawn
+
+
+def _rank(symbol: Symbol) -> tuple[bool, bool, bool, bool]:
+    """The most important symbols are labelled first and drawn on top."""
+    return symbol.state != "held", symbol.is_weapon, not symbol.is_unit, symbol.domain == "air"
+
+
+def _draw_overlays(
+    canvas: Canvas, window: Window, scene: Scene, placer: Placer, drawn: Drawn
+) -> list[Label]:
+    counts = Counter(overlay.shape.style for overlay in scene.overlays)
+    labels: list[Label] = []
+    times_named: Counter[str] = Counter()
+    for overlay in sorted(scene.overlays, key=lambda overlay: _LAYERS[overlay.shape.style]):
+        shape = overlay.shape
+        # A fleet's rings would bury the fleet.
+        crowded = shape.style in ("sensor", "weapon", "fuel") and counts[shape.style] > 6
+        shows, label = draw_overlay(canvas, window, scene.space, overlay, 0.55 if crowded else 1)
+        if shows:
+            drawn.styles.add(shape.style)
+            if isinstance(shape, Line) and shape.style == "route":
+                placer.avoid(window.trace(shape.points))
+        if label and (isinstance(shape, Marker | Line) or not times_named[shape.label]):
+            times_named[shape.label] += 1
+            labels.append(label)
+    return labels[::-1]
+
+
+def _draw_trails(canvas: Canvas, window: Window, scene: Scene, drawn: Drawn) -> None:
+    for symbol in scene.symbols:
+        if any(point != symbol.point for point in symbol.trail):
+            line = window.trace([*symbol.trail, symbol.point])
+            canvas.line(line, Pen(symbol.flag.colour, 3, alpha=0.38))
+            drawn.styles.add("wake")
+
+
+def _symbol_labels(
+    scene: Scene, shown: list[int], pixels: Points, groups: Sequence[Sequence[int]]
+) -> list[Label]:
+    roomy = len(shown) <= _ROOMY
+    group_of = {n: group for group in groups for n in group}
+    labels, named = [], set()
+    for n in shown:
+        symbol, group = scene.symbols[n], group_of.get(n, [n])
+        if n in named:
+            continue
+        # Friend and foe in one close-up are still named apart.
+        fellows = [m for m in group if scene.symbols[m].flag == symbol.flag]
+        named.update(fellows)
+        colour, minor = symbol.flag.colour, symbol.is_weapon or symbol.state == "destroyed"
+        name = Text(symbol.name, 32 if roomy and not minor else 26, colour, not minor).within(380)
+        if len(fellows) > 1:
+            name = Text(f"{name.words} +{len(fellows) - 1}", name.size, colour, name.bold)
+        lines = [name]
+        if roomy and symbol.detail and len(fellows) == 1 and not symbol.is_weapon:
+            lines.append(Text(symbol.detail, 25, colour).within(360))
+        labels.append(Label(lines, as_points(pixels[n]), SYMBOL_RADIUS + 12, tethered=True))
+    return labels
+
+
+def _point_to(canvas: Canvas, box: Box, symbol: Symbol, pixel: Points) -> Label:
+    away = pixel - box.middle
+    stretch = np.abs(away) / (box.width / 2 - 8, box.height / 2 - 8)
+    tip = box.middle + away / stretch.max()
+    draw_arrowhead(canvas, tip, away, Pen(symbol.flag.colour))
+    text = Text(symbol.name, 24, symbol.flag.colour).within(260)
+    return Label([text], as_points(tip - 14 * away / np.hypot(*away)), gap=18)

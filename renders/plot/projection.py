@@ -1,0 +1,151 @@
+"""From a map's points to pixels.
+
+The open sea is a Mercator chart, on which north is always up. A grid on real coasts keeps the
+projection that it was laid out in, so that its cells are all one shape.
+"""
+
+from dataclasses import dataclass
+from math import cos, radians
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from game.core.geo.spaces import HexMap, Space, ZoneMap
+from game.core.geo.sphere import NM_PER_DEGREE, Point, distance_nm
+from renders.plot import Frame
+from renders.plot.theme import Box
+
+Points = NDArray[np.float64]
+
+_EARTH_RADIUS_NM = NM_PER_DEGREE * 180 / np.pi
+_LAST_LATITUDE = 88.0
+_AZIMUTHAL_REACH_NM = 9000  # Further out, the far side of the world wraps round the map.
+
+
+def as_points(points: ArrayLike) -> Points:
+    return np.asarray(points, float).reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class Projection:
+    """To a plane in miles east and north, or in hexes on a plain hex map."""
+
+    kind: Literal["flat", "mercator", "azimuthal"]
+    origin: Point = (0.0, 0.0)
+
+    def forward(self, points: ArrayLike, wrap: bool = True) -> Points:
+        x, y = as_points(points).T
+        if self.kind == "flat":
+            return np.column_stack([x, y])
+        east = x - self.origin[0]
+        lon = np.radians((east + 180) % 360 - 180 if wrap else east)
+        if self.kind == "mercator":
+            return np.column_stack([lon, _stretched(y)]) * self._parallel_radius()
+        lat, lat0 = np.radians(y), radians(self.origin[1])
+        across = np.cos(lat) * np.sin(lon)
+        up = np.cos(lat0) * np.sin(lat) - np.sin(lat0) * np.cos(lat) * np.cos(lon)
+        near = np.sin(lat0) * np.sin(lat) + np.cos(lat0) * np.cos(lat) * np.cos(lon)
+        sine = np.maximum(np.hypot(across, up), 1e-12)
+        stretch = _EARTH_RADIUS_NM * np.arctan2(sine, near) / sine
+        return np.column_stack([across * stretch, up * stretch])
+
+    def inverse(self, points: ArrayLike) -> Points:
+        """Longitudes run on past 180 from the origin's."""
+        x, y = as_points(points).T
+        if self.kind == "flat":
+            return np.column_stack([x, y])
+        if self.kind == "azimuthal":
+            return self.offsets(self.origin, np.degrees(np.arctan2(x, y)), np.hypot(x, y))
+        radius = self._parallel_radius()
+        lat = np.arctan(np.sinh(np.clip(y / radius, -20, 20)))
+        return np.column_stack([self.origin[0] + np.degrees(x / radius), np.degrees(lat)])
+
+    def offsets(self, start: Point, bearings_deg: ArrayLike, distances: ArrayLike) -> Points:
+        """The map's points at these bearings and distances, in miles or plain hexes."""
+        heading, reach = np.broadcast_arrays(np.radians(bearings_deg), np.asarray(distances, float))
+        if self.kind == "flat":
+            east, north = reach * np.sin(heading), reach * np.cos(heading)
+            return np.column_stack([start[0] + east, start[1] + north])
+        lat, arc = radians(start[1]), reach / _EARTH_RADIUS_NM
+        rise = np.sin(lat) * np.cos(arc) + np.cos(lat) * np.sin(arc) * np.cos(heading)
+        lon = np.arctan2(
+            np.sin(heading) * np.sin(arc) * np.cos(lat), np.cos(arc) - np.sin(lat) * rise
+        )
+        lats = np.degrees(np.arcsin(np.clip(rise, -1, 1)))
+        return np.column_stack([start[0] + np.degrees(lon), lats])
+
+    def _parallel_radius(self) -> float:
+        return _EARTH_RADIUS_NM * cos(radians(min(abs(self.origin[1]), _LAST_LATITUDE)))
+
+
+def _stretched(lat: Points) -> Points:
+    return np.arcsinh(np.tan(np.radians(np.clip(lat, -_LAST_LATITUDE, _LAST_LATITUDE))))
+
+
+def projection_for(space: Space, centre: Point, width: float = 0.0) -> Projection:
+    if isinstance(space, HexMap):
+        return Projection("flat")
+    if isinstance(space, ZoneMap):
+        furthest_nm = distance_nm(space.centre, centre) + 0.7 * width
+        if furthest_nm < _AZIMUTHAL_REACH_NM:
+            return Projection("azimuthal", space.centre)
+    return Projection("mercator", centre)
+
+
+def plane_units(space: Space) -> float:
+    """The map's own unit of distance, on the projection's plane."""
+    return 1.0 if isinstance(space, HexMap) else space.unit_nm
+
+
+@dataclass(frozen=True)
+class Window:
+    """A frame of the map, shown in a box of pixels."""
+
+    projection: Projection
+    middle: tuple[float, float]
+    scale: float
+    """Pixels to a unit of the plane."""
+    box: Box
+
+    @classmethod
+    def on(cls, space: Space, frame: Frame, box: Box) -> "Window":
+        projection = projection_for(space, frame.centre, frame.width)
+        x, y = projection.forward(frame.centre)[0].tolist()
+        return cls(projection, (x, y), box.width / frame.width, box)
+
+    def from_plane(self, points: ArrayLike) -> Points:
+        return (as_points(points) - self.middle) * (self.scale, -self.scale) + self.box.middle
+
+    def to_plane(self, pixels: ArrayLike) -> Points:
+        return (as_points(pixels) - self.box.middle) / (self.scale, -self.scale) + self.middle
+
+    def pixels(self, points: ArrayLike) -> Points:
+        return self.from_plane(self.projection.forward(points))
+
+    def pixel(self, point: Point) -> tuple[float, float]:
+        x, y = self.pixels(point)[0].tolist()
+        return x, y
+
+    def trace(self, points: ArrayLike) -> Points:
+        """The pixels of a line, unbroken where it crosses the chart's far edge."""
+        line = as_points(points).copy()
+        if self.projection.kind == "mercator" and len(line):
+            line[1:, 0] -= 360 * np.cumsum(np.rint(np.diff(line[:, 0]) / 360))
+            line[:, 0] -= 360 * round((line[:, 0].mean() - self.projection.origin[0]) / 360)
+        return self.from_plane(self.projection.forward(line, wrap=False))
+
+    def points(self, pixels: ArrayLike) -> Points:
+        return self.projection.inverse(self.to_plane(pixels))
+
+    def heading(self, point: Point, course_deg: float) -> float:
+        """A true course, as degrees clockwise from the top of the picture."""
+        if self.projection.kind != "azimuthal":
+            return course_deg
+        start, end = self.pixels(self.projection.offsets(point, course_deg, [0, 1]))
+        return float(np.degrees(np.arctan2(end[0] - start[0], start[1] - end[1])))
+
+
+def inside(box: Box, pixels: Points) -> NDArray[np.bool_]:
+    x, y = pixels.T
+    return np.asarray((x >= box.left) & (x <= box.right) & (y >= box.top) & (y <= box.bottom))

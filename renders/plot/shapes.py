@@ -1,0 +1,176 @@
+"""Drawing a ruleset's shapes, and bearing lines."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from game.core.chart import Area, Cells, Line, Marker, Ring, Shape, Style
+from game.core.geo.land import great_circle
+from game.core.geo.spaces import HexMap, OpenSea, Space
+from game.core.geo.sphere import Point
+from renders.plot.canvas import Canvas, path_of
+from renders.plot.labels import Label
+from renders.plot.lettering import Text
+from renders.plot.projection import Points, Window, as_points, inside, plane_units, projection_for
+from renders.plot.scene import Overlay, Ray
+from renders.plot.theme import PENS, Pen
+
+_LEG_NM = 100.0
+_LONGEST_RAY_NM = 3000.0
+_LABEL_WIDTH = 380
+_POINTED: tuple[Style, ...] = ("route", "weapon", "threat")
+_CROSS = path_of([[(-10, -10), (10, 10)], [(-10, 10), (10, -10)]])
+_PLUS = path_of([[(-13, 0), (13, 0)], [(0, -13), (0, 13)]])
+_FLAG = path_of([[(0, 0), (0, -34), (22, -26), (0, -17)]])
+_TRIANGLE = path_of([[(0, -14), (13, 10), (-13, 10)]], closed=True)
+_ROUND = np.column_stack([np.sin(t := np.linspace(0, 2 * np.pi, 17)), np.cos(t)])
+_DOT = path_of([_ROUND * 6], closed=True)
+_BURST = path_of([_ROUND * np.resize([16, 7], 17)[:, None]], closed=True)
+_MARKERS = {
+    "mark": _PLUS,
+    "place": _DOT,
+    "route": _DOT,
+    "wake": _DOT,
+    "objective": _FLAG,
+    "hazard": _TRIANGLE,
+    "disturbed": _BURST,
+}
+
+
+def extent_of(space: Space, shape: Shape) -> Points:
+    """Points of the map that a frame must hold to show the whole shape."""
+    if isinstance(shape, Marker):
+        return as_points(shape.point)
+    return _ring(space, shape, 16) if isinstance(shape, Ring) else as_points(shape.points)
+
+
+def draw_marker(canvas: Canvas, style: Style, pen: Pen, at: tuple[float, float]) -> None:
+    path = _MARKERS.get(style, _CROSS)
+    if path not in (_CROSS, _PLUS):
+        canvas.fill(path, pen.colour, 0.7, at)
+    canvas.stroke(path, Pen(pen.colour, 2 if path in (_DOT, _BURST) else 3.5), at)
+
+
+def draw_overlay(
+    canvas: Canvas, window: Window, space: Space, overlay: Overlay, fade: float
+) -> tuple[bool, Label | None]:
+    """Draw a shape. Says whether any of it shows, and gives the label that it would like."""
+    shape, pen = overlay.shape, PENS[overlay.shape.style]
+    pen = replace(pen, colour=overlay.colour or pen.colour, alpha=pen.alpha * fade)
+    if isinstance(shape, Marker):
+        spots = _draw_markers(canvas, window, shape.style, pen, [shape.point])
+    elif isinstance(shape, Ring):
+        spots = _draw_ring(canvas, window, space, shape, pen)
+    elif isinstance(shape, Cells) and not isinstance(space, OpenSea):
+        cells = dict.fromkeys(space.cell(point) for point in shape.points)
+        spots = _draw_cells(canvas, window, [space.corners(cell) for cell in cells], pen)
+    elif isinstance(shape, Cells) or len(shape.points) < 2:
+        spots = _draw_markers(canvas, window, shape.style, pen, shape.points)
+    else:
+        spots = _draw_line(canvas, window, space, shape, pen)
+    spots = spots[inside(window.box, spots)]
+    if not len(spots) or not shape.label:
+        return bool(len(spots)), None
+    text = Text(shape.label, 28 if shape.style == "mark" else 24, pen.colour).within(_LABEL_WIDTH)
+    if len(spots) == 1:
+        return True, Label([text], spots, gap=14)
+    return True, Label([text], spots[:: max(1, len(spots) // 12)], gap=3)
+
+
+def draw_ray(canvas: Canvas, window: Window, space: Space, ray: Ray) -> Label | None:
+    bearing, projection = ray.bearing, window.projection
+    start = window.pixel(bearing.origin)
+    # Far enough to leave the window, wherever it starts.
+    reach = (np.hypot(*np.subtract(start, window.box.middle)) + window.box.width) / window.scale
+    reach = min(reach, _LONGEST_RAY_NM)
+    if bearing.reach:
+        reach = min(reach, bearing.reach * plane_units(space))
+    distances = np.linspace(0, reach, 48)
+    line = window.trace(projection.offsets(bearing.origin, bearing.bearing_deg, distances))
+    canvas.line(line, ray_pen(ray))
+    spots = line[inside(window.box.grown(-30), line)][::-1]
+    if not ray.label or not len(spots):
+        return None
+    text = Text(ray.label, 28, ray.colour, bold=not ray.stale).within(_LABEL_WIDTH)
+    return Label([text], spots[:: max(1, len(spots) // 12)], gap=6)
+
+
+def ray_pen(ray: Ray) -> Pen:
+    return Pen(ray.colour, 2, (5, 10), 0.55) if ray.stale else Pen(ray.colour, 3, alpha=0.85)
+
+
+def _draw_markers(
+    canvas: Canvas, window: Window, style: Style, pen: Pen, points: list[Point]
+) -> Points:
+    pixels = window.pixels(points)
+    for x, y in pixels[inside(window.box, pixels)].tolist():
+        draw_marker(canvas, style, pen, (x, y))
+    return pixels
+
+
+def _ring(space: Space, ring: Ring, sides: int) -> Points:
+    first, last = ring.arc or (0.0, 360.0)
+    sweep = (last - first) % 360 or 360
+    bearings = first + np.linspace(0, sweep, sides + 1)
+    radius = ring.radius * plane_units(space)
+    points = projection_for(space, ring.centre).offsets(ring.centre, bearings, radius)
+    return points if sweep == 360 else np.vstack([ring.centre, points, ring.centre])
+
+
+def _draw_ring(canvas: Canvas, window: Window, space: Space, ring: Ring, pen: Pen) -> Points:
+    radius_px = ring.radius * plane_units(space) * window.scale
+    if radius_px < (24 if ring.style in ("sensor", "weapon") else 3):
+        return as_points([])  # It would only blur the symbol inside it.
+    line = window.trace(_ring(space, ring, int(min(720, 24 + 4 * np.sqrt(radius_px)))))
+    fill = pen.fill or (0.08 if ring.arc else 0.0)
+    if fill:
+        canvas.fill(path_of([line]), pen.colour, fill)
+    canvas.line(line, pen)
+    return np.roll(line[1:-1], -(len(line) // 2) if ring.arc else 0, axis=0)
+
+
+def _draw_line(
+    canvas: Canvas, window: Window, space: Space, shape: Line | Area, pen: Pen
+) -> Points:
+    points = [*shape.points, shape.points[0]] if isinstance(shape, Area) else shape.points
+    if isinstance(space, HexMap):
+        line = window.trace(points)
+    else:
+        legs = (great_circle(start, end, _LEG_NM)[1:] for start, end in pairwise(points))
+        line = window.trace([points[0], *(point for leg in legs for point in leg)])
+    if isinstance(shape, Area):
+        canvas.fill(path_of([line]), pen.colour, pen.fill or 0.08)
+    canvas.line(line, pen)
+    along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(line, axis=0).T))])
+    pointed = isinstance(shape, Line) and shape.style in _POINTED
+    if pointed and along[-1] > 30:
+        behind = [np.interp(along[-1] - 8, along, axis) for axis in line.T]
+        draw_arrowhead(canvas, line[-1], line[-1] - behind, pen)
+    # A track is named at its end, and a border at its middle.
+    shares = np.linspace(1, 0, 60) if pointed else np.roll(np.linspace(0, 1, 60), 30)
+    return np.column_stack([np.interp(shares * along[-1], along, axis) for axis in line.T])
+
+
+def draw_arrowhead(canvas: Canvas, tip: Points, direction: Points, pen: Pen) -> None:
+    ahead = direction / max(float(np.hypot(*direction)), 1e-9)
+    aside = np.array([-ahead[1], ahead[0]]) * 10
+    corners = [tip, tip - 24 * ahead + aside, tip - 18 * ahead, tip - 24 * ahead - aside]
+    canvas.fill(path_of([np.array(corners)], closed=True), pen.colour)
+
+
+def _draw_cells(canvas: Canvas, window: Window, cells: list[list[Point]], pen: Pen) -> Points:
+    if not cells:
+        return as_points([])
+    corners = window.pixels(cells).reshape(len(cells), -1, 2)
+    canvas.fill(path_of(list(corners), closed=True), pen.colour, 1.3 * pen.fill or 0.1)
+    # A side that two cells share is inside the patch, and is not drawn.
+    middles = corners.mean(axis=1)
+    sides = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2, 2)
+    grain = float(np.hypot(*(sides[0, 0] - sides[0, 1]))) / 7.3
+    keys = [tuple(key) for key in np.rint((sides.mean(axis=1) - middles[0]) / grain).tolist()]
+    counts = Counter(keys)
+    rim = [side for side, key in zip(sides, keys, strict=True) if counts[key] == 1]
+    canvas.stroke(path_of(rim), pen)
+    return as_points(middles[np.argsort(np.hypot(*(middles - middles.mean(axis=0)).T))])
