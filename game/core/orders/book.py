@@ -17,6 +17,12 @@ def with_orders(view: View, orders: list[Order]) -> View:
     return view.model_copy(update={"desk": desk, "contacts": contacts})
 
 
+def with_partial(view: View, order: Order) -> View:
+    """With the first commands of an order that is still being read."""
+    standing = [*view.desk.standing, Standing(order=order)]
+    return view.model_copy(update={"desk": view.desk.model_copy(update={"standing": standing})})
+
+
 def copy_of(desk: Desk) -> Desk:
     parts = {
         "standing": [standing.model_copy() for standing in desk.standing],

@@ -1,0 +1,66 @@
+"""Works out which units a line is for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from game.core.errors import Refusal
+from game.core.orders import places
+from game.core.orders.clauses import JOINING_WORDS
+from game.core.orders.scan import Scan
+from game.core.text import closest, shorten, squash, suggestion
+from game.core.view import View
+
+
+@dataclass(frozen=True)
+class Address:
+    units: list[str]
+    group: bool = False
+    """An order need not apply to every member."""
+    end: int = 0
+    """The index of the token after it."""
+
+
+def read_address(line: str, view: View, openers: Sequence[str]) -> Address | None:
+    """None if the line begins with an order. A name that fits nothing is refused, never guessed."""
+    scan = Scan(line, view)
+    readings = list(places.units(scan, 0))
+    verb_end = scan.phrase(0, [*openers, *JOINING_WORDS, "every", "once"])
+    own = [unit.name for unit in view.commandable]
+    for end, units, _ in readings:
+        spelt_out = scan.phrase(0, [*own, *view.desk.groups]) or 0
+        # `speed 20` is an order even in a fleet with a Speedy.
+        if scan.text(end) == ":" or verb_end is None or spelt_out > verb_end or end > verb_end + 1:
+            grouped = any(scan.phrase(n, ["all", "everyone"]) for n in range(end)) or (
+                len(units) > 1 and not all(_named(name, scan, end) for name in units)
+            )
+            if scan.text(end) == ":" or not _colon_follows(scan, end, openers):
+                return Address(units, grouped, scan.skip(end, ":", ","))
+    if verb_end:
+        return None
+    if scan.miss.reason:
+        raise Refusal(scan.miss.reason)
+    start = max(0, scan.miss.at) if readings else 0
+    colon = next((n for n in range(start, len(scan)) if scan.text(n) == ":"), None)
+    typed = scan.typed(start, colon or start + 1)
+    names = [*own, *view.desk.groups]
+    if colon is None and not closest(typed, names):
+        near = closest(typed, openers)
+        hint = f" Did you mean {near}?" if near else " Send “help” for the orders."
+        raise Refusal(f"“{shorten(typed, 30)}” is neither one of your units nor an order.{hint}")
+    raise Refusal(f"You have no unit or group “{shorten(typed, 30)}”.{suggestion(typed, names)}")
+
+
+def _named(name: str, scan: Scan, end: int) -> bool:
+    return squash(name)[:2] in squash(scan.typed(0, end)) and any(
+        scan.text(n) in (",", "and") for n in range(end)
+    )
+
+
+def _colon_follows(scan: Scan, end: int, openers: Sequence[str]) -> bool:
+    """`Ajax, Achiles: ...` has a bad name in it; `Ajax speed: 20` has not."""
+    for at in range(end, len(scan)):
+        if scan.phrase(at, [*openers, *JOINING_WORDS]):
+            return False
+        if scan.text(at) == ":":
+            return True
+    return False

@@ -1,0 +1,66 @@
+"""Example orders, written with the player's own units and tracks."""
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from game.core.orders import housekeeping
+from game.core.orders.verbs import Verb
+from game.core.view import Unit, View
+
+if TYPE_CHECKING:
+    from game.core.orders.reader import Reader
+
+
+@dataclass(frozen=True)
+class Example:
+    verb: Verb
+    line: str
+    works: bool
+    """It would be accepted now. Otherwise it only shows the form."""
+    shared: bool
+    """Every ruleset has it."""
+
+
+def examples(reader: "Reader", view: View) -> list[Example]:
+    """One for each verb, the ruleset's own first."""
+    found = []
+    for verb in (*reader.verbs, *housekeeping.VERBS):
+        line = reader.example(view, verb)
+        shown = line or next(iter(candidates(verb, view)), "")
+        shown = shown or re.sub(r"\{(\w+)\}", lambda slot: slot[1].upper(), verb.example)
+        found.append(Example(verb, shown, bool(line), verb in housekeeping.VERBS))
+    return found
+
+
+def candidates(verb: Verb, view: View, first: str = "") -> list[str]:
+    """The verb's example for each unit that has what it names, beginning with `first`."""
+    lines = []
+    for unit in sorted(view.commandable, key=lambda unit: unit.name != first):
+        fillings = _fillings(view, unit)
+        if all(name in fillings for name in re.findall(r"\{(\w+)\}", verb.example)):
+            line = verb.example.format_map(fillings)
+            lines.append(line if verb in housekeeping.VERBS else f"{unit.name}: {line}")
+    return list(dict.fromkeys(lines))
+
+
+def _fillings(view: View, unit: Unit) -> dict[str, str]:
+    fillings = {kind: names[0] for kind, names in unit.names.items() if names}
+    others = [other for other in view.commandable if other is not unit and other.point]
+    fillings["unit"] = (others[0] if others else unit).name
+    best = max(
+        view.contacts,
+        key=lambda c: (c.held, c.point is not None, c.identity == "hostile"),
+        default=None,
+    )
+    fillings["track"] = best.track if best else "T1"
+    space = view.space
+    origin = unit.point or next((other.point for other in others), None)
+    if origin:
+        ahead = space.offset(origin, unit.course_deg or 0.0, 10 if space.kind == "sea" else 2)
+        if space.kind != "sea" and not space.grid.holds(space.cell(ahead)):
+            ahead = origin
+        fillings["point"] = space.describe(ahead).replace("°", " ").replace("'", "")
+    elif space.kind != "sea":
+        fillings["point"] = space.grid.number((space.grid.columns // 2, space.grid.rows // 2))
+    return fillings

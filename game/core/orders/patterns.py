@@ -1,0 +1,141 @@
+"""Matches a verb's patterns against a line, and fills in its read-back."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from game.core.orders.model import HELM, Command, Position, Value
+from game.core.orders.scan import Scan
+from game.core.orders.slots import choices, read_slot
+from game.core.orders.verbs import Form, Verb
+
+
+@dataclass(frozen=True)
+class Words:
+    spellings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str
+    kind: str
+    details: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Maybe:
+    parts: tuple["Part", ...]
+
+
+Part = Words | Slot | Maybe
+Filled = Mapping[str, tuple[Value, str]]
+"""Each slot's value and its read-back."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A command as matched, before its line has said what `it` is."""
+
+    verb: Verb
+    form: Form
+    slots: Filled
+
+    def with_target(self, track: str) -> "Draft":
+        return Draft(self.verb, self.form, {**self.slots, "target": (track, track)})
+
+    def command(self) -> Command:
+        verb, said = self.verb, {name: words for name, (_, words) in self.slots.items()}
+
+        def optional(found: re.Match[str]) -> str:
+            filled = all(name in said for name in re.findall(r"\{(\w+)\}", found[1]))
+            return found[1] if filled else ""
+
+        text = self.form.say
+        while "[" in text:
+            text = re.sub(r"\[([^\[\]]*)\]", optional, text)
+        text = re.sub(r"\{(\w+)\}", lambda found: said.get(found[1], ""), text)
+        subject = verb.subject or (HELM if verb.kind == "task" else verb.name)
+        values = {name: value for name, (value, _) in self.slots.items()}
+        apart = [values[name] for name in verb.apart_by if name in values]
+        return Command(
+            verb=verb.name,
+            args=values,
+            text=" ".join(text.split()).replace(" ,", ","),
+            subject=" ".join(
+                [subject, *(v.label if isinstance(v, Position) else str(v) for v in apart)]
+            ),
+            task=verb.kind == "task",
+        )
+
+
+@cache
+def parts_of(pattern: str) -> tuple[Part, ...]:
+    stack: list[list[Part]] = [[]]
+    for piece in re.findall(r"\{[^}]*\}|[\[\]]|[^\s\[\]{]+", pattern):
+        if piece == "[":
+            stack.append([])
+        elif piece == "]":
+            inner = tuple(stack.pop())
+            stack[-1].append(Maybe(inner))
+        elif piece.startswith("{"):
+            name, _, spec = piece[1:-1].partition(":")
+            kind, *details = spec.split()
+            stack[-1].append(Slot(name, kind, tuple(details)))
+        else:
+            stack[-1].append(Words(tuple(piece.replace("_", " ").split("|"))))
+    (parts,) = stack
+    return tuple(parts)
+
+
+def openers(verbs: Sequence[Verb]) -> list[str]:
+    """The words with which these verbs' orders can begin."""
+    words = (w for verb in verbs for form in verb.forms for w in _first(parts_of(form.pattern)))
+    return list(dict.fromkeys(words))
+
+
+def drafts(scan: Scan, at: int, verbs: Sequence[Verb]) -> list[tuple[int, Draft]]:
+    """Every command that could start here, longest first."""
+    found = []
+    for verb in verbs:
+        for form in verb.forms:
+            parts = parts_of(form.pattern)
+            first = _first(parts)
+            if first and scan.phrase(at, first) is None:
+                continue
+            scan.verb = verb if first else None
+            found += [(end, Draft(verb, form, slots)) for end, slots in _match(scan, at, parts, {})]
+    scan.verb = None
+    return sorted((pair for pair in found if pair[0] > at), key=lambda pair: -pair[0])
+
+
+def _first(parts: Sequence[Part]) -> list[str]:
+    """Empty if a free slot can come first."""
+    match parts[0] if parts else None:
+        case Words(spellings):
+            return list(spellings)
+        case Slot(_, "one", details):
+            return list(choices(details[0]))
+        case Maybe(inner) if _first(inner) and _first(parts[1:]):
+            return _first(inner) + _first(parts[1:])
+    return []
+
+
+def _match(
+    scan: Scan, at: int, parts: Sequence[Part], slots: Filled
+) -> Iterator[tuple[int, Filled]]:
+    if not parts:
+        yield at, slots
+        return
+    part, rest = parts[0], parts[1:]
+    if isinstance(part, Maybe):
+        yield from _match(scan, at, (*part.parts, *rest), slots)
+        yield from _match(scan, at, rest, slots)
+    elif isinstance(part, Slot):
+        for start in dict.fromkeys((at, scan.skip(at, ":", "the"))):
+            for end, value, said in read_slot(scan, start, part.kind, part.details):
+                yield from _match(scan, end, rest, {**slots, part.name: (value, said)})
+    else:
+        known = {spelling: spelling for spelling in part.spellings}
+        for end, _, _ in scan.names(at, known, f"“{part.spellings[0]}”", exact=True):
+            yield from _match(scan, end, rest, slots)
