@@ -1,7 +1,48 @@
 """A side's private briefing."""
 
+from collections import defaultdict
+
+from game.core.clock import say_duration
+from game.core.geo.spaces import OpenSea, singular
+from game.core.text import listing
 from game.core.view import View
+from renders.markup import bold, join_sections, literal, paragraphs, section
+from renders.wording import miles_or_yards, viewpoint_name
 
 
 def write_briefing(view: View) -> str:
-    raise NotImplementedError
+    """The mission and the force. Positions and the weather are in the first report."""
+    start, length = view.clock.say_in_full(0), say_duration(view.limit_s)
+    head = bold(f"{view.title}: briefing for {viewpoint_name(view)}")
+    return join_sections(
+        f"{head}\n-# Begins {start} and lasts up to {length} of game time.",
+        paragraphs(view.briefing),
+        section("Your force", _force(view)),
+        section("The map", _map(view)),
+        "Write one order a line, beginning with the unit's name. Orders stand until you change "
+        "them. Send **help** for examples with your own units.",
+    )
+
+
+def _force(view: View) -> list[str]:
+    """Sister ships share a line."""
+    sisters: dict[str, list[str]] = defaultdict(list)
+    for unit in view.commandable:
+        facts = [unit.description, f"aboard {unit.parent}" if unit.state == "aboard" else ""]
+        stores = ", ".join(f"{count} {name}" for name, count in unit.stores.items())
+        facts.append(f"with {stores}" if stores else "")
+        sisters[", ".join(filter(None, facts))].append(bold(unit.name))
+    return [f"- {listing(names)}: {literal(facts)}" for facts, names in sisters.items()]
+
+
+def _map(view: View) -> list[str]:
+    space = view.space
+    if isinstance(space, OpenSea):
+        lines = ["Ranges are in nautical miles, and bearings are true."]
+    else:
+        cell, size = singular(space.unit), miles_or_yards(space.unit_nm)
+        number = space.grid.number((3, 12))
+        lines = [f"A {cell} is {size} across. {number} is column 3, row 12."]
+    if space.places:
+        lines.append(f"Places that orders can name: {literal(listing(list(space.places)))}.")
+    return lines

@@ -57,9 +57,5 @@ def join_sections(*sections: str) -> str:
     return "\n\n".join(filter(None, sections))
 
 
-def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
-
-
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,6 +1,6 @@
 """The list of orders in force."""
 
-from game.core.orders.model import Standing
+from game.core.orders.model import Order, Standing
 from game.core.view import View
 from renders.markup import bold, join_sections, literal, section
 
@@ -23,13 +23,13 @@ def write_orders(view: View) -> str:
     """What is in `view.desk`, numbered for `cancel`."""
     desk = view.desk
     lines = [
-        f"({standing.order.number}) {for_unit(standing.order.unit, _progress(standing))}"
+        numbered(standing.order, _progress(standing))
         for standing in sorted(desk.standing, key=lambda standing: standing.order.number)
     ]
     if lines:
         lines.append(f"-# To withdraw one, send: cancel {desk.standing[-1].order.number}")
-    marks = [f"- {for_unit(name, view.space.describe(at))}" for name, at in desk.marks.items()]
-    groups = [f"- {for_unit(name, ', '.join(units))}" for name, units in desk.groups.items()]
+    marks = [f"- {_named(name, view.space.describe(at))}" for name, at in desk.marks.items()]
+    groups = [f"- {_named(name, ', '.join(units))}" for name, units in desk.groups.items()]
     wakes = ", ".join(_WAKE_WORDS.get(kind, kind) for kind in desk.wake) or "nothing"
     notes = [f"-# You are woken by {wakes}."]
     if desk.sleep_until:
@@ -42,8 +42,12 @@ def write_orders(view: View) -> str:
     )
 
 
-def for_unit(name: str, text: str) -> str:
-    return f"{bold(name)}: {literal(text)}" if name else literal(text)
+def numbered(order: Order, text: str) -> str:
+    return f"({order.number}) {_named(order.unit, text)}"
+
+
+def _named(name: str, text: str) -> str:
+    return f"{bold(name)}: {literal(text)}"
 
 
 def orders_of(view: View, unit: str) -> list[str]:

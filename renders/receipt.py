@@ -1,9 +1,48 @@
-"""The receipt for a message of orders."""
+"""The receipt for a message of orders: what was refused and why, then what will happen."""
 
-from game.core.orders.reader import Sheet
-
+from game.core.orders.model import Order
+from game.core.orders.sheet import Accepted, Refused, Sheet
 from game.core.view import View
+from renders.markup import code_block, counted, join_sections, literal, section
+from renders.orders import numbered
 
 
 def write_receipt(view: View, sheet: Sheet) -> str:
-    raise NotImplementedError
+    """Refusals come first, so that a message cut short never hides one.
+
+    Signals and directives such as `ready` are the referee's to answer: a sheet with nothing else
+    gives an empty receipt.
+    """
+    if not (sheet.accepted or sheet.refused or sheet.signals or sheet.directives):
+        return "There were no orders in that. Send **help** for examples."
+    refused = f"{counted(len(sheet.refused), 'line')} refused"
+    refused += "; the rest is saved" if sheet.accepted else ""
+    accepted = [line for entry in sheet.accepted for line in _accepted(entry)]
+    return join_sections(
+        section(refused, _refusals(sheet.refused)),
+        section(f"Orders for turn {view.turn + 1}", accepted),
+        "\n".join(f"-# {literal(skipped)}" for skipped in sheet.skipped),
+    )
+
+
+def _refusals(refusals: list[Refused]) -> list[str]:
+    lines, shown = [], {""}
+    for bad in refusals:
+        lines += [f"Line {bad.line}: “{literal(bad.text)}”", f"✗ {literal(bad.reason)}"]
+        if bad.example not in shown:
+            shown.add(bad.example)
+            lines.append(f"This would work:\n{code_block([bad.example])}")
+    return lines
+
+
+def _accepted(entry: Accepted) -> list[str]:
+    order = entry.order
+    # Only a unit's orders have a number to cancel them by.
+    lines = [numbered(order, order.text) if order.unit else f"- {literal(_sentence(order))}"]
+    lines += [f"  ↳ {literal(note)}" for note in dict.fromkeys(order.notes)]
+    lines += [f"  ↳ Replaces ({old.number}) {literal(old.text)}" for old in entry.replaces]
+    return lines
+
+
+def _sentence(order: Order) -> str:
+    return order.text[:1].upper() + order.text[1:]

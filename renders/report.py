@@ -11,8 +11,9 @@ from game.core.clock import say_duration
 from game.core.contacts import Contact
 from game.core.events import Event, Kind
 from game.core.geo.sphere import Point
+from game.core.text import shorten
 from game.core.view import PUBLIC, TRUTH, Unit, View
-from renders.markup import bold, join_sections, literal, section, shorten
+from renders.markup import bold, join_sections, literal, section
 from renders.orders import orders_of
 from renders.wording import (
     age,

@@ -6,6 +6,7 @@ from game.core.geo.spaces import say_distance
 from game.core.geo.sphere import Point
 from game.core.view import PUBLIC, TRUTH, Unit, View
 
+_YARDS_PER_NM = 2025
 _URGENCY = {"hostile": 0, "unknown": 1, "neutral": 2, "friendly": 3}
 _DOMAIN_WORDS = {
     "surface": "surface contact",
@@ -26,6 +27,12 @@ def degrees(bearing_deg: float) -> str:
     return f"{round(bearing_deg) % 360:03}°"
 
 
+def miles_or_yards(distance_nm: float) -> str:
+    if 0 < distance_nm < 2:
+        return f"{round(distance_nm * _YARDS_PER_NM, -1):,.0f} yd"
+    return f"{round(distance_nm, 1):g} nm"
+
+
 def motion(course_deg: float | None, speed_kt: float | None) -> str:
     """`345° 29 kt`, or as much of it as is known."""
     if speed_kt == 0:
@@ -36,18 +43,20 @@ def motion(course_deg: float | None, speed_kt: float | None) -> str:
 
 
 def nearest_unit(view: View, point: Point) -> Unit | None:
-    """The own unit to measure from: a ship or submarine if there is one, as aircraft move on."""
+    """The own unit to measure from: the first listed that is about the nearest.
+
+    It is a ship or submarine if there is one, because aircraft move on.
+    """
     placed = [unit for unit in view.commandable if unit.state == "active" and unit.point]
-    afloat = [unit for unit in placed if unit.domain in ("surface", "submarine")]
-    return min(
-        afloat or placed,
-        key=lambda unit: view.space.distance(unit.point or point, point),
-        default=None,
-    )
+    units = [unit for unit in placed if unit.domain in ("surface", "submarine")] or placed
+    ranges = [view.space.distance(unit.point or point, point) for unit in units]
+    near_enough = 1.15 * min(ranges, default=0)
+    return next((u for u, apart in zip(units, ranges, strict=True) if apart <= near_enough), None)
 
 
 def contact_name(contact: Contact) -> str:
-    return f"{contact.label} {contact_kind(contact)}"
+    state = " (destroyed)" if contact.last.destroyed else "" if contact.held else " (lost)"
+    return f"{contact.label} {contact_kind(contact)}{state}"
 
 
 def contact_kind(contact: Contact) -> str:
@@ -75,7 +84,7 @@ def contact_place(view: View, contact: Contact) -> str:
             f"{relative} {unit.name}" if space.kind == "sea" else f"{place}, {relative} {unit.name}"
         )
     if fix.radius:
-        return f"{place} (±{say_distance(space, fix.radius)})"
+        return f"{place}, to within {say_distance(space, fix.radius)}"
     return f"about {place}" if fix.area else place
 
 

@@ -1,12 +1,20 @@
 """The plot in words, for screen readers."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from game.core.contacts import Contact
 from game.core.geo.spaces import HexMap, say_distance
+from game.core.text import shorten
 from game.core.view import PUBLIC, TRUTH, Unit, View
-from renders.markup import one_line, shorten
+from renders.markup import one_line
 from renders.plot import Frame
 from renders.wording import contact_name, contact_place, motion, ranked_contacts
 
 LIMIT = 1000
+
+_Item = TypeVar("_Item")
 
 
 def alt_text(view: View, frame: Frame, heading: tuple[str, str, str]) -> str:
@@ -15,12 +23,16 @@ def alt_text(view: View, frame: Frame, heading: tuple[str, str, str]) -> str:
     across = say_distance(space, round(width) if width >= 10 else width)
     who, title, when = (shorten(one_line(part), 80) for part in heading)
     text = f"Plot. {who}, {title}, {when}. {across} across, round {space.describe(frame.centre)}."
-    units = [_unit(view, unit) for unit in view.units if unit.point and unit.state == "active"]
-    contacts = [f"{contact_name(c)}, {contact_place(view, c)}" for c in ranked_contacts(view)]
-    if view.viewpoint in (TRUTH, PUBLIC) and not contacts:
-        return text + _listed("Units", units, LIMIT - len(text))
-    text += _listed("Contacts", contacts, (LIMIT - len(text)) * 3 // 5) or " No contacts."
-    return text + _listed("Own units", units, LIMIT - len(text))
+    units = [unit for unit in view.units if unit.point and unit.state == "active"]
+    if view.viewpoint not in (TRUTH, PUBLIC) or view.contacts:
+        room = (LIMIT - len(text)) * 3 // 5
+        contacts = _listed("Contacts", ranked_contacts(view), partial(_contact, view), room)
+        text += contacts or " No contacts."
+    return text + _listed("Units", units, partial(_unit, view), LIMIT - len(text))
+
+
+def _contact(view: View, contact: Contact) -> str:
+    return f"{contact_name(contact)}, {contact_place(view, contact)}"
 
 
 def _unit(view: View, unit: Unit) -> str:
@@ -30,9 +42,9 @@ def _unit(view: View, unit: Unit) -> str:
     return ", ".join(filter(None, [*parts, motion(unit.course_deg, unit.speed_kt)]))
 
 
-def _listed(title: str, items: list[str], room: int) -> str:
+def _listed(title: str, items: list[_Item], describe: Callable[[_Item], str], room: int) -> str:
     kept: list[str] = []
-    for item in map(one_line, items):
+    for item in map(one_line, map(describe, items)):
         if len(f" {title}: {'; '.join([*kept, item])}; 9999 more.") > room:
             kept.append(f"{len(items) - len(kept)} more")
             break

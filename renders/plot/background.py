@@ -1,14 +1,16 @@
 """What lies under a plot: sea, land, and the graticule or numbered grid. It holds no secret."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from math import ceil, floor
 
 import numpy as np
 from matplotlib.path import Path
 
 from game.core.geo import land
-from game.core.geo.grid import Grid
+from game.core.geo.grid import Cell, Grid
 from game.core.geo.spaces import HexMap, OpenSea, Space, ZoneMap
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.lettering import Pixels, Text
@@ -16,9 +18,9 @@ from renders.plot.projection import Points, Window, inside
 from renders.plot.theme import COAST, GREY, GRID, LAND, PANEL, SEA, Box, Pen
 
 _GRATICULE_MINUTES = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600)
-_NUMBER_COLOUR = (104, 128, 152)
+_NUMBER_COLOUR = (78, 104, 130)
 _SMALLEST_CELL_PX = 13
-_NUMBER_SPACING_PX = 84
+_NUMBERED_CELL_PX = 76
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,9 @@ def draw_background(
     if grid is None:
         lettered = _draw_graticule(canvas, window)
     elif laid is None:
-        _draw_grid(canvas, window, HexMap(grid=grid, unit_nm=1))
+        lettered = _draw_grid(canvas, window, HexMap(grid=grid, unit_nm=1))
     elif window.projection.kind == "azimuthal":
-        _draw_grid(canvas, window, ZoneMap(grid=grid, centre=laid[0], unit_nm=laid[1]))
+        lettered = _draw_grid(canvas, window, ZoneMap(grid=grid, centre=laid[0], unit_nm=laid[1]))
     return Background(canvas.pixels.copy(), tuple(lettered))
 
 
@@ -129,7 +131,7 @@ def _angle(minutes: int, hemispheres: str) -> Text:
     return Text(f"{degrees}°{f'{rest:02}′' if rest else ''}{hemisphere}", 24, GREY, halo=None)
 
 
-def _draw_grid(canvas: Canvas, window: Window, space: HexMap | ZoneMap) -> None:
+def _draw_grid(canvas: Canvas, window: Window, space: HexMap | ZoneMap) -> list[Box]:
     grid, on_coasts = space.grid, isinstance(space, ZoneMap)
     cell_size = space.unit_nm if on_coasts else 1.0
     cell_px = cell_size * window.scale
@@ -144,7 +146,7 @@ def _draw_grid(canvas: Canvas, window: Window, space: HexMap | ZoneMap) -> None:
     columns = range(max(1, west - 1), min(grid.columns, east + 1) + 1)
     rows = range(max(1, north - 1), min(grid.rows, south + 1) + 1)
     if not columns or not rows:
-        return
+        return []
     pen = Pen(GREY, 1.5, alpha=0.22) if on_coasts else Pen(GRID, 2 if cell_px > 30 else 1.2)
     if cell_px < _SMALLEST_CELL_PX:
         ends = np.array([grid.centre((1, 1)), grid.centre((grid.columns, grid.rows))])
@@ -160,11 +162,48 @@ def _draw_grid(canvas: Canvas, window: Window, space: HexMap | ZoneMap) -> None:
             canvas.fill(path_of(list(corners), closed=True), SEA)
         canvas.stroke(path_of(list(corners), closed=True), pen)
 
-    # Where cells are too small for a number each, every second, fifth or tenth has one.
-    every = next((n for n in (1, 2, 5, 10, 20, 50) if n * cell_px >= _NUMBER_SPACING_PX), 100)
-    size, lift = (22, 0.33 * cell_px) if every == 1 else (20, 0.0)
-    numbered = [(c, r) for c in columns for r in rows if c % every == 0 and r % every == 0]
-    places = pixels(np.array([grid.centre(cell) for cell in numbered]))
-    for cell, (x, y) in zip(numbered, places.tolist(), strict=True):
-        text = Text(grid.number(cell), size, _NUMBER_COLOUR, halo=None)
-        canvas.write(text, x, y - lift, 0.5, 0.5)
+    def centre(cell: Cell) -> tuple[float, float]:
+        x, y = pixels(np.array(grid.centre(cell)))[0].tolist()
+        return x, y
+
+    if cell_px >= _NUMBERED_CELL_PX:
+        for cell in product(columns, rows):
+            x, y = centre(cell)
+            number = Text(grid.number(cell), 21, _NUMBER_COLOUR, halo=None)
+            canvas.write(number, x, y - 0.5 * cell_px + 5, across=0.5)
+        return []
+    return _draw_rulers(canvas, window.box, grid, columns, rows, centre, cell_px)
+
+
+def _draw_rulers(
+    canvas: Canvas,
+    box: Box,
+    grid: Grid,
+    columns: range,
+    rows: range,
+    centre: Callable[[Cell], tuple[float, float]],
+    cell_px: float,
+) -> list[Box]:
+    """For cells too small to number each: columns along the top, rows down the side."""
+
+    def stride(least_px: float) -> int:
+        return next((n for n in (1, 2, 5, 10, 20, 50) if n * cell_px >= least_px), 100)
+
+    if cell_px >= 44:
+        for cell in product(columns, rows):
+            if cell[0] % 5 == cell[1] % 5 == 0:
+                number = Text(grid.number(cell), round(cell_px * 0.7 / grid.digits), _NUMBER_COLOUR)
+                canvas.write(number, *centre(cell), 0.5, 0.5)
+    lettered = []
+    west, north = centre((1, 1))
+    for column in columns:
+        x, text = centre((column, 1))[0], Text(f"{column:0{grid.digits}}", 24, GREY)
+        if column % stride(22 * grid.digits) == 0 and box.left + 56 < x < box.right - 24:
+            y = max(box.top + 6, north - cell_px / 2 - 34)
+            lettered.append(canvas.write(text, x, y, across=0.5))
+    for row in rows:
+        y, text = centre((1, row))[1], Text(f"{row:0{grid.digits}}", 24, GREY)
+        if row % stride(36) == 0 and box.top + 50 < y < box.bottom - 90:
+            x = max(box.left + 8, west - cell_px / 2 - text.width - 10)
+            lettered.append(canvas.write(text, x, y, down=0.5))
+    return lettered

@@ -1,6 +1,8 @@
 """Matplotlib's Agg renderer, used without a figure. Pixels count from the top left."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase
@@ -10,7 +12,11 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from renders.plot.lettering import Pixels, Text, margin, picture_of
-from renders.plot.theme import Box, Colour, Pen
+from renders.plot.theme import SEA, Box, Colour, Pen
+
+Drawing = Callable[["Canvas", tuple[float, float]], None]
+
+_STAMP_REACH = 32
 
 
 def path_of(lines: Sequence[ArrayLike], closed: bool = False) -> Path:
@@ -33,20 +39,21 @@ class Canvas:
     def __init__(self, width: float, height: float, scale: float = 1.0) -> None:
         self.scale = scale
         self._height = round(height * scale)
-        self._agg = RendererAgg(round(width * scale), self._height, 72)  # type: ignore[no-untyped-call]
+        self._agg: Any = RendererAgg(round(width * scale), self._height, 72)  # type: ignore[no-untyped-call]
         self._plain = GraphicsContextBase()
         self._plain.set_linewidth(0)
         self._plain.set_snap(False)
         self._pens: dict[Pen, GraphicsContextBase] = {}
         self._upright = self._moved(0, 0)
-        self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())  # type: ignore[no-untyped-call]
+        self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())
 
     def stroke(self, path: Path, pen: Pen, at: tuple[float, float] | None = None) -> None:
         if pen not in self._pens:
             context = self._pens[pen] = GraphicsContextBase()
             context.set_foreground(_rgba(pen.colour, pen.alpha), isRGBA=True)
             context.set_linewidth(pen.width * self.scale)
-            context.set_capstyle("round")
+            context.set_capstyle("butt" if pen.dashes else "round")  # Round dashes are slow.
+            context.set_joinstyle("bevel" if pen.dashes else "round")
             context.set_snap(False)
             if pen.dashes:
                 context.set_dashes(0, [dash * self.scale for dash in pen.dashes])
@@ -74,17 +81,44 @@ class Canvas:
         height, width, _ = other.pixels.shape
         self.pixels[y : y + height, x : x + width] = other.pixels
 
-    def write(self, text: Text, x: float, y: float, across: float = 0, down: float = 0) -> Box:
-        """`across` and `down` say which part of the text is at (x, y): 0.5 is its middle."""
+    def stamp(self, drawing: Drawing, at: tuple[float, float]) -> None:
+        """A small drawing that recurs, such as a symbol. Equal drawings are made only once."""
+        picture = _stamp(drawing, self.scale)
+        x, y = round(at[0] * self.scale), self._height - round(at[1] * self.scale)
+        self._agg.draw_image(self._plain, x - len(picture) // 2, y - len(picture) // 2, picture)
+
+    def write(
+        self,
+        text: Text,
+        x: float,
+        y: float,
+        across: float = 0,
+        down: float = 0,
+        plated: bool = False,
+    ) -> Box:
+        """`across` and `down` say which part of the text is at (x, y): 0.5 is its middle.
+
+        A plate hides the cell numbers that would show between the letters.
+        """
         left, top = x - across * text.width, y - down * text.height
+        box = Box(left, top, left + text.width, top + text.height)
+        if plated:
+            self.fill(path_of([box.grown(1).corners], closed=True), SEA, 0.8)
         picture, edge = picture_of(text, self.scale), margin(round(text.size * self.scale))
         bottom = self._height - (round(top * self.scale) - edge + len(picture))
         self._agg.draw_image(self._plain, round(left * self.scale) - edge, bottom, picture)
-        return Box(left, top, left + text.width, top + text.height)
+        return box
 
     def _moved(self, x: float, y: float) -> Affine2D:
         scale = self.scale
         return Affine2D.from_values(scale, 0, 0, -scale, x * scale, self._height - y * scale)
+
+
+@lru_cache(maxsize=512)
+def _stamp(drawing: Drawing, scale: float) -> Pixels:
+    canvas = Canvas(2 * _STAMP_REACH, 2 * _STAMP_REACH, scale)
+    drawing(canvas, (_STAMP_REACH, _STAMP_REACH))
+    return canvas.pixels[::-1].copy()
 
 
 def _rgba(colour: Colour, alpha: float) -> tuple[float, float, float, float]:

@@ -44,15 +44,19 @@ def find_huddles(scene: Scene, window: Window) -> list[Huddle]:
     pixels = window.pixels([symbol.point for symbol in scene.symbols])
     live = np.array([symbol.state == "held" for symbol in scene.symbols], bool)
     waiting = set(np.flatnonzero(live & inside(window.box, pixels)).tolist())
+    x, y = pixels.T
+    touching = ((x - x[:, None]) ** 2 + (y - y[:, None]) ** 2 < _TOUCHING_PX**2).tolist()
+    # In a large battle, two that happen to touch are not a force.
+    fewest = max(2, min(5, len(waiting) / 8))
     huddles = []
     while waiting:
         members = [min(waiting)]
         waiting.remove(members[0])
         for member in members:
-            near = np.flatnonzero(np.hypot(*(pixels - pixels[member]).T) < _TOUCHING_PX).tolist()
-            members += [n for n in near if n in waiting]
+            near = sorted(n for n in waiting if touching[member][n])
+            members += near
             waiting.difference_update(near)
-        if huddle := _huddle(scene, window, members):
+        if len(members) >= fewest and (huddle := _huddle(scene, window, members)):
             huddles.append(huddle)
     return sorted(huddles, key=lambda huddle: -len(huddle.members))[:_MOST]
 
@@ -70,15 +74,16 @@ def _huddle(scene: Scene, window: Window, members: list[int]) -> Huddle | None:
 
 
 def place_close_ups(
-    scene: Scene, window: Window, huddles: list[Huddle], area: Box, wanted: Points
+    scene: Scene, window: Window, huddles: list[Huddle], area: Box, wanted: Points, tolerance: float
 ) -> list[CloseUp]:
-    """Each goes in a corner where it hides no symbol and the least of `wanted`, or is left out."""
+    """Each goes in a corner where it hides no symbol and little of `wanted`, or is left out."""
     pixels = window.pixels([symbol.point for symbol in scene.symbols])
     lefts = (area.right - GAP - SIZE.width, area.left + GAP)
     tops = (area.bottom - GAP - SIZE.height, area.top + 44)
     corners = [Box(x, y, x + SIZE.width, y + SIZE.height) for x in lefts for y in tops]
     corners[2] = Box(lefts[1], tops[0] - 70, lefts[1] + SIZE.width, area.bottom - GAP - 70)
     free = [box for box in corners if not inside(box.grown(50), pixels).any()]
+    free = [box for box in free if inside(box, wanted).sum() <= tolerance]
     close_ups = []
     for letter, huddle in zip("AB", huddles, strict=False):
         if free:

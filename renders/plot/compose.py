@@ -53,13 +53,13 @@ def compose(
     window = Window.on(space, frame, MAP)
 
     huddles = [] if small else closeup.find_huddles(scene, window)
-    close_ups = closeup.place_close_ups(scene, window, huddles, area, _lines(scene, window))
-    if huddles and not close_ups and free_to_reframe and not covered_px:
+    can_move = free_to_reframe and not covered_px
+    close_ups = _close_ups(scene, window, huddles, area, strict=can_move)
+    if huddles and not close_ups and can_move:
         # No corner is empty, so the map moves over to make room.
         frame = frame_scenes([scene], closeup.SIZE.width)
         window = Window.on(space, frame, MAP)
-        huddles = closeup.find_huddles(scene, window)
-        close_ups = closeup.place_close_ups(scene, window, huddles, area, _lines(scene, window))
+        close_ups = _close_ups(scene, window, closeup.find_huddles(scene, window), area)
 
     canvas, taken = canvas_on(space, window, Box(0, 0, WIDTH, HEIGHT), 0.5 if small else 1.0)
     taken += [scale_bar_box(window, space), MAP._replace(left=area.right)]
@@ -79,6 +79,15 @@ def _heart(scene: Scene) -> Point | None:
     """Where to zoom in when no centre is given: the middle of the frame is often empty sea."""
     units = (symbol for symbol in scene.symbols if symbol.is_unit and symbol.state == "held")
     return next((unit.point for unit in units), None)
+
+
+def _close_ups(
+    scene: Scene, window: Window, huddles: list[closeup.Huddle], area: Box, strict: bool = False
+) -> list[closeup.CloseUp]:
+    if not huddles:
+        return []
+    wanted = _lines(scene, window)
+    return closeup.place_close_ups(scene, window, huddles, area, wanted, 0 if strict else np.inf)
 
 
 def _lines(scene: Scene, window: Window) -> Points:

@@ -64,7 +64,7 @@ def picture_of(text: Text, scale: float) -> Pixels:
         part = masks[:, :, start : start + glyph.shape[2]]
         np.maximum(part, glyph[:, :, : part.shape[2]], out=part)
     ink, outline = masks[:, ::-1]
-    picture = _ramp(text.colour, text.halo or text.colour).take(ink, axis=0)
+    picture: Pixels = _ramp(text.colour, text.halo or text.colour).take(ink, axis=0)
     picture[:, :, 3] = outline if text.halo else ink
     return picture
 

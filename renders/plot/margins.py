@@ -3,7 +3,7 @@
 from math import floor, log10
 
 from game.core.chart import Gauge
-from game.core.geo.spaces import HexMap, OpenSea, Space, say_distance
+from game.core.geo.spaces import OpenSea, Space, say_distance
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.lettering import Text
 from renders.plot.projection import Window, plane_units
@@ -22,8 +22,8 @@ from renders.plot.theme import (
     Box,
     Pen,
 )
+from renders.wording import miles_or_yards
 
-_YARDS_PER_NM = 2025
 _POINTER = path_of([[(0, 0), (18, -11), (18, 11)]], closed=True)
 
 
@@ -52,7 +52,7 @@ def draw_scale_bar(canvas: Canvas, window: Window, space: Space) -> None:
     bar = [(x, y - 12), (x, y), (x + length_px, y), (x + length_px, y - 12)]
     canvas.line(bar, Pen(SEA, 9))
     canvas.line(bar, Pen(WHITE, 3.5))
-    canvas.write(text, x + 8, y - 14, down=1)
+    canvas.write(text, x + 8, y - 14, down=1, plated=not isinstance(space, OpenSea))
 
 
 def _scale_bar(window: Window, space: Space) -> tuple[float, Text]:
@@ -62,11 +62,7 @@ def _scale_bar(window: Window, space: Space) -> tuple[float, Text]:
     length = next(n * power for n in (5, 2, 1) if n * power <= longest * 1.000001)
     words = say_distance(space, length)
     if not isinstance(space, OpenSea):
-        miles = length * space.unit_nm
-        in_yards = isinstance(space, HexMap) and miles < 1
-        words += (
-            f" = {round(miles * _YARDS_PER_NM, -1):,.0f} yd" if in_yards else f" = {miles:.4g} nm"
-        )
+        words += f" = {miles_or_yards(length * space.unit_nm)}"
     return length * unit_px, Text(words, 28)
 
 

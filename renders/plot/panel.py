@@ -7,14 +7,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from game.core.chart import Line, Marker, Style
-from renders.plot.canvas import Canvas
+from game.core.geo.spaces import OpenSea
+from game.core.geo.sphere import Point
+from renders.plot.canvas import Canvas, path_of
 from renders.plot.labels import Label, Placer
 from renders.plot.lettering import Text
 from renders.plot.projection import Points, Window, as_points, inside
 from renders.plot.scene import Scene, Symbol
 from renders.plot.shapes import draw_arrowhead, draw_overlay, draw_ray
 from renders.plot.symbols import draw_symbol, leader
-from renders.plot.theme import PENS, SYMBOL_RADIUS, Box, Pen, box_at
+from renders.plot.theme import PENS, SYMBOL_RADIUS, Box, Colour, Pen, box_at
 
 _ROOMY = 18
 """With more symbols than this, labels are smaller and lose their second line."""
@@ -49,30 +51,34 @@ def draw_panel(
     is_shown = inside(pointers_in or window.box, pixels)
     shown = sorted(np.flatnonzero(is_shown).tolist(), key=lambda n: _rank(scene.symbols[n]))
     spots = [(x, y) for x, y in pixels.tolist()]
-    taken = taken + [box_at(*spots[n], SYMBOL_RADIUS + 1) for n in shown]
-    placer = Placer(canvas, window.box, taken)
+    # In a crowd, symbols and their leaders shrink to leave some sea between them.
+    shrink = 1.0 if len(shown) <= _ROOMY else 0.8
+    radius = SYMBOL_RADIUS * shrink
 
-    shape_labels = _draw_overlays(canvas, window, scene, placer, drawn)
+    shape_labels = _draw_overlays(canvas, window, scene, drawn)
     _draw_trails(canvas, window, scene, drawn)
     ray_labels = [draw_ray(canvas, window, scene.space, ray) for ray in scene.rays]
-    for ray_label in filter(None, ray_labels):
-        placer.avoid(ray_label.spots)
+    leaders: dict[Pen, list[Points]] = {}
     for n in shown:
         symbol = scene.symbols[n]
         if symbol.course_deg is not None and symbol.state != "destroyed":
-            line = leader(symbol, spots[n], window.heading(symbol.point, symbol.course_deg))
-            canvas.line(
-                line, Pen(symbol.flag.colour, 4, alpha=1 if symbol.state == "held" else 0.5)
-            )
-            placer.avoid(line)
+            heading_deg = window.heading(symbol.point, symbol.course_deg)
+            pen = Pen(symbol.flag.colour, 4 * shrink, alpha=1 if symbol.state == "held" else 0.5)
+            leaders.setdefault(pen, []).append(leader(symbol, spots[n], heading_deg, shrink**2))
+    for pen, lines in leaders.items():
+        canvas.stroke(path_of(lines), pen)
     for n in reversed(shown):
-        draw_symbol(canvas, scene.symbols[n], spots[n])
+        draw_symbol(canvas, scene.symbols[n], spots[n], radius)
         drawn.symbols.append(scene.symbols[n])
 
-    labels = _symbol_labels(scene, shown, pixels, groups)
+    taken = taken + [box_at(*spots[n], radius + 1) for n in shown]
+    placer = Placer(canvas, window.box, taken, plated=not isinstance(scene.space, OpenSea))
+    labels = _symbol_labels(scene, shown, pixels, groups, gap=1.45 * radius + 3)
     drawn.unlabelled = sum(not placer.place(label) for label in [*labels, *ray_labels] if label)
     if pointers_in:
-        outside = [n for n in np.flatnonzero(~is_shown) if scene.symbols[n].state != "destroyed"]
+        outside = [
+            n for n in np.flatnonzero(~is_shown).tolist() if scene.symbols[n].state != "destroyed"
+        ]
         for n in outside[:_MOST_POINTERS]:
             placer.place(_point_to(canvas, pointers_in, scene.symbols[n], pixels[n]))
     for label in shape_labels:
@@ -86,9 +92,7 @@ def _rank(symbol: Symbol) -> tuple[bool, bool, bool, bool]:
     return symbol.state != "held", symbol.is_weapon, not symbol.is_unit, symbol.domain == "air"
 
 
-def _draw_overlays(
-    canvas: Canvas, window: Window, scene: Scene, placer: Placer, drawn: Drawn
-) -> list[Label]:
+def _draw_overlays(canvas: Canvas, window: Window, scene: Scene, drawn: Drawn) -> list[Label]:
     counts = Counter(overlay.shape.style for overlay in scene.overlays)
     labels: list[Label] = []
     times_named: Counter[str] = Counter()
@@ -99,8 +103,6 @@ def _draw_overlays(
         shows, label = draw_overlay(canvas, window, scene.space, overlay, 0.55 if crowded else 1)
         if shows:
             drawn.styles.add(shape.style)
-            if isinstance(shape, Line) and shape.style == "route":
-                placer.avoid(window.trace(shape.points))
         if label and (isinstance(shape, Marker | Line) or not times_named[shape.label]):
             times_named[shape.label] += 1
             labels.append(label)
@@ -108,15 +110,17 @@ def _draw_overlays(
 
 
 def _draw_trails(canvas: Canvas, window: Window, scene: Scene, drawn: Drawn) -> None:
+    trails: dict[Colour, list[list[Point]]] = {}
     for symbol in scene.symbols:
         if any(point != symbol.point for point in symbol.trail):
-            line = window.trace([*symbol.trail, symbol.point])
-            canvas.line(line, Pen(symbol.flag.colour, 3, alpha=0.38))
-            drawn.styles.add("wake")
+            trails.setdefault(symbol.flag.colour, []).append([*symbol.trail, symbol.point])
+    for colour, lines in trails.items():
+        canvas.stroke(path_of(window.traces(lines)), Pen(colour, 3, alpha=0.38))
+        drawn.styles.add("wake")
 
 
 def _symbol_labels(
-    scene: Scene, shown: list[int], pixels: Points, groups: Sequence[Sequence[int]]
+    scene: Scene, shown: list[int], pixels: Points, groups: Sequence[Sequence[int]], gap: float
 ) -> list[Label]:
     roomy = len(shown) <= _ROOMY
     group_of = {n: group for group in groups for n in group}
@@ -129,13 +133,13 @@ def _symbol_labels(
         fellows = [m for m in group if scene.symbols[m].flag == symbol.flag]
         named.update(fellows)
         colour, minor = symbol.flag.colour, symbol.is_weapon or symbol.state == "destroyed"
-        name = Text(symbol.name, 32 if roomy and not minor else 26, colour, not minor).within(380)
+        name = Text(symbol.name, 34 if roomy and not minor else 26, colour, not minor).within(380)
         if len(fellows) > 1:
             name = Text(f"{name.words} +{len(fellows) - 1}", name.size, colour, name.bold)
         lines = [name]
         if roomy and symbol.detail and len(fellows) == 1 and not symbol.is_weapon:
-            lines.append(Text(symbol.detail, 25, colour).within(360))
-        labels.append(Label(lines, as_points(pixels[n]), SYMBOL_RADIUS + 12, tethered=True))
+            lines.append(Text(symbol.detail, 27, colour).within(360))
+        labels.append(Label(lines, as_points(pixels[n]), gap, tethered=True))
     return labels
 
 

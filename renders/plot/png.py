@@ -1,8 +1,8 @@
 """A palette PNG: a third of the size of a full-colour one, and far quicker to write."""
 
-import zlib
 from functools import cache
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,14 +30,14 @@ def encode(pixels: Pixels) -> bytes:
     table[keys] = len(blends) + first
 
     indices = np.repeat(table[_key(colours)], lengths)
-    image = Image.frombuffer("P", (width, height), indices.data, "raw", "P", 0, 1)
+    image = Image.frombuffer("P", (width, height), indices, "raw", "P", 0, 1)
     image.putpalette(blends.tobytes() + flat.view(np.uint8).reshape(-1, 4)[:, :3].tobytes())
     file = BytesIO()
-    image.save(file, "PNG", compress_level=1, compress_type=zlib.Z_RLE)
+    image.save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 
-def _key(colours: NDArray[np.uint32]) -> NDArray[np.uint32]:
+def _key(colours: NDArray[np.uint32]) -> NDArray[np.integer[Any]]:
     """The top six bits of red, green and blue."""
     return (colours >> 2 & 0x3F) | (colours >> 4 & 0xFC0) | (colours >> 6 & 0x3F000)
 

@@ -4,7 +4,9 @@ The open sea is a Mercator chart, on which north is always up. A grid on real co
 projection that it was laid out in, so that its cells are all one shape.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from math import cos, radians
 from typing import Literal
 
@@ -41,7 +43,7 @@ class Projection:
         east = x - self.origin[0]
         lon = np.radians((east + 180) % 360 - 180 if wrap else east)
         if self.kind == "mercator":
-            return np.column_stack([lon, _stretched(y)]) * self._parallel_radius()
+            return np.column_stack([lon, _stretched(y)]) * self.parallel_radius()
         lat, lat0 = np.radians(y), radians(self.origin[1])
         across = np.cos(lat) * np.sin(lon)
         up = np.cos(lat0) * np.sin(lat) - np.sin(lat0) * np.cos(lat) * np.cos(lon)
@@ -57,7 +59,7 @@ class Projection:
             return np.column_stack([x, y])
         if self.kind == "azimuthal":
             return self.offsets(self.origin, np.degrees(np.arctan2(x, y)), np.hypot(x, y))
-        radius = self._parallel_radius()
+        radius = self.parallel_radius()
         lat = np.arctan(np.sinh(np.clip(y / radius, -20, 20)))
         return np.column_stack([self.origin[0] + np.degrees(x / radius), np.degrees(lat)])
 
@@ -75,7 +77,7 @@ class Projection:
         lats = np.degrees(np.arcsin(np.clip(rise, -1, 1)))
         return np.column_stack([start[0] + np.degrees(lon), lats])
 
-    def _parallel_radius(self) -> float:
+    def parallel_radius(self) -> float:
         return _EARTH_RADIUS_NM * cos(radians(min(abs(self.origin[1]), _LAST_LATITUDE)))
 
 
@@ -129,11 +131,23 @@ class Window:
 
     def trace(self, points: ArrayLike) -> Points:
         """The pixels of a line, unbroken where it crosses the chart's far edge."""
-        line = as_points(points).copy()
+        line = as_points(points)
         if self.projection.kind == "mercator" and len(line):
-            line[1:, 0] -= 360 * np.cumsum(np.rint(np.diff(line[:, 0]) / 360))
-            line[:, 0] -= 360 * round((line[:, 0].mean() - self.projection.origin[0]) / 360)
+            first = (line[0, 0] - self.projection.origin[0] + 180) % 360 - 180
+            steps = (np.diff(line[:, 0], prepend=line[0, 0]) + 180) % 360 - 180
+            lons = self.projection.origin[0] + first + np.cumsum(steps)
+            line = np.column_stack([lons, line[:, 1]])
         return self.from_plane(self.projection.forward(line, wrap=False))
+
+    def traces(self, lines: Sequence[Sequence[Point]]) -> list[Points]:
+        """Many lines at once, which is much quicker than one by one."""
+        pixels = self.pixels([point for line in lines for point in line])
+        ends = list(accumulate(len(line) for line in lines))
+        if self.projection.kind == "mercator" and len(pixels):
+            half_the_world = np.pi * self.projection.parallel_radius() * self.scale
+            if np.ptp(pixels[:, 0]) > half_the_world:
+                return [self.trace(line) for line in lines]
+        return [pixels[end - len(line) : end] for line, end in zip(lines, ends, strict=True)]
 
     def points(self, pixels: ArrayLike) -> Points:
         return self.projection.inverse(self.to_plane(pixels))

@@ -73,10 +73,10 @@ def draw_overlay(
     spots = spots[inside(window.box, spots)]
     if not len(spots) or not shape.label:
         return bool(len(spots)), None
-    text = Text(shape.label, 28 if shape.style == "mark" else 24, pen.colour).within(_LABEL_WIDTH)
+    text = Text(shape.label, 28 if shape.style == "mark" else 26, pen.colour).within(_LABEL_WIDTH)
     if len(spots) == 1:
         return True, Label([text], spots, gap=14)
-    return True, Label([text], spots[:: max(1, len(spots) // 12)], gap=3)
+    return True, Label([text], spots[:: max(1, len(spots) // 12)], gap=8)
 
 
 def draw_ray(canvas: Canvas, window: Window, space: Space, ray: Ray) -> Label | None:

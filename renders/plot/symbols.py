@@ -3,7 +3,7 @@
 The outline says whose it is. Its upper half alone is in the air, its lower half under water.
 """
 
-from functools import cache
+from dataclasses import dataclass
 from math import cos, radians, sin, sqrt
 
 import numpy as np
@@ -13,7 +13,7 @@ from game.core.contacts import Domain
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.lettering import Text
 from renders.plot.projection import Points, as_points
-from renders.plot.scene import Outline, Symbol
+from renders.plot.scene import Flag, Outline, Symbol
 from renders.plot.theme import SEA, SYMBOL_RADIUS, Pen
 
 _ANGLES = np.linspace(np.pi, 0, 17)
@@ -36,36 +36,45 @@ _UPPER_HALVES: dict[Outline, Points] = {
 def draw_symbol(
     canvas: Canvas, symbol: Symbol, at: tuple[float, float], radius: float = SYMBOL_RADIUS
 ) -> None:
-    colour = symbol.flag.colour
-    if symbol.is_weapon:
-        radius *= 0.8
-    outline = _outline(symbol.flag.outline, symbol.domain, radius)
-    weight = radius / SYMBOL_RADIUS
-    canvas.fill(outline, SEA, 0.8, at)
-    if symbol.state == "held":
-        canvas.fill(outline, colour, 0.9 if symbol.is_weapon else 0.22, at)
-        canvas.stroke(outline, Pen(colour, 4.5 * weight), at)
-    elif symbol.state == "stale":
-        canvas.stroke(outline, Pen(colour, 3.5 * weight, (4 * weight, 7.5 * weight), 0.85), at)
-    else:
-        canvas.stroke(outline, Pen(colour, 3 * weight, alpha=0.55), at)
-        canvas.stroke(_saltire(1.15 * radius), Pen(colour, 3.5 * weight), at)
-        return
-    if symbol.domain == "unknown":
-        canvas.write(Text("?", round(1.3 * radius), colour, True, None), *at, 0.5, 0.5)
-    else:
-        canvas.fill(_centre(symbol.domain == "land", radius), colour, 1, at)
+    radius *= 0.8 if symbol.is_weapon else 1
+    canvas.stamp(_Look(symbol.flag, symbol.domain, symbol.state, symbol.is_weapon, radius), at)
 
 
-def leader(symbol: Symbol, at: tuple[float, float], heading_deg: float) -> Points:
+@dataclass(frozen=True)
+class _Look:
+    flag: Flag
+    domain: Domain
+    state: str
+    solid: bool
+    radius: float
+
+    def __call__(self, canvas: Canvas, at: tuple[float, float]) -> None:
+        colour, radius, weight = self.flag.colour, self.radius, self.radius / SYMBOL_RADIUS
+        outline = _outline(self.flag.outline, self.domain, radius)
+        canvas.fill(outline, SEA, 0.8, at)
+        if self.state == "destroyed":
+            canvas.stroke(outline, Pen(colour, 3 * weight, alpha=0.55), at)
+            canvas.stroke(_saltire(1.15 * radius), Pen(colour, 3.5 * weight), at)
+            return
+        if self.state == "held":
+            canvas.fill(outline, colour, 0.9 if self.solid else 0.22, at)
+            canvas.stroke(outline, Pen(colour, 4.5 * weight), at)
+        else:
+            canvas.stroke(outline, Pen(colour, 3.5 * weight, (7 * weight, 4.5 * weight), 0.85), at)
+        if self.domain == "unknown":
+            canvas.write(Text("?", round(1.3 * radius), colour, True, None), *at, 0.5, 0.5)
+        else:
+            canvas.fill(_centre(self.domain == "land", radius), colour, 1, at)
+
+
+def leader(symbol: Symbol, at: tuple[float, float], heading_deg: float, shrink: float) -> Points:
     """The line ahead. It grows with the root of the speed, so that ships and jets share a plot."""
     speed_kt = 4.0 if symbol.speed_kt is None else max(0.0, symbol.speed_kt)
-    length = SYMBOL_RADIUS + min(105.0, 10 + 8 * sqrt(speed_kt))
-    ahead = np.array([sin(radians(heading_deg)), -cos(radians(heading_deg))])
-    return as_points(at + np.array([[0.0], [length]]) * ahead)
+    length = SYMBOL_RADIUS + shrink * min(105.0, 10 + 8 * sqrt(speed_kt))
+    east, north = sin(radians(heading_deg)), cos(radians(heading_deg))
+    return as_points([at, (at[0] + length * east, at[1] - length * north)])
 
 
-@cache
 def _outline(outline: Outline, domain: Domain, radius: float) -> Path:
     upper = _UPPER_HALVES[outline] * radius
     if domain in ("air", "missile", "submarine", "torpedo"):
@@ -75,13 +84,11 @@ def _outline(outline: Outline, domain: Domain, radius: float) -> Path:
     return path_of([np.vstack([upper, -upper[1:-1]])], closed=True)
 
 
-@cache
 def _centre(ashore: bool, radius: float) -> Path:
     if ashore:
         return path_of([as_points([(0, -0.6), (0.55, 0.4), (-0.55, 0.4)]) * radius], closed=True)
     return path_of([np.vstack([_ARCH, -_ARCH]) * 0.22 * radius], closed=True)
 
 
-@cache
 def _saltire(reach: float) -> Path:
     return path_of([[(-reach, -reach), (reach, reach)], [(-reach, reach), (reach, -reach)]])

@@ -68,11 +68,11 @@ WIDTH, HEIGHT = 1600, 1200
 MAP = Box(0, 84, WIDTH, HEIGHT - 100)
 GAUGE_WIDTH = 230
 MOST_GAUGES = 3
-SYMBOL_RADIUS = 19
+SYMBOL_RADIUS = 20
 
-DASHED = (16.0, 11.0)
-DOTTED = (1.0, 9.0)
-CHAIN = (26.0, 10.0, 2.0, 10.0)
+DASHED = (19.0, 9.0)
+DOTTED = (3.5, 7.5)
+CHAIN = (28.0, 8.0, 4.0, 8.0)
 
 
 @dataclass(frozen=True)
@@ -86,13 +86,13 @@ class Pen:
 
 
 PENS: dict[Style, Pen] = {
-    "weather": Pen(GREY, 2, (6, 10), 0.5, 0.16),
+    "weather": Pen(GREY, 2, (8, 8), 0.5, 0.16),
     "search": Pen(BLUE, 2, (), 0.5, 0.11),
     "zone": Pen(PINK, 3.5, CHAIN, 0.9, 0.07),
     "hazard": Pen(ORANGE, 4, DOTTED, 0.9, 0.13),
     "objective": Pen(GREEN, 4, (), 0.9, 0.12),
-    "disturbed": Pen(WHITE, 3, DOTTED, 0.7, 0.22),
-    "uncertain": Pen(YELLOW, 2.5, (8, 9), 0.7, 0.09),
+    "disturbed": Pen(WHITE, 3, DOTTED, 0.7, 0.13),
+    "uncertain": Pen(YELLOW, 2.5, (10, 7), 0.7, 0.09),
     "fuel": Pen(GREEN, 2.5, CHAIN, 0.7),
     "sensor": Pen(BLUE, 3.5, DOTTED, 0.8),
     "weapon": Pen(BLUE, 2.5, (), 0.7),

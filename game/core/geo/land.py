@@ -144,12 +144,12 @@ def great_circle(start: Point, end: Point, step_nm: float) -> list[Point]:
     return [(round(start[0] + (x - start[0] + 180) % 360 - 180, 6), round(y, 6)) for x, y in points]
 
 
-def _leg(start: Point, end: Point) -> shapely.Geometry:
+def _leg(start: Point, end: Point) -> shapely.LineString:
     points = great_circle(start, end, _CHORD_NM)
     if all(a == b for a, b in pairwise(points)):
         # A line of no length is not a valid shape; an inch of it is.
         points = [points[0], (points[0][0] + 1e-7, points[0][1])]
-    return shapely.linestrings(points)
+    return shapely.LineString(points)
 
 
 def _nearest_shore_nm(point: Point, reach_nm: float) -> float:

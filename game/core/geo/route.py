@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+import numpy as np
 import shapely
 
 from game.core.errors import Refusal
@@ -125,7 +126,7 @@ def _mesh(
     corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)
     middles = (corners[:, :3] + corners[:, 1:]) / 2
     shapely.prepare(shore)
-    ashore = shapely.dwithin(shore, shapely.points(middles), 1e-5).tolist()
+    ashore = np.asarray(shapely.dwithin(shore, shapely.points(middles), 1e-5)).tolist()
     gates = [
         sorted(rounded(middle) for middle, shut in zip(sides, closed, strict=True) if not shut)
         for sides, closed in zip(middles.tolist(), ashore, strict=True)

@@ -1,0 +1,118 @@
+"""How long a plot of 60 symbols takes: python -m benchmarks.plot
+
+The yardstick is the same picture through a matplotlib figure and `savefig`. Its shapes and label
+positions are recorded from the real plot beforehand, so it is timed on drawing and saving alone.
+"""
+
+import sys
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from statistics import median
+from time import process_time
+from unittest.mock import patch
+
+from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
+from matplotlib.patheffects import withStroke
+from matplotlib.transforms import Affine2D
+
+from game.core.view import View
+from renders.plot import draw_plot, lettering
+from renders.plot.background import draw_background
+from renders.plot.canvas import Canvas, path_of
+from renders.plot.theme import HEIGHT, WIDTH
+from tests.renders.samples import atlantic, convoy, fleet_action, strait
+
+RUNS = 15
+
+
+def record(view: View) -> list[Callable]:
+    """A plot, as a list of calls that each add one artist to matplotlib axes."""
+    calls = []
+
+    def rgb(colour):
+        return [part / 255 for part in colour]
+
+    def add(path, at, **style):
+        moved = path.transformed(Affine2D().translate(*at)) if at else path
+        calls.append(lambda axes: axes.add_artist(PathPatch(moved, **style)))
+
+    def stroke(self, path, pen, at=None):
+        dashes = (0, [dash / pen.width for dash in pen.dashes]) if pen.dashes else "-"
+        style = {"ec": rgb(pen.colour), "lw": pen.width, "alpha": pen.alpha, "ls": dashes}
+        add(path, at, fill=False, capstyle="round", **style)
+
+    def fill(self, path, colour, alpha=1.0, at=None):
+        add(path, at, fc=rgb(colour), alpha=alpha, lw=0)
+
+    def write(self, text, *place, real=Canvas.write, **options):
+        box = real(self, text, *place, **options)
+        halo = (
+            [withStroke(linewidth=text.size / 4.5, foreground=rgb(text.halo))] if text.halo else []
+        )
+        weight = "bold" if text.bold else "normal"
+        style = {"size": text.size, "c": rgb(text.colour), "weight": weight, "path_effects": halo}
+        baseline = box.top + 0.94 * text.size
+        calls.append(lambda axes: axes.text(box.left, baseline, text.words, **style))
+        return box
+
+    def paint(self, box, colour):
+        fill(self, path_of([box.corners], closed=True), colour)
+
+    def stamp(self, drawing, at):
+        drawing(self, at)
+
+    draw_background.cache_clear()
+    with patch.multiple(Canvas, stroke=stroke, fill=fill, write=write, paint=paint, stamp=stamp):
+        draw_plot(view)
+    draw_background.cache_clear()
+    return calls
+
+
+def savefig(calls: list[Callable]) -> bytes:
+    figure = Figure(figsize=(WIDTH / 72, HEIGHT / 72), dpi=72)
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(HEIGHT, 0))
+    axes.set_axis_off()
+    for call in calls:
+        call(axes)
+    file = BytesIO()
+    figure.savefig(file, format="png")
+    return file.getvalue()
+
+
+def timed_ms(work: Callable[[], object], before: Callable[[], object] = lambda: None) -> float:
+    work()
+    times = []
+    for _ in range(RUNS):
+        before()
+        start = process_time()
+        work()
+        times.append(process_time() - start)
+    return 1000 * median(times)
+
+
+def forget_everything() -> None:
+    draw_background.cache_clear()
+    lettering.picture_of.cache_clear()
+
+
+def main() -> None:
+    view = fleet_action(60)
+    calls = record(view)
+    if sys.argv[1:]:
+        Path(sys.argv[1]).write_bytes(savefig(calls))  # To see that it is the same picture.
+    plain_ms = timed_ms(lambda: savefig(calls))
+    print(f"Median CPU time of {RUNS} runs\n60 symbols, matplotlib savefig {plain_ms:10.0f} ms")
+    for name, before in (("cached", lambda: None), ("not cached", forget_everything)):
+        ms = timed_ms(lambda: draw_plot(view), before)
+        print(f"60 symbols, background {name:12} {ms:5.0f} ms  {plain_ms / ms:.1f} times faster")
+    for sample in (strait, convoy, atlantic):
+        shown = sample()
+        ms = timed_ms(lambda shown=shown: draw_plot(shown))
+        print(f"{sample.__name__:35} {ms:5.0f} ms  {len(draw_plot(shown).png) // 1000} kB")
+    print(f"{'strait, small':35} {timed_ms(lambda: draw_plot(strait(), small=True)):5.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
