@@ -79,12 +79,13 @@ class Engine(ABC, Generic[World]):
     def edit(self, world: World, unit: str, changes: Mapping[str, str | Point]) -> None:
         """The umpire changes a unit. `position` is a point; other values are as typed.
 
-        A Refusal names what can be changed.
+        Each of the unit's `stores` is a field too, in lower case. A Refusal names what can be
+        changed.
         """
 
     @abstractmethod
     def add_unit(self, world: World, side: str, name: str, unit_class: str, point: Point) -> None:
-        """The umpire adds a unit. A Refusal suggests classes."""
+        """The umpire adds a unit. Any unit's `description` is a class. A Refusal suggests some."""
 
     def can_signal(self, world: World, unit: str) -> bool:
         """Under radio discipline: can it send and hear now? A submerged submarine cannot."""

@@ -26,7 +26,8 @@ VERBS = (
         "Treat a track as hostile, neutral or friendly; “unknown” goes back to the evidence.",
         "mark {track} hostile",
         (
-            "mark {target:track} [as] {identity:one hostile|enemy=hostile|neutral|friendly|unknown}",
+            "mark {target:track} [as]"
+            " {identity:one hostile|enemy=hostile|neutral|friendly|unknown}",
             "mark {target} as {identity}",
         ),
     ),

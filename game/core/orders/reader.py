@@ -8,7 +8,7 @@ from game.core.orders import book, housekeeping, plans
 from game.core.orders.address import Address, read_address
 from game.core.orders.clauses import read_items
 from game.core.orders.examples import candidates
-from game.core.orders.model import Order, Stage
+from game.core.orders.model import Command, Order, Stage
 from game.core.orders.patterns import Draft, openers
 from game.core.orders.scan import Scan
 from game.core.orders.sheet import Accepted, Directive, Refused, Sheet
@@ -232,7 +232,7 @@ class _Message:
         stages: list[Stage] = []
         for stage in order.stages:
             later = bool(order.when or stages or (stage.at_s or 0) > view.time_s)
-            commands = []
+            commands: list[Command] = []
             for command in stage.commands:
                 so_far = [*stages, stage.model_copy(update={"commands": list(commands)})]
                 partial = order.model_copy(update={"stages": so_far})

@@ -1,0 +1,48 @@
+"""One short computer game of each scenario, played once and shared by the contract tests."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import pytest
+
+import tests.toy  # noqa: F401
+from game.core import registry
+from game.core.match import Match, Setup, TurnInputs
+
+MOST_TURNS = 14
+SEED = "contract-1"
+
+every_ruleset = pytest.mark.parametrize(
+    "ruleset_id", [pytest.param(r, marks=pytest.mark.xdist_group(r)) for r in registry.rulesets()]
+)
+every_scenario = pytest.mark.parametrize(
+    "scenario_id",
+    [pytest.param(s.id, marks=pytest.mark.xdist_group(s.ruleset)) for s in registry.scenarios()],
+)
+
+
+@dataclass
+class Recording:
+    match: Match
+    results: list
+    inputs: list
+    """`inputs[n]` leads from `results[n]` to `results[n + 1]`."""
+    refused: list
+
+
+@cache
+def recording(scenario_id):
+    return record(Match(Setup.of(registry.scenario(scenario_id), SEED)))
+
+
+def record(match, captains=None):
+    game = Recording(match, [match.start(captains)], [], [])
+    while not game.results[-1].state.over and len(game.inputs) < MOST_TURNS:
+        last, orders = game.results[-1], {}
+        for viewpoint, view in last.views.items():
+            sheet = match.read_orders(view, match.computer_orders(view))
+            orders[viewpoint] = sheet.orders
+            game.refused += sheet.refused
+        game.inputs.append(TurnInputs(orders=orders))
+        game.results.append(match.resolve(last.state, game.inputs[-1]))
+    return game

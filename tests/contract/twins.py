@@ -1,0 +1,132 @@
+"""The twin-game test of secrecy.
+
+The twin replays a recorded game's seed, orders and turn lengths. One enemy has an extra unit far
+away with orders of its own, other marks, and fuller magazines. The watcher must notice nothing.
+"""
+
+from dataclasses import dataclass
+from random import Random
+
+from game.core import umpire
+from game.core.errors import Refusal
+from game.core.umpire import Edit
+from game.core.view import unit_id
+from tests.contract.random_orders import random_lines
+
+GHOST = "Ghost"
+
+
+@dataclass
+class Comparison:
+    turns: int = 0
+    turns_with_contacts: int = 0
+    leak: str = ""
+
+
+def compare_twins(game, watcher, enemy, captains=None):
+    match, found = game.match, Comparison()
+    twin, random = match.start(captains), Random(f"{watcher} {enemy}")
+    edits = [_ghost(game, enemy), *_fuller_magazines(game, enemy)]
+    for number, inputs in enumerate(game.inputs):
+        before, real = game.results[number], game.results[number + 1]
+        view, orders = twin.views[enemy], inputs.orders.get(enemy, [])
+        lines = random_lines(random, match.ruleset, _alone(view), 6)
+        lines.append(f"mark Secret{number} {GHOST}")
+        extra = match.read_orders(view, "\n".join(lines), orders, 1000 * (number + 1)).orders
+        extra = [o for o in extra if not o.when and not any(c.tracks for c in o.commands)]
+        changes = {
+            "orders": inputs.orders | {enemy: [*extra, *orders]},
+            "edits": edits if number == 0 else [],
+            "length_s": max(1, real.state.time_s - before.state.time_s),
+        }
+        twin = match.resolve(twin.state, inputs.model_copy(update=changes))
+        if real.state.over or twin.state.over or _ghost_has_met_anyone(twin, enemy):
+            break
+        assert twin.views[enemy] != real.views[enemy]
+        for ours, theirs in (
+            (real.views[watcher], twin.views[watcher]),
+            (real.public, twin.public),
+        ):
+            if ours.model_dump_json() != theirs.model_dump_json():
+                found.leak = (
+                    f"turn {number + 1}: {_difference(ours.model_dump(), theirs.model_dump())}"
+                )
+                return found
+        found.turns += 1
+        found.turns_with_contacts += any(contact.held for contact in real.views[watcher].contacts)
+    return found
+
+
+def _alone(view):
+    """The ghost's orders name nothing else, or they would bring it into the fight."""
+    space = view.space.model_copy(update={"places": {}})
+    ghosts = [unit for unit in view.units if unit.name == GHOST]
+    return view.model_copy(update={"units": ghosts, "contacts": [], "space": space})
+
+
+def _ghost(game, enemy):
+    """As far from everything that ever moved as the map and the ruleset allow."""
+    space, first = game.match.space, game.results[0]
+    visited = [unit.point for result in game.results for unit in result.truth.units if unit.point]
+    if space.kind == "sea":
+        spots = [
+            space.offset(visited[0], b, nm) for nm in (1500, 900, 500) for b in range(0, 360, 20)
+        ]
+    else:
+        columns, rows = space.grid.columns, space.grid.rows
+        cells = [(c, r) for c in range(1, columns + 1, 3) for r in range(1, rows + 1, 3)]
+        spots = [space.point(cell) for cell in cells]
+        sample = visited[:: max(1, len(visited) // 40)]
+        spots.sort(key=lambda spot: -min((space.distance(spot, p) for p in sample), default=0))
+    own = sorted(
+        first.views[enemy].commandable, key=lambda u: u.domain not in ("surface", "submarine")
+    )
+    for unit_class in dict.fromkeys(unit.description for unit in own):
+        for spot in spots:
+            edit = Edit(
+                action="add", side=enemy, unit=GHOST, text=unit_class, point=spot, summary=""
+            )
+            if _fits(game, edit):
+                return edit
+    raise AssertionError(f"The umpire cannot add any of {enemy}'s classes anywhere.")
+
+
+def _fuller_magazines(game, enemy):
+    """One more of each store that never ran out, so that the extra one is never used."""
+    edits = []
+    for unit in game.results[0].views[enemy].commandable[:4]:
+        later = [result.views[enemy].unit(unit.name) for result in game.results]
+        for store, count in unit.stores.items():
+            if all(one and one.stores.get(store, 0) * 2 > count for one in later):
+                changes = {store.lower(): str(count + 1)}
+                edits.append(
+                    Edit(action="set", side=enemy, unit=unit.name, changes=changes, summary="")
+                )
+    assert not edits or any(_fits(game, edit) for edit in edits), "The umpire cannot edit stores."
+    return edits
+
+
+def _fits(game, edit):
+    try:
+        umpire.attempt(game.match._resume(game.results[0].state), edit)
+    except Refusal:
+        return False
+    return True
+
+
+def _ghost_has_met_anyone(twin, enemy):
+    ghost = unit_id(enemy, GHOST)
+    ties = [tie for post in twin.state.posts.values() for tie in post.tracks.ties.values()]
+    seen = any(tie.subject.startswith(ghost) for tie in ties)
+    sees = any(contact.last.observer.startswith(GHOST) for contact in twin.views[enemy].contacts)
+    return seen or sees
+
+
+def _difference(ours, theirs, path="view"):
+    if isinstance(ours, dict) and isinstance(theirs, dict) and list(ours) == list(theirs):
+        pairs = ours.items()
+    elif isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
+        pairs = enumerate(ours)
+    else:
+        return f"{path}: {str(ours)[:300]} against {str(theirs)[:300]}"
+    return next(_difference(v, theirs[k], f"{path}.{k}") for k, v in pairs if v != theirs[k])
