@@ -45,7 +45,7 @@ class Canvas:
         self._plain.set_snap(False)
         self._pens: dict[Pen, GraphicsContextBase] = {}
         self._upright = self._moved(0, 0)
-        self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())
+        self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())  # type: ignore[no-untyped-call]
 
     def stroke(self, path: Path, pen: Pen, at: tuple[float, float] | None = None) -> None:
         if pen not in self._pens:

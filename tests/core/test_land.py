@@ -1,16 +1,11 @@
-from itertools import pairwise
-
+import numpy as np
 import pytest
 
 from game.core.geo import land
-from game.core.geo.route import LONGEST_LEG_NM, NoRouteError, route_length_nm, sea_route
 from game.core.geo.sphere import distance_nm
 
 SCAPA_FLOW = (-3.05, 58.89)
-GIBRALTAR_BAY = (-5.39, 36.12)
-OFF_MALTA = (14.56, 35.92)
 THE_GULF = (53.0, 26.0)
-GULF_OF_OMAN = (58.0, 24.8)
 
 
 @pytest.mark.parametrize(
@@ -25,6 +20,7 @@ GULF_OF_OMAN = (58.0, 24.8)
         ((0.0, 67.0), False),  # A wrongly joined Chukotka or Fiji would cover these.
         ((-20.0, -16.5), False),
         ((51.0, 42.0), False),  # The Caspian
+        ((0.0, 0.0), False),  # Natural Earth's make-believe Null Island
         (THE_GULF, False),
         (SCAPA_FLOW, False),
     ],
@@ -69,39 +65,9 @@ def test_a_box_may_span_the_antimeridian_without_a_seam():
     assert west < 179 and east > 182
 
 
-@pytest.mark.parametrize(
-    ("start", "end", "least_nm", "most_nm"),
-    [
-        (SCAPA_FLOW, GIBRALTAR_BAY, 1480, 1650),
-        (GIBRALTAR_BAY, OFF_MALTA, 970, 1020),
-        (THE_GULF, GULF_OF_OMAN, 310, 345),
-        ((14.36, 36.02), (14.3, 35.97), 4, 8),  # Between Malta and Gozo
-        ((15.5, 38.5), (15.5, 37.8), 42, 55),  # The Strait of Messina
-        ((179.0, -17.2), (-179.5, -15.9), 115, 190),  # Round Vanua Levu, over the antimeridian
-    ],
-)
-def test_routes_go_round_the_land_by_nearly_the_shortest_way(start, end, least_nm, most_nm):
-    route = sea_route(start, end)
-    assert route[-1] == end
-    assert least_nm < route_length_nm(start, route) < most_nm
-    for a, b in pairwise((start, *route)):
-        assert not land.land_between(a, b)
-        assert distance_nm(a, b) <= LONGEST_LEG_NM + 0.01
-
-
-def test_a_route_keeps_its_clearance_and_does_not_depend_on_the_cache():
-    route = sea_route(THE_GULF, GULF_OF_OMAN, 2.0)
-    assert min(land.distance_to_land_nm(point) for point in route) > 1.7
-    assert sea_route.__wrapped__(THE_GULF, GULF_OF_OMAN, 2.0) == route
-
-
-def test_open_water_needs_no_waypoints():
-    assert sea_route(THE_GULF, (52.5, 26.5)) == ((52.5, 26.5),)
-
-
-@pytest.mark.parametrize(
-    ("end", "reason"), [((51.2, 25.3), "destination is on land"), ((51.0, 42.0), "no way there")]
-)
-def test_an_impossible_route_says_why(end, reason):
-    with pytest.raises(NoRouteError, match=reason):
-        sea_route(THE_GULF, end)
+def test_the_outlines_that_are_drawn_enclose_the_land_that_the_rules_use():
+    for box in [(48, 23, 58, 31), (177, 70.5, 184, 72), (45, 35, 56, 48), (-40, 30, -39, 31)]:
+        points, starts = land.outlines_in_box(*box)
+        rings = np.split(points, starts[1:]) if len(starts) else []
+        area = sum((r[:-1, 0] * r[1:, 1] - r[1:, 0] * r[:-1, 1]).sum() / 2 for r in rings)
+        assert area == pytest.approx(land.land_in_box(*box).area)

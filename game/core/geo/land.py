@@ -21,6 +21,7 @@ from game.core.geo.sphere import NM_PER_DEGREE, Point, distance_nm
 COASTLINES = Path(__file__).with_name("coastlines.npz")
 STEPS_PER_DEGREE = 1024  # A power of two, so that every stored point is an exact float.
 _TILE_DEGREES = 4
+_BLOCK_DEGREES = 16
 _CHORD_NM = 10.0  # A great circle this short is straight in degrees, to within 20 yards.
 
 
@@ -87,12 +88,11 @@ def nearest_sea(point: Point, limit_nm: float = 30.0) -> Point | None:
 
 def land_in_box(west: float, south: float, east: float, north: float) -> shapely.MultiPolygon:
     """The land inside a box. To span the antimeridian, let longitudes run on: 170 to 190."""
-    world = _world()
     pieces = []
     turns = range(math.floor((west + 180) / 360), math.ceil((east + 180) / 360))
     for turn in turns:
         box = shapely.box(west - 360 * turn, south, east - 360 * turn, north)
-        for piece in shapely.intersection(world.geometries[np.sort(world.query(box))], box):
+        for piece in _cut(_land_round(box), box):
             pieces.append(affinity.translate(piece, 360 * turn) if turn else piece)
     if len(turns) > 1:
         pieces = [shapely.union_all(pieces)]
@@ -198,9 +198,32 @@ def _prepared_tile(column: int, row: int, thread: int) -> shapely.MultiPolygon:
     return tile
 
 
+def _cut(source: shapely.STRtree, box: shapely.Polygon) -> NDArray[np.object_]:
+    return shapely.intersection(source.geometries[np.sort(source.query(box))], box)
+
+
+def _land_round(box: shapely.Polygon) -> shapely.STRtree:
+    """Cutting a tile from a continent is slow, so small boxes are cut from a block of it."""
+    west, south, east, north = box.bounds
+    if max(east - west, north - south) > _TILE_DEGREES:
+        return _world()
+    return _block(math.floor(west / _BLOCK_DEGREES), math.floor(south / _BLOCK_DEGREES))
+
+
+@lru_cache(maxsize=64)
+def _block(column: int, row: int) -> shapely.STRtree:
+    # The spare degree keeps the block's own cuts away from every box taken from it.
+    west, south = column * _BLOCK_DEGREES - 1, row * _BLOCK_DEGREES - 1
+    size = _BLOCK_DEGREES + _TILE_DEGREES + 2
+    parts = shapely.get_parts(_cut(_world(), shapely.box(west, south, west + size, south + size)))
+    return shapely.STRtree(parts[shapely.area(parts) > 0])
+
+
 @cache
 def _world() -> shapely.STRtree:
     with np.load(COASTLINES) as stored:
         points = np.cumsum(stored["steps"], axis=1).T.copy() / STEPS_PER_DEGREE
         starts = (stored["ring_starts"], stored["polygon_starts"])
-    return shapely.STRtree(shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, starts))
+    polygons = shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, starts)
+    # Natural Earth puts a make-believe islet at 0°N 0°E.
+    return shapely.STRtree(polygons[~shapely.within(polygons, shapely.box(-1, -1, 1, 1))])

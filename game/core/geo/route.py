@@ -19,6 +19,7 @@ from game.core.geo.land import great_circle, rounded
 from game.core.geo.sphere import Point, distance_nm
 
 LONGEST_LEG_NM = 120.0  # Short enough to steer as one course.
+MOST_STEPS = 60_000  # Some seconds of searching, counted in steps so that a replay agrees.
 _TILE_DEGREES = 2
 _TILE_OFFSET = 1 / 4096  # Keeps tile edges off the coast's own points, so that neighbours match.
 _ICE_LATITUDE = 82
@@ -29,20 +30,30 @@ class NoRouteError(Refusal):
     """There is no way by sea. The message says why, in words for a player."""
 
 
-@lru_cache(maxsize=512)
 def sea_route(start: Point, end: Point, clearance_nm: float = 1.0) -> tuple[Point, ...]:
     """The waypoints from `start` (left out) to `end` (the last), with no land on any leg.
 
     The route keeps `clearance_nm` offshore where there is room, and is close to the shortest.
     For a port, whose position is often ashore, pass `land.nearest_sea(port)`.
     """
-    start, end = rounded(start), rounded(end)
+    found = _route_or_reason(rounded(start), rounded(end), clearance_nm)
+    if isinstance(found, str):
+        raise NoRouteError(found)
+    return found
+
+
+@lru_cache(maxsize=512)
+def _route_or_reason(start: Point, end: Point, clearance_nm: float) -> tuple[Point, ...] | str:
+    """A failure is a value, so that the slowest searches of all are remembered too."""
     for point, name in ((start, "starting point"), (end, "destination")):
         if land.is_land(point):
-            raise NoRouteError(f"The {name} is on land.")
+            return f"The {name} is on land."
     path = [start, end]
     if not _is_clear(start, end, clearance_nm):
-        path = _thread_the_sea(start, end)
+        try:
+            path = _thread_the_sea(start, end)
+        except NoRouteError as error:
+            return str(error)
         for _ in range(4):  # Each pass comes from the other end and cuts the last one's corners.
             path = _pull_taut(path, clearance_nm)[::-1]
     return tuple(_subdivide(path, LONGEST_LEG_NM)[1:])
@@ -54,7 +65,10 @@ def route_length_nm(start: Point, waypoints: tuple[Point, ...]) -> float:
 
 def _thread_the_sea(start: Point, end: Point) -> list[Point]:
     # Searching from both ends finds out quickly that one of them is in an enclosed sea.
-    for out, back in zip(_search(start, end), _search(end, start), strict=False):
+    searches = zip(_search(start, end), _search(end, start), strict=False)
+    for steps, (out, back) in enumerate(searches):
+        if steps > MOST_STEPS:
+            raise NoRouteError("The way there by sea is too far round. Give points along it.")
         if path := out or back[::-1]:
             # Triangles' sides are straight in degrees, and a short great circle nearly is.
             line = shapely.LineString(_unwrapped(path)).segmentize(0.05)
