@@ -50,7 +50,8 @@ class _Writer:
             case "speed":
                 return pick([0, 3, 8, 15, 25, 90, 400])
             case "distance":
-                return f"{pick([0, 1, 2, 5, 20, 80][: 6 if view.space.kind == 'sea' else 4])} {view.space.unit}"
+                far = [20, 80] if view.space.kind == "sea" else []
+                return f"{pick([0, 1, 2, 5, *far])} {view.space.unit}"
             case "duration":
                 return f"{pick([1, 2, 5])} turns"
             case "time":

@@ -42,6 +42,8 @@ def compare_twins(game, watcher, enemy, captains=None):
         twin = match.resolve(twin.state, inputs.model_copy(update=changes))
         if real.state.over or twin.state.over or _ghost_has_met_anyone(twin, enemy):
             break
+        if any(_ran_out(real.views[enemy], edit) for edit in edits[1:]):
+            break
         assert twin.views[enemy] != real.views[enemy]
         for ours, theirs in (
             (real.views[watcher], twin.views[watcher]),
@@ -92,18 +94,23 @@ def _ghost(game, enemy):
 
 
 def _fuller_magazines(game, enemy):
-    """One more of each store that never ran out, so that the extra one is never used."""
+    """One more of each store that lasts. The comparison ends before the extra one is used."""
     edits = []
     for unit in game.results[0].views[enemy].commandable[:4]:
-        later = [result.views[enemy].unit(unit.name) for result in game.results]
+        later = [result.views[enemy].unit(unit.name) for result in game.results[:8]]
         for store, count in unit.stores.items():
-            if all(one and one.stores.get(store, 0) * 2 > count for one in later):
+            if all(one and one.stores.get(store) for one in later):
                 changes = {store.lower(): str(count + 1)}
                 edits.append(
                     Edit(action="set", side=enemy, unit=unit.name, changes=changes, summary="")
                 )
     assert not edits or any(_fits(game, edit) for edit in edits), "The umpire cannot edit stores."
     return edits
+
+
+def _ran_out(view, edit):
+    unit = view.unit(edit.unit)
+    return not (unit and any(n for name, n in unit.stores.items() if name.lower() in edit.changes))
 
 
 def _fits(game, edit):
