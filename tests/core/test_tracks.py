@@ -9,8 +9,8 @@ def tracks(table, viewpoint="blue"):
 
 def test_a_lost_contact_stays_as_a_datum_and_is_regained_under_its_number():
     table = duel(red=[(5, 7)])
-    table.order("red", "goto 0509 then goto 0507")
-    table.advance(2)
+    table.order("red", "goto 0508 then goto 0507")
+    table.advance()
     datum = table.view("blue").contacts[0]
     assert (datum.held, table.match.space.describe(datum.point)) == (False, "hex 0507")
     table.advance(2)

@@ -26,6 +26,7 @@ class Boat(Model):
     radar: bool = False
     dived: bool = False
     salvos: int = 0
+    floated: int = 0
 
     @property
     def id(self):
@@ -78,7 +79,8 @@ class ToyEngine(Engine):
         elif command.verb == "decoy" and boat.decoys:
             if point := turn.locate(unit, command.position("point")):
                 boat.decoys -= 1
-                decoy = Decoy(id=f"{unit} {boat.decoys}", side=boat.side, cell=MAP.cell(point))
+                boat.floated += 1
+                decoy = Decoy(id=f"{unit} {boat.floated}", side=boat.side, cell=MAP.cell(point))
                 world.decoys.append(decoy)
         elif command.verb == "fire":
             shells = min(boat.shells, command.whole("count", 1))
