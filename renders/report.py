@@ -150,17 +150,15 @@ def _contact(view: View, contact: Contact, in_full: bool) -> str:
         return f"- {bold(contact.label)} {literal(contact_kind(contact))}: destroyed"
     facts = [contact_place(view, contact), _making(last.course_deg, last.speed_kt), last.detail]
     text = ", ".join(filter(None, facts))
-    if not contact.held:
-        text = f"lost, last held {age(view, last.time_s)}, {text}"
-    elif last.time_s < view.time_s:
-        text += f", {age(view, last.time_s)}"
-    line = f"- {bold(contact.label)} {literal(f'{contact_kind(contact)}: {text}')}"
-    if not in_full:
-        return f"{line} ({literal(last.sensor)})"
-    more = f"{last.sensor}, {last.observer}"
-    if fix and fix.point and fix is not last:
-        more += f"; last fixed {age(view, fix.time_s)} at {view.space.describe(fix.point)}"
-    return f"{line} ({literal(more)})"
+    kind = contact_kind(contact) + ("" if contact.held else ", lost")
+    if last.time_s < view.time_s:
+        text = f"{age(view, last.time_s)} {text}"
+    source = last.sensor
+    if in_full and f"from {last.observer}" not in text:
+        source += f", {last.observer}"
+    if in_full and fix and fix.point and fix is not last:
+        source += f"; last fixed {age(view, fix.time_s)} at {view.space.describe(fix.point)}"
+    return f"- {bold(contact.label)} {literal(f'{kind}: {text} ({source})')}"
 
 
 def _making(course_deg: float | None, speed_kt: float | None) -> str:
