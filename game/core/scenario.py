@@ -45,6 +45,8 @@ class Scenario(Frozen):
     limit_s: int = Field(gt=0)
     options: dict[str, bool] = {}
     tutorial: bool = False
+    demo: bool = False
+    """The battle that `flagplot demo` plays."""
     lessons: list[Lesson] = []
     sides: dict[SideId, Side]
     setup: dict[str, JsonValue]
