@@ -18,6 +18,6 @@ def pack(text: str) -> bytes:
 def unpack(data: bytes, stored_format: int = FORMAT) -> str:
     if stored_format > FORMAT:
         raise StorageError(
-            f"This game was saved in format {stored_format} by a newer Flagplot. Upgrade to open it."
+            f"This game was saved in format {stored_format} by a newer Flagplot. Please upgrade."
         )
     return zlib.decompress(data).decode()

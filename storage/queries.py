@@ -7,7 +7,7 @@ from hashlib import sha256
 from sqlalchemy import func
 from sqlmodel import Session, col, or_, select
 
-from storage.packing import pack, unpack
+from storage.packing import pack
 from storage.tables import Blob, Entry, Game, Letter, Player, Post, Proposal, Seat, Submission, Turn
 
 
@@ -36,6 +36,15 @@ def seats_of(session: Session, player_id: int) -> Sequence[Seat]:
     return session.exec(select(Seat).where(Seat.player_id == player_id, Seat.active)).all()
 
 
+def seats_with_inboxes(session: Session, door: str) -> Sequence[tuple[Player, Seat, Game]]:
+    """The seats of unfinished games whose holders can write to the referee through a door."""
+    query = select(Player, Seat, Game).where(
+        Seat.player_id == Player.id, Seat.game_id == Game.id, Seat.active, Game.phase != "over"
+    )
+    query = query.where(Player.door == door, col(Player.inbox).is_not(None))
+    return session.exec(query.order_by(col(Player.id))).all()
+
+
 def games_due(session: Session, now: datetime) -> Sequence[int]:
     query = select(Game.id).where(col(Game.wake_at) <= now)
     return session.exec(query.order_by(col(Game.wake_at))).all()
@@ -56,11 +65,13 @@ def turns_from(session: Session, game_id: int, number: int = 0) -> Sequence[Turn
     return session.exec(query.order_by(col(Turn.number))).all()
 
 
-def submissions(session: Session, game_id: int, turn: int) -> Sequence[Submission]:
-    """Those that stand, in the order in which they will be applied."""
-    query = select(Submission).where(
-        Submission.game_id == game_id, Submission.turn == turn, ~col(Submission.withdrawn)
-    )
+def submissions(
+    session: Session, game_id: int, turn: int, *, withdrawn_too: bool = False
+) -> Sequence[Submission]:
+    """In the order in which they will be applied."""
+    query = select(Submission).where(Submission.game_id == game_id, Submission.turn == turn)
+    if not withdrawn_too:
+        query = query.where(~col(Submission.withdrawn))
     return session.exec(query.order_by(col(Submission.id))).all()
 
 
@@ -105,7 +116,3 @@ def keep_blob(session: Session, text: str) -> str:
         session.add(Blob(digest=digest, data=pack(text)))
         session.flush()
     return digest
-
-
-def blob_text(session: Session, digest: str) -> str:
-    return unpack(session.get_one(Blob, digest).data)

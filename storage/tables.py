@@ -58,6 +58,8 @@ class Game(Row, table=True):
     """lobby, running or over."""
     setup: bytes
     """The seed, pace and options, with the digests of the scenario and tables."""
+    commitment: str
+    """The hash of the setup, as posted at the start."""
     organiser_id: int = Field(foreign_key="player.id")
     created_at: datetime
 
@@ -150,7 +152,7 @@ class Turn(Row, table=True):
     revision: int
     number: int
     format: int
-    rules_version: str
+    rules_version: int
     state_hash: str
     inputs: bytes
     result: bytes
@@ -170,7 +172,7 @@ class Submission(Row, table=True):
     seat_id: int = Field(foreign_key="seat.id")
     viewpoint: str
     kind: str
-    """orders, signal or edit."""
+    """orders, signal, edit or afterwards (an edit to a held turn)."""
     letter_id: int | None = Field(default=None, foreign_key="letter.id")
     format: int
     content: bytes

@@ -41,6 +41,8 @@ class Room:
     members: tuple[Person, ...]
     address: str | None = None
     """None until the room exists."""
+    former: tuple[Person, ...] = ()
+    """Those to put out."""
 
 
 class Undeliverable(Exception):

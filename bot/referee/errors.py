@@ -3,8 +3,11 @@
 import logging
 import secrets
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from bot.referee.messages import Button, Message
+from bot.referee.messages import Button, Message, literal
+from game.core.errors import Refusal as RulesRefusal
 
 log = logging.getLogger("flagplot")
 
@@ -15,6 +18,20 @@ class Refusal(Exception):
     def __init__(self, text: str, buttons: tuple[Button, ...] = ()) -> None:
         super().__init__(text)
         self.message = Message(text, buttons=buttons).fitted()
+
+
+@contextmanager
+def passing_on_refusals() -> Iterator[None]:
+    """The rules refuse in plain text, which may quote the caller. Make it safe to show."""
+    try:
+        yield
+    except RulesRefusal as refusal:
+        raise Refusal(literal(str(refusal))) from None
+
+
+def quoted(typed: str) -> str:
+    """What someone typed, for a refusal."""
+    return f"“{literal(' '.join(typed.split())[:60])}”"
 
 
 def log_fault(error: BaseException, doing: str) -> str:

@@ -1,19 +1,25 @@
 """What passes between the referee and a door."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, tzinfo
+from itertools import islice
 from typing import Literal
 
 from bot.referee.people import Person
+from renders import markup
 
 MAX_TEXT = 1900
 """The longest text of a message. It leaves a door room for a few mentions within 2,000."""
 MAX_UPLOAD_BYTES = 200_000
 """A door need not download a larger attachment: it passes a File with `too_large` set."""
 
+FULL_TEXT = "message.txt"
+
+Style = Literal["plain", "primary", "danger"]
+
 _TIME = re.compile(r"<t:(\d+):F>(?: \(<t:\d+:R>\))?")
-_MARKUP = re.compile(r"([\\*_~`|<>\[\]#@])")
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Button:
     label: str
     action: str
     """Opaque ASCII, at most 90 characters, and no secret."""
-    style: Literal["plain", "primary", "danger"] = "plain"
+    style: Style = "plain"
 
 
 @dataclass(frozen=True)
@@ -45,18 +51,25 @@ class Message:
     mentions: tuple[Person, ...] = ()
     """The only people whom the message may ping. The door puts them before the text."""
 
-    def fitted(self) -> "Message":
-        """This message within MAX_TEXT, with the full text attached if it had to be cut."""
-        if len(self.text) <= MAX_TEXT:
-            return self
-        note = "\n… The full text is attached."
+    def fitted(self, footer: str = "") -> "Message":
+        """Within MAX_TEXT, with the full text attached if it had to be cut. A footer is kept."""
+        footer = f"\n\n{footer}" if footer else ""
+        if len(self.text + footer) <= MAX_TEXT:
+            return replace(self, text=self.text + footer)
+        note = f"\n… The full text is attached.{footer}"
         cut = self.text[: MAX_TEXT - len(note) - 4]
         if "\n" in cut[MAX_TEXT // 2 :]:
             cut = cut.rsplit("\n", 1)[0]
         if cut.count("```") % 2:
             cut += "\n```"
-        whole = File("message.txt", plain(self.text).encode())
+        whole = File(FULL_TEXT, plain(self.text + footer).encode())
         return replace(self, text=cut + note, files=(*self.files, whole))
+
+    @property
+    def in_full(self) -> str:
+        """As plain text, with whatever `fitted` cut."""
+        whole = [file.data.decode() for file in self.files if file.name == FULL_TEXT]
+        return whole[0] if whole else plain(self.text)
 
 
 @dataclass(frozen=True)
@@ -92,6 +105,18 @@ class Choice:
     value: str
 
 
+def button(label: str, *action: object, style: Style = "plain") -> Button:
+    """A button whose action is a verb of `Referee.press` and its arguments."""
+    return Button(label[:80], ":".join(map(str, action)), style)
+
+
+def choices(offered: Iterable[Choice], typed: str) -> list[Choice]:
+    """The first 25 that hold every typed word."""
+    words = typed.casefold().split()
+    fitting = (c for c in offered if all(w in f"{c.label} {c.value}".casefold() for w in words))
+    return list(islice(fitting, 25))
+
+
 def when(moment: datetime) -> str:
     """A time that each reader sees in their own zone."""
     seconds = int(moment.timestamp())
@@ -100,7 +125,7 @@ def when(moment: datetime) -> str:
 
 def literal(text: str) -> str:
     """Someone's own words, made safe to put in a message."""
-    return _MARKUP.sub(r"\\\1", text)
+    return "\n".join(map(markup.literal, text.splitlines()))
 
 
 def plain(text: str, zone: tzinfo = UTC) -> str:

@@ -1,5 +1,7 @@
 """Who is asking and where, in terms that fit any front door."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, field
 
 LOCAL = "local"
@@ -33,3 +35,9 @@ class Caller:
     """Where they asked; None in a private conversation."""
     game: str | None = None
     """A game they named. Otherwise the referee goes by the place, then by their standing choice."""
+
+
+def key_of(name: str) -> str:
+    """A name as it is compared: without case, accents or punctuation."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return "-".join(re.findall(r"[^\W_]+", bare.casefold()))

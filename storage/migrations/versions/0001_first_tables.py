@@ -1,7 +1,7 @@
 """First tables"""
 
 import sqlalchemy as sa
-import sqlmodel
+import sqlmodel.sql.sqltypes
 from alembic import op
 
 revision = "0001"
@@ -38,6 +38,7 @@ def upgrade() -> None:
         sa.Column("title", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("phase", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("setup", sa.LargeBinary(), nullable=False),
+        sa.Column("commitment", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("organiser_id", sa.Integer(), nullable=False),
         sa.Column("created_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=False),
         sa.Column("door", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
@@ -159,7 +160,7 @@ def upgrade() -> None:
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("format", sa.Integer(), nullable=False),
-        sa.Column("rules_version", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
+        sa.Column("rules_version", sa.Integer(), nullable=False),
         sa.Column("state_hash", sqlmodel.sql.sqltypes.AutoString(), nullable=False),
         sa.Column("inputs", sa.LargeBinary(), nullable=False),
         sa.Column("result", sa.LargeBinary(), nullable=False),

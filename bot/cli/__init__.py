@@ -1,0 +1,64 @@
+"""The command line. Every module here that lists `COMMANDS` is found by itself.
+
+A command imports what it needs when it runs, so that `flagplot --help` stays quick.
+"""
+
+import importlib
+import io
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from bot.cli.serve import serve
+from bot.cli.setup import setup
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Flagplot referees double-blind naval wargames played by post.\n\n"
+        "Try `flagplot demo`. To host games on Discord: `flagplot setup`, then `flagplot serve`.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,  # they would print local variables, which hold secrets
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    commands = [setup, serve]
+    for found in pkgutil.iter_modules(__path__, f"{__name__}."):
+        if not found.name.endswith("__main__"):
+            commands += getattr(importlib.import_module(found.name), "COMMANDS", ())
+    for command in commands:
+        app.command(command.__name__.strip("_").replace("_", "-"))(command)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a Windows pipe cannot take every symbol
+    try:
+        build()(args=arguments, prog_name="flagplot")
+    except Exception as error:
+        print(_explained(error), file=sys.stderr)
+        sys.exit(1)
+
+
+def _explained(error: Exception) -> str:
+    from sqlalchemy.exc import DBAPIError
+
+    from bot.referee import Refusal, log_fault, plain
+    from game.core.errors import Refusal as RulesRefusal
+    from storage.packing import StorageError
+
+    if isinstance(error, Refusal):
+        return plain(str(error))
+    if isinstance(error, RulesRefusal | StorageError):
+        return str(error)
+    if isinstance(error, DBAPIError):
+        return f"The database failed, and the change was not made: {error.orig}."
+    if isinstance(error, OSError) and error.filename:
+        return f"Cannot use {error.filename}: {error.strerror}."
+    reference = log_fault(error, "running a command")
+    return f"That is a fault in Flagplot ({reference}). FLAGPLOT_LOG_LEVEL=DEBUG shows it in full."

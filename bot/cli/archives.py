@@ -1,0 +1,41 @@
+"""A finished game's archive, and its replay."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.common import AsHost, GameName, open_referee, save
+
+
+def export(
+    game: GameName,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="JSON; gzipped if it ends in .gz.")],
+    as_host: AsHost = False,
+) -> None:
+    """Write a finished game's archive."""
+    import gzip
+
+    with open_referee() as referee:
+        archive = referee.local.archive(game, as_host=as_host)
+    data = archive.to_bytes()
+    save(out, gzip.compress(data, mtime=0) if out.suffix.lower() == ".gz" else data)
+    print(f"Wrote {out}. `flagplot verify` replays it.")
+
+
+def verify(
+    file: Annotated[Path, typer.Argument(help="An archive from `flagplot export`.")],
+) -> None:
+    """Replay an archive and check every turn. Exits with 1 unless it is verified."""
+    from game.core import archive
+    from game.core.errors import Refusal
+    from game.core.files import read_bytes
+
+    verdict = archive.verify(archive.read_archive(read_bytes(file), file.name))
+    text = f"{verdict.result.capitalize()}. {verdict.text}"
+    if verdict.result != "verified":
+        raise Refusal(text)
+    print(text)
+
+
+COMMANDS = [export, verify]

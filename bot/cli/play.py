@@ -1,0 +1,158 @@
+"""Playing a local game: opening it, giving orders, running turns and reading reports."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.common import (
+    AsHost,
+    AsJson,
+    GameName,
+    Pace,
+    PaceOption,
+    ScenarioName,
+    SideName,
+    load_scenario,
+    open_referee,
+    save,
+    show,
+    show_json,
+)
+
+
+def new(
+    scenario: ScenarioName,
+    name: Annotated[str, typer.Option(metavar="GAME", help="A name for the game.")],
+    seed: Annotated[str | None, typer.Option(help="Fix the dice. Default: a secret seed.")] = None,
+    pace: PaceOption = Pace.events,
+    computer: Annotated[
+        list[str] | None, typer.Option(metavar="SIDE", help="Let the computer play this side.")
+    ] = None,
+) -> None:
+    """Open a local game."""
+    from shlex import quote
+
+    from bot.referee import NewGame
+
+    chosen = load_scenario(scenario)
+    wanted = NewGame(chosen.id, name, "none", pace.value)
+    with open_referee() as referee:
+        sides = referee.local.open(chosen, wanted, seed, computer or ())
+    game, side = quote(name), next(iter(sides), "truth")
+    print(f"Opened {name}: {chosen.title}. Sides to play: {', '.join(sides) or 'none'}.")
+    if sides:
+        print(f"  flagplot briefing {game} {side}\n  flagplot orders {game} {side} orders.txt")
+    print(f"  flagplot advance {game}\n  flagplot report {game} {side} --plot plot.png")
+
+
+def orders(
+    game: GameName,
+    side: SideName,
+    file: Annotated[Path, typer.Argument(help="A text file of orders; - is standard input.")],
+    as_host: AsHost = False,
+) -> None:
+    """Give a side's orders and print the receipt. Exits with 1 if a line was refused."""
+    from bot.referee import File
+    from game.core.files import read_bytes
+
+    typed = str(file) == "-"
+    sheet = (
+        File("the input", sys.stdin.buffer.read()) if typed else File(file.name, read_bytes(file))
+    )
+    with open_referee() as referee:
+        receipt, refused = referee.local.submit(game, side, sheet, as_host=as_host)
+    show(receipt)
+    if refused:
+        print(f"{refused} line{'s were' if refused > 1 else ' was'} refused.", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def advance(game: GameName, as_host: AsHost = False) -> None:
+    """Resolve one turn now."""
+    with open_referee() as referee:
+        show(referee.local.advance(game, as_host=as_host))
+
+
+def report(
+    game: GameName,
+    side: Annotated[str, typer.Argument(metavar="SIDE", help="A side, or truth.")],
+    as_json: AsJson = False,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the plot as PNG.")] = None,
+    turn: Annotated[int | None, typer.Option(help="An earlier turn.")] = None,
+    as_host: AsHost = False,
+) -> None:
+    """Print a side's latest report."""
+    from bot.referee import plain
+    from renders.plot import draw_plot
+    from renders.report import report_json, write_report
+
+    with open_referee() as referee:
+        seen = referee.local.look(game, side, turn, as_host=as_host)
+    if plot:
+        save(plot, draw_plot(seen.view, extra=seen.tracks).png)
+    if as_json:
+        show_json(report_json(seen.view))
+    else:
+        print("\n\n".join([plain(write_report(seen.view).full), *seen.signals]))
+
+
+def briefing(game: GameName, side: SideName) -> None:
+    """Print a side's briefing."""
+    with open_referee() as referee:
+        show(referee.intel.briefing(referee.local.caller(game, side)))
+
+
+def status(game: GameName, side: SideName) -> None:
+    """Print a local game's state and a side's orders in force."""
+    with open_referee() as referee:
+        show(referee.intel.status(referee.local.caller(game, side)))
+
+
+def help_(
+    game: GameName,
+    side: SideName,
+    topic: Annotated[str | None, typer.Argument(help="An order, such as course.")] = None,
+) -> None:
+    """List the orders that a side can give, with examples."""
+    with open_referee() as referee:
+        show(referee.intel.help(referee.local.caller(game, side), topic))
+
+
+def plot(
+    game: GameName,
+    side: SideName,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the PNG.")],
+    zoom: Annotated[float, typer.Option(help="2 is twice as close.")] = 1.0,
+    centre: Annotated[str | None, typer.Option(help="A unit, track, mark or place.")] = None,
+) -> None:
+    """Draw a side's plot with its ordered tracks."""
+    with open_referee() as referee:
+        show(referee.intel.plot(referee.local.caller(game, side), zoom, centre), out)
+
+
+def measure(game: GameName, side: SideName, origin: str, target: str) -> None:
+    """Range, bearing, closest approach and time to intercept."""
+    with open_referee() as referee:
+        show(referee.intel.measure(referee.local.caller(game, side), origin, target))
+
+
+def games(as_json: AsJson = False) -> None:
+    """List the games in the database."""
+    from dataclasses import asdict
+
+    with open_referee() as referee:
+        listed = referee.local.games()
+    if as_json:
+        return show_json([asdict(game) for game in listed])
+    for game in listed:
+        state = {"lobby": "waiting for players", "over": "over"}.get(
+            game.phase, f"turn {game.turn}"
+        )
+        print(f"{game.name}: {game.scenario}, {'hosted' if game.hosted else 'local'}, {state}")
+    if not listed:
+        print("There are no games yet. `flagplot new` opens one.")
+
+
+COMMANDS = [new, briefing, orders, advance, report, status, help_, plot, measure, games]

@@ -1,0 +1,114 @@
+"""What every use case shares: the database, the clock, and a transaction around one game."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from sqlmodel import Session
+
+from bot.referee.errors import passing_on_refusals
+from bot.referee.finding import Prefer, find_game
+from bot.referee.people import Caller, Person
+from bot.referee.status import refresh_status
+from bot.referee.table import Table
+from bot.referee.timekeeping import set_alarm
+from bot.referee.workers import Workers
+from bot.settings import Settings
+from renders.markup import one_line
+from storage import queries
+from storage.database import Database
+from storage.tables import Game, Player, Post
+
+
+class Office:
+    def __init__(self, settings: Settings, clock: Callable[[], datetime]) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.database = Database(settings.database_url)
+        self.workers = Workers(settings.workers)
+        self.on_change: Callable[[], None] = lambda: None
+        """Called after each commit, from the thread that made it."""
+
+    @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        with passing_on_refusals(), self.database.write() as session:
+            yield session
+        self.on_change()
+
+    @contextmanager
+    def sitting(
+        self, session: Session, game_id: int, caller: Player | None = None
+    ) -> Iterator[Table]:
+        """Lock a game. Afterwards its alarm and its status message follow whatever changed."""
+        session.flush()
+        game = session.get_one(Game, game_id, with_for_update=True, populate_existing=True)
+        table = Table(session, game, self.clock(), self.settings, caller)
+        yield table
+        set_alarm(table)
+        refresh_status(table)
+
+    @contextmanager
+    def keeping(self, game_id: int) -> Iterator[Table]:
+        """Change a game on nobody's behalf."""
+        with self.transaction() as session, self.sitting(session, game_id) as table:
+            yield table
+
+    @contextmanager
+    def writing(self, caller: Caller, prefer: Prefer = "own") -> Iterator[Table]:
+        with self.transaction() as session:
+            player = enrol(session, caller.person)
+            game = find_game(session, caller, player, prefer)
+            with self.sitting(session, game.id, player) as table:
+                yield table
+
+    @contextmanager
+    def reading(self, caller: Caller, prefer: Prefer = "own") -> Iterator[Table]:
+        with passing_on_refusals(), self.database.read() as session:
+            player = queries.player_at(session, caller.person.door, caller.person.id)
+            game = find_game(session, caller, player, prefer)
+            yield Table(session, game, self.clock(), self.settings, player)
+
+    @contextmanager
+    def looking_at(self, game_id: int) -> Iterator[Table]:
+        with passing_on_refusals(), self.database.read() as session:
+            yield self.table(session, game_id)
+
+    @contextmanager
+    def holding(self, post_id: int) -> Iterator[tuple[Session, Post | None, Table | None]]:
+        """Change a post, and its game if it has one. It is gone if its recipient was forgotten."""
+        with self.transaction() as session:
+            post = session.get(Post, post_id)
+            if post is None or post.game_id is None:
+                yield session, post, None
+                return
+            with self.sitting(session, post.game_id) as table:
+                session.refresh(post)
+                yield session, post, table
+
+    def table(self, session: Session, game_id: int) -> Table:
+        return Table(session, session.get_one(Game, game_id), self.clock(), self.settings)
+
+    def close(self) -> None:
+        self.workers.close()
+        self.database.close()
+
+
+class UseCases:
+    """A group of use cases on one subject."""
+
+    def __init__(self, office: Office) -> None:
+        self.office = office
+
+
+def enrol(session: Session, person: Person) -> Player:
+    player = queries.player_at(session, person.door, person.id)
+    if player is None:
+        player = Player(door=person.door, address=person.id, name="someone")
+        session.add(player)
+    player.name = one_line(person.name)[:40] or player.name
+    session.flush()
+    return player
+
+
+def person_of(player: Player) -> Person:
+    return Person(player.door, player.address, player.name)

@@ -1,0 +1,83 @@
+"""Making a new game's rows from its terms."""
+
+import secrets
+from datetime import datetime
+from itertools import count
+
+from sqlmodel import Session
+
+from bot.referee.errors import Refusal, quoted
+from bot.referee.people import Place, key_of
+from bot.referee.record import pack_setup
+from bot.referee.schedule import read_schedule
+from bot.referee.status import ABSENCE
+from bot.referee.terms import NewGame
+from game.core.match import Match, Setup
+from game.core.scenario import Scenario
+from renders.markup import one_line
+from storage import queries
+from storage.tables import Game, Player, Side
+
+LONGEST_NAME = 60
+MAX_EXTENSIONS = 20
+
+
+def checked_setup(scenario: Scenario, wanted: NewGame, seed: str | None = None) -> Setup:
+    """A scenario that cannot be deployed is refused now, not when the last player joins."""
+    if wanted.pace not in ("events", "fixed"):
+        raise Refusal("The pace is `events` or `fixed`.")
+    setup = Setup.of(scenario, secrets.token_hex(32) if seed is None else seed, wanted.pace)
+    Match(setup).start()
+    return setup
+
+
+def create_game(
+    session: Session,
+    now: datetime,
+    organiser: Player,
+    place: Place | None,
+    wanted: NewGame,
+    setup: Setup,
+) -> Game:
+    if wanted.absence not in ABSENCE or not 0 <= wanted.extensions <= MAX_EXTENSIONS:
+        raise Refusal(
+            f"Absence is one of {', '.join(ABSENCE)}; extensions run from 0 to {MAX_EXTENSIONS}."
+        )
+    scenario = setup.scenario
+    name = _free_name(session, wanted.name or scenario.id.partition("/")[2][: LONGEST_NAME - 8])
+    game = Game(
+        name=name,
+        key=key_of(name),
+        scenario=scenario.id,
+        title=scenario.title,
+        setup=pack_setup(session, setup),
+        commitment=setup.commitment(),
+        organiser_id=organiser.id,
+        created_at=now,
+        door=place.door if place else organiser.door,
+        place=place.id if place else None,
+        server=place.server if place else "",
+        schedule=str(read_schedule(wanted.deadline)),
+        pace=wanted.pace,
+        absence=wanted.absence,
+        extensions=wanted.extensions,
+        teams=wanted.teams or wanted.radio_discipline,
+        radio_discipline=wanted.radio_discipline,
+    )
+    session.add(game)
+    session.flush()
+    for key in scenario.playable:
+        session.add(Side(game_id=game.id, key=key, name=scenario.sides[key].name))
+    return game
+
+
+def _free_name(session: Session, typed: str) -> str:
+    """The name as typed, with a number after it if it is taken."""
+    name = one_line(typed)
+    if not key_of(name) or len(name) > LONGEST_NAME:
+        raise Refusal(
+            f"{quoted(typed)} will not do as a game's name: it needs a letter or a digit, and at "
+            f"most {LONGEST_NAME} characters."
+        )
+    numbered = (f"{name}-{number}" if number > 1 else name for number in count(1))
+    return next(one for one in numbered if queries.game_named(session, key_of(one)) is None)

@@ -1,0 +1,275 @@
+"""The stored queue of messages: what goes next, what it says, and what became of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from bot.referee import dispatches
+from bot.referee.courier import InboxClosed, NotPermitted, Parcel, PlaceGone, Room, Sent
+from bot.referee.dispatches import Dispatch, WrongRecipient, view_for
+from bot.referee.errors import log, log_fault
+from bot.referee.hosting import lose_place
+from bot.referee.messages import Message
+from bot.referee.office import Office, person_of
+from bot.referee.posts import Draft, announce, tell, tell_player, to_place, who, with_names
+from bot.referee.status import public_status
+from bot.referee.table import PLAYING, Table
+from bot.referee.timekeeping import clock_runs, deadline_line, fresh_window
+from game.core.view import PUBLIC, TRUTH
+from renders.briefing import write_briefing
+from storage import queries
+from storage.tables import Player, Post, Seat, Turn
+
+FIRST_RETRY = timedelta(seconds=2)
+SLOWEST_RETRY = timedelta(minutes=15)
+GIVE_UP_AFTER = timedelta(days=3)
+STEP_ASIDE_AFTER = 5
+"""Attempts after which a post stops holding up those behind it."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    post_id: int
+    began: datetime
+    load: Parcel | Room
+    inbox_was_open: bool
+
+
+class Outbox:
+    def __init__(self, office: Office) -> None:
+        self._office = office
+
+    def next_post(self, door: str, *, places_only: bool = False) -> tuple[int, datetime] | None:
+        """Its id, and when it may go."""
+        with self._office.database.read() as session:
+            now = self._office.clock()
+            post = queries.next_post(session, door, places_only=places_only, now=now)
+            return (post.id, post.not_before) if post else None
+
+    def prepare(self, post_id: int) -> Attempt | None:
+        """Write and draw a post, and record the attempt. None if it is no longer to go."""
+        try:
+            load = self._load(post_id)
+        except Exception as error:
+            self._put_off(post_id, error)
+            return None
+        with self._office.holding(post_id) as (session, post, table):
+            if post is None or post.state != "waiting":
+                return None
+            # Drawing takes time, in which the seat may have changed hands.
+            if load is None or (table and not _still_wanted(table, post)):
+                _close(post, "cancelled")
+                return None
+            now = self._office.clock()
+            post.tried_at = post.tried_at or now
+            if table and post.kind == "report":
+                _note_report(table, post, now)
+            player = session.get(Player, post.player_id) if post.player_id else None
+            return Attempt(post_id, now, load, bool(player and not player.inbox_closed))
+
+    def sent(self, attempt: Attempt, sent: Sent) -> None:
+        with self._office.holding(attempt.post_id) as (session, post, table):
+            if post is None:
+                return
+            if post.player_id:
+                player = session.get_one(Player, post.player_id)
+                player.inbox, player.inbox_closed = sent.inbox or player.inbox, False
+                if post.seat_id:
+                    session.get_one(Seat, post.seat_id).unreachable = False
+            elif table and isinstance(attempt.load, Room):
+                table.side(Draft.stored_in(post).text).room = sent.id
+            elif table and isinstance(attempt.load, Parcel) and attempt.load.to == table.place:
+                table.game.place_trouble = False
+                if post.kind == "status":
+                    table.game.status_message = sent.id
+            post.message_id = sent.id
+            _close(post, "sent")
+
+    def failed(self, attempt: Attempt, error: Exception) -> None:
+        with self._office.holding(attempt.post_id) as (session, post, table):
+            if post is None:
+                return
+            if isinstance(error, InboxClosed) and post.player_id:
+                post.state = "undeliverable"
+                session.get_one(Player, post.player_id).inbox_closed = True
+                if table and (seat := table.seat_of(post.player_id)):
+                    _say_inbox_is_closed(table, seat)
+            elif table and isinstance(error, PlaceGone | NotPermitted):
+                _place_failed(table, post, attempt, error)
+            else:
+                _retry(post, self._office.clock(), error)
+                if table and post.seat_id:
+                    seat = session.get_one(Seat, post.seat_id)
+                    seat.told_at = None if seat.told_at == attempt.began else seat.told_at
+
+    def try_again(self, post_ids: list[int]) -> None:
+        """Put back posts that were refused when the fault was not the recipient's."""
+        for post_id in post_ids:
+            with self._office.holding(post_id) as (_, post, _):
+                if post and post.state == "undeliverable":
+                    post.state = "waiting"
+
+    def _put_off(self, post_id: int, error: Exception) -> None:
+        with self._office.holding(post_id) as (_, post, _):
+            if post:
+                _retry(post, self._office.clock(), error)
+
+    def _load(self, post_id: int) -> Parcel | Room | None:
+        office = self._office
+        with office.database.read() as session:
+            post = session.get(Post, post_id)
+            if post is None or post.state != "waiting":
+                return None
+            table = office.table(session, post.game_id) if post.game_id else None
+            if table and not _still_wanted(table, post):
+                return None
+            draft = Draft.stored_in(post)
+            if table and post.kind == "room":
+                return _room(table, draft.text)
+            player = session.get(Player, post.player_id) if post.player_id else None
+            message = Message(
+                with_names(session, draft.text),
+                tuple(draft.files),
+                tuple(draft.buttons),
+                tuple(person_of(session.get_one(Player, one)) for one in draft.mentions),
+            )
+            dispatch = WRITERS[post.kind](table, post, message) if table else Dispatch(message)
+            to = person_of(player) if player else table.place if table else None
+            assert to is not None
+        return Parcel(
+            to,
+            dispatch.drawn(),
+            post.nonce,
+            inbox=player.inbox if player else None,
+            tried_at=post.tried_at,
+            replaces=table.game.status_message if table and post.kind == "status" else None,
+            thread=table.game.name if table else None,
+        )
+
+
+def _turn(table: Table, post: Post) -> Turn:
+    return table.session.get_one(Turn, post.turn_id)
+
+
+def _seat(table: Table, post: Post) -> Seat:
+    seat = table.session.get_one(Seat, post.seat_id)
+    if (seat.player_id, seat.viewpoint) != (post.player_id, post.viewpoint):
+        raise WrongRecipient
+    return seat
+
+
+def _report(table: Table, post: Post, message: Message) -> Dispatch:
+    seat = _seat(table, post)
+    made = dispatches.report(table, seat, view_for(table, seat, _turn(table, post)), message.text)
+    return replace(
+        made, message=replace(made.message, buttons=message.buttons or made.message.buttons)
+    )
+
+
+def _briefing(table: Table, post: Post, _: Message) -> Dispatch:
+    view = view_for(table, _seat(table, post), _turn(table, post))
+    return Dispatch(Message(f"{table.name}\n{write_briefing(view)}"))
+
+
+def _receipt(table: Table, post: Post, message: Message) -> Dispatch:
+    view = view_for(table, _seat(table, post), _turn(table, post))
+    draft = Draft.stored_in(post)
+    return Dispatch(message, view, draft.tracks, draft.small)
+
+
+def _chart(table: Table, post: Post, message: Message) -> Dispatch:
+    """The empty sea at the start, and the truth once the game is over."""
+    turn = _turn(table, post)
+    lifted = table.game.phase == "over" and turn.number == table.game.turn - 1
+    return Dispatch(message, table.record.view(TRUTH if lifted else PUBLIC, turn))
+
+
+WRITERS: dict[str, Callable[[Table, Post, Message], Dispatch]] = {
+    "text": lambda _table, _post, message: Dispatch(message),
+    "status": lambda table, _post, _message: Dispatch(public_status(table)),
+    "report": _report,
+    "briefing": _briefing,
+    "receipt": _receipt,
+    "chart": _chart,
+}
+"""How each kind of post becomes a message."""
+
+
+def _still_wanted(table: Table, post: Post) -> bool:
+    if post.player_id is None and table.place is None:
+        return False
+    if post.kind != "receipt" and post.turn_id and _turn(table, post).undone:
+        return False
+    return post.seat_id is None or table.session.get_one(Seat, post.seat_id).active
+
+
+def _room(table: Table, key: str) -> Room | None:
+    side = table.side(key)
+    if table.place is None or not side.wants_room:
+        return None
+    members = tuple(person_of(table.player(seat.player_id)) for seat in table.crew(key))
+    gone = [seat for seat in table.every_seat if seat.side == key and not seat.active]
+    former = tuple(person_of(table.player(seat.player_id)) for seat in gone)
+    return Room(table.place, f"{table.game.name}: {side.name}", members, side.room, former)
+
+
+def _note_report(table: Table, post: Post, now: datetime) -> None:
+    """A player's time runs from when their report goes out, if that was badly late."""
+    seat, game = _seat(table, post), table.game
+    if seat.told_at is not None or _turn(table, post).number != game.turn - 1:
+        return
+    seat.told_at = now
+    slack = timedelta(minutes=table.settings.outage_minutes)
+    due = table.schedule.next_deadline(now)
+    cut_short = due and game.deadline and min(now - post.created_at, due - game.deadline) > slack
+    if cut_short and clock_runs(table) and seat.role in PLAYING and post.attempts == 0:
+        fresh_window(table)
+        announce(table, f"My reports went out late. {deadline_line(table)}", to_players=True)
+
+
+def _close(post: Post, state: str) -> None:
+    post.state, post.content = state, b""
+
+
+def _retry(post: Post, now: datetime, error: Exception) -> None:
+    named = isinstance(error, NotPermitted)
+    if not named and post.attempts == 0:
+        log_fault(error, f"delivering a {post.kind}, which will be tried again")
+    post.attempts += 1
+    post.not_before = now + min(FIRST_RETRY * 2 ** min(post.attempts - 1, 20), SLOWEST_RETRY)
+    if not named and post.attempts == STEP_ASIDE_AFTER:
+        post.queue = f"post {post.id}"
+    if post.attempts > STEP_ASIDE_AFTER and now - post.created_at > GIVE_UP_AFTER:
+        log.error("Gave up delivering a %s after %d attempts.", post.kind, post.attempts)
+        post.state = "undeliverable"
+
+
+def _say_inbox_is_closed(table: Table, seat: Seat) -> None:
+    if seat.unreachable or table.game.phase == "over":
+        return
+    seat.unreachable = True
+    text = (
+        f"I cannot send {who(seat)} private messages. `/report`, `/orders` and `/status` work "
+        "here and show only to you, or allow direct messages from this server."
+    )
+    to_place(table, Draft(text=f"{table.name}: {text}", mentions=[seat.player_id]))
+    if table.umpire is not seat:
+        tell(table, [table.umpire], f"I cannot send {who(seat)} private messages.")
+
+
+def _place_failed(table: Table, post: Post, attempt: Attempt, error: Exception) -> None:
+    game, load = table.game, attempt.load
+    if isinstance(load, Room):
+        side = table.side(Draft.stored_in(post).text)
+        side.wants_room = side.room is not None
+        tell(table, table.crew(side.key)[:1], f"I could not arrange your side's room. {error}")
+        post.state = "undeliverable"
+    elif load.to != table.place:
+        return  # it has moved meanwhile, and the next attempt goes to the new place
+    elif isinstance(error, PlaceGone):
+        lose_place(table)
+    else:
+        _retry(post, table.now, error)
+        if not game.place_trouble:
+            game.place_trouble = True
+            tell_player(table, game.organiser_id, f"I cannot post in the game's channel. {error}")
