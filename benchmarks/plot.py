@@ -6,6 +6,7 @@ positions are recorded from the real plot beforehand, so it is timed on drawing 
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from statistics import median
@@ -81,20 +82,21 @@ def savefig(calls: list[Callable]) -> bytes:
     return file.getvalue()
 
 
-def timed_ms(work: Callable[[], object], before: Callable[[], object] = lambda: None) -> float:
-    work()
-    times = []
-    for _ in range(RUNS):
-        before()
-        start = process_time()
-        work()
-        times.append(process_time() - start)
-    return 1000 * median(times)
+def timed_ms(jobs: dict[str, Callable[[], object]]) -> dict[str, float]:
+    """The jobs take turns, so that a busy spell on the machine slows them all alike."""
+    times = {name: [] for name in jobs}
+    for _ in range(RUNS + 1):
+        for name, job in jobs.items():
+            start = process_time()
+            job()
+            times[name].append(process_time() - start)
+    return {name: 1000 * median(taken[1:]) for name, taken in times.items()}
 
 
-def forget_everything() -> None:
+def draw_afresh(view: View) -> None:
     draw_background.cache_clear()
     lettering.picture_of.cache_clear()
+    draw_plot(view)
 
 
 def main() -> None:
@@ -102,16 +104,20 @@ def main() -> None:
     calls = record(view)
     if sys.argv[1:]:
         Path(sys.argv[1]).write_bytes(savefig(calls))  # To see that it is the same picture.
-    plain_ms = timed_ms(lambda: savefig(calls))
-    print(f"Median CPU time of {RUNS} runs\n60 symbols, matplotlib savefig {plain_ms:10.0f} ms")
-    for name, before in (("cached", lambda: None), ("not cached", forget_everything)):
-        ms = timed_ms(lambda: draw_plot(view), before)
-        print(f"60 symbols, background {name:12} {ms:5.0f} ms  {plain_ms / ms:.1f} times faster")
-    for sample in (strait, convoy, atlantic):
-        shown = sample()
-        ms = timed_ms(lambda shown=shown: draw_plot(shown))
-        print(f"{sample.__name__:35} {ms:5.0f} ms  {len(draw_plot(shown).png) // 1000} kB")
-    print(f"{'strait, small':35} {timed_ms(lambda: draw_plot(strait(), small=True)):5.0f} ms")
+    crowd = timed_ms(
+        {
+            "matplotlib savefig": partial(savefig, calls),
+            "background not cached": partial(draw_afresh, view),
+            "background cached": partial(draw_plot, view),
+        }
+    )
+    print(f"Median CPU time of {RUNS} runs")
+    for name, ms in crowd.items():
+        print(f"60 symbols, {name:23} {ms:5.0f} ms  {crowd['matplotlib savefig'] / ms:4.1f}×")
+    jobs = {sample.__name__: partial(draw_plot, sample()) for sample in (strait, convoy, atlantic)}
+    jobs["strait, small"] = partial(draw_plot, strait(), small=True)
+    for name, ms in timed_ms(jobs).items():
+        print(f"{name:35} {ms:5.0f} ms  {len(jobs[name]().png) // 1000} kB")
 
 
 if __name__ == "__main__":

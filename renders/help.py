@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from game.core.errors import Refusal
+from game.core.events import WAKE_KINDS
 from game.core.geo.spaces import OpenSea, say_distance
 from game.core.orders.examples import Example
 from game.core.orders.verbs import Verb
@@ -82,6 +83,7 @@ def _one_order(example: Example) -> str:
         "once": "It acts once.",
     }
     notes = [] if example.shared else [kinds[verb.kind]]
+    notes += [f"The kinds are {', '.join(WAKE_KINDS)}."] if verb.name == "wake" else []
     notes += [f"Rule {verb.rule}."] if verb.rule else []
     notes += [] if example.works else ["The example shows the form, but would be refused just now."]
     return "\n".join(

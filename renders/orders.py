@@ -1,6 +1,7 @@
 """The list of orders in force."""
 
 from game.core.orders.model import Order, Standing
+from game.core.text import listing
 from game.core.view import View
 from renders.markup import bold, join_sections, literal, section
 
@@ -30,7 +31,7 @@ def write_orders(view: View) -> str:
         lines.append(f"-# To withdraw one, send: cancel {desk.standing[-1].order.number}")
     marks = [f"- {_named(name, view.space.describe(at))}" for name, at in desk.marks.items()]
     groups = [f"- {_named(name, ', '.join(units))}" for name, units in desk.groups.items()]
-    wakes = ", ".join(_WAKE_WORDS.get(kind, kind) for kind in desk.wake) or "nothing"
+    wakes = listing([_WAKE_WORDS.get(kind, kind) for kind in desk.wake], "or") or "nothing"
     notes = [f"-# You are woken by {wakes}."]
     if desk.sleep_until:
         notes.insert(0, f"Asleep until {literal(desk.sleep_until.text)}.")

@@ -150,9 +150,11 @@ def _contact(view: View, contact: Contact, in_full: bool) -> str:
         return f"- {bold(contact.label)} {literal(contact_kind(contact))}: destroyed"
     facts = [contact_place(view, contact), _making(last.course_deg, last.speed_kt), last.detail]
     text = ", ".join(filter(None, facts))
-    kind = contact_kind(contact) + ("" if contact.held else ", lost")
-    if last.time_s < view.time_s:
-        text = f"{age(view, last.time_s)} {text}"
+    kind = contact_kind(contact)
+    if not contact.held:
+        kind += f", lost, last held {age(view, last.time_s)}"
+    elif last.time_s < view.time_s:
+        kind += f", {age(view, last.time_s)}"
     source = last.sensor
     if in_full and f"from {last.observer}" not in text:
         source += f", {last.observer}"

@@ -28,7 +28,7 @@ def degrees(bearing_deg: float) -> str:
 
 
 def miles_or_yards(distance_nm: float) -> str:
-    if 0 < distance_nm < 2:
+    if 0 < distance_nm < 1:
         return f"{round(distance_nm * _YARDS_PER_NM, -1):,.0f} yd"
     return f"{round(distance_nm, 1):g} nm"
 

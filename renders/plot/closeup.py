@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.core.geo.spaces import OpenSea
 from renders.plot.background import canvas_on
@@ -43,22 +44,29 @@ def find_huddles(scene: Scene, window: Window) -> list[Huddle]:
     """The largest first."""
     pixels = window.pixels([symbol.point for symbol in scene.symbols])
     live = np.array([symbol.state == "held" for symbol in scene.symbols], bool)
-    waiting = set(np.flatnonzero(live & inside(window.box, pixels)).tolist())
+    shown = np.flatnonzero(live & inside(window.box, pixels)).tolist()
     x, y = pixels.T
-    touching = ((x - x[:, None]) ** 2 + (y - y[:, None]) ** 2 < _TOUCHING_PX**2).tolist()
+    apart_px = np.hypot(x - x[:, None], y - y[:, None])
     # In a large battle, two that happen to touch are not a force.
-    fewest = max(2, min(5, len(waiting) / 8))
-    huddles = []
-    while waiting:
-        members = [min(waiting)]
-        waiting.remove(members[0])
-        for member in members:
-            near = sorted(n for n in waiting if touching[member][n])
-            members += near
-            waiting.difference_update(near)
-        if len(members) >= fewest and (huddle := _huddle(scene, window, members)):
-            huddles.append(huddle)
+    fewest = max(2, min(5, len(shown) / 8))
+    blots = [group for group in _linked(shown, apart_px < _TOUCHING_PX) if len(group) >= fewest]
+    # Blots side by side share a close-up.
+    groups = _linked([n for blot in blots for n in blot], apart_px < 3 * _TOUCHING_PX)
+    huddles = filter(None, (_huddle(scene, window, group) for group in groups))
     return sorted(huddles, key=lambda huddle: -len(huddle.members))[:_MOST]
+
+
+def _linked(members: list[int], linked: NDArray[np.bool_]) -> list[list[int]]:
+    waiting, groups = set(members), []
+    while waiting:
+        group = [min(waiting)]
+        waiting.remove(group[0])
+        for member in group:
+            near = [n for n in linked[member].nonzero()[0].tolist() if n in waiting]
+            group += near
+            waiting.difference_update(near)
+        groups.append(group)
+    return groups
 
 
 def _huddle(scene: Scene, window: Window, members: list[int]) -> Huddle | None:
@@ -67,7 +75,7 @@ def _huddle(scene: Scene, window: Window, members: list[int]) -> Huddle | None:
     if len(set(points)) < 2:
         return None  # No scale can part things that are in one place.
     space = scene.space
-    narrowest = 0.5 if isinstance(space, OpenSea) else 3 * plane_units(space)
+    narrowest = 0.5 if isinstance(space, OpenSea) else 5 * plane_units(space)
     frame = fit(space, as_points([symbol.point for symbol in symbols]), narrowest, SIZE, (120, 100))
     close = Window.on(space, frame, SIZE)
     return Huddle(members, close) if close.scale >= _LEAST_GAIN * window.scale else None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from math import hypot
 
 import numpy as np
@@ -19,7 +20,10 @@ _STEPS_OUT = np.array([0.0, 24.0, 52.0, 88.0, 132.0])
 _PADDING = 2
 _INK_CELL = 4
 _INK_CONTRAST = 44
-_SPARE = np.array([[-2], [-2], [1], [1]])
+_SPARE = np.array([-2, -2, 1, 1])
+_THRICE = np.array([0, 1] * 3)
+_LINES, _COST = 9, 10
+_CUT_SHORT_COST = 22
 
 
 @dataclass(frozen=True)
@@ -33,80 +37,98 @@ class Label:
     """It may stand off on the end of a line."""
 
 
-class Placer:
-    """Labels keep out of the `taken` boxes, and prefer to leave what is drawn in the clear."""
+def place_labels(
+    canvas: Canvas, area: Box, taken: list[Box], labels: list[Label], plated: bool
+) -> list[Box | None]:
+    """Write the labels in order, and say where each went: None if there was no room.
 
-    def __init__(self, canvas: Canvas, area: Box, taken: list[Box], plated: bool) -> None:
-        self.canvas = canvas
-        self.plated = plated
-        self.placed: list[Box] = []
-        self._ink = _ink_sums(canvas)
-        left, top, right, bottom = area.grown(-9)
-        far = 1e9
-        outside = [
-            (-far, -far, left, far),
-            (-far, -far, far, top),
-            (right, -far, far, far),
-            (-far, bottom, far, far),
-        ]
-        self._taken = np.array([*outside, *taken], float).T
+    They keep inside `area` and out of the `taken` boxes, and prefer to leave lines in the clear.
+    """
+    if not labels:
+        return []
+    # Every way of placing every label is judged at once; only their clashes are left for later.
+    ways = [_ways(label) for label in labels]
+    table = np.concatenate(ways)
+    owners = np.repeat(np.arange(len(labels)), [len(way) for way in ways])
+    free = _are_free(table[:, :4], area.grown(-9), taken)
+    table, owners = table[free], owners[free]
+    table = table[np.lexsort((table[:, _COST] + _ink_under(canvas, table[:, :4]), owners))]
+    bounds = np.searchsorted(owners, np.arange(len(labels) + 1)).tolist()
 
-    def place(self, label: Label) -> bool:
-        """Write the label, or say that there is no room for it."""
-        steps = len(_STEPS_OUT) if label.tethered else 1
-        if len(label.lines) > 1 and self._try(label, label.lines, min(steps, 3)):
-            return True
-        return self._try(label, label.lines[:1], steps)
-
-    def _try(self, label: Label, lines: list[Text], steps: int) -> bool:
-        width, height = max(line.width for line in lines), sum(line.height for line in lines)
-        ends, sides, costs = _choices(len(label.spots), steps, label.gap)
-        starts = label.spots.repeat(steps * len(_SIDES), axis=0)
-        corners = starts + ends + (sides - 1) * (width / 2, height / 2)
-        boxes = np.concatenate([corners, corners + np.array([width, height])], axis=1).T
-        (free,) = self._are_free(boxes).nonzero()
-        if not len(free):
-            return False
-        best = free[(costs[free] + self._ink_under(boxes[:, free])).argmin()]
-        box = Box(*boxes[:, best].tolist())
-        if (reach := hypot(*ends[best].tolist())) > label.gap + 1:
-            tether = starts[best] + ends[best] * [[(label.gap - 10) / reach], [1]]
-            self.canvas.line(tether, Pen(lines[0].colour, 2, alpha=0.7))
-        across, y = (1 - float(sides[best, 0])) / 2, box.top
-        for line in lines:
-            x = box.left + across * width
-            y = self.canvas.write(line, x, y, across, plated=self.plated).bottom
-        self.placed.append(box)
-        self._taken = np.concatenate([self._taken, np.array(box.grown(_PADDING))[:, None]], axis=1)
-        return True
-
-    def _are_free(self, boxes: Points) -> NDArray[np.bool_]:
-        left, top, right, bottom = boxes[:, :, None]
-        taken = self._taken
-        hits = (left < taken[2]) & (right > taken[0]) & (top < taken[3]) & (bottom > taken[1])
-        return np.asarray(~hits.any(axis=1))
-
-    def _ink_under(self, boxes: Points) -> Points:
-        # With a little to spare, as a label that touches another symbol seems to name it.
-        cells = (boxes * (1 / _INK_CELL)).astype(int) + _SPARE
-        left, top, right, bottom = cells
-        ink = self._ink
-        under = ink[bottom, right] - ink[top, right] - ink[bottom, left] + ink[top, left]
-        return np.asarray(0.35 * under)
+    placed: list[Box | None] = []
+    kept_clear: list[Box] = []
+    for label, (first, last) in zip(labels, pairwise(bounds), strict=True):
+        way = _first_clear(table[first:last], kept_clear)
+        placed.append(_write(canvas, label, way, plated) if way else None)
+        if box := placed[-1]:
+            kept_clear.append(box.grown(_PADDING))
+    return placed
 
 
-@lru_cache(maxsize=128)
-def _choices(spots: int, steps: int, gap: float) -> tuple[Points, Points, Points]:
-    """For every spot, step out and side: the way from the spot, the side, and how bad it is."""
+def _ways(label: Label) -> Points:
+    """A row for each: its box, its spot, the way from there, its alignment, lines and cost."""
+    steps = len(_STEPS_OUT) if label.tethered else 1
+    ways = []
+    for count in dict.fromkeys([len(label.lines), 1]):
+        lines = label.lines[:count]
+        size = max(line.width for line in lines), sum(line.height for line in lines)
+        way = _around_nothing(size, len(label.spots), steps, label.gap).copy()
+        way[:, :6] += label.spots.repeat(steps * len(_SIDES), axis=0)[:, _THRICE]
+        way[:, _LINES] = count
+        way[:, _COST] += _CUT_SHORT_COST * (count < len(label.lines))
+        ways.append(way)
+    return np.concatenate(ways)
+
+
+def _are_free(boxes: Points, area: Box, taken: list[Box]) -> NDArray[np.bool_]:
+    left, top, right, bottom = np.ascontiguousarray(boxes.T, np.float32)
+    other = np.array(taken, np.float32).reshape(-1, 4).T[:, :, None]
+    hits = (left < other[2]) & (right > other[0]) & (top < other[3]) & (bottom > other[1])
+    within = (left >= area.left) & (right <= area.right) & (top >= area.top)
+    return np.asarray(within & (bottom <= area.bottom) & ~hits.any(axis=0))
+
+
+def _first_clear(ways: Points, others: list[Box]) -> list[float] | None:
+    for row in ways:
+        way: list[float] = row.tolist()
+        left, top, right, bottom = way[:4]
+        for other in reversed(others):
+            if top < other[3] and other[1] < bottom and left < other[2] and other[0] < right:
+                break
+        else:
+            return way
+    return None
+
+
+def _write(canvas: Canvas, label: Label, way: list[float], plated: bool) -> Box:
+    box, (x, y, east, south, across) = Box(*way[:4]), way[4:_LINES]
+    if (reach := hypot(east, south)) > label.gap + 1:
+        shares = ((label.gap - 10) / reach, 1)
+        tether = [(x + share * east, y + share * south) for share in shares]
+        canvas.line(tether, Pen(label.lines[0].colour, 2, alpha=0.7))
+    top = box.top
+    for line in label.lines[: int(way[_LINES])]:
+        top = canvas.write(line, box.left + across * box.width, top, across, plated=plated).bottom
+    return box
+
+
+@lru_cache(maxsize=256)
+def _around_nothing(size: tuple[float, float], spots: int, steps: int, gap: float) -> Points:
+    """The ways to place a label of this size, if all its spots were at (0, 0)."""
     spot, step, side = np.indices((spots, steps, len(_SIDES))).reshape(3, -1)
     ends = (gap + _STEPS_OUT[step])[:, None] * _DIRECTIONS[side]
-    return ends, _SIDES[side], 0.3 * spot + 9 * step + 0.25 * side
+    corners = ends + (_SIDES[side] - 1) / 2 * size
+    across, cost = (1 - _SIDES[side, 0]) / 2, 0.3 * spot + 9 * step + 0.25 * side
+    return np.column_stack([corners, corners + size, 0 * ends, ends, across, 0 * cost, cost])
 
 
-def _ink_sums(canvas: Canvas) -> NDArray[np.int32]:
-    """Running sums of the places where a sample of the picture changes sharply."""
+def _ink_under(canvas: Canvas, boxes: Points) -> Points:
+    """The cost of what each box would hide: where a sample of the picture changes sharply."""
     stride = round(_INK_CELL * canvas.scale)
     green = canvas.pixels[::stride, ::stride, 1].astype(np.int16)
     change = np.abs(green[1:, 1:] - green[:-1, 1:]) + np.abs(green[1:, 1:] - green[1:, :-1])
-    across = np.cumsum(change > _INK_CONTRAST, axis=1, dtype=np.int32)
-    return np.asarray(across.cumsum(axis=0, dtype=np.int32))
+    sums = np.cumsum(change > _INK_CONTRAST, axis=1, dtype=np.int32).cumsum(axis=0, dtype=np.int32)
+    # With a little to spare, as a label that touches another symbol seems to name it.
+    left, top, right, bottom = ((boxes / _INK_CELL).astype(int) + _SPARE).T
+    under = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+    return np.asarray(0.35 * under)

@@ -58,6 +58,8 @@ def draw_scale_bar(canvas: Canvas, window: Window, space: Space) -> None:
 def _scale_bar(window: Window, space: Space) -> tuple[float, Text]:
     unit_px = window.scale * plane_units(space)
     longest = max(150, window.box.width / 5) / unit_px
+    if not isinstance(space, OpenSea):
+        longest = max(longest, 1)
     power = 10.0 ** floor(log10(longest))
     length = next(n * power for n in (5, 2, 1) if n * power <= longest * 1.000001)
     words = say_distance(space, length)

@@ -10,7 +10,7 @@ from game.core.chart import Line, Marker, Style
 from game.core.geo.spaces import OpenSea
 from game.core.geo.sphere import Point
 from renders.plot.canvas import Canvas, path_of
-from renders.plot.labels import Label, Placer
+from renders.plot.labels import Label, place_labels
 from renders.plot.lettering import Text
 from renders.plot.projection import Points, Window, as_points, inside
 from renders.plot.scene import Scene, Symbol
@@ -72,18 +72,16 @@ def draw_panel(
         drawn.symbols.append(scene.symbols[n])
 
     taken = taken + [box_at(*spots[n], radius + 1) for n in shown]
-    placer = Placer(canvas, window.box, taken, plated=not isinstance(scene.space, OpenSea))
     labels = _symbol_labels(scene, shown, pixels, groups, gap=1.45 * radius + 3)
-    drawn.unlabelled = sum(not placer.place(label) for label in [*labels, *ray_labels] if label)
+    labels += filter(None, ray_labels)
+    needed = len(labels)
     if pointers_in:
-        outside = [
-            n for n in np.flatnonzero(~is_shown).tolist() if scene.symbols[n].state != "destroyed"
-        ]
-        for n in outside[:_MOST_POINTERS]:
-            placer.place(_point_to(canvas, pointers_in, scene.symbols[n], pixels[n]))
-    for label in shape_labels:
-        placer.place(label)
-    drawn.labels = placer.placed
+        outside = np.flatnonzero(~is_shown).tolist()
+        for n in [n for n in outside if scene.symbols[n].state != "destroyed"][:_MOST_POINTERS]:
+            labels.append(_point_to(canvas, pointers_in, scene.symbols[n], pixels[n]))
+    plated = not isinstance(scene.space, OpenSea)
+    placed = place_labels(canvas, window.box, taken, [*labels, *shape_labels], plated)
+    drawn.labels, drawn.unlabelled = list(filter(None, placed)), placed[:needed].count(None)
     return drawn
 
 
