@@ -82,6 +82,8 @@ class Game(Row, table=True):
     review: bool = False
 
     revision: int = 0
+    rollbacks: int = 0
+    """Buttons carry this, as the revision would show when the umpire had changed a held turn."""
     turn: int = 0
     """The turn for which orders are being taken. Turn 0 is the starting position."""
     version: int = 0

@@ -7,21 +7,33 @@ from datetime import timedelta
 
 from sqlmodel import Session
 
+from bot.referee.consent import once_agreed, propose
 from bot.referee.errors import Refusal
 from bot.referee.finding import find_game
 from bot.referee.messages import Message, when
 from bot.referee.office import UseCases, enrol
 from bot.referee.people import Caller
 from bot.referee.posts import announce, said, who
-from bot.referee.schedule import read_day, read_duration, read_schedule, spell_duration
+from bot.referee.schedule import (
+    LONGEST,
+    SHORTEST_WINDOW,
+    read_day,
+    read_duration,
+    read_schedule,
+    spell_duration,
+)
 from bot.referee.table import PLAYING, Table
-from bot.referee.timekeeping import deadline_line, fresh_window, set_deadline
+from bot.referee.timekeeping import (
+    deadline_line,
+    fresh_window,
+    keep_time_or_give_more,
+    set_deadline,
+)
 from storage import queries
 
 LONGEST_EXTENSION = timedelta(days=7)
 LONGEST_AWAY = timedelta(days=31)
 MAX_REMINDERS = 5
-LEAST_NOTICE = timedelta(hours=1)
 
 
 class Deadlines(UseCases):
@@ -31,16 +43,15 @@ class Deadlines(UseCases):
         with self.office.writing(caller) as table:
             table.as_organiser()
             table.must_be_live()
-            game = table.game
-            game.schedule = str(schedule)
-            text = f"{who(table.caller_id)} changed the schedule: {schedule.describe()}."
-            if game.phase == "running":
-                # A deadline already given is a promise, and the organiser may be a player.
-                due = schedule.next_deadline(table.now)
-                set_deadline(table, due and max(due, game.deadline or table.now + LEAST_NOTICE))
-                text += f" {deadline_line(table)}"
-            announce(table, text, to_players=True)
-            return said(table, text)
+            own, length = table.own_seat, schedule.interval or LONGEST
+            others = [side for side in table.manned if own and own.side not in (None, side.key)]
+            hurried = length < min(SHORTEST_WINDOW, table.schedule.interval or LONGEST)
+            if hurried and others and table.game.phase == "running":
+                # An organiser who plays could otherwise run off the game while the enemy sleeps.
+                what = f"for only {schedule.describe()}"
+                return propose(table, "schedule", what, others, public=True, deadline=str(schedule))
+            _reschedule(table, str(schedule))
+            return said(table, f"{table.name} now has {schedule.describe()}.")
 
     def extend(self, caller: Caller, by: str = "24h") -> Message:
         """Spend one of the side's extensions."""
@@ -66,8 +77,7 @@ class Deadlines(UseCases):
             if not game.paused:
                 raise Refusal(f"{table.name} is not paused.")
             game.paused = None
-            due = table.schedule.next_deadline(table.now)
-            set_deadline(table, due and max(due, game.deadline or due))
+            keep_time_or_give_more(table)
             text = f"Play resumes. {deadline_line(table)}"
             announce(table, text, to_players=True)
             return said(table, text)
@@ -137,6 +147,17 @@ class Deadlines(UseCases):
         if not (games := [game for game in games if game.phase != "over"]):
             raise Refusal("You are not playing in any game that is still going.")
         return (self.office.sitting(session, game.id, player) for game in games)
+
+
+@once_agreed("schedule")
+def _reschedule(table: Table, deadline: str) -> None:
+    game = table.game
+    game.schedule = deadline
+    text = f"The schedule has changed: {table.schedule.describe()}."
+    if game.phase == "running" and not game.held:
+        keep_time_or_give_more(table)
+        text += f" {deadline_line(table)}"
+    announce(table, text, to_players=True)
 
 
 def extend(table: Table, by: str) -> Message:

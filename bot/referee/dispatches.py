@@ -64,7 +64,7 @@ def picture(plot: Plot, view: View) -> File:
 
 def ready_button(table: Table) -> Button:
     game = table.game
-    return button("Ready", "ready", game.id, game.revision, game.turn, style="primary")
+    return button("Ready", "ready", game.id, game.rollbacks, game.turn, style="primary")
 
 
 def report(table: Table, seat: Seat, view: View, note: str = "") -> Dispatch:

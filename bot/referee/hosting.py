@@ -67,7 +67,9 @@ class Hosting(UseCases):
             .values(text=pack("(erased)")),
             update(Submission).where(col(Submission.letter_id).in_(letters)).values(letter_id=None),
             delete(Letter).where(col(Letter.player_id) == player.id),
-            delete(Post).where(col(Post.player_id) == player.id),
+            update(Post)
+            .where(col(Post.player_id) == player.id)
+            .values(state="cancelled", content=b"", message_id=None),
         ):
             session.exec(statement)
         player.door, player.address = FORGOTTEN, secrets.token_hex(8)

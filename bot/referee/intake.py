@@ -204,7 +204,7 @@ def readiness(table: Table, seat: Seat) -> tuple[str, tuple[Button, ...]]:
     delay = f"{spell_duration(wait)} after" if wait.total_seconds() >= 1 else "once"
     text = f"{state}. The turn runs {delay} everyone is."
     text += f" {deadline_line(table)}" if game.deadline else ""
-    return text, (button("Not ready", "unready", game.id, game.revision, game.turn),)
+    return text, (button("Not ready", "unready", game.id, game.rollbacks, game.turn),)
 
 
 def _receipt(
@@ -215,6 +215,8 @@ def _receipt(
     if "orders" in sheet.directives:
         parts.append(write_orders(after))
     footer, buttons = readiness(table, seat)
+    if len(parts) == 1:
+        return Dispatch(Message(f"{table.name}: {footer}", buttons=buttons))
     message = Message(with_names(table.session, "\n".join(parts)), buttons=buttons)
     tracks = table.record.match.preview(after) if sheet.orders and not table.is_local else []
     return Dispatch(

@@ -157,7 +157,7 @@ def _read(
         )
     sent_at = sent.sent_at if sent else row.written_at
     unread = seat.told_at is None or sent_at < seat.told_at
-    if unread and not edited and (game.turn > 1 or game.revision) and key_of(text) != "orders":
+    if unread and not edited and (game.turn > 1 or game.rollbacks) and key_of(text) != "orders":
         return [Dispatch(ask_if_still_meant(table, row, text))]
     row.game_id, row.turn = game.id, game.turn
     return intake.take(table, text, row, edited=edited).answers
@@ -166,7 +166,7 @@ def _read(
 def ask_if_still_meant(table: Table, row: tables.Letter, text: str) -> Message:
     game = table.game
     row.held, row.game_id = pack(text), game.id
-    use = ("use", game.id, _token(row), game.revision, game.turn)
+    use = ("use", game.id, _token(row), game.rollbacks, game.turn)
     return said(
         table,
         f"{table.name}: that crossed with your report of turn {game.turn - 1}, so **I have not "

@@ -74,11 +74,11 @@ class Office:
             yield self.table(session, game_id)
 
     @contextmanager
-    def holding(self, post_id: int) -> Iterator[tuple[Session, Post | None, Table | None]]:
-        """Change a post, and its game if it has one. It is gone if its recipient was forgotten."""
+    def holding(self, post_id: int) -> Iterator[tuple[Session, Post, Table | None]]:
+        """Change a post, and its game if it has one."""
         with self.transaction() as session:
-            post = session.get(Post, post_id)
-            if post is None or post.game_id is None:
+            post = session.get_one(Post, post_id)
+            if post.game_id is None:
                 yield session, post, None
                 return
             with self.sitting(session, post.game_id) as table:

@@ -38,7 +38,7 @@ class Orders(UseCases):
         return as_one(answers)
 
     def ready(self, caller: Caller, moment: tuple[int, int] | None = None) -> Message:
-        """Let the turn go early. A button names its revision and turn."""
+        """Let the turn go early. A button names the moment for which it was made."""
         with self.office.writing(caller, "play") as table:
             seat = table.as_player()
             table.must_take_orders()

@@ -54,7 +54,7 @@ class Outbox:
             self._put_off(post_id, error)
             return None
         with self._office.holding(post_id) as (session, post, table):
-            if post is None or post.state != "waiting":
+            if post.state != "waiting":
                 return None
             # Drawing takes time, in which the seat may have changed hands.
             if load is None or (table and not _still_wanted(table, post)):
@@ -69,7 +69,7 @@ class Outbox:
 
     def sent(self, attempt: Attempt, sent: Sent) -> None:
         with self._office.holding(attempt.post_id) as (session, post, table):
-            if post is None:
+            if post.state != "waiting":
                 return
             if post.player_id:
                 player = session.get_one(Player, post.player_id)
@@ -87,7 +87,7 @@ class Outbox:
 
     def failed(self, attempt: Attempt, error: Exception) -> None:
         with self._office.holding(attempt.post_id) as (session, post, table):
-            if post is None:
+            if post.state != "waiting":
                 return
             if isinstance(error, InboxClosed) and post.player_id:
                 post.state = "undeliverable"
@@ -106,26 +106,25 @@ class Outbox:
         """Put back posts that were refused when the fault was not the recipient's."""
         for post_id in post_ids:
             with self._office.holding(post_id) as (_, post, _):
-                if post and post.state == "undeliverable":
+                if post.state == "undeliverable":
                     post.state = "waiting"
 
     def _put_off(self, post_id: int, error: Exception) -> None:
         with self._office.holding(post_id) as (_, post, _):
-            if post:
-                _retry(post, self._office.clock(), error)
+            _retry(post, self._office.clock(), error)
 
     def _load(self, post_id: int) -> Parcel | Room | None:
         office = self._office
         with office.database.read() as session:
-            post = session.get(Post, post_id)
-            if post is None or post.state != "waiting":
+            post = session.get_one(Post, post_id)
+            if post.state != "waiting":
                 return None
             table = office.table(session, post.game_id) if post.game_id else None
             if table and not _still_wanted(table, post):
                 return None
             draft = Draft.stored_in(post)
             if table and post.kind == "room":
-                return _room(table, draft.text)
+                return _room(table, draft)
             player = session.get(Player, post.player_id) if post.player_id else None
             message = Message(
                 with_names(session, draft.text),
@@ -203,14 +202,21 @@ def _still_wanted(table: Table, post: Post) -> bool:
     return post.seat_id is None or table.session.get_one(Seat, post.seat_id).active
 
 
-def _room(table: Table, key: str) -> Room | None:
+def _room(table: Table, draft: Draft) -> Room | None:
+    key = draft.text
     side = table.side(key)
     if table.place is None or not side.wants_room:
         return None
     members = tuple(person_of(table.player(seat.player_id)) for seat in table.crew(key))
     gone = [seat for seat in table.every_seat if seat.side == key and not seat.active]
-    former = tuple(person_of(table.player(seat.player_id)) for seat in gone)
-    return Room(table.place, f"{table.game.name}: {side.name}", members, side.room, former)
+    former = (*draft.leaving, *(person_of(table.player(seat.player_id)) for seat in gone))
+    return Room(
+        table.place,
+        f"{table.game.name}: {side.name}",
+        members,
+        side.room,
+        tuple(one for one in dict.fromkeys(former) if one not in members),
+    )
 
 
 def _note_report(table: Table, post: Post, now: datetime) -> None:

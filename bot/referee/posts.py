@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from sqlmodel import Session
 
 from bot.referee.messages import Button, File, Message, literal
-from bot.referee.people import LOCAL
+from bot.referee.people import LOCAL, Person
 from bot.referee.table import PLAYING, Table
 from game.core.chart import Shape
 from storage.packing import pack, unpack
@@ -31,6 +31,8 @@ class Draft(BaseModel):
     tracks: Sequence[Shape] = ()
     """For a receipt: the ordered tracks, to draw on the plot."""
     small: bool = False
+    leaving: Sequence[Person] = ()
+    """For a room: whom to put out, even if they have been forgotten by then."""
 
     @classmethod
     def of(cls, message: Message) -> "Draft":

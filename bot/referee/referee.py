@@ -62,12 +62,12 @@ class Referee:
             caller = replace(caller, game=self._game_name(arguments.pop(0) if arguments else ""))
         numbers = [int(word) for word in arguments if word.isdecimal()]
         match verb, arguments, numbers:
-            case "ready", _, [revision, turn]:
-                return self.orders.ready(caller, (revision, turn))
-            case "unready", _, [revision, turn]:
-                return self.orders.unready(caller, (revision, turn))
-            case "release", _, [revision, turn]:
-                return self.umpire.release(caller, (revision, turn))
+            case "ready", _, [rollbacks, turn]:
+                return self.orders.ready(caller, (rollbacks, turn))
+            case "unready", _, [rollbacks, turn]:
+                return self.orders.unready(caller, (rollbacks, turn))
+            case "release", _, [rollbacks, turn]:
+                return self.umpire.release(caller, (rollbacks, turn))
             case "agree" | "refuse", _, [proposal_id]:
                 with self.office.writing(caller) as table:
                     return consent.answer(table, proposal_id, agree=verb == "agree")
@@ -75,8 +75,8 @@ class Referee:
                 return self.lobby.join(caller, side)
             case "choose", [held], _:
                 return self.letters.take_held(caller, held)
-            case "use", [held, _, _], [*_, revision, turn]:
-                return self.letters.take_held(caller, held, (revision, turn))
+            case "use", [held, _, _], [*_, rollbacks, turn]:
+                return self.letters.take_held(caller, held, (rollbacks, turn))
             case "discard", [held], _:
                 return self.letters.discard_held(caller, held)
             case _, [], _ if verb in self._plain_buttons:

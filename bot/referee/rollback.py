@@ -52,6 +52,7 @@ def roll_back(table: Table, turn: int, by: str = "the sides' agreement") -> None
     later = select(Submission).where(Submission.game_id == game.id, col(Submission.turn) > turn)
     for sent in table.session.exec(later):
         sent.withdrawn = True
+    game.rollbacks += 1
     open_turn(table, turn)
     log(table, "intervention", f"Rolled back to turn {turn}, by {by}.", [])
     announce(

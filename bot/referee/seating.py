@@ -3,6 +3,7 @@
 from hashlib import sha256
 
 from bot.referee.errors import Refusal
+from bot.referee.people import Person
 from bot.referee.posts import Draft, announce, tell, to_place, to_seat, who, with_names
 from bot.referee.table import PLAYING, Table
 from game.core.view import TRUTH, side_of
@@ -113,7 +114,8 @@ def vacate(table: Table, seat: Seat) -> None:
     seat.active = False
     table.game.version += 1
     if seat.role in PLAYING:
-        arrange_room(table, seat.side)
+        player = table.player(seat.player_id)
+        arrange_room(table, seat.side, Person(player.door, player.address))
 
 
 def give_up(table: Table, seat: Seat) -> None:
@@ -148,6 +150,6 @@ def _inherit_orders(table: Table, heir: Seat, old: Seat | None) -> None:
             sent.seat_id, sent.letter_id = heir.id, None
 
 
-def arrange_room(table: Table, side: str | None) -> None:
+def arrange_room(table: Table, side: str | None, *leaving: Person) -> None:
     if table.side(side).wants_room:
-        to_place(table, Draft(text=side or ""), "room")
+        to_place(table, Draft(text=side or "", leaving=leaving), "room")

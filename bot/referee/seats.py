@@ -13,7 +13,7 @@ from bot.referee.seating import check_may_see, hand_over, has_seen
 from bot.referee.status import ABSENCE, describe_terms
 from bot.referee.table import PLAYING, Table
 from bot.referee.terms import Absence
-from bot.referee.timekeeping import deadline_line, set_deadline
+from bot.referee.timekeeping import deadline_line, keep_time_or_give_more
 from storage.tables import Seat, Side
 
 SUBSTITUTE_WAIT = timedelta(days=3)
@@ -131,10 +131,9 @@ def _substitute(table: Table, seat_id: int, player_id: int) -> None:
 def give_time(table: Table) -> None:
     """A newcomer gets a whole window in which to read in and to change what they inherit."""
     game = table.game
-    due = table.schedule.next_deadline(table.now)
-    kept = None if game.waiting else game.deadline
-    game.waiting = None
-    set_deadline(table, due and max(due, kept or due))
+    if game.waiting:
+        game.waiting = game.deadline = None
+    keep_time_or_give_more(table)
 
 
 def _resign(table: Table, side: Side) -> None:

@@ -191,8 +191,8 @@ class Table:
         self.must_have_begun()
 
     def must_be_at(self, moment: tuple[int, int] | None) -> None:
-        """A button works only for the revision and turn for which it was made."""
-        if moment not in (None, (self.game.revision, self.game.turn)):
+        """A button works only for the turn for which it was made, and not after a rollback."""
+        if moment not in (None, (self.game.rollbacks, self.game.turn)):
             raise Refusal(
                 f"That button was for an earlier turn. {self.name} is at turn {self.game.turn}: "
                 "`/report` shows where you stand."

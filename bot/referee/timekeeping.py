@@ -23,6 +23,12 @@ def fresh_window(table: Table) -> None:
     set_deadline(table, table.schedule.next_deadline(table.now))
 
 
+def keep_time_or_give_more(table: Table) -> None:
+    """A whole window from now, unless the deadline already promised is later."""
+    due = table.schedule.next_deadline(table.now)
+    set_deadline(table, due and max(due, table.game.deadline or due))
+
+
 def deadline_line(table: Table) -> str:
     game = table.game
     if game.paused:
@@ -113,7 +119,7 @@ def send_reminders(table: Table) -> None:
                 [seat],
                 f"Reminder: I have nothing from you yet. {deadline_line(table)} Press Ready if "
                 "your standing orders will do.",
-                button("Ready", "ready", game.id, game.revision, game.turn, style="primary"),
+                button("Ready", "ready", game.id, game.rollbacks, game.turn, style="primary"),
             )
 
 

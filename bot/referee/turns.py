@@ -166,7 +166,7 @@ def _store(table: Table, inputs: TurnInputs, result: TurnResult) -> None:
     game.held, game.forced, game.deadline = True, False, None
     draft = Draft(
         text=f"Turn {turn.number} is held. See `/umpire view` and `/umpire edit`.",
-        buttons=[button("Release", "release", game.id, game.revision, game.turn, style="primary")],
+        buttons=[button("Release", "release", game.id, game.rollbacks, game.turn, style="primary")],
     )
     to_seat(table, table.umpire, draft, "report", turn)
 
@@ -218,6 +218,10 @@ def send_report(table: Table, seat: Seat, turn: Turn) -> None:
     if not table.record.has_view(seat.viewpoint, turn):
         seat.asleep = True  # a captain with no units yet has nothing to answer
         return
+    if turn.number and not table.record.has_view(
+        seat.viewpoint, table.record.turn(turn.number - 1)
+    ):
+        to_seat(table, seat, Draft(), "briefing", turn)
     sleeping = table.record.view(seat.viewpoint, turn).asleep
     if seat.role in PLAYING:
         # Those who share a view are not put to sleep by one another.

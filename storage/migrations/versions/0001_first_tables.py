@@ -56,6 +56,7 @@ def upgrade() -> None:
         sa.Column("radio_discipline", sa.Boolean(), nullable=False),
         sa.Column("review", sa.Boolean(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("rollbacks", sa.Integer(), nullable=False),
         sa.Column("turn", sa.Integer(), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("opened_at", sqlmodel.sql.sqltypes.UTCDateTime(), nullable=True),
