@@ -34,7 +34,6 @@ def serve() -> None:
     from contextlib import closing, suppress
 
     from bot.cli.common import load_settings
-
     from bot.cli.setup import TOKEN_STEPS
     from bot.referee import Referee, Refusal
 

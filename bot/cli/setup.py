@@ -25,7 +25,6 @@ def setup() -> None:
     import asyncio
 
     from bot.cli.common import load_settings
-
     from bot.discord_app.connection import check_token
     from bot.referee import Refusal
 

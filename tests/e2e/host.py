@@ -1,0 +1,69 @@
+"""The real `flagplot` command, in a process of its own and pointed at the stand-in."""
+
+import asyncio
+import os
+import sys
+from pathlib import Path
+
+from tests.standin import until
+
+FLAGPLOT = [sys.executable, "-c", "from bot.cli import main; main()"]
+
+
+class Host:
+    def __init__(self, standin, folder, **environment):
+        """An environment variable given as None is left unset."""
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("FLAGPLOT_")}
+        ours = {
+            "PYTHONPATH": str(Path(__file__).parents[2]),
+            "FLAGPLOT_DATABASE_URL": f"sqlite:///{folder}/host.db",
+            "FLAGPLOT_TAKE_BACK_SECONDS": "0",
+            "FLAGPLOT_SEND_GAP_SECONDS": "0",
+        }
+        merged = inherited | ours | standin.environment | environment
+        self._environment = {name: value for name, value in merged.items() if value is not None}
+        self._folder = folder
+        self._log = folder / "serve.log"
+        self._log.touch()
+        self.process = None
+
+    async def __aenter__(self):
+        await self.serve()
+        return self
+
+    async def __aexit__(self, *_):
+        if self.process.returncode is None:
+            await self.kill()
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    async def _spawn(self, *arguments, **streams):
+        return await asyncio.create_subprocess_exec(
+            *FLAGPLOT, *arguments, cwd=self._folder, env=self._environment, **streams
+        )
+
+    async def run(self, *arguments, typed=""):
+        """Run a command to its end, and return its exit status, output and errors."""
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
+        process = await self._spawn(*arguments, **pipes)
+        output, errors = await process.communicate(typed.encode())
+        return process.returncode, output.decode(), errors.decode()
+
+    async def serve(self):
+        """Start `flagplot serve`, and wait until it has read its waiting DMs."""
+        starts = self.log.count("up to date")
+        with self._log.open("a") as log:
+            self.process = await self._spawn("serve", stdout=log, stderr=log)
+        await until(
+            lambda: self.log.count("up to date") > starts or self.process.returncode is not None,
+            lambda: f"the bot to start:\n{self.log}",
+            timeout_s=60,
+        )
+        assert self.process.returncode is None, self.log
+
+    async def kill(self):
+        """`kill -9`."""
+        self.process.kill()
+        await self.process.wait()
