@@ -176,9 +176,8 @@ def _fix(scan: Scan, at: int) -> list[tuple[int, Point]]:
         if cell := space.grid.cell_numbered(scan.text(start)):
             found.append((start + 1, space.point(cell)))
         elif scan.text(start).isdecimal() and (start > at or len(scan.text(start)) > 3):
-            first, last = (
-                space.grid.number(c) for c in ((1, 1), (space.grid.columns, space.grid.rows))
-            )
+            corners = [(c, r) for c in (1, space.grid.columns) for r in (1, space.grid.rows)]
+            first, *_, last = sorted(map(space.grid.number, corners))
             scan.refuse(
                 start + 1, f"{scan.text(start)[:12]} is off the map, which runs {first} to {last}."
             )
