@@ -43,21 +43,23 @@ class Canvas:
         self._plain = GraphicsContextBase()
         self._plain.set_linewidth(0)
         self._plain.set_snap(False)
-        self._pens: dict[Pen, GraphicsContextBase] = {}
+        self._pens: dict[tuple[Pen, bool], GraphicsContextBase] = {}
         self._upright = self._moved(0, 0)
         self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())  # type: ignore[no-untyped-call]
 
     def stroke(self, path: Path, pen: Pen, at: tuple[float, float] | None = None) -> None:
-        if pen not in self._pens:
-            context = self._pens[pen] = GraphicsContextBase()
+        # Round ends and corners are slow, and are missed only on a short solid line.
+        rounded = not pen.dashes and len(path) < 400
+        if (context := self._pens.get((pen, rounded))) is None:
+            context = self._pens[pen, rounded] = GraphicsContextBase()
             context.set_foreground(_rgba(pen.colour, pen.alpha), isRGBA=True)
             context.set_linewidth(pen.width * self.scale)
-            context.set_capstyle("butt" if pen.dashes else "round")  # Round dashes are slow.
-            context.set_joinstyle("bevel" if pen.dashes else "round")
+            context.set_capstyle("round" if rounded else "butt")
+            context.set_joinstyle("round" if rounded else "bevel")
             context.set_snap(False)
             if pen.dashes:
                 context.set_dashes(0, [dash * self.scale for dash in pen.dashes])
-        self._agg.draw_path(self._pens[pen], path, self._moved(*at) if at else self._upright)
+        self._agg.draw_path(context, path, self._moved(*at) if at else self._upright)
 
     def fill(
         self, path: Path, colour: Colour, alpha: float = 1.0, at: tuple[float, float] | None = None

@@ -62,17 +62,20 @@ def _flow(
 def _entries(scene: Scene, panels: list[Drawn]) -> list[tuple[str, Sample | None]]:
     seen = {id(symbol) for panel in panels for symbol in panel.symbols}
     symbols = [symbol for symbol in scene.symbols if id(symbol) in seen]
-    samples: dict[str, Symbol] = {}
-    for symbol in symbols:
-        samples.setdefault(symbol.flag.name, replace(symbol, domain="surface", state="held"))
-    for symbol in symbols:
-        if symbol.domain in _DOMAIN_WORDS:
-            samples.setdefault(_DOMAIN_WORDS[symbol.domain], replace(symbol, state="held"))
-    for symbol in symbols:
-        if symbol.state in _STATE_WORDS:
-            samples.setdefault(_STATE_WORDS[symbol.state], replace(symbol, domain="surface"))
+    flags, domains, states = (
+        {getattr(symbol, part): symbol for symbol in reversed(symbols)}
+        for part in ("flag", "domain", "state")
+    )
+    samples = [
+        (flag.name, replace(flags[flag], domain="surface", state="held"))
+        for flag in dict.fromkeys(symbol.flag for symbol in symbols)
+    ]
+    for domain, words in _DOMAIN_WORDS.items():
+        samples += [(words, replace(domains[domain], state="held"))] if domain in domains else []
+    for state, words in _STATE_WORDS.items():
+        samples += [(words, replace(states[state], domain="surface"))] if state in states else []
     entries: list[tuple[str, Sample | None]] = [
-        (words, partial(_symbol, symbol)) for words, symbol in samples.items()
+        (words, partial(_symbol, symbol)) for words, symbol in samples
     ]
     if scene.rays:
         entries.append(("bearing", partial(_ray, scene.rays[0])))
