@@ -45,6 +45,14 @@ class Book:
         for file in PLATFORM_FILES:
             self.classes |= _entries(Platform, tables[file])
         self._check_names()
+        self._fitted: dict[tuple[str, str], list[Sensor]] = {}
+
+    def fitted(self, unit_class: str, kind: str) -> list[Sensor]:
+        """A class's sensors of one kind."""
+        if (unit_class, kind) not in self._fitted:
+            sensors = (self.sensors[name] for name in self.classes[unit_class].sensors)
+            self._fitted[unit_class, kind] = [sensor for sensor in sensors if sensor.kind == kind]
+        return self._fitted[unit_class, kind]
 
     def cell(self, table: str, row: Cell, column: str) -> float:
         return float(self._rows[table][row][column])
@@ -65,7 +73,7 @@ class Book:
     def platform(self, name: str) -> Platform:
         """A class by the name that someone typed."""
         for known, platform in self.classes.items():
-            if known.casefold() == name.casefold():
+            if name.casefold() in (known.casefold(), platform.description.casefold()):
                 return platform
         close = [found for found, *_ in process.extract(name, list(self.classes), limit=3)]
         raise Refusal(f"There is no class called “{name}”. The closest are {', '.join(close)}.")

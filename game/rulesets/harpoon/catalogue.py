@@ -174,6 +174,8 @@ class Platform(Entry):
     tanker: Literal["none", "drogue", "boom", "buddy"] = "none"
     noise_jammer: int = Field(default=0, ge=0, le=2)
     channels: int = 0
+    civil: bool = False
+    decoy: bool = False
 
     @property
     def flies(self) -> bool:

@@ -59,6 +59,14 @@ def missile_hit(
     return chance.times(BEARING_ONLY if bearing_only else 1, "Bearing only", "6.1.1").rounded()
 
 
+def anti_radar_hit(book: Book, generation: int, radiating: bool, stationary: bool) -> Working:
+    """Later seekers remember where a fixed radar was (5.3.11)."""
+    base = book.cell("missile_base", min(generation, 3), "%")
+    chance = Working(base, f"Generation {generation} seeker", "5.3.11")
+    remembered = 0.5 if stationary and generation > 1 else 0
+    return chance.times(1 if radiating else remembered, "Radar switched off").rounded()
+
+
 def reattack_cost_nm(speed_kt: float) -> float:
     """Range used in coming round again (5.3.15)."""
     return run_nm(speed_kt, PHASE_S) * REATTACK_PHASES * 3

@@ -1,0 +1,47 @@
+"""Harpoon 4: modern naval war above, on and under the sea."""
+
+from pathlib import Path
+
+from game.core.reference import Tables
+from game.core.ruleset import Ruleset
+from game.rulesets.harpoon.book import open_book
+from game.rulesets.harpoon.catalogue import SIZES
+from game.rulesets.harpoon.engine import HarpoonEngine
+from game.rulesets.harpoon.staff import HarpoonStaff
+from game.rulesets.harpoon.verbs import VERBS
+
+OPTIONS = (
+    ("automatic-detection", "Three radars in reach find a contact without a roll (4.2.2.4)."),
+    ("towed-arrays", "A towed array is deaf for a while after a sharp turn (4.4.2.4)."),
+    ("sonar-operators", "Each side's sonar operators have a grade of skill (4.4.10)."),
+    ("visibility-variation", "Sighting range varies from turn to turn (4.5.6)."),
+    ("missile-failures", "One air-to-air missile in five fails to ignite (6.3.3.2.2)."),
+    ("dogfight-advantage", "Starting behind or much faster helps in a dogfight (6.3.3.3.4)."),
+    ("pilot-experience", "Each side's pilots have a grade of skill (6.3.7)."),
+    ("missile-fuel", "A missile with fuel left may start a fire (7.3.2.5.1)."),
+    ("firefighting-help", "Ships alongside help to fight a fire (7.3.2.5.2)."),
+    ("breakdowns", "Some equipment is out of action from the start (7.5)."),
+)
+
+
+def contact_words(tables: Tables) -> list[str]:
+    classes = [one for one in open_book(tables).classes.values() if not one.decoy]
+    roles = [one.role.lower() for one in classes]
+    return list(
+        dict.fromkeys(
+            ["warship", "merchant", *SIZES, *roles, *(one.name.lower() for one in classes)]
+        )
+    )
+
+
+RULESET = Ruleset(
+    id="harpoon",
+    title="Harpoon 4",
+    version=1,
+    folder=Path(__file__).parent,
+    engine=HarpoonEngine,
+    staff=HarpoonStaff,
+    verbs=VERBS,
+    contact_words=contact_words,
+    options=OPTIONS,
+)

@@ -1,0 +1,159 @@
+"""An aircraft's run at a held target: bombs, rockets, strafing and drops (6.3.4, 6.3.6, 6.6)."""
+
+from game.core.geo.sphere import bearing_deg, distance_nm
+from game.core.navigation.reckoning import Estimate, meeting_point
+from game.rulesets.harpoon.battle import air_defence, depth_attacks, profile, results
+from game.rulesets.harpoon.battle.context import Battle, Hit, Run
+from game.rulesets.harpoon.battle.engagement import note_attack
+from game.rulesets.harpoon.battle.flying import pilot_edge
+from game.rulesets.harpoon.battle.launching import spend
+from game.rulesets.harpoon.battle.losses import lose
+from game.rulesets.harpoon.catalogue import Weapon
+from game.rulesets.harpoon.formulas import bombing, damage
+from game.rulesets.harpoon.formulas.flight import level
+from game.rulesets.harpoon.formulas.movement import PHASE_S, TACTICAL_S, run_nm
+from game.rulesets.harpoon.formulas.working import Working
+from game.rulesets.harpoon.state import Craft
+
+TOSS_NM = 5
+DUD_PCT = 50
+OWN_BOMB_PCT = 10
+CRATER_PCT = {True: 80, False: 40}
+
+
+def press_on(battle: Battle) -> None:
+    """One phase of every run at something on or under the surface."""
+    for attacker, run in list(battle.runs.items()):
+        craft, target = battle.world.crafts[attacker], battle.live(run.target)
+        if not craft.fighting or target is None or target.flight:
+            continue
+        step_nm = run_nm(craft.speed_kt, PHASE_S)
+        if distance_nm(craft.point, target.point) > max(step_nm, TOSS_NM * (run.mode == "toss")):
+            aim = meeting_point(
+                craft.point,
+                craft.speed_kt,
+                Estimate(target.point, target.course_deg, target.speed_kt),
+            )
+            craft.course_deg = bearing_deg(craft.point, aim)
+            battle.set_leg(craft, craft.course_deg, craft.speed_kt)
+            continue
+        del battle.runs[attacker]
+        _attack(battle, craft, run, target)
+
+
+def _attack(battle: Battle, craft: Craft, run: Run, target: Craft) -> None:
+    state, weapon = craft.flight, run.weapon
+    assert state
+    count = 1 if weapon.kind == "cannon" else craft.stores[weapon.name]
+    if weapon.kind == "charge":
+        depth_attacks.attack(battle, craft, weapon, count, target)
+        return
+    state.bombing_s = battle.now
+    if run.mode != "toss" and level(state.altitude) <= 1:
+        air_defence.last_ditch(battle, target, craft)
+        if any(hit.target is craft for hit in battle.hits) or _dazzled(battle, target, craft):
+            return
+    spend(battle, craft, weapon, count)
+    note_attack(battle, craft, target)
+    size = battle.platform(target).hull
+    evading = target.speed_kt >= bombing.EVADING_KT and battle.held(target, craft.id) is not None
+    key = (battle.now, "air attack", craft.id)
+    if weapon.kind in ("cannon", "rockets"):
+        attack = "cannon" if weapon.kind == "cannon" else "rockets, close"
+        chance = bombing.strafing_hit(battle.book, attack, size, evading)
+        chance.plus(pilot_edge(battle.rules, craft, "unguided"), "Pilot", "6.3.7")
+        rolls = battle.dice.several(count, 100, *key)
+        hits = sum(roll <= chance.value for roll in rolls)
+        workings = chance.rolled(*rolls)
+    else:
+        way, altitude = _profile(battle, craft, weapon, run.mode)
+        chance = bombing.bomb_hit(
+            battle.book, way, altitude, battle.platform(craft).sight, size, count, evading
+        )
+        if chance.value >= 1:
+            chance.becomes(
+                max(1, chance.value + pilot_edge(battle.rules, craft, "unguided")), "Pilot", "6.3.7"
+            )
+        sticks = bombing.sticks(way, count)
+        rolls = battle.dice.several(len(sticks), 100, *key)
+        chances = [bombing.stick_chances(chance.value, bombs) for bombs in sticks]
+        hits = sum(bombing.stick_hits(row, roll) for row, roll in zip(chances, rolls, strict=True))
+        workings = chance.becomes(chances[0][0], f"At least one of {sticks[0]}").rolled(*rolls)
+    results.report(
+        battle, craft, target, weapon.name, results.hits_text(hits), chance.rule, workings
+    )
+    noun = {"cannon": "burst of cannon fire", "rockets": "rocket salvo"}.get(weapon.kind, "bomb")
+    battle.hits += [
+        _hit(battle, craft, weapon, target, number, results.counted(hits, noun))
+        for number in range(hits)
+    ]
+    if not hits:
+        results.missed(battle, craft, target, "an air attack", chance.rule)
+    skipping = weapon.kind == "bomb" and not weapon.retarded and not level(state.altitude)
+    if skipping and battle.d100("own bomb", craft.id) <= OWN_BOMB_PCT * (100 - DUD_PCT) / 100:
+        battle.hits.append(Hit(craft, None, "its own bombs", 1))
+
+
+def _profile(battle: Battle, craft: Craft, weapon: Weapon, mode: str) -> tuple[str, str]:
+    """The bombing table to use. A pilot dives if he can, unless told otherwise."""
+    assert craft.flight
+    aloft = level(craft.flight.altitude)
+    altitude = ("very low", "low", "medium", "high", "high")[aloft]
+    nimble = profile.agility(battle.rules, craft) >= 1
+    if weapon.kind == "cluster":
+        return "dive", "high" if mode == "toss" else "low"
+    if mode == "toss":
+        return "toss", "low" if aloft <= 1 else "medium"
+    if weapon.retarded and aloft <= 1:
+        return "retarded", altitude
+    return ("dive" if nimble and aloft and mode != "level" else "level"), altitude
+
+
+def _hit(
+    battle: Battle, craft: Craft, weapon: Weapon, target: Craft, number: int, cause: str
+) -> Hit:
+    assert craft.flight
+    hit, platform = (
+        Hit(target, craft, cause, weapon.damage, pierces="light"),
+        battle.platform(target),
+    )
+    if weapon.kind == "cannon":
+        hit.strafing_mm, hit.pierces = (
+            weapon.calibre_mm,
+            "medium" if weapon.calibre_mm >= 27 else "light",
+        )
+    elif weapon.kind in ("cluster", "rockets"):
+        d6 = battle.d6("submunitions", craft.id, number)
+        hit.points = bombing.submunition_damage(battle.book, weapon.damage, platform.hull, d6)
+    else:
+        hit.pierces = damage.pierces(battle.book, "warhead", min(25, weapon.damage))
+        skipped = not weapon.retarded and not level(craft.flight.altitude)
+        if skipped and battle.d100("dud", craft.id, number) <= DUD_PCT:
+            hit.points //= 4
+        digs = platform.runway_m and (weapon.shaped or not weapon.retarded)
+        if digs and battle.d100("crater", craft.id, number) <= CRATER_PCT[weapon.shaped]:
+            hit.criticals.append("crater")
+    return hit
+
+
+def _dazzled(battle: Battle, ship: Craft, craft: Craft) -> bool:
+    """A laser in the pilot's eyes spoils the run, and may kill him (6.6)."""
+    assert craft.flight
+    if "dazzler" not in profile.weapon_names(battle.rules, ship) or ship.posture == "hold":
+        return False
+    battle.turn.used("dazzler")
+    chance = Working(battle.book.weapons["dazzler"].hit, "Dazzler, aimed by hand", "6.6")
+    roll = battle.d100("dazzler", ship.id, craft.id)
+    if roll > chance.value:
+        return False
+    craft.flight.busy_until_s = battle.now + battle.d10("dazzled", craft.id) * TACTICAL_S
+    battle.tell(
+        craft,
+        "damage",
+        f"{craft.name}'s pilot is dazzled, and flies straight on.",
+        "6.6",
+        chance.rolled(roll),
+    )
+    if battle.d100("dazzled crash", craft.id) <= (5 if level(craft.flight.altitude) else 40):
+        lose(battle, craft, "crashed", "6.6")
+    return True

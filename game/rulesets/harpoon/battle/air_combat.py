@@ -1,0 +1,126 @@
+"""Fighters: missile shots and dogfights (6.3.3)."""
+
+from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
+from game.core.navigation.reckoning import Estimate, meeting_point
+from game.rulesets.harpoon import arms
+from game.rulesets.harpoon.battle import air_defence, flying, profile
+from game.rulesets.harpoon.battle.context import Battle
+from game.rulesets.harpoon.battle.launching import launch
+from game.rulesets.harpoon.catalogue import Weapon
+from game.rulesets.harpoon.formulas import antiair
+from game.rulesets.harpoon.formulas.flight import level
+from game.rulesets.harpoon.formulas.movement import ENGAGEMENT_S, run_nm
+from game.rulesets.harpoon.state import Craft
+
+MOST_ATTACKERS = 2
+
+
+def fight(battle: Battle) -> None:
+    """Thirty seconds for every fighter that is after a held aircraft or missile."""
+    airborne = air_defence.fliers(battle)
+    duels: dict[str, Craft] = {}
+    for attacker, run in battle.runs.items():
+        craft, flier = battle.world.crafts[attacker], airborne.get(run.target)
+        if flier is None or not craft.fighting or not craft.flight:
+            continue
+        range_nm = distance_nm(craft.point, flier.point)
+        together = abs(level(craft.flight.altitude) - level(air_defence.altitude_of(flier))) <= 1
+        if isinstance(flier, Craft) and range_nm <= antiair.DOGFIGHT_NM and together:
+            duels[craft.id] = flier
+            if flier.id not in battle.runs and flier.posture != "hold" and _weapons(battle, flier):
+                duels.setdefault(flier.id, craft)
+        else:
+            _shoot_from_afar(battle, craft, flier, range_nm)
+        aim = meeting_point(
+            craft.point, craft.speed_kt, Estimate(flier.point, flier.course_deg, flier.speed_kt)
+        )
+        craft.course_deg = bearing_deg(craft.point, aim)
+        # It does not fly through its target and away.
+        chase_kt = min(craft.speed_kt, max(flier.speed_kt, range_nm * 3600 / ENGAGEMENT_S))
+        battle.set_leg(craft, craft.course_deg, chase_kt)
+    _dogfight(battle, duels)
+
+
+def _weapons(battle: Battle, craft: Craft) -> list[Weapon]:
+    return arms.ranked(battle.book, profile.weapon_names(battle.rules, craft), "air")
+
+
+def _shoot_from_afar(
+    battle: Battle, craft: Craft, flier: air_defence.Flier, range_nm: float
+) -> None:
+    if air_defence.under_fire(battle, craft.side, flier.id):
+        return
+    for weapon in _weapons(battle, craft):
+        needs_radar = weapon.guidance != "infrared" and not profile.radars_on(battle.rules, craft)
+        if weapon.kind != "aam" or needs_radar or range_nm > arms.effective_nm(weapon, "air"):
+            continue
+        if air_defence.engage(battle, craft, weapon, 1, flier.id):
+            break
+    else:
+        return
+    # Some radars can guide missiles at several targets together.
+    others = battle.platform(craft).targets - 1 if weapon.guidance == "radar" else 0
+    for _, other in battle.near(flier.point, 20):
+        contact = battle.tracks(battle.viewpoint(craft)).get(other.id)
+        wanted = (
+            other.flight
+            and contact
+            and contact.identity == "hostile"
+            and battle.fixed(craft, other.id)
+        )
+        if others and wanted and not air_defence.under_fire(battle, craft.side, other.id):
+            others -= air_defence.engage(battle, craft, weapon, 1, other.id)
+
+
+def _dogfight(battle: Battle, duels: dict[str, Craft]) -> None:
+    """The highest successful roll for position shoots first (6.3.3.3.2)."""
+    shots = []
+    for attacker, enemy in duels.items():
+        craft = battle.world.crafts[attacker]
+        assert craft.flight and enemy.flight
+        opening = craft.flight.dogfight_s < battle.now - ENGAGEMENT_S
+        craft.flight.dogfight_s = enemy.flight.dogfight_s = battle.now
+        if enemy.id in duels:
+            battle.set_leg(craft, craft.course_deg, 0)
+        throttle = "afterburner" if battle.platform(craft).afterburner_kt else "full"
+        flying.burn(
+            battle, craft, run_nm(battle.platform(craft).cruise_kt, ENGAGEMENT_S) / 2, throttle
+        )
+        roll = battle.d100("position", craft.id)
+        edge = (
+            flying.pilot_edge(battle.rules, craft, "position")
+            + _opening_edge(battle, craft, enemy) * opening
+        )
+        own, theirs = profile.agility(battle.rules, craft), profile.agility(battle.rules, enemy)
+        able = [
+            weapon
+            for weapon in _weapons(battle, craft)
+            if not weapon.least_nm
+            and roll <= antiair.position_pct(battle.book, weapon.aspect, own, theirs) + edge
+        ]
+        if able:
+            best = max(able, key=lambda weapon: weapon.ata / (1 if weapon.dogfight else 2))
+            shots.append((roll, craft, enemy, best))
+    attacked: list[str] = []
+    for _, craft, enemy, weapon in sorted(shots, key=lambda shot: (-shot[0], shot[1].id)):
+        down = [hit.target.id for hit in battle.hits]
+        if craft.gone or enemy.gone or craft.id in down or enemy.id in down:
+            continue
+        if attacked.count(enemy.id) < MOST_ATTACKERS:
+            attacked.append(enemy.id)
+            track = battle.track_on(craft, enemy.id)
+            shot = launch(
+                battle, craft, weapon, 1, craft.course_deg, enemy.id, track, " in a dogfight"
+            )
+            air_defence.arrive(battle, shot, enemy, halved=not weapon.dogfight)
+
+
+def _opening_edge(battle: Battle, craft: Craft, enemy: Craft) -> float:
+    """Optional: who starts behind whom, and who is much the faster (6.3.3.3.4-5)."""
+    if not battle.rules.option("dogfight-advantage"):
+        return 0
+    bearing = bearing_deg(craft.point, enemy.point)
+    behind = abs(turn_deg(enemy.course_deg, bearing)) < 90
+    chased = abs(turn_deg(craft.course_deg, bearing)) > 90
+    faster = craft.speed_kt >= 1.5 * enemy.speed_kt
+    return 10 * (behind - chased + faster)

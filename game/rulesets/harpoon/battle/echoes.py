@@ -1,0 +1,103 @@
+"""What there is to detect, and what a sensor makes of it."""
+
+from dataclasses import dataclass
+
+from game.core.contacts import Domain
+from game.core.events import Workings
+from game.core.geo.sphere import Point
+from game.rulesets.harpoon.battle import profile
+from game.rulesets.harpoon.battle.context import Battle
+from game.rulesets.harpoon.catalogue import Altitude, Sensor, Size
+from game.rulesets.harpoon.state import Craft, Shot
+
+NOTHING, DOMAIN, TYPE, FLAG, CLASS = range(5)
+"""How much is known: that it is a ship, then a warship, then whose, then its class."""
+_UNSEEN = ("sam", "aam")
+
+
+@dataclass(slots=True)
+class Echo:
+    id: str
+    side: str
+    domain: Domain
+    point: Point
+    course_deg: float
+    speed_kt: float
+    size: Size
+    signature: Size
+    height: str
+    altitude: Altitude | None = None
+    craft: Craft | None = None
+    shot: Shot | None = None
+
+
+@dataclass(slots=True)
+class Return:
+    """One sensor's contact."""
+
+    observer: Craft
+    sensor: str
+    rule: str
+    exact: bool
+    known: int = DOMAIN
+    origin: Point | None = None
+    """A sonobuoy's position, where it is not the observer's."""
+    error_deg: float = 0
+    reach_nm: float | None = None
+    size: str = ""
+    emitter: str = ""
+    height: bool = False
+    by: Sensor | None = None
+    workings: Workings | None = None
+
+
+def of_craft(battle: Battle, craft: Craft) -> Echo:
+    platform = battle.platform(craft)
+    domain = profile.domain_of(platform)
+    return Echo(
+        craft.id,
+        craft.side,
+        "surface" if craft.boat and not craft.submerged else domain,
+        craft.point,
+        craft.course_deg,
+        craft.speed_kt,
+        "very small" if craft.boat else platform.size,
+        profile.signature(battle.rules, craft),
+        profile.height(platform, craft),
+        craft.flight.altitude if craft.flight else None,
+        craft,
+    )
+
+
+def of_shot(battle: Battle, shot: Shot) -> Echo:
+    weapon = battle.book.weapons[shot.weapon]
+    wet = weapon.kind == "torpedo"
+    return Echo(
+        shot.id,
+        shot.side,
+        "torpedo" if wet else "missile",
+        shot.point,
+        shot.course_deg,
+        shot.speed_kt,
+        "very small",
+        weapon.signature,
+        f"{shot.altitude} altitude",
+        None if wet else shot.altitude,
+        shot=shot,
+    )
+
+
+def everything(battle: Battle, airborne_only: bool = False) -> list[Echo]:
+    weapons = battle.book.weapons
+    echoes = [
+        of_craft(battle, craft)
+        for craft in battle.active
+        if craft.leg_s <= battle.now and (craft.flight or not airborne_only)
+    ]
+    return echoes + [
+        of_shot(battle, shot)
+        for shot in battle.world.shots
+        if shot.count
+        and weapons[shot.weapon].kind not in _UNSEEN
+        and not (airborne_only and weapons[shot.weapon].kind == "torpedo")
+    ]

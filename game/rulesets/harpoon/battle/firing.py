@@ -1,0 +1,212 @@
+"""Fire orders: checked against what the side knows, and turned into shots (5.2, 6.2)."""
+
+from itertools import pairwise
+
+from game.core.contacts import Contact
+from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
+from game.core.navigation.reckoning import Estimate, meeting_point, reckon
+from game.rulesets.harpoon import arms
+from game.rulesets.harpoon.battle import air_defence, depth_attacks, gunnery, profile, torpedoes
+from game.rulesets.harpoon.battle.context import Battle
+from game.rulesets.harpoon.battle.launching import launch
+from game.rulesets.harpoon.catalogue import Weapon
+from game.rulesets.harpoon.formulas import antiship, movement
+from game.rulesets.harpoon.formulas.movement import TACTICAL_S
+from game.rulesets.harpoon.state import Craft, FireOrder, Salvo, Shot
+
+AIR_RATE = 4
+SUBMERGED_LAUNCH_KT = 15
+
+
+class CannotFire(Exception):
+    """Worded to follow "cannot fire Harpoon at T3:"."""
+
+
+def serve(battle: Battle) -> None:
+    """Each launcher takes one target in 30 seconds, and as many rounds as its rate allows."""
+    for craft in battle.world.crafts.values():
+        if not craft.pending or not craft.fighting or craft.leg_s > battle.now:
+            continue
+        for order in list(craft.pending):
+            if craft.fired_s.get(order.weapon) == battle.now:
+                continue
+            try:
+                order.count -= _fire(battle, craft, order)
+            except CannotFire as why:
+                order.count = 0
+                at = f" at {order.track}" if order.track else ""
+                text = f"{craft.name} cannot fire {order.weapon}{at}: {why}."
+                battle.tell(craft, "refused", text, "6.2", track=order.track)
+            spent = order.weapon in craft.stores and not craft.stores[order.weapon]
+            if order.count <= 0 or spent:
+                craft.pending = [other for other in craft.pending if other is not order]
+
+
+def _fire(battle: Battle, craft: Craft, order: FireOrder) -> int:
+    """How much of the order has been carried out."""
+    weapon = battle.book.weapons[order.weapon]
+    if weapon.name not in profile.weapon_names(battle.rules, craft):
+        raise CannotFire("none is left in working order")
+    count = min(order.count, _ready_rounds(battle, craft, weapon))
+    if not count:
+        return 0
+    craft.fired_s[weapon.name] = battle.now
+    _check_depth(battle, craft, weapon)
+    if order.bearing_deg is not None:
+        _down_bearing(battle, craft, weapon, count, order.bearing_deg, order)
+        return count
+    contact = battle.turn.contact(craft.id, order.track)
+    estimate = reckon(contact, battle.now) if contact else None
+    if contact is None or estimate is None:
+        raise CannotFire("the track is no longer on the plot")
+    if contact.last.destroyed:
+        return order.count
+    target = battle.turn.subject_of(craft.id, order.track)
+    altitude = craft.flight.altitude if craft.flight else None
+    reach_nm = arms.reach_nm(weapon, contact.last.domain, altitude)
+    if not reach_nm:
+        raise CannotFire("it cannot attack that kind of target")
+    if weapon.kind in ("missile", "torpedo") and not estimate.ranged:
+        line = contact.last.bearings[0]
+        if distance_nm(line.origin, craft.point) > arms.OWN_BEARING_NM:
+            raise CannotFire("the only bearing was taken from somewhere else")
+        _down_bearing(battle, craft, weapon, count, line.bearing_deg, order, target)
+        return count
+    range_nm = distance_nm(craft.point, estimate.point)
+    if not estimate.ranged:
+        raise CannotFire("its range is unknown")
+    if not weapon.least_nm <= range_nm <= reach_nm:
+        raise CannotFire(f"it is {range_nm:.1f} nm away")
+    if weapon.kind in ("missile", "torpedo", "standoff"):
+        _at_position(battle, craft, weapon, count, contact, estimate, order, target)
+        return count
+    if weapon.kind in ("mortar", "charge"):
+        if not depth_attacks.has_solution(battle, craft, target):
+            raise CannotFire("it takes a good solution")
+        depth_attacks.attack(battle, craft, weapon, count, battle.world.crafts[target])
+        return order.count
+    return _at_held_target(battle, craft, weapon, count, contact, target)
+
+
+def _ready_rounds(battle: Battle, craft: Craft, weapon: Weapon) -> int:
+    if weapon.kind == "gun":
+        return 1
+    mounts = [mount for mount in profile.mounts(battle.rules, craft) if mount.weapon == weapon.name]
+    rate = sum(mount.rate for mount in mounts) or AIR_RATE
+    if craft.boat and weapon.kind in ("torpedo", "standoff"):
+        rate = min(rate, craft.boat.tubes_loaded)
+    return min(rate, craft.stores[weapon.name])
+
+
+def _check_depth(battle: Battle, craft: Craft, weapon: Weapon) -> None:
+    if craft.boat and weapon.kind in ("missile", "standoff"):
+        deep = movement.levels_down(battle.book, craft.boat.depth) > 0
+        if deep or craft.speed_kt > SUBMERGED_LAUNCH_KT:
+            raise CannotFire("she must be shallow and at 15 kt or less")
+
+
+def _down_bearing(
+    battle: Battle,
+    craft: Craft,
+    weapon: Weapon,
+    count: int,
+    bearing: float,
+    order: FireOrder,
+    target: str = "",
+) -> None:
+    shot = launch(
+        battle, craft, weapon, count, bearing, target, order.track, f" down bearing {bearing:03.0f}"
+    )
+    shot.bearing_only, shot.solution = True, "bearing"
+    shot.looks_from_nm = weapon.range_nm * antiship.BEARING_ONLY_ARMS_AT
+    if weapon.kind == "torpedo":
+        torpedoes.set_running(battle, craft, shot, weapon.range_nm / 2, order.mode)
+    _plan(battle, craft, shot, [offset(craft.point, bearing, shot.range_nm)], order.track)
+
+
+def _at_position(
+    battle: Battle,
+    craft: Craft,
+    weapon: Weapon,
+    count: int,
+    contact: Contact,
+    estimate: Estimate,
+    order: FireOrder,
+    target: str,
+) -> None:
+    """Range and bearing: the weapon is sent to where the track should be (5.3.14)."""
+    route = [*order.via, meeting_point(craft.point, weapon.speed_kt, estimate)]
+    run_nm = sum(distance_nm(*leg) for leg in pairwise([craft.point, *route]))
+    if order.via and run_nm > weapon.range_nm:
+        raise CannotFire(f"by those waypoints it is {run_nm:.0f} nm away")
+    shot = launch(
+        battle, craft, weapon, count, bearing_deg(craft.point, route[0]), target, contact.track
+    )
+    hold = battle.held(craft, target)
+    if not battle.fixed(craft, target):
+        by_sonar = hold is not None and hold.heard_s >= battle.start_s
+        shot.solution = hold.solution if hold and by_sonar else "bearing"
+        shot.bearing_only = by_sonar and shot.solution in ("bearing", "poor")
+    shot.route, shot.fired_at_nm = list(route), distance_nm(craft.point, estimate.point)
+    if weapon.kind == "torpedo":
+        torpedoes.set_running(battle, craft, shot, run_nm, order.mode)
+    elif weapon.kind == "missile":
+        _, seeker_nm = antiship.seeker_cone(battle.book, weapon.generation, True, "small")
+        doubt_nm = contact.fix.radius if contact.fix else 0
+        shot.looks_from_nm = max(0, run_nm - seeker_nm / 2 - doubt_nm)
+    _plan(battle, craft, shot, route, contact.track)
+
+
+def _at_held_target(
+    battle: Battle, craft: Craft, weapon: Weapon, count: int, contact: Contact, target: str
+) -> int:
+    """Guns and guided weapons need the target held all the way."""
+    hold, victim = battle.held(craft, target), battle.live(target)
+    if weapon.kind == "arm":
+        if not (hold and hold.emitter and victim and victim.radar):
+            raise CannotFire("it is not radiating")
+    elif not battle.fixed(craft, target):
+        raise CannotFire("it is not held by radar or by eye")
+    if contact.last.domain in ("air", "missile"):
+        if not air_defence.engage(battle, craft, weapon, count, target):
+            raise CannotFire("there is no shot from here")
+    elif victim is None:
+        raise CannotFire("it is gone")
+    elif weapon.kind == "gun":
+        if not gunnery.shell(battle, craft, weapon, victim):
+            raise CannotFire("no gun can bear on it")
+    else:
+        shot = launch(
+            battle,
+            craft,
+            weapon,
+            count,
+            bearing_deg(craft.point, victim.point),
+            target,
+            contact.track,
+        )
+        shot.locked, shot.altitude = target, "low"
+        _plan(battle, craft, shot, [contact.point or craft.point], contact.track)
+    return count
+
+
+def _plan(battle: Battle, craft: Craft, shot: Shot, route: list[Point], track: str) -> None:
+    points = [craft.point, *route]
+    run_nm = sum(distance_nm(*leg) for leg in pairwise(points))
+    kind = battle.book.weapons[shot.weapon].kind
+    grace_s = TACTICAL_S * (3 if kind in ("torpedo", "standoff") else 0.5)
+    due_s = battle.now + round(3600 * run_nm / shot.speed_kt + grace_s)
+    battle.world.salvos.append(
+        Salvo(
+            shot.id,
+            craft.id,
+            shot.weapon,
+            shot.count,
+            points,
+            shot.speed_kt,
+            battle.now,
+            due_s,
+            track,
+            shot.aimed_at,
+        )
+    )

@@ -1,0 +1,274 @@
+"""Aircraft in the air and on deck (3.3)."""
+
+from collections import Counter
+
+from game.core.geo import land
+from game.core.geo.sphere import distance_nm, turn_deg
+from game.core.navigation.reckoning import Estimate, meeting_point
+from game.core.navigation.steering import Helm, Mover, head_for
+from game.rulesets.harpoon.battle import profile
+from game.rulesets.harpoon.battle.context import Battle, Rules
+from game.rulesets.harpoon.battle.losses import lose
+from game.rulesets.harpoon.catalogue import ALTITUDES, Altitude, Platform
+from game.rulesets.harpoon.formulas import bombing, damage, flight
+from game.rulesets.harpoon.formulas.movement import ENGAGEMENT_S, PHASE_S, TACTICAL_S, run_nm
+from game.rulesets.harpoon.state import Craft, Flight
+
+HEIGHTS_M: dict[Altitude, float] = {
+    "very low": 20, "noe": 60, "low": 300, "medium": 2100, "high": 7600, "very high": 13700,
+}  # fmt: skip
+"""Where a pilot flies when ordered to a level."""
+LANDINGS = 3
+BINGO_MARGIN_S = 360
+
+
+def load(platform: Platform, craft: Craft, loadout: str) -> None:
+    assert craft.flight
+    craft.stores = dict(platform.loadouts.get(loadout, {}))
+    craft.flight.loadout = loadout
+    full_nm = platform.range_nm + platform.tank_nm * craft.stores.get("tank", 0)
+    craft.flight.range_nm = craft.flight.full_nm = full_nm
+
+
+def rearm(battle: Battle, craft: Craft, loadout: str, refuel: bool = False) -> None:
+    assert craft.flight
+    platform, weapons = battle.platform(craft), battle.book.weapons
+    stores = platform.loadouts.get(loadout, {})
+    changed = stores != craft.stores
+    hung = sum(
+        count for name, count in stores.items() if weapons[name].kind not in ("buoy", "cannon")
+    )
+    minutes = flight.ready_minutes(battle.book, platform, hung if changed else 0, refuel)
+    load(platform, craft, loadout)
+    craft.flight.ready_s = max(craft.flight.ready_s, battle.now + round(60 * minutes))
+    if craft.flight.launch_s is not None:
+        craft.flight.launch_s = None
+        order_launch(battle, craft)
+
+
+def order_launch(battle: Battle, craft: Craft) -> None:
+    if craft.flight and craft.state == "aboard" and craft.flight.launch_s is None:
+        minutes = flight.launch_minutes(battle.book, battle.platform(craft))
+        craft.flight.launch_s = max(battle.now, craft.flight.ready_s) + round(60 * minutes)
+
+
+def deck_closed(rules: Rules, base: Craft, aircraft: Craft, now: int) -> bool:
+    platform, harm, flier = rules.platform(base), base.harm, rules.platform(aircraft)
+    if not base.fighting or max(harm.fires, default=0) >= 4:
+        return True
+    if platform.deck == "runway" and flier.basing not in ("pad", "deck"):
+        return not bombing.runway_serves(rules.book, platform.runway_m, harm.deck_hits, flier.size)
+    return platform.carrier and (now < harm.bridge_until_s or harm.deck_hits >= 2)
+
+
+def launch(battle: Battle) -> None:
+    """Aircraft whose time falls in this step take off, as fast as the deck allows (3.3.5.4)."""
+    launched: Counter[str] = Counter()
+    for craft in battle.world.crafts.values():
+        state = craft.flight
+        if craft.state != "aboard" or not state or state.launch_s is None:
+            continue
+        base = battle.own(craft, state.base)
+        if (
+            state.launch_s >= battle.end_s
+            or not base
+            or deck_closed(battle.rules, base, craft, battle.now)
+        ):
+            continue
+        if launched[base.id] >= max(1, battle.platform(base).launches >> base.harm.deck_hits):
+            continue
+        launched[base.id] += 1
+        craft.state, craft.point, craft.trail = "active", base.point, []
+        craft.leg_s, craft.course_deg = max(battle.now, state.launch_s), base.course_deg
+        state.launch_s, state.returning, state.altitude, state.height_m = None, False, "low", 101
+        if not _deck_accident(battle, craft, base, "taking off"):
+            text = f"{craft.name} is airborne from {base.name}."
+            battle.turn.tell(craft.id, "note", text, rule="3.3.5", time_s=craft.leg_s)
+
+
+def fly(
+    battle: Battle, craft: Craft, course_deg: float, speed_kt: float, throttle_kt: float
+) -> None:
+    """Lay this step's leg. Flown slower than `throttle_kt`, the rest of the time is an orbit."""
+    state, platform = craft.flight, battle.platform(craft)
+    assert state
+    _climb(battle, craft, state)
+    top_kt = profile.top_kt(battle.rules, craft, battle.now)
+    if flight.level(state.altitude) and profile.load_pct(battle.rules, craft) <= 60:
+        top_kt = max(top_kt, platform.afterburner_kt)
+    if battle.now < state.busy_until_s and not state.refuelling:
+        course_deg, speed_kt = craft.course_deg, craft.speed_kt
+    speed_kt = min(speed_kt, top_kt)
+    airspeed_kt = max(speed_kt, min(throttle_kt, platform.cruise_kt))
+    turned_deg = abs(turn_deg(craft.course_deg, course_deg))
+    craft.course_deg, craft.speed_kt = course_deg, speed_kt
+    battle.set_leg(craft, course_deg, speed_kt)
+    throttle = "afterburner" if speed_kt > platform.speed_kt else "full"
+    if speed_kt <= platform.cruise_kt and not state.hovering:
+        throttle = "cruise"
+    burn(battle, craft, run_nm(airspeed_kt, battle.end_s - craft.leg_s), throttle)
+    if platform.kind == "airplane" and not flight.level(state.altitude):
+        _skim(battle, craft, airspeed_kt, turned_deg)
+
+
+def burn(battle: Battle, craft: Craft, flown_nm: float, throttle: str) -> None:
+    state = craft.flight
+    assert state
+    if battle.neutral(craft.side):
+        return
+    state.range_nm = round(state.range_nm - flown_nm * _per_mile(battle.rules, craft, throttle), 2)
+    if state.range_nm <= 0:
+        state.range_nm = 0
+        lose(battle, craft, "ran out of fuel and crashed", "3.3.6")
+
+
+def at_bingo(battle: Battle, craft: Craft) -> bool:
+    state, platform = craft.flight, battle.platform(craft)
+    assert state
+    base = landing_place(battle, craft)
+    if base is None or state.refuelling:
+        return False
+    home_nm = distance_nm(craft.point, base.point) + run_nm(platform.cruise_kt, BINGO_MARGIN_S)
+    load_pct = profile.load_pct(battle.rules, craft)
+    per_mile = flight.range_per_mile(
+        battle.book, platform.engine, load_pct, homeward_altitude(platform)
+    )
+    next_step_nm = run_nm(max(craft.speed_kt, platform.cruise_kt), TACTICAL_S)
+    next_step_nm *= _per_mile(
+        battle.rules, craft, "full" if craft.speed_kt > platform.cruise_kt else "cruise"
+    )
+    return flight.spare_range_nm(state.range_nm - next_step_nm, home_nm * per_mile) <= 0
+
+
+def homeward_altitude(platform: Platform) -> Altitude:
+    jet = platform.engine in ("turbojet", "turbofan")
+    return "high" if jet else "low" if platform.kind == "helicopter" else "medium"
+
+
+def landing_place(battle: Battle, craft: Craft) -> Craft | None:
+    """Its own base while that lasts, or else the nearest that can take it."""
+    assert craft.flight
+    base = battle.own(craft, craft.flight.base)
+    if base and not deck_closed(battle.rules, base, craft, battle.now):
+        return base
+    others = [
+        other
+        for other in battle.world.crafts.values()
+        if other.side == craft.side
+        and can_base(battle.platform(craft), battle.platform(other))
+        and not deck_closed(battle.rules, other, craft, battle.now)
+    ]
+    return min(others, key=lambda other: distance_nm(craft.point, other.point), default=base)
+
+
+def can_base(aircraft: Platform, base: Platform) -> bool:
+    decks = ("none", "pad", "deck", "catapults", "runway")
+    return decks.index(base.deck) >= decks.index(aircraft.basing)
+
+
+def head_home(battle: Battle, craft: Craft, mover: Mover) -> Helm:
+    base = landing_place(battle, craft)
+    if base is None:
+        return Helm(craft.course_deg, 0)
+    deck = Estimate(base.point, base.course_deg, base.speed_kt)
+    near = distance_nm(craft.point, base.point) <= mover.stride_nm
+    goal = deck.after(TACTICAL_S) if near else meeting_point(craft.point, mover.speed_kt, deck)
+    helm = head_for(mover, goal, {})
+    return Helm(helm.course_deg, helm.speed_kt)
+
+
+def recover(battle: Battle) -> None:
+    """Returning aircraft that have reached their deck land on it (3.3.5.5)."""
+    landed: Counter[str] = Counter()
+    for craft in battle.world.crafts.values():
+        state = craft.flight
+        if not state or craft.gone or craft.expires_s is not None:
+            continue
+        if craft.state == "aboard" and (base := battle.own(craft, state.base)):
+            craft.point = base.point
+        if craft.state != "active" or not state.returning:
+            continue
+        base = landing_place(battle, craft)
+        if not base or distance_nm(craft.point, base.point) > 1.5:
+            continue
+        if landed[base.id] >= LANDINGS or deck_closed(battle.rules, base, craft, battle.now):
+            continue
+        landed[base.id] += 1
+        if _deck_accident(battle, craft, base, "landing"):
+            continue
+        craft.state, craft.holding, craft.leg_kt, craft.speed_kt = "aboard", True, 0, 0
+        craft.point, craft.pending, state.base, state.returning = base.point, [], base.name, False
+        rearm(battle, craft, state.loadout, refuel=True)
+        text = f"{craft.name} has landed on {base.name}, and will be ready at {battle.turn.clock.say(state.ready_s)}."
+        task = battle.turn.task(craft.id)
+        if task and task.command.verb == "return":
+            battle.turn.finish(craft.id, text, time_s=battle.now)
+        else:
+            battle.tell(craft, "note", text, "3.3.5")
+            if task:
+                order_launch(battle, craft)
+
+
+def _per_mile(rules: Rules, craft: Craft, throttle: str) -> float:
+    assert craft.flight
+    engine, load_pct = rules.platform(craft).engine, profile.load_pct(rules, craft)
+    return flight.range_per_mile(rules.book, engine, load_pct, craft.flight.altitude, throttle)
+
+
+def _climb(battle: Battle, craft: Craft, state: Flight) -> None:
+    platform, book = battle.platform(craft), battle.book
+    goal: Altitude = state.ordered
+    if state.hovering:
+        goal = "very low"
+    elif state.returning:
+        goal = homeward_altitude(platform)
+    elif not flight.level(goal):
+        goal = "noe" if land.is_land(craft.point) else "very low"
+    if battle.now < state.busy_until_s and not flight.level(goal):
+        goal = "low"
+    if HEIGHTS_M[goal] == state.height_m:
+        return
+    row = flight.climb_row(platform, profile.loaded(battle.rules, craft))
+    phases = (battle.end_s - max(battle.now, craft.leg_s)) / PHASE_S
+    lowest = state.height_m - phases * book.cell("climb", row, "descent")
+    highest = state.height_m + phases * book.cell("climb", row, "climb")
+    state.height_m = max(lowest, min(highest, HEIGHTS_M[goal]))
+    state.altitude = next(
+        (band for band in ALTITUDES if state.height_m <= book.cell("altitudes", band, "to m")),
+        "very high",
+    )
+
+
+def _skim(battle: Battle, craft: Craft, speed_kt: float, turned_deg: float) -> None:
+    assert craft.flight
+    under_fire = craft.flight.shot_at_s >= battle.now - TACTICAL_S
+    for turn in range(TACTICAL_S // ENGAGEMENT_S):
+        first = turn == 0
+        chance = flight.low_flying_crash(
+            battle.book, speed_kt, turned_deg * first, False, under_fire and first
+        )
+        chance.plus(pilot_edge(battle.rules, craft, "low flying"), "Pilot", "6.3.7")
+        roll = battle.d100("low flying", craft.id, turn)
+        if roll <= chance.value:
+            lose(battle, craft, "flew into the surface", "3.3.4", chance.rolled(roll))
+            return
+
+
+def pilot_edge(rules: Rules, craft: Craft, column: str) -> float:
+    if not rules.option("pilot-experience"):
+        return 0
+    return rules.book.cell("pilots", rules.setup.sides[craft.side].pilots, column)
+
+
+def _deck_accident(battle: Battle, craft: Craft, base: Craft, doing: str) -> bool:
+    platform = battle.platform(base)
+    if not platform.floats:
+        return False
+    stabilised = platform.stabilisers and base.speed_kt >= 8
+    safe = flight.safe_sea_state(damage.damage_points(battle.book, platform), stabilised)
+    chance: float = flight.deck_crash_pct(battle.weather.sea_state, safe)
+    chance += pilot_edge(battle.rules, craft, "landing") if doing == "landing" else 0
+    if chance <= 0 or battle.d100(doing, craft.id) > chance:
+        return False
+    lose(battle, craft, f"crashed while {doing}", "3.3.5")
+    return True

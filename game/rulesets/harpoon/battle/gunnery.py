@@ -1,0 +1,86 @@
+"""Guns against ships and land targets (6.4.2.1, 6.2.2, 6.2.3)."""
+
+from game.core.geo import land
+from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
+from game.rulesets.harpoon.battle import profile, results
+from game.rulesets.harpoon.battle.context import Battle, Hit
+from game.rulesets.harpoon.battle.engagement import note_attack
+from game.rulesets.harpoon.catalogue import Mount, Weapon
+from game.rulesets.harpoon.formulas import antiship, damage, movement
+from game.rulesets.harpoon.state import Craft
+
+
+def bearing_mounts(battle: Battle, craft: Craft, mount: Mount, bearing: float) -> int:
+    """How many of a line of mounts can train on that true bearing (6.2.1)."""
+    return mount.count * movement.in_arc(battle.book, mount.arc, bearing - craft.course_deg)
+
+
+def jams(battle: Battle, craft: Craft, gun: Weapon, roll: int) -> None:
+    if roll == 100:
+        craft.harm.broken.append(gun.name)
+        battle.tell(craft, "damage", f"{craft.name}'s {gun.name} breaks down.", "6.2.2")
+
+
+def shell(battle: Battle, craft: Craft, gun: Weapon, target: Craft) -> bool:
+    """Thirty seconds' fire. A ship under way yaws enough to bring one mount to bear (house)."""
+    bearing, range_nm = (
+        bearing_deg(craft.point, target.point),
+        distance_nm(craft.point, target.point),
+    )
+    mounts = [mount for mount in profile.mounts(battle.rules, craft) if mount.weapon == gun.name]
+    guns = sum(bearing_mounts(battle, craft, mount, bearing) for mount in mounts) or int(
+        craft.speed_kt > 0
+    )
+    afloat = battle.platform(craft).floats and battle.platform(target).floats
+    if not guns or (afloat and land.land_between(craft.point, target.point)):
+        return False
+    note_attack(battle, craft, target)
+    battle.turn.used(gun.name)
+    if battle.rules.night(battle.now):
+        craft.flash_s, craft.flash = battle.now, 3
+    band = int(range_nm > gun.range_nm / 2)
+    local = gun.name in craft.harm.no_director and gun.control != "optical"
+    chance = antiship.gun_hit(
+        gun.surface_hit[band], target.speed_kt, profile.signature(battle.rules, target), local
+    )
+    roll = battle.d100("gunfire", craft.id, gun.name)
+    jams(battle, craft, gun, roll)
+    struck = (
+        target if roll <= chance.value else _strays_onto(battle, craft, gun, target, chance.value)
+    )
+    if struck:
+        pierces = damage.pierces(battle.book, "shell mm", gun.calibre_mm, bool(band))
+        battle.hits.append(
+            Hit(struck, craft, "gunfire", guns * gun.surface_damage[band], pierces=pierces)
+        )
+    first = battle.now == battle.start_s
+    if struck is target or first:
+        outcome = results.hits_text(struck is target)
+        results.report(battle, craft, target, gun.name, outcome, "6.4.2.1", chance.rolled(roll))
+    if struck is not target and first:
+        results.missed(battle, craft, target, "gunfire", "6.4.2.1")
+    return True
+
+
+def _strays_onto(
+    battle: Battle, craft: Craft, gun: Weapon, target: Craft, chance_pct: float
+) -> Craft | None:
+    bearing, range_nm = (
+        bearing_deg(craft.point, target.point),
+        distance_nm(craft.point, target.point),
+    )
+    others = [
+        other
+        for _, other in battle.near(target.point, range_nm / 4)
+        if other not in (craft, target)
+        and battle.platform(other).floats
+        and not other.submerged
+        and antiship.in_danger_zone(
+            range_nm,
+            distance_nm(craft.point, other.point),
+            turn_deg(bearing, bearing_deg(craft.point, other.point)),
+        )
+    ]
+    if not others or battle.d100("stray", craft.id, gun.name) > chance_pct / 2:
+        return None
+    return battle.dice.choice(others, battle.now, "stray target", craft.id, gun.name)

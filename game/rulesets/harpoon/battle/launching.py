@@ -1,0 +1,63 @@
+"""A weapon leaves its launcher."""
+
+from game.rulesets.harpoon.battle.context import Battle
+from game.rulesets.harpoon.battle.engagement import note_attack
+from game.rulesets.harpoon.catalogue import Weapon
+from game.rulesets.harpoon.state import Craft, Shot
+
+_RULES = {
+    "missile": "6.2.4",
+    "torpedo": "6.5.2",
+    "standoff": "6.4.3.2",
+    "sam": "6.4.1.2",
+    "aam": "6.3.3",
+}
+
+
+def spend(battle: Battle, craft: Craft, weapon: Weapon, count: int) -> None:
+    if weapon.name in craft.stores:
+        craft.stores[weapon.name] -= count
+    battle.turn.used(weapon.name)
+
+
+def next_id(craft: Craft) -> str:
+    craft.made += 1
+    return f"{craft.id}#{craft.made}"
+
+
+def launch(
+    battle: Battle,
+    craft: Craft,
+    weapon: Weapon,
+    count: int,
+    course_deg: float,
+    target: str,
+    track: str,
+    how: str = "",
+) -> Shot:
+    spend(battle, craft, weapon, count)
+    note_attack(battle, craft, battle.world.crafts.get(target))
+    shot = Shot(
+        next_id(craft),
+        craft.side,
+        craft.id,
+        weapon.name,
+        count,
+        craft.point,
+        course_deg,
+        weapon.speed_kt,
+        battle.now,
+        weapon.range_nm,
+        aimed_at=target,
+        altitude=weapon.altitude,
+    )
+    battle.world.shots.append(shot)
+    if craft.boat:
+        craft.noisy_s = battle.now
+        if weapon.kind in ("torpedo", "standoff"):
+            craft.boat.tubes_loaded -= count
+    if weapon.kind != "torpedo":
+        craft.flash_s, craft.flash = battle.now, 4 if battle.rules.night(battle.now) else 2
+    text = f"{craft.name} fires {count} {weapon.name}{f' at {track}' if track else ''}{how}."
+    battle.tell(craft, "fire", text, _RULES.get(weapon.kind, "6.3.4.2"), track=track)
+    return shot

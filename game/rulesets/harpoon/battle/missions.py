@@ -1,0 +1,299 @@
+"""Tasks beyond steering: attack, strike, CAP, search, hunt, escort, refuel, return, withdraw."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from game.core.contacts import Domain
+from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
+from game.core.navigation.reckoning import Estimate, locate
+from game.core.navigation.steering import Helm, Memo, Mover, head_for, keep_station
+from game.core.orders.model import Command, Position
+from game.rulesets.harpoon.battle import decoys, flying, profile
+from game.rulesets.harpoon.battle.context import Battle, OwnPlot
+from game.rulesets.harpoon.battle.losses import withdraw
+from game.rulesets.harpoon.battle.prosecution import nearest_hostile, prosecute
+from game.rulesets.harpoon.catalogue import Weapon
+from game.rulesets.harpoon.formulas import flight
+from game.rulesets.harpoon.formulas.movement import TACTICAL_S
+from game.rulesets.harpoon.state import Craft
+
+CAP_NM = 80
+ESCORT_NM = 30
+STRIKE_NM = 60
+SEARCH_NM = 30
+HUNT_NM = 8
+WITHDRAWAL_S = 2700
+ALONGSIDE_NM = 3
+_PATTERN = 6
+
+
+@dataclass(frozen=True)
+class Sortie:
+    battle: Battle
+    craft: Craft
+    command: Command
+    mover: Mover
+    memo: Memo
+
+    def place(self) -> Estimate | None:
+        """Where the mission is: the position given, or where it began."""
+        if self.command.has("where"):
+            return locate(OwnPlot(self.battle, self.craft), self.command.position("where"))
+        x, y = self.craft.point
+        return Estimate((self.memo.setdefault("at_x", x), self.memo.setdefault("at_y", y)))
+
+    def over(self, why: str, failed: bool = True) -> Helm:
+        return Helm(self.craft.course_deg, self.mover.speed_kt, why, failed)
+
+    def engage(self, centre: Point, radius_nm: float, *domains: Domain) -> Helm | None:
+        """Go for the nearest hostile track in the area that there is a weapon for."""
+        contact = nearest_hostile(self.battle, self.craft, centre, radius_nm, domains)
+        if contact is None or self.craft.posture == "hold":
+            return None
+        helm = prosecute(self.battle, self.craft, self.mover, contact, self.memo)
+        return None if helm.ended else helm
+
+
+def _attack(sortie: Sortie) -> Helm:
+    track = sortie.command.word("target")
+    contact = sortie.battle.turn.contact(sortie.craft.id, track)
+    if contact is None:
+        return sortie.over(f"has no {track} left to attack")
+    weapon, mode = sortie.command.word("weapon"), sortie.command.word("mode")
+    return prosecute(sortie.battle, sortie.craft, sortie.mover, contact, sortie.memo, weapon, mode)
+
+
+def _strike(sortie: Sortie) -> Helm:
+    """Fly to the target, attack what is there, and go home when the weapons are gone."""
+    battle, craft = sortie.battle, sortie.craft
+    assert craft.flight
+    place = sortie.place()
+    if place:
+        sortie.memo["at_x"], sortie.memo["at_y"] = place.point
+    elif "at_x" in sortie.memo:
+        place = Estimate((sortie.memo["at_x"], sortie.memo["at_y"]))
+    if place and profile.loaded(battle.rules, craft):
+        wanted = sortie.command.position("where").track
+        contact = battle.turn.contact(craft.id, wanted) if wanted else None
+        if contact and contact.held and not contact.last.destroyed:
+            helm = prosecute(
+                battle, craft, sortie.mover, contact, sortie.memo, mode=sortie.command.word("mode")
+            )
+            if not helm.ended:
+                return helm
+        if found := sortie.engage(place.point, STRIKE_NM, "surface", "land"):
+            return found
+        if (
+            not sortie.memo.get("searching")
+            and not (helm := head_for(sortie.mover, place.point, sortie.memo)).ended
+        ):
+            return helm
+        sortie.memo["searching"] = 1
+        if sortie.memo.get("leg", 0) < _PATTERN:
+            return _sweep(sortie, place, 12)
+    craft.flight.returning = True
+    return sortie.over("has finished its strike and is returning", failed=False)
+
+
+def _cap(sortie: Sortie) -> Helm:
+    if (place := sortie.place()) is None:
+        return sortie.over("has no station left to guard")
+    radius_nm = sortie.command.number("range", CAP_NM)
+    return sortie.engage(place.point, radius_nm, "air") or keep_station(
+        sortie.mover, place, sortie.memo
+    )
+
+
+def _escort(sortie: Sortie) -> Helm:
+    guide = sortie.battle.own(sortie.craft, sortie.command.word("guide"))
+    if guide is None or (guide.state == "aboard" and sortie.memo.get("joined")):
+        if sortie.craft.flight:
+            sortie.craft.flight.returning = True
+        return sortie.over("has nobody left to escort")
+    sortie.memo["joined"] = float(guide.state == "active")
+    if sortie.craft.flight and guide.flight and guide.state == "active":
+        sortie.craft.flight.ordered = guide.flight.ordered
+    station = Estimate(offset(guide.point, guide.course_deg, 2), guide.course_deg, guide.speed_kt)
+    mover = replace(
+        sortie.mover, speed_kt=min(sortie.mover.top_kt, max(sortie.mover.speed_kt, guide.speed_kt))
+    )
+    fight = sortie.engage(guide.point, ESCORT_NM, "air") if sortie.craft.flight else None
+    return fight or keep_station(mover, station, sortie.memo)
+
+
+def _search(sortie: Sortie) -> Helm:
+    if (place := sortie.place()) is None:
+        return sortie.over("has no area left to search")
+    return _sweep(sortie, place, sortie.command.number("range", SEARCH_NM))
+
+
+def _sweep(sortie: Sortie, place: Estimate, radius_nm: float) -> Helm:
+    """Round a hexagon, entering it at the nearest corner."""
+    memo = sortie.memo
+    first_deg = memo.setdefault("first_deg", bearing_deg(place.point, sortie.craft.point))
+    corner = offset(place.point, first_deg + 360 / _PATTERN * memo.get("leg", 0), radius_nm)
+    helm = head_for(sortie.mover, corner, memo)
+    if helm.ended:
+        memo["leg"] = memo.get("leg", 0) + 1
+    return Helm(helm.course_deg, helm.speed_kt)
+
+
+def _hunt(sortie: Sortie) -> Helm:
+    """Search for submarines with buoys and dips, run down what is found, and attack if hostile."""
+    battle, craft, memo = sortie.battle, sortie.craft, sortie.memo
+    if (place := sortie.place()) is None:
+        return sortie.over("has no area left to hunt in")
+    radius_nm = sortie.command.number("range", HUNT_NM)
+    if craft.flight:
+        craft.flight.hovering = False
+    if found := sortie.engage(place.point, radius_nm + 25, "submarine"):
+        return found
+    before = memo.get("leg", 0)
+    if craft.flight and memo.get("dip_until", 0) > battle.now:
+        craft.flight.hovering = True
+        return Helm(craft.course_deg, 0)
+    helm = _sweep(sortie, place, radius_nm)
+    if craft.flight and memo.get("leg", 0) > before:
+        corner = offset(craft.point, helm.course_deg, helm.speed_kt * TACTICAL_S / 3600)
+        if any(one.array == "dipping" for one in profile.sensors(battle.rules, craft, "sonar")):
+            memo["dip_until"], craft.sonar = battle.now + 3 * TACTICAL_S, True
+        buoy = _buoy(battle, craft)
+        if buoy and all(
+            one.owner != craft.id or distance_nm(one.point, corner) > 2
+            for one in battle.world.buoys
+        ):
+            decoys.drop_buoy(battle, craft, buoy, corner, deep=before % 2 == 0)
+    return helm
+
+
+def _buoy(battle: Battle, craft: Craft) -> Weapon | None:
+    stores = (battle.book.weapons[name] for name, left in craft.stores.items() if left)
+    return next((weapon for weapon in stores if weapon.kind == "buoy"), None)
+
+
+def _sow(sortie: Sortie) -> Helm:
+    """Lay a line or a ring of sonobuoys, as many in a step as it can fly between."""
+    battle, craft, command, memo = sortie.battle, sortie.craft, sortie.command, sortie.memo
+    place, count = sortie.place(), command.whole("count", 1)
+    weapon = (
+        battle.book.weapons[command.word("buoy")] if command.has("buoy") else _buoy(battle, craft)
+    )
+    here, left_nm = craft.point, sortie.mover.stride_nm
+    while (done := int(memo.get("laid", 0))) < count:
+        if place is None or weapon is None or not craft.stores.get(weapon.name):
+            return sortie.over("cannot lay any more sonobuoys")
+        spacing_nm = command.number("spacing", 3)
+        if command.has("axis"):
+            spot = offset(place.point, command.number("axis"), spacing_nm * done)
+        else:
+            spot = offset(place.point, 360 * done / count, spacing_nm * (count > 1))
+        if distance_nm(here, spot) > left_nm:
+            here = offset(here, bearing_deg(here, spot), left_nm)
+            break
+        here, left_nm, memo["laid"] = spot, left_nm - distance_nm(here, spot), done + 1
+        decoys.drop_buoy(battle, craft, weapon, spot, command.word("depth", "deep") == "deep")
+    ended = f"has laid {count} sonobuoy{'s' * (count > 1)}" if memo.get("laid", 0) >= count else ""
+    return Helm(
+        bearing_deg(craft.point, here), distance_nm(craft.point, here) * 3600 / TACTICAL_S, ended
+    )
+
+
+def _dip(sortie: Sortie) -> Helm:
+    assert sortie.craft.flight
+    sortie.craft.flight.hovering = True
+    return Helm(sortie.craft.course_deg, 0)
+
+
+def _refuel(sortie: Sortie) -> Helm:
+    """From a tanker (3.3.6.8), or for a helicopter from a ship while hovering (3.3.6.9)."""
+    battle, craft, state = sortie.battle, sortie.craft, sortie.craft.flight
+    assert state
+    source = battle.own(craft, sortie.command.word("guide"))
+    if source is None or not source.fighting:
+        return sortie.over("has nothing to refuel from")
+    helm = keep_station(
+        sortie.mover, Estimate(source.point, source.course_deg, source.speed_kt), sortie.memo
+    )
+    if "until" not in sortie.memo and distance_nm(craft.point, source.point) <= ALONGSIDE_NM:
+        seconds = 60 * (5 + battle.d6("hook-up", craft.id))
+        if source.flight:
+            method = battle.platform(source).tanker
+            turns = flight.transfer_turns(battle.book, method, _transfer_kg(battle, craft, source))
+            seconds = TACTICAL_S * (turns + battle.d6("hook-up", craft.id, "tanker"))
+        sortie.memo["until"] = battle.now + seconds
+    state.refuelling = "until" in sortie.memo
+    if battle.end_s < sortie.memo.get("until", battle.end_s + 1):
+        return helm
+    if source.flight:
+        fuel_kg = _transfer_kg(battle, craft, source)
+        source.flight.range_nm = round(
+            source.flight.range_nm - fuel_kg / _kg_per_nm(battle, source), 2
+        )
+        state.range_nm = round(state.range_nm + fuel_kg / _kg_per_nm(battle, craft), 2)
+    else:
+        state.range_nm = state.full_nm
+    state.refuelling = False
+    battle.turn.used("refuelling")
+    return replace(helm, ended=f"has refuelled from {source.name}")
+
+
+def _kg_per_nm(battle: Battle, craft: Craft) -> float:
+    return battle.platform(craft).fuel_kg / battle.platform(craft).range_nm
+
+
+def _transfer_kg(battle: Battle, craft: Craft, tanker: Craft) -> float:
+    assert craft.flight and tanker.flight
+    base = flying.landing_place(battle, tanker)
+    spare_nm = flight.spare_range_nm(
+        tanker.flight.range_nm, distance_nm(tanker.point, base.point) if base else 0
+    )
+    wanted_kg = (craft.flight.full_nm - craft.flight.range_nm) * _kg_per_nm(battle, craft)
+    return max(0, min(wanted_kg, spare_nm * _kg_per_nm(battle, tanker)))
+
+
+def _return(sortie: Sortie) -> Helm:
+    assert sortie.craft.flight
+    if flying.landing_place(sortie.battle, sortie.craft) is None:
+        return sortie.over("has nowhere to land")
+    sortie.craft.flight.returning = True
+    return flying.head_home(sortie.battle, sortie.craft, sortie.mover)
+
+
+def _withdraw(sortie: Sortie) -> Helm:
+    """Run for home. It leaves the game on getting there, or after 45 minutes (house)."""
+    battle, craft, memo = sortie.battle, sortie.craft, sortie.memo
+    home = battle.rules.setup.sides[craft.side].home
+    away = offset(craft.point, memo.setdefault("away_deg", craft.course_deg + 180), 100)
+    mover = sortie.mover if craft.flight else replace(sortie.mover, speed_kt=sortie.mover.top_kt)
+    helm = head_for(mover, home or away, memo)
+    if (helm.ended and not helm.failed) or battle.now - memo.setdefault(
+        "since", battle.now
+    ) >= WITHDRAWAL_S:
+        battle.turn.finish(craft.id, f"{craft.name} has withdrawn from the battle.")
+        withdraw(battle, craft)
+    return Helm(helm.course_deg, helm.speed_kt)
+
+
+def _ram(sortie: Sortie) -> Helm:
+    battle, craft, track = sortie.battle, sortie.craft, sortie.command.word("target")
+    place = locate(OwnPlot(battle, craft), Position(label=track, track=track))
+    if place is None:
+        return sortie.over(f"has no {track} left to ram")
+    battle.ramming[craft.id] = battle.turn.subject_of(craft.id, track)
+    return keep_station(replace(sortie.mover, speed_kt=sortie.mover.top_kt), place, sortie.memo)
+
+
+MISSIONS: dict[str, Callable[[Sortie], Helm]] = {
+    "attack": _attack,
+    "strike": _strike,
+    "cap": _cap,
+    "escort": _escort,
+    "search": _search,
+    "hunt": _hunt,
+    "sow": _sow,
+    "hover": _dip,
+    "refuel": _refuel,
+    "return": _return,
+    "withdraw": _withdraw,
+    "ram": _ram,
+}

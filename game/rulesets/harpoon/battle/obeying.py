@@ -1,0 +1,197 @@
+"""A command takes effect on its unit."""
+
+from typing import cast
+
+from game.core.geo.sphere import bearing_deg
+from game.core.orders.model import Command
+from game.rulesets.harpoon import arms
+from game.rulesets.harpoon.battle import decoys, engagement, flying, helm, profile
+from game.rulesets.harpoon.battle.context import Battle
+from game.rulesets.harpoon.battle.damage import founder
+from game.rulesets.harpoon.battle.listening import TOWING_DEPTH_M
+from game.rulesets.harpoon.battle.prosecution import weapons_for
+from game.rulesets.harpoon.catalogue import Altitude
+from game.rulesets.harpoon.formulas.movement import TACTICAL_S
+from game.rulesets.harpoon.setup import Posture
+from game.rulesets.harpoon.state import NEVER, Boat, Craft, FireOrder, Flight
+
+STREAMING_S = 7 * TACTICAL_S
+SLOW_KT = 5
+
+
+def obey(battle: Battle, craft: Craft, command: Command) -> None:
+    """The staff has checked that the unit is of the right kind, but much may have changed since."""
+    on = command.word("setting") == "on"
+    if command.task or command.verb == "course":
+        _take_task(battle, craft, command)
+    match command.verb:
+        case "speed":
+            craft.ordered_kt = _speed_kt(battle, craft, command)
+            craft.holding = craft.holding and (
+                craft.flight is not None or battle.turn.task(craft.id) is not None
+            )
+            if not craft.holding and not craft.flight and not craft.speed_kt:
+                craft.ordered_deg = craft.course_deg
+        case "stop":
+            craft.holding, craft.crash_back = True, command.has("crash")
+        case "zigzag":
+            craft.zigzag_deg = 0 if command.has("setting") else command.number("angle", 30)
+            craft.zigzag_s = max(TACTICAL_S, command.whole("period", 2 * TACTICAL_S))
+        case "radar":
+            craft.radar = on
+        case "sonar":
+            craft.sonar = command.word("setting") == "active"
+        case "emcon":
+            craft.radar = command.word("setting") != "silent"
+            craft.sonar, craft.jammer, craft.blip = (
+                was and craft.radar for was in (craft.sonar, craft.jammer, craft.blip)
+            )
+        case "jammer":
+            craft.jammer = on
+        case "blip":
+            craft.blip = on
+        case "array":
+            streamed = command.word("setting") == "out" and battle.weather.water_m >= TOWING_DEPTH_M
+            craft.towed_s = (
+                (battle.now + STREAMING_S if craft.towed_s is None else craft.towed_s)
+                if streamed
+                else None
+            )
+        case "weapons":
+            craft.posture = cast(Posture, command.word("setting"))
+            craft.pending = [] if craft.posture == "hold" else craft.pending
+        case "evade":
+            _evade(battle, craft, command)
+        case "fire" | "snapshot":
+            _fire(battle, craft, command)
+        case "deploy" if craft.fighting and command.word("decoy") in profile.weapon_names(
+            battle.rules, craft
+        ):
+            bearing = command.number("bearing") if command.has("bearing") else None
+            decoys.deploy(battle, craft, battle.book.weapons[command.word("decoy")], bearing)
+        case "warn" if craft.fighting:
+            track = command.word("target")
+            engagement.warn(battle, craft, battle.turn.subject_of(craft.id, track), track)
+        case "flood":
+            craft.harm.magazines_flooded = True
+        case "scuttle":
+            founder(battle, craft, "after being scuttled")
+        case _ if craft.flight:
+            _aircraft(battle, craft, craft.flight, command)
+        case _ if craft.boat:
+            _submarine(craft.boat, command, on)
+
+
+def _take_task(battle: Battle, craft: Craft, command: Command) -> None:
+    craft.holding, craft.evading_until_s = command.task, NEVER
+    if command.verb == "course":
+        craft.ordered_deg, craft.hard = command.number("course"), command.has("hard")
+    if not (state := craft.flight):
+        return
+    if command.verb == "return" and craft.state == "aboard":
+        state.launch_s = None
+        battle.turn.finish(craft.id, f"{craft.name} stays on deck.")
+        return
+    state.returning = state.refuelling = False
+    flying.order_launch(battle, craft)
+    if command.verb in ("cap", "search", "strike", "escort", "hunt"):
+        craft.radar = craft.radar or (
+            command.verb in ("cap", "search")
+            and bool(profile.sensors(battle.rules, craft, "radar"))
+        )
+    if command.verb in ("hunt", "sow"):
+        state.ordered = "low"
+    elif command.verb == "search" and state.ordered == "low":
+        state.ordered = "medium"
+
+
+def _speed_kt(battle: Battle, craft: Craft, command: Command) -> float:
+    platform = battle.platform(craft)
+    slow_kt = platform.cruise_kt / 2 if platform.flies else SLOW_KT
+    paces = {"slow": slow_kt, "cruise": profile.cruise_kt(platform), "full": platform.speed_kt}
+    return paces[command.word("pace")] if command.has("pace") else command.number("speed")
+
+
+def _evade(battle: Battle, craft: Craft, command: Command) -> None:
+    if command.has("setting"):
+        craft.auto_evade = command.word("setting") == "on"
+        craft.evading_until_s = craft.evading_until_s if craft.auto_evade else NEVER
+        return
+    contact = battle.turn.contact(craft.id, command.word("target"))
+    threat_deg = craft.course_deg
+    if contact and contact.point:
+        threat_deg = bearing_deg(craft.point, contact.point)
+    elif contact and contact.last.bearings:
+        threat_deg = contact.last.bearings[0].bearing_deg
+    if craft.fighting:
+        helm.evade(battle, craft, threat_deg)
+
+
+def _fire(battle: Battle, craft: Craft, command: Command) -> None:
+    track, name = command.word("target"), command.word("weapon")
+    contact = battle.turn.contact(craft.id, track) if track else None
+    names = [name]
+    if name in ("", arms.GUNS):
+        weapons = weapons_for(battle, craft, contact.last.domain) if contact else []
+        guns = [weapon.name for weapon in weapons if weapon.kind == "gun"]
+        names = guns if name else [weapon.name for weapon in weapons[:1]]
+    if not names or not craft.fighting:
+        battle.tell(
+            craft,
+            "refused",
+            f"{craft.name} has nothing that it can fire at {track or 'that'} now.",
+            "6.2",
+            track=track,
+        )
+        return
+    for one in names:
+        usual = arms.salvo_for(battle.book.weapons[one], contact) if contact else 1
+        order = FireOrder(
+            one, command.whole("count", min(usual, 6)), track, mode=command.word("mode")
+        )
+        order.bearing_deg = command.number("bearing") if command.has("bearing") else None
+        order.via = [position.point for position in command.positions("via") if position.point]
+        craft.pending.append(order)
+
+
+def _aircraft(battle: Battle, craft: Craft, state: Flight, command: Command) -> None:
+    match command.verb:
+        case "altitude":
+            state.ordered = cast(Altitude, command.word("altitude"))
+        case "launch":
+            flying.order_launch(battle, craft)
+        case "arm" if craft.state == "aboard":
+            flying.rearm(battle, craft, command.word("loadout"))
+            ready = battle.turn.clock.say(state.ready_s)
+            battle.tell(
+                craft,
+                "note",
+                f"{craft.name} is being armed, and will be ready at {ready}.",
+                "3.3.5",
+            )
+        case "arm":
+            battle.tell(
+                craft, "refused", f"{craft.name} must land before it can be armed.", "3.3.5"
+            )
+        case "jettison":
+            weapons = battle.book.weapons
+            craft.stores = {
+                name: left
+                for name, left in craft.stores.items()
+                if weapons[name].kind in ("aam", "cannon", "tank")
+            }
+
+
+def _submarine(boat: Boat, command: Command, on: bool) -> None:
+    match command.verb:
+        case "depth":
+            boat.ordered = command.word("depth")
+        case "blow":
+            boat.ordered, boat.blow = "surface", True
+        case "periscope":
+            boat.masts = command.word("setting") == "up"
+        case "snorkel":
+            boat.snorkel = on
+            boat.ordered = "periscope" if on else boat.ordered
+        case "quiet":
+            boat.ultra_quiet = on

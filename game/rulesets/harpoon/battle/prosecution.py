@@ -1,0 +1,299 @@
+"""A captain left to attack a track: he picks the weapon, closes, fires and waits to see."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from game.core.contacts import Contact, Domain
+from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
+from game.core.navigation.reckoning import Estimate, meeting_point, reckon
+from game.core.navigation.steering import Helm, Memo, Mover, head_for, stand_off
+from game.rulesets.harpoon import arms
+from game.rulesets.harpoon.battle import decoys, depth_attacks, profile, torpedoes
+from game.rulesets.harpoon.battle.context import Battle, Run
+from game.rulesets.harpoon.battle.launching import launch
+from game.rulesets.harpoon.catalogue import Weapon
+from game.rulesets.harpoon.formulas.flight import level
+from game.rulesets.harpoon.formulas.movement import TACTICAL_S, levels_down
+from game.rulesets.harpoon.state import Craft, FireOrder, Salvo
+
+FRESH_S = 900
+DROP_ERROR_NM = 1.2
+PACK = 2
+"""Fighters that go for one aircraft together."""
+
+
+def weapons_for(battle: Battle, craft: Craft, domain: Domain) -> list[Weapon]:
+    altitude = craft.flight.altitude if craft.flight else None
+    weapons = arms.ranked(battle.book, profile.weapon_names(battle.rules, craft), domain, altitude)
+    return [weapon for weapon in weapons if domain == "air" or weapon.kind not in ("sam", "cannon")]
+
+
+def nearest_hostile(
+    battle: Battle, craft: Craft, centre: Point, radius_nm: float, domains: Sequence[Domain]
+) -> Contact | None:
+    """Fighters share the targets out; strikers prefer the largest."""
+    found = []
+    chased = [
+        run.target for attacker, run in battle.runs.items() if attacker.startswith(f"{craft.side}/")
+    ]
+    for contact in battle.turn.contacts(craft.id):
+        last = contact.last
+        if last.domain not in domains or last.destroyed or contact.identity != "hostile":
+            continue
+        estimate = reckon(contact, battle.now)
+        if estimate is None or not (
+            contact.held or battle.now - last.time_s <= FRESH_S * (last.domain != "air")
+        ):
+            continue
+        point = (
+            estimate.point
+            if estimate.ranged or last.domain != "submarine"
+            else last.bearings[0].origin
+        )
+        if (estimate.ranged or last.domain == "submarine") and distance_nm(
+            centre, point
+        ) <= radius_nm:
+            if last.domain == "air":
+                rank = chased.count(battle.turn.subject_of(craft.id, contact.track))
+            else:
+                rank = (not contact.held) * 2 + ("large" not in last.words)
+            found.append((rank, distance_nm(craft.point, point), contact))
+    best = min(found, key=lambda one: one[:2], default=None)
+    return best[2] if best and not (best[2].last.domain == "air" and best[0] >= PACK) else None
+
+
+def prosecute(
+    battle: Battle,
+    craft: Craft,
+    mover: Mover,
+    contact: Contact,
+    memo: Memo,
+    named: str = "",
+    mode: str = "",
+) -> Helm:
+    track, domain = contact.track, contact.last.domain
+    estimate = reckon(contact, battle.now)
+    weapons = weapons_for(battle, craft, domain)
+    if named:
+        weapons = [
+            w
+            for w in arms.ranked(battle.book, profile.weapon_names(battle.rules, craft), domain)
+            if w.name == named or (named == arms.GUNS and w.kind in ("gun", "cannon"))
+        ]
+    if contact.last.destroyed:
+        return Helm(craft.course_deg, mover.speed_kt, f"has finished with {track}")
+    if not weapons or estimate is None:
+        if any(salvo.owner == craft.id and salvo.track == track for salvo in battle.world.salvos):
+            return Helm(craft.course_deg, 0)
+        return Helm(
+            craft.course_deg, mover.speed_kt, f"has nothing left to attack {track} with", True
+        )
+    range_nm = distance_nm(craft.point, estimate.point)
+    weapon = next((one for one in weapons if range_nm >= one.least_nm), weapons[0])
+    if craft.flight:
+        if domain == "submarine":
+            return _localise(battle, craft, mover, contact, weapon, estimate, memo)
+        if domain == "air" or arms.needs_run(weapon, battle.platform(craft)):
+            return _run_in(battle, craft, mover, contact, weapon, estimate, mode)
+    altitude = craft.flight.altitude if craft.flight else None
+    wanted_nm = arms.effective_nm(weapon, domain, altitude)
+    if (
+        craft.boat
+        and weapon.kind in ("missile", "standoff")
+        and range_nm <= wanted_nm
+        and estimate.ranged
+    ):
+        craft.boat.ordered = (
+            craft.boat.ordered if not levels_down(battle.book, craft.boat.ordered) else "shallow"
+        )
+    if contact.held:
+        open_fire(battle, craft, contact, [weapon] if named else weapons)
+    if not contact.held and estimate.ranged and range_nm <= max(1, mover.stride_nm):
+        return Helm(craft.course_deg, mover.speed_kt, f"found nothing at {track}", True)
+    if not craft.boat and not craft.flight:
+        mover = replace(
+            mover,
+            speed_kt=mover.top_kt
+            if domain == "surface"
+            else max(mover.speed_kt, min(mover.top_kt, 15)),
+        )
+    if weapon.kind in ("gun", "mortar", "charge"):
+        wanted_nm *= 0.5
+    if contact.held and estimate.ranged and range_nm <= wanted_nm:
+        helm = stand_off(
+            mover,
+            estimate,
+            max(range_nm, weapon.least_nm + 1) if weapon.kind != "gun" else wanted_nm,
+            memo,
+        )
+        return replace(helm, speed_kt=min(helm.speed_kt, mover.speed_kt))
+    helm = head_for(mover, meeting_point(craft.point, mover.speed_kt, estimate), memo)
+    return helm if helm.failed else replace(helm, ended="")
+
+
+def open_fire(battle: Battle, craft: Craft, contact: Contact, weapons: Sequence[Weapon]) -> None:
+    """Fire the best weapon that is in reach, unless enough is already on its way."""
+    estimate, target = reckon(contact, battle.now), battle.turn.subject_of(craft.id, contact.track)
+    if estimate is None or not estimate.ranged or contact.last.point is None:
+        return
+    range_nm, altitude = (
+        distance_nm(craft.point, estimate.point),
+        craft.flight.altitude if craft.flight else None,
+    )
+    for weapon in weapons:
+        if (
+            not weapon.least_nm
+            <= range_nm
+            <= arms.effective_nm(weapon, contact.last.domain, altitude)
+        ):
+            continue
+        if any(order.weapon == weapon.name for order in craft.pending) or not _has_shot(
+            battle, craft, weapon, contact, target
+        ):
+            continue
+        count = arms.salvo_for(weapon, contact) - _on_the_way(battle, craft, contact.track) * (
+            weapon.kind != "gun"
+        )
+        if count > 0:
+            craft.pending.append(FireOrder(weapon.name, count, contact.track))
+        return
+
+
+def _has_shot(battle: Battle, craft: Craft, weapon: Weapon, contact: Contact, target: str) -> bool:
+    hold = battle.held(craft, target)
+    if hold is None or arms.needs_run(weapon, battle.platform(craft)):
+        return False
+    if craft.boat and weapon.kind in ("missile", "standoff"):
+        if levels_down(battle.book, craft.boat.depth) or craft.speed_kt > 15:
+            return False
+    if weapon.kind in ("mortar", "charge"):
+        return depth_attacks.has_solution(battle, craft, target)
+    if weapon.kind in ("torpedo", "standoff") and weapon.guidance != "none":
+        return (
+            battle.fixed(craft, target)
+            or hold.solution in ("fair", "good")
+            or contact.last.radius <= 1
+        )
+    if weapon.kind == "arm":
+        return hold.by.get("ESM", -1) >= battle.start_s or bool(hold.emitter)
+    return battle.fixed(craft, target) or (weapon.kind == "missile" and contact.last.radius <= 10)
+
+
+def _on_the_way(battle: Battle, craft: Craft, track: str) -> int:
+    viewpoint, crafts = battle.viewpoint(craft), battle.world.crafts
+    fired = sum(
+        salvo.count
+        for salvo in battle.world.salvos
+        if salvo.track == track
+        and not salvo.reported
+        and battle.viewpoint(crafts[salvo.owner]) == viewpoint
+    )
+    return fired + sum(
+        min(order.count, other.stores.get(order.weapon, 0))
+        for other in crafts.values()
+        if other.pending and battle.viewpoint(other) == viewpoint
+        for order in other.pending
+        if order.track == track
+    )
+
+
+def _run_in(
+    battle: Battle,
+    craft: Craft,
+    mover: Mover,
+    contact: Contact,
+    weapon: Weapon,
+    estimate: Estimate,
+    mode: str,
+) -> Helm:
+    """Within reach of a held target the pilot steers by what he sees, phase by phase."""
+    state, target = craft.flight, battle.turn.subject_of(craft.id, contact.track)
+    assert state
+    range_nm = distance_nm(craft.point, estimate.point)
+    if battle.now < state.busy_until_s:
+        return Helm(craft.course_deg, mover.speed_kt)
+    if not contact.held and range_nm <= mover.stride_nm / 2:
+        return Helm(craft.course_deg, mover.speed_kt, f"found nothing at {contact.track}", True)
+    speed_kt = mover.top_kt if range_nm <= 2 * mover.stride_nm else mover.speed_kt
+    if (
+        weapon.kind in ("rockets", "cannon")
+        and contact.last.domain != "air"
+        and level(state.ordered) > 1
+    ):
+        state.ordered = "low"
+    if battle.fixed(craft, target):
+        battle.runs[craft.id] = Run(target, weapon, mode)
+        if (enemy := battle.live(target)) and enemy.flight and range_nm <= 2 * mover.stride_nm:
+            state.ordered = max(enemy.flight.altitude, "low", key=level)
+    return Helm(bearing_deg(craft.point, meeting_point(craft.point, speed_kt, estimate)), speed_kt)
+
+
+def _localise(
+    battle: Battle,
+    craft: Craft,
+    mover: Mover,
+    contact: Contact,
+    weapon: Weapon,
+    estimate: Estimate,
+    memo: Memo,
+) -> Helm:
+    """Fly to the datum, tighten it with buoys, MAD or a dip, and drop when it is small enough."""
+    assert craft.flight
+    state, last = craft.flight, contact.last
+    state.ordered, state.hovering = "low", False
+    if not estimate.ranged:
+        line = last.bearings[0]
+        estimate = Estimate(
+            offset(line.origin, line.bearing_deg, 2 + 3 * (battle.now // TACTICAL_S % 3)),
+            ranged=False,
+        )
+    if distance_nm(craft.point, estimate.point) > mover.stride_nm:
+        return replace(head_for(mover, estimate.point, memo), ended="")
+    target, spot = battle.turn.subject_of(craft.id, contact.track), estimate.after(TACTICAL_S / 2)
+    tight = contact.held and last.point is not None and last.radius <= DROP_ERROR_NM
+    if tight and weapon.kind == "charge" and battle.fixed(craft, target):
+        battle.runs[craft.id] = Run(target, weapon)
+        return Helm(bearing_deg(craft.point, spot), min(mover.speed_kt, 250))
+    if tight and weapon.kind == "torpedo" and not _on_the_way(battle, craft, contact.track):
+        shot = launch(battle, craft, weapon, 1, craft.course_deg, target, contact.track)
+        torpedoes.circle(battle, shot, weapon, spot)
+        due_s = battle.now + round(3600 * weapon.range_nm / weapon.speed_kt)
+        battle.world.salvos.append(
+            Salvo(
+                shot.id,
+                craft.id,
+                weapon.name,
+                1,
+                [spot, spot],
+                weapon.speed_kt,
+                battle.now,
+                due_s,
+                contact.track,
+                target,
+            )
+        )
+    elif not tight or weapon.kind == "charge":
+        _listen_closer(battle, craft, spot)
+        if not contact.held and battle.now - last.time_s > FRESH_S:
+            return Helm(craft.course_deg, 0, f"found nothing at {contact.track}", True)
+    return replace(head_for(mover, estimate.after(TACTICAL_S), memo), ended="")
+
+
+def _listen_closer(battle: Battle, craft: Craft, spot: Point) -> None:
+    assert craft.flight
+    if any(one.array == "dipping" for one in profile.sensors(battle.rules, craft, "sonar")):
+        if distance_nm(craft.point, spot) <= 1.5:
+            craft.flight.hovering = craft.sonar = True
+        return
+    buoys = [
+        battle.book.weapons[name]
+        for name, left in craft.stores.items()
+        if left and battle.book.weapons[name].kind == "buoy"
+    ]
+    if buoys:
+        best = max(buoys, key=lambda buoy: battle.book.sensors[buoy.payload].active_nm)
+        if all(
+            one.sonar != best.payload or one.side != craft.side or distance_nm(one.point, spot) > 1
+            for one in battle.world.buoys
+        ):
+            decoys.drop_buoy(battle, craft, best, spot, deep=craft.made % 2 == 0)

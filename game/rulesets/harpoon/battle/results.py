@@ -1,0 +1,65 @@
+"""What the side that fired, and the side fired on, learn of an attack."""
+
+from game.core.events import Workings
+from game.rulesets.harpoon.battle.context import Battle
+from game.rulesets.harpoon.battle.echoes import CLASS
+from game.rulesets.harpoon.battle.engagement import provoke
+from game.rulesets.harpoon.battle.plotting import witnessed
+from game.rulesets.harpoon.state import Craft, Shot
+
+
+def counted(count: int, noun: str) -> str:
+    return f"a {noun}" if count == 1 else f"{count} {noun}{'es' if noun.endswith('o') else 's'}"
+
+
+def hits_text(hits: int) -> str:
+    return "no hit" if not hits else counted(hits, "hit")
+
+
+def report(
+    battle: Battle,
+    shooter: Craft,
+    target: Craft,
+    weapon: str,
+    outcome: str,
+    rule: str,
+    workings: Workings | None,
+    shot: Shot | None = None,
+) -> None:
+    """The shooter hears only if it is watching, and sees the sums only if it knows the class."""
+    hold, track = battle.held(shooter, target.id), battle.track_on(shooter, target.id)
+    if not (hold and track and witnessed(battle, hold)):
+        battle.record(
+            f"{shooter.name}'s {weapon} at {target.name}: {outcome}.", rule, target.point, workings
+        )
+        return
+    shown = workings if hold.known == CLASS else None
+    text = f"{shooter.name}'s {weapon} at {track}: {outcome}."
+    battle.tell(shooter, "result", text, rule, shown, track, workings)
+    for salvo in battle.world.salvos if shot else ():
+        if shot and salvo.id == shot.id.partition("+")[0]:
+            salvo.reported = True
+
+
+def missed(battle: Battle, shooter: Craft, target: Craft, by: str, rule: str) -> None:
+    if target.expires_s is None:
+        provoke(battle, target, shooter)
+        battle.tell(target, "attack", f"{target.name} is missed by {by}.", rule)
+
+
+def retire(battle: Battle) -> None:
+    """Drop spent weapons, and the plans of salvos whose time is up."""
+    world = battle.world
+    world.shots = [shot for shot in world.shots if shot.count]
+    for salvo in world.salvos:
+        if salvo.due_s <= battle.now and not salvo.reported:
+            owner = world.crafts[salvo.owner]
+            at = f" at {salvo.track}" if salvo.track else ""
+            battle.tell(
+                owner,
+                "result",
+                f"No result seen from {owner.name}'s {salvo.weapon}{at}.",
+                track=salvo.track,
+            )
+    world.salvos = [s for s in world.salvos if s.due_s > battle.now and not s.reported]
+    world.buoys = [buoy for buoy in world.buoys if buoy.until_s > battle.now]

@@ -1,0 +1,196 @@
+"""Ships and submarines under way (3.1, 3.2, 3.6)."""
+
+from math import copysign
+
+from game.core.geo import land
+from game.core.geo.sphere import bearing_deg, distance_nm, flatten, offset, turn_deg
+from game.core.navigation.reckoning import nearest_to_origin
+from game.rulesets.harpoon.battle import profile
+from game.rulesets.harpoon.battle.context import Battle, Hit, Rules
+from game.rulesets.harpoon.formulas import movement
+from game.rulesets.harpoon.formulas.movement import TACTICAL_S, run_nm
+from game.rulesets.harpoon.state import Boat, Craft
+
+COLLISION_NM = 0.25
+MISHAP_PCT = 5
+GROUNDING_SHARE = 0.1
+SHORE_MARGIN_NM = 0.3
+LOW_BATTERY = 0.2
+
+
+def sail(battle: Battle, craft: Craft, course_deg: float, speed_kt: float, piloted: bool) -> None:
+    """Lay this step's run. A `piloted` ship is on a route that already avoids the land."""
+    platform, book = battle.platform(craft), battle.book
+    adrift = battle.now < craft.harm.bridge_until_s
+    if adrift:
+        course_deg, speed_kt = craft.course_deg, craft.speed_kt
+    elif craft.zigzag_deg and speed_kt:
+        course_deg += craft.zigzag_deg * (1 if battle.now // craft.zigzag_s % 2 else -1)
+    top_kt = profile.top_kt(battle.rules, craft, battle.now)
+    speed_kt, was_kt = min(speed_kt, top_kt), min(craft.speed_kt, top_kt)
+
+    advance_nm = movement.advance_nm(book, platform, craft.hard)
+    most_deg = max(45, 45 * run_nm(max(was_kt, speed_kt), TACTICAL_S) // advance_nm)
+    wanted_deg = turn_deg(craft.course_deg, course_deg)
+    turned_deg = copysign(
+        min(abs(wanted_deg), most_deg / (3 if craft.harm.rudder else 1)), wanted_deg
+    )
+    hurried = craft.hard or craft.crash_back or battle.now < craft.evading_until_s
+    new_kt = movement.speed_after(
+        book,
+        platform,
+        was_kt,
+        speed_kt,
+        abs(turned_deg),
+        hard=craft.hard,
+        crash_back=craft.crash_back,
+        share=0.5 if craft.submerged and not hurried else 1,
+    )
+    _strain(battle, craft, abs(turned_deg))
+
+    run = run_nm((was_kt + new_kt) / 2, TACTICAL_S)
+    straight = 0 if piloted else min(run, advance_nm * abs(turned_deg) / 90)
+    new_deg = round(craft.course_deg + turned_deg, 3) % 360
+    end = offset(offset(craft.point, craft.course_deg, straight), new_deg, run - straight)
+    if abs(turned_deg) >= 20 or abs(new_kt - craft.speed_kt) >= 5:
+        craft.manoeuvred_s = battle.now
+    if abs(turned_deg) >= 45 and craft.towed_s is not None and battle.rules.option("towed-arrays"):
+        settling = book.band("array_settling", new_kt, "long")
+        craft.towed_s = max(craft.towed_s, battle.now + int(settling) * TACTICAL_S)
+    craft.course_deg, craft.speed_kt = new_deg, new_kt
+    ahead = end if piloted else offset(end, new_deg, SHORE_MARGIN_NM)
+    if run and land.land_between(craft.point, ahead) and not land.is_land(craft.point):
+        _meet_the_shore(battle, craft, piloted, adrift or craft.harm.rudder or hurried)
+        end = craft.point
+    made_good_kt = distance_nm(craft.point, end) * 3600 / TACTICAL_S
+    battle.set_leg(craft, bearing_deg(craft.point, end) if made_good_kt else new_deg, made_good_kt)
+    if craft.boat:
+        _change_depth(battle, craft, craft.boat)
+        _run_batteries(battle, craft, craft.boat)
+
+
+def deepest(rules: Rules, craft: Craft) -> str:
+    """What the hull and the water allow."""
+    levels = movement.depth_levels(rules.book)
+    levels = levels[: levels.index(rules.platform(craft).deepest) + 1]
+    water_m = max(25, rules.setup.weather.water_m)
+    return [
+        level for level in levels if rules.book.cell("depth_levels", level, "down to m") <= water_m
+    ][-1]
+
+
+def collide(battle: Battle) -> None:
+    """Ships that hold each other keep clear, unless one means to ram (3.6)."""
+    for craft in battle.active:
+        if not _on_the_surface(battle, craft):
+            continue
+        for _, other in battle.near(craft.point, 4):
+            if (
+                other.id <= craft.id
+                or other.side == craft.side
+                or not _on_the_surface(battle, other)
+            ):
+                continue
+            rammers = [
+                one
+                for one, aim in ((craft, other), (other, craft))
+                if battle.ramming.get(one.id) == aim.id
+            ]
+            blind = not (battle.fixed(craft, other.id) or battle.fixed(other, craft.id))
+            start, end = flatten(craft.leg_from, other.leg_from), flatten(craft.point, other.point)
+            if (rammers or blind) and nearest_to_origin(start, end) <= COLLISION_NM:
+                _risk_collision(battle, craft, other, rammers)
+
+
+def _on_the_surface(battle: Battle, craft: Craft) -> bool:
+    shallow = not craft.boat or craft.boat.depth in ("surface", "periscope")
+    return battle.platform(craft).floats and shallow and craft.expires_s is None
+
+
+def _risk_collision(battle: Battle, one: Craft, other: Craft, rammers: list[Craft]) -> None:
+    hulls = [battle.platform(craft).hull for craft in (one, other)]
+    stopped = any(not craft.speed_kt for craft in (one, other) if craft not in rammers)
+    modifier = movement.collision_modifier(hulls, len(rammers), stopped)
+    if battle.d6("collision", one.id, other.id) + modifier < 6:
+        return
+    angle = abs(turn_deg(one.course_deg, other.course_deg))
+    speeds = one.speed_kt, other.speed_kt
+    closing_kt = sum(speeds) if angle > 120 else max(speeds) - (min(speeds) if angle < 60 else 0)
+    for victim, cause in ((one, other), (other, one)):
+        halved = angle <= 30 or (victim in rammers and 60 <= angle <= 120)
+        points = movement.collision_damage(
+            battle.book,
+            profile.points(battle.rules, cause),
+            battle.d6("collision damage", victim.id, cause.id),
+            closing_kt,
+            halved,
+        )
+        by = cause if cause in rammers else None
+        battle.hits.append(Hit(victim, by, "a collision", points, "torpedo"))
+    one.speed_kt = other.speed_kt = 0
+
+
+def _strain(battle: Battle, craft: Craft, turned_deg: float) -> None:
+    if craft.hard and turned_deg >= 45 and battle.d100("hard rudder", craft.id) <= MISHAP_PCT:
+        craft.harm.rudder = True
+        battle.tell(craft, "damage", f"{craft.name}'s rudder jams in a hard turn.", "3.1.2")
+    if craft.crash_back:
+        craft.cavitated_s = battle.now
+        if battle.d100("crash back", craft.id) <= MISHAP_PCT:
+            craft.harm.engine_hits += 1
+            battle.tell(craft, "damage", f"{craft.name} strains her engines going astern.", "3.1.1")
+    craft.hard = craft.crash_back = False
+
+
+def _meet_the_shore(battle: Battle, craft: Craft, piloted: bool, out_of_control: bool) -> None:
+    if out_of_control and craft.speed_kt > 5:
+        points = max(1, round(profile.points(battle.rules, craft) * GROUNDING_SHARE))
+        battle.hits.append(Hit(craft, None, "running aground", points, "torpedo"))
+    elif not piloted and not craft.holding:
+        battle.tell(craft, "task", f"{craft.name} stops with land ahead. Give a new course.", "3.1")
+    craft.holding = craft.holding or not piloted
+    craft.speed_kt = 0
+
+
+def _change_depth(battle: Battle, craft: Craft, boat: Boat) -> None:
+    levels, harm = movement.depth_levels(battle.book), craft.harm
+    limits = [boat.ordered, deepest(battle.rules, craft)]
+    crippled = 4 * harm.points >= 3 * profile.points(battle.rules, craft)
+    if crippled or max(harm.fires, default=0) >= 4 or 6 in harm.floods or harm.sinks_s is not None:
+        limits.append("surface")
+    elif harm.fires or battle.now < harm.bridge_until_s:
+        limits.append("periscope")
+    elif harm.floods:
+        limits.append("shallow")
+    goal = min(limits, key=levels.index)
+    depth = movement.depth_after(battle.book, boat.depth, goal, craft.speed_kt, boat.blow)
+    if harm.rudder and craft.submerged and battle.d100("planes", craft.id) <= 5 * craft.speed_kt:
+        index = levels.index(depth) + (1 if battle.d10("planes", craft.id, "way") > 5 else -1)
+        depth = levels[max(0, min(index, levels.index(limits[1])))]
+        battle.tell(craft, "damage", f"{craft.name} loses depth control.", "7.3.2")
+    if boat.blow:
+        craft.cavitated_s = battle.now
+    if depth != boat.depth:
+        craft.manoeuvred_s = max(craft.manoeuvred_s, battle.now - 1)
+    boat.depth, boat.blow = depth, boat.blow and depth != goal
+    platform = battle.platform(craft)
+    boat.tubes_loaded = min(
+        platform.tubes, boat.tubes_loaded + (4 if platform.nation == "USSR" else 2)
+    )
+
+
+def _run_batteries(battle: Battle, craft: Craft, boat: Boat) -> None:
+    platform, hours, before = battle.platform(craft), TACTICAL_S / 3600, boat.battery
+    if not platform.battery:
+        return
+    if profile.snorkelling(craft) or not craft.submerged:
+        charge_pct, fast = 100 * before / platform.battery, craft.speed_kt > platform.speed_kt / 2
+        change = movement.battery_recharge(battle.book, charge_pct, fast) * hours
+    else:
+        drain = movement.battery_drain(battle.book, craft.speed_kt) * hours
+        from_plant = min(boat.aip, drain, battle.book.cell("battery", "aip", "value") * hours)
+        boat.aip, change = round(boat.aip - from_plant, 4), from_plant - drain
+    boat.battery = round(max(0, min(platform.battery, before + change)), 4)
+    if boat.battery <= LOW_BATTERY * platform.battery < before:
+        text = f"{craft.name}'s battery is down to 20%. Slow down, or order `snorkel on`."
+        battle.tell(craft, "task", text, "3.2.3")

@@ -1,0 +1,335 @@
+"""Radar, ESM, lookouts and infrared (4.2, 4.3, 4.5, 4.6).
+
+Each pair has its own turn length (2.2): a missile, or an aeroplane close by, is looked for every
+30 seconds; everything is looked for every 3 minutes; and on the half hour radar and ESM are sure.
+"""
+
+from shapely import LineString
+
+from game.core.events import Step, Workings
+from game.core.geo import land
+from game.core.geo.sphere import bearing_deg, distance_nm, offset, turn_deg
+from game.rulesets.harpoon.battle import profile
+from game.rulesets.harpoon.battle.context import Battle, Chart
+from game.rulesets.harpoon.battle.echoes import CLASS, DOMAIN, FLAG, TYPE, Echo, Return
+from game.rulesets.harpoon.catalogue import Sensor
+from game.rulesets.harpoon.formulas import radar, sight
+from game.rulesets.harpoon.formulas.flight import level
+from game.rulesets.harpoon.formulas.movement import INTERMEDIATE_S, TACTICAL_S
+from game.rulesets.harpoon.state import Craft, Hold
+
+CLOSE_AIR_NM = 40
+MISSILE_WATCH_NM = 130
+LAND_BEHIND_NM = 3
+FARTHEST_SIGHT_NM = 50
+_HIGH = ("medium altitude", "high altitude", "very high altitude")
+
+
+class Watch:
+    """One viewpoint's sensors above the water, for one detection phase."""
+
+    def __init__(self, battle: Battle, crafts: list[Craft], engagement: bool) -> None:
+        self.battle, self.book, self.engagement = battle, battle.book, engagement
+        self.turn = "engagement" if engagement else "tactical"
+        if not engagement and battle.now % INTERMEDIATE_S == 0:
+            self.turn = "intermediate"
+        rules = battle.rules
+        lookouts = [c for c in crafts if profile.above_water(c) and c.leg_s <= battle.now]
+        self._sets = {craft.id: profile.radars_on(rules, craft) for craft in lookouts}
+        self._heights = {c.id: profile.height(battle.platform(c), c) for c in lookouts}
+        self._lookouts = Chart(lookouts)
+        self._radars = Chart(craft for craft in lookouts if self._sets[craft.id])
+        self._receivers = Chart(craft for craft in lookouts if battle.platform(craft).esm)
+        self._longest_nm = max(
+            (radar_set.ranges_nm[0] for sets in self._sets.values() for radar_set in sets),
+            default=0,
+        )
+        self._highest = max(
+            self._heights.values(),
+            key=lambda height: self.book.cell("horizon", height, "nm"),
+            default="mast",
+        )
+        self._jammers = [c for c in battle.active if c.jammer and c.side != crafts[0].side]
+        self._jamming: dict[tuple[str, bool], float] = {}
+        self._visibility = rules.visibility_pct(battle.now)
+        self._night = rules.night(battle.now)
+
+    def look(self, echo: Echo, hold: Hold | None) -> list[Return]:
+        limit_nm = 1000
+        if self.engagement:
+            limit_nm = MISSILE_WATCH_NM if echo.shot else CLOSE_AIR_NM
+        craft, returns = echo.craft, []
+        if echo.domain == "torpedo" or (
+            craft and craft.boat and craft.boat.depth not in ("surface", "periscope")
+        ):
+            return []
+        if not craft or profile.above_water(craft):
+            if echo.domain != "land" and (found := self._radar(echo, hold, limit_nm)):
+                returns.append(found)
+            if not (returns and hold and hold.known >= FLAG):
+                returns += self._esm(echo, hold, limit_nm)
+        if not (returns and returns[0].exact and hold and hold.known == CLASS):
+            returns += self._eyes(echo, hold)
+        return returns
+
+    def _keeps(self, hold: Hold | None, sensor: str) -> bool:
+        """Once found, a contact needs no more rolls while it stays in reach (4.2.2)."""
+        return (
+            hold is not None
+            and hold.by.get(sensor, -TACTICAL_S - 1) >= self.battle.now - TACTICAL_S
+        )
+
+    def _radar(self, echo: Echo, hold: Hold | None, limit_nm: float) -> Return | None:
+        battle, weather = self.battle, self.battle.weather
+        if echo.height == "mast" and weather.sea_state >= 4:
+            return None
+        aloft = level(echo.altitude) if echo.altitude else None
+        in_range = 0
+        for range_nm, observer in self._radars.near(echo.point, min(limit_nm, self._longest_nm)):
+            platform, height = battle.platform(observer), self._heights[observer.id]
+            horizon_nm: float = radar.horizon_nm(self.book, height, echo.height)
+            if not aloft and radar.in_duct(weather.duct, height):
+                horizon_nm *= battle.world.duct
+            if range_nm > horizon_nm:
+                continue
+            sea_state = 0
+            if not aloft:
+                sea_state = radar.felt_sea_state(
+                    weather.sea_state, platform.size == "large", platform.stabilisers
+                )
+            best = self._best_set(observer, echo, range_nm, sea_state)
+            if best is None or self._screened(observer, echo):
+                continue
+            in_range += 1
+            sure = (
+                in_range >= 3
+                and battle.rules.option("automatic-detection")
+                and echo.height != "mast"
+            )
+            found = Return(observer, "radar", "4.2.2", True, by=best, height=best.height)
+            if not (sure or self._keeps(hold, "radar")):
+                chance = radar.radar_chance(
+                    self.book, self.turn, sea_state, echo.signature if aloft == 0 else None
+                )
+                roll = battle.d100("radar", self.turn, observer.id, echo.id)
+                if roll > chance.value:
+                    continue
+                found.workings = chance.rolled(roll)
+            found.size = echo.signature
+            if best.imaging and echo.domain == "surface":
+                found.known, found.size = CLASS, echo.size
+            return found
+        return None
+
+    def _best_set(
+        self, observer: Craft, echo: Echo, range_nm: float, sea_state: int
+    ) -> Sensor | None:
+        own = level(observer.flight.altitude) if observer.flight else None
+        aloft = level(echo.altitude) if echo.altitude else None
+        for radar_set in self._sets[observer.id]:
+            rated_nm = radar.rated_nm(radar_set, echo.signature)
+            share = radar.coverage(radar_set, own, aloft)
+            if range_nm > rated_nm * share or not _in_view(observer, radar_set, echo):
+                continue
+            reach_nm = radar.radar_range(
+                self.book,
+                rated_nm,
+                range_nm * 2,
+                share=share,
+                sea_state=sea_state,
+                rain=self.battle.weather.rain,
+                jamming=self._jammed(observer, radar_set),
+            ).value
+            if range_nm > reach_nm:
+                continue
+            if aloft is None and range_nm > reach_nm / 2:
+                beyond = offset(echo.point, bearing_deg(observer.point, echo.point), LAND_BEHIND_NM)
+                if land.land_between(echo.point, beyond):
+                    continue
+            return radar_set
+        return None
+
+    def _jammed(self, observer: Craft, radar_set: Sensor) -> float:
+        key = observer.id, radar_set.phased
+        if key not in self._jamming:
+            shares = [1.0]
+            for jammer in self._jammers:
+                height = profile.height(self.battle.platform(jammer), jammer)
+                horizon_nm = radar.horizon_nm(self.book, height, self._heights[observer.id])
+                if distance_nm(jammer.point, observer.point) <= horizon_nm:
+                    off_deg = turn_deg(jammer.course_deg, bearing_deg(jammer.point, observer.point))
+                    shares.append(radar.jamming_share(self.book, radar_set.phased, off_deg))
+                    self.battle.turn.used("noise jammer")
+            self._jamming[key] = min(shares)
+        return self._jamming[key]
+
+    def _screened(self, observer: Craft, echo: Echo) -> bool:
+        """By a chaff corridor (6.7.3) or by land."""
+        if echo.altitude and self.battle.world.corridors:
+            line, aloft = LineString([observer.point, echo.point]), max(1, level(echo.altitude))
+            for corridor in self.battle.world.corridors:
+                if corridor.level == aloft and line.intersects(
+                    LineString([corridor.start, corridor.end])
+                ):
+                    return True
+        return _behind_land(observer, echo, self.battle.platform(observer).kind == "site")
+
+    def _esm(self, echo: Echo, hold: Hold | None, limit_nm: float) -> list[Return]:
+        battle, book, craft = self.battle, self.book, echo.craft
+        sets = profile.radars_on(battle.rules, craft) if craft else []
+        loudest = next((one for one in sets if not one.lpi), sets[0] if sets else None)
+        name = f"{loudest.name} radar".replace("radar radar", "radar") if loudest else ""
+        if craft and craft.jammer:
+            name = "jammer"
+        elif echo.shot and echo.shot.run_nm >= echo.shot.looks_from_nm:
+            weapon = book.weapons[echo.shot.weapon]
+            name = "seeker" if weapon.kind == "missile" and weapon.guidance == "radar" else ""
+        if not name:
+            return []
+        duct = battle.weather.duct
+        ducted = radar.in_duct(duct, echo.height) or (echo.height == "large" and "strong" in duct)
+        farthest_nm = radar.esm_range_nm(
+            book, 3, self._highest, echo.height, duct=battle.world.duct
+        )
+        chance = book.cell("detection", "esm", self.turn)
+        returns = []
+        for range_nm, observer in self._receivers.near(echo.point, min(limit_nm, farthest_nm)):
+            generation, height = battle.platform(observer).esm, self._heights[observer.id]
+            factor = battle.world.duct if ducted and radar.in_duct(duct, height) else 1
+            lpi = loudest is not None and loudest.lpi
+            if range_nm > radar.esm_range_nm(book, generation, height, echo.height, lpi, factor):
+                continue
+            found = Return(observer, "ESM", "4.3", False, emitter=name)
+            if not self._keeps(hold, "ESM"):
+                roll = battle.d100("esm", self.turn, observer.id, echo.id)
+                if roll > chance:
+                    continue
+                step = Step(label=f"ESM, {self.turn} turn", value=f"{chance:g}", rule="4.3")
+                found.workings = Workings(
+                    steps=[step], chance_pct=chance, roll=str(roll), success=True
+                )
+            found.known = DOMAIN if loudest and loudest.civil else FLAG
+            found.error_deg = book.cell("bearing_error", "esm", "degrees")
+            if echo.domain == "surface":
+                found.reach_nm = radar.esm_range_nm(book, generation, height, "large")
+            returns.append(found)
+        return returns
+
+    def _eyes(self, echo: Echo, hold: Hold | None) -> list[Return]:
+        best: Return | None = None
+        if echo.craft and echo.craft.unit_class == "chaff cloud":
+            return []
+        reach_nm = FARTHEST_SIGHT_NM if echo.height in _HIGH or not echo.altitude else 20
+        for range_nm, observer in self._lookouts.near(echo.point, reach_nm):
+            found = self._sight(observer, echo, range_nm) or self._heat(
+                observer, echo, range_nm, hold
+            )
+            if found and (best is None or (found.exact, found.known) > (best.exact, best.known)):
+                best = found
+                if best.exact and best.known == CLASS:
+                    break
+        return [best] if best else []
+
+    def _sight(self, observer: Craft, echo: Echo, range_nm: float) -> Return | None:
+        battle, book, craft = self.battle, self.book, echo.craft
+        height, visibility = self._heights[observer.id], self._visibility
+        if echo.altitude:
+            cameras = profile.sensors(battle.rules, observer, "camera")
+            camera = any(_in_view(observer, one, echo) for one in cameras)
+            shape_nm = sight.aircraft_sighting_nm(book, echo.size, False, visibility, camera)
+            contrail = level(echo.altitude) >= 3 and not self._night
+            reach_nm = sight.aircraft_sighting_nm(book, echo.size, contrail, visibility, camera)
+            # An aircraft that is near enough to have a shape is known by it.
+            typed_nm = classed_nm = shape_nm
+        else:
+            assert craft
+            row = "aircraft" if observer.flight else "large" if height == "low altitude" else height
+            column = (
+                "mast" if craft.submerged else "very small" if echo.size == "stealth" else echo.size
+            )
+            if range_nm > book.cell("sight_surface", row, column) * 4:
+                return None
+            flash = craft.flash if craft.flash_s >= battle.now - TACTICAL_S else 1
+            burning = bool(craft.harm.fires)
+            reach_nm = sight.ship_sighting(
+                book, row, column, visibility, speed_kt=echo.speed_kt, burning=burning, flash=flash
+            ).value
+            plain_nm = sight.ship_sighting(book, row, column, visibility).value
+            typed_nm, classed_nm = sight.recognition_nm(min(reach_nm, plain_nm), self._night)
+            if height in _HIGH:
+                typed_nm = classed_nm = -1
+        if battle.rules.option("visibility-variation"):
+            d10 = 1 + int(10 * battle.dice.fixed(battle.now, "visibility", observer.id))
+            reach_nm += sight.swing_nm(book, visibility, d10)
+        if craft and craft.submerged:
+            return self._periscope(observer, craft, range_nm, reach_nm)
+        if range_nm > reach_nm or _behind_land(
+            observer, echo, battle.platform(observer).kind == "site"
+        ):
+            return None
+        cloud_pct = int(battle.weather.cloud_pct)
+        if cloud_pct and (height in _HIGH) != (echo.height in _HIGH):
+            # The gap in the cloud is the same from both ends (4.5.7).
+            gap = battle.dice.fixed(battle.now, "cloud", *sorted((observer.id, echo.id)))
+            if not sight.seen_through_cloud(cloud_pct, 1 + int(100 * gap)):
+                return None
+        known = CLASS if range_nm <= classed_nm else TYPE if range_nm <= typed_nm else DOMAIN
+        name = "periscope" if observer.submerged else "sight"
+        return Return(observer, name, "4.5", True, known, size=echo.size, height=True)
+
+    def _periscope(
+        self, observer: Craft, boat: Craft, range_nm: float, reach_nm: float
+    ) -> Return | None:
+        """A mast, the hull's shadow or its wake (3.2.1.2, 4.5.4)."""
+        battle = self.battle
+        reach_nm = reach_nm if profile.masts_up(boat) else 0
+        if observer.flight and not self._night and level(observer.flight.altitude) <= 1:
+            wake = boat.speed_kt >= 8 and battle.weather.sea_state <= 3
+            reach_nm = max(reach_nm, (3 if wake else 1.5) * self._visibility / 100)
+        chance = sight.periscope_chance(self.book, battle.weather.sea_state, boat.speed_kt)
+        if range_nm > reach_nm or battle.d100("periscope", observer.id, boat.id) > chance:
+            return None
+        return Return(observer, "sight", "4.5.4", True)
+
+    def _heat(
+        self, observer: Craft, echo: Echo, range_nm: float, hold: Hold | None
+    ) -> Return | None:
+        battle = self.battle
+        if echo.craft and echo.craft.submerged:
+            return None
+        for imager in profile.sensors(battle.rules, observer, "infrared"):
+            fast, rain = echo.speed_kt > 660, battle.weather.rain
+            reach_nm = sight.infrared_nm(self.book, imager.generation, echo.size, fast, rain)
+            if (
+                range_nm > reach_nm
+                or (imager.air and not echo.altitude)
+                or not _in_view(observer, imager, echo)
+            ):
+                continue
+            chance = self.book.cell("detection", "infrared", self.turn)
+            key = ("infrared", self.turn, observer.id, imager.name, echo.id)
+            if self._keeps(hold, "infrared") or battle.d100(*key) <= chance:
+                known = CLASS if range_nm <= reach_nm / 2 else DOMAIN
+                error_deg = self.book.cell("bearing_error", "infrared", "degrees")
+                return Return(
+                    observer, "infrared", "4.6", False, known, error_deg=error_deg, by=imager
+                )
+        return None
+
+
+def _in_view(observer: Craft, sensor: Sensor, echo: Echo) -> bool:
+    """An aircraft that is circling sweeps its nose all round."""
+    if sensor.arc_deg >= 360 or not observer.leg_kt:
+        return True
+    off_deg = turn_deg(observer.course_deg, bearing_deg(observer.point, echo.point))
+    return abs(off_deg) <= sensor.arc_deg / 2
+
+
+def _behind_land(observer: Craft, echo: Echo, ashore: bool) -> bool:
+    """Land hides one thing on the sea, or skimming it, from another (house)."""
+    high = (observer.flight and level(observer.flight.altitude)) or (
+        echo.altitude and level(echo.altitude)
+    )
+    return not (high or ashore or echo.domain == "land") and land.land_between(
+        observer.point, echo.point
+    )

@@ -1,0 +1,134 @@
+"""The `[setup]` of a Harpoon scenario."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from game.core.model import Frozen
+from game.rulesets.harpoon.catalogue import Altitude
+
+Spot = tuple[Annotated[float, Field(ge=-180, le=180)], Annotated[float, Field(ge=-80, le=80)]]
+"""Longitude, then latitude."""
+Percent = Annotated[float, Field(ge=0, le=100)]
+Posture = Literal["hold", "tight", "free"]
+MOST_UNITS = 2000
+
+
+class Weather(Frozen):
+    sea_state: int = Field(default=2, ge=0, le=9)
+    wind_from_deg: float = Field(default=270, ge=0, le=360)
+    visibility_pct: Percent = 75
+    night_visibility_pct: Percent = 25
+    dawn_hour: float = Field(default=6, ge=0, le=24)
+    dusk_hour: float = Field(default=18, ge=0, le=24)
+    rain: Literal["none", "light", "moderate", "heavy"] = "none"
+    duct: Literal["none", "weak", "moderate", "strong", "very strong"] = "none"
+    cloud_pct: Percent = 0
+    """A layer between low and medium altitude."""
+    water_m: int = Field(default=3000, ge=10)
+    zone_spacing_nm: float = Field(default=30, ge=10)
+    ice: Literal["none", "marginal", "pack"] = "none"
+
+    @property
+    def wind_kt(self) -> int:
+        return 5 * self.sea_state
+
+    @property
+    def shallow(self) -> bool:
+        return self.water_m < 183
+
+    @property
+    def layer(self) -> bool:
+        return self.sea_state < 5 and self.water_m > 50
+
+    @property
+    def convergence(self) -> bool:
+        return self.water_m >= 1829
+
+
+class Placement(Frozen):
+    """A unit, or with `count` several that are numbered from 1."""
+
+    name: str = Field(min_length=1, max_length=30, pattern=r"^[^/:,#\n]+$")
+    unit_class: str = Field(alias="class")
+    count: int = Field(default=1, ge=1, le=100)
+    at: Spot | None = None
+    scatter_nm: float = Field(default=0, ge=0, le=500)
+    near: str = ""
+    """An earlier unit, from which `bearing` and `nm` place this one."""
+    bearing: float = 0
+    nm: float = Field(default=1, ge=0, le=1000)
+    base: str = ""
+    """An aircraft's ship or airfield. It starts aboard unless it is given a position."""
+    course: float = Field(default=0, ge=0, le=360)
+    speed: float | None = Field(default=None, ge=0)
+    altitude: Altitude | None = None
+    depth: str = "shallow"
+    loadout: str = ""
+    radar: bool = False
+    weapons: Posture = "tight"
+    arrives_min: int = Field(default=0, ge=0)
+    damage: int = Field(default=0, ge=0)
+    """Damage points lost in earlier battles."""
+    stores: dict[str, Annotated[int, Field(ge=0)]] = {}
+    """Rounds left, where they differ from a full load."""
+    fuel_pct: Percent = 100
+    """An aircraft's fuel or a submarine's battery."""
+    broken: list[str] = []
+    """Sensors and weapons that are out of action, and `engines` or `rudder`."""
+
+    @property
+    def names(self) -> list[str]:
+        if self.count == 1:
+            return [self.name]
+        return [f"{self.name} {number}" for number in range(1, self.count + 1)]
+
+
+class Circle(Frozen):
+    """Round a fixed point, or round one of the side's own units."""
+
+    radius_nm: float = Field(gt=0, le=2000)
+    at: Spot | None = None
+    round: str = ""
+    label: str = ""
+
+
+class Need(Frozen):
+    test: Literal["lost", "damaged", "arrived", "unlawful"]
+    side: str
+    units: list[str] = []
+    """Names as the scenario gives them. All the side's units when left out."""
+    at_least: int = Field(default=0, ge=0)
+    at_most: int = Field(default=MOST_UNITS, ge=0)
+
+
+class Result(Frozen):
+    grade: str
+    points: int
+    """The side with most wins, if it has more than 0."""
+    needs: list[Need] = []
+    ends: bool = False
+    """The game stops as soon as this is earned."""
+
+
+class Force(Frozen):
+    units: list[Placement] = []
+    enemies: list[str] = []
+    """Sides that may be attacked on sight."""
+    zone: Circle | None = None
+    """An exclusion zone: whoever stays in it after a warning may be attacked."""
+    objective: Circle | None = None
+    expect: Circle | None = None
+    """Where intelligence puts the enemy."""
+    home: Spot | None = None
+    results: list[Result] = []
+    """Best first. The first that is earned counts."""
+    navy: Literal["western", "soviet", "other"] = "western"
+    pilots: Literal["rookie", "novice", "experienced", "veteran"] = "novice"
+    operators: Literal["green", "competent", "experienced", "expert"] = "competent"
+
+
+class Setup(Frozen):
+    weather: Weather = Weather()
+    places: dict[str, Spot] = {}
+    sides: dict[str, Force]

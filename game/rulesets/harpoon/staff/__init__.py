@@ -1,0 +1,35 @@
+"""A side's own officers. They work from its view and the public tables alone."""
+
+from collections.abc import Mapping, Sequence
+
+from game.core.chart import Shape
+from game.core.dice import Dice
+from game.core.events import Step
+from game.core.navigation import preview
+from game.core.orders.model import Command, Order
+from game.core.reference import Tables
+from game.core.ruleset import Staff
+from game.core.view import Unit, View
+from game.rulesets.harpoon.book import open_book
+from game.rulesets.harpoon.staff import checking, opponent
+from game.rulesets.harpoon.staff.own import Own
+
+
+class HarpoonStaff(Staff):
+    def __init__(self, tables: Tables, options: Mapping[str, bool]) -> None:
+        super().__init__(tables, options)
+        self.book = open_book(tables)
+
+    def review(self, view: View, unit: Unit, command: Command, later: bool) -> Command:
+        note = checking.check(Own(self.book, view, unit), command, later)
+        return command.model_copy(update={"note": note}) if note else command
+
+    def preview(self, view: View, unit: Unit, orders: Sequence[Order]) -> list[Shape]:
+        mover = Own(self.book, view, unit).mover
+        return preview.sketch(orders, mover, view) if mover else []
+
+    def play(self, view: View, dice: Dice) -> str:
+        return opponent.orders(self.book, view, dice)
+
+    def odds(self, view: View, unit: Unit, track: str) -> list[Step]:
+        return []

@@ -1,0 +1,259 @@
+"""The true state of a battle. Plain dataclasses, because the engine reads them in tight loops."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from game.core.geo.sphere import Point
+from game.core.model import Model
+from game.rulesets.harpoon.catalogue import Altitude, Solution
+from game.rulesets.harpoon.setup import Posture
+
+NEVER = -(10**9)
+FOREVER = 10**9
+
+
+@dataclass(slots=True)
+class FireOrder:
+    """Waits for the planned fire phase, and for the launcher if it cannot fire all at once."""
+
+    weapon: str
+    count: int
+    track: str = ""
+    bearing_deg: float | None = None
+    via: list[Point] = field(default_factory=list)
+    mode: str = ""
+
+
+@dataclass(slots=True)
+class Harm:
+    """What has been done to a unit (chapter 7)."""
+
+    points: int = 0
+    broken: list[str] = field(default_factory=list)
+    """Sensors and weapons, a weapon once for each mount lost."""
+    no_director: list[str] = field(default_factory=list)
+    engine_hits: int = 0
+    rudder: bool = False
+    bridge_until_s: int = NEVER
+    deck_hits: int = 0
+    fires: list[int] = field(default_factory=list)
+    floods: list[int] = field(default_factory=list)
+    fresh_fires: int = 0
+    ablaze_turns: int = 0
+    listing_turns: int = 0
+    magazines_flooded: bool = False
+    noisy: bool = False
+    disabled: bool = False
+    """A land target that has taken a critical hit."""
+    sinks_s: int | None = None
+
+
+@dataclass(slots=True)
+class Flight:
+    base: str = ""
+    loadout: str = ""
+    altitude: Altitude = "low"
+    ordered: Altitude = "low"
+    height_m: float = 100
+    range_nm: float = 0
+    full_nm: float = 0
+    ready_s: int = 0
+    launch_s: int | None = None
+    returning: bool = False
+    hovering: bool = False
+    busy_until_s: int = NEVER
+    """Dazzled, or hooked up to a tanker or a ship."""
+    refuelling: bool = False
+    dogfight_s: int = NEVER
+    evaded_s: int = NEVER
+    bombing_s: int = NEVER
+    shot_at_s: int = NEVER
+
+
+@dataclass(slots=True)
+class Boat:
+    depth: str = "shallow"
+    ordered: str = "shallow"
+    battery: float = 0
+    aip: float = 0
+    masts: bool = True
+    snorkel: bool = False
+    ultra_quiet: bool = False
+    blow: bool = False
+    tubes_loaded: int = 0
+
+
+@dataclass(slots=True)
+class Craft:
+    id: str
+    side: str
+    name: str
+    unit_class: str
+    point: Point
+    state: Literal["active", "aboard", "waiting", "lost", "withdrawn"] = "active"
+    fate: str = ""
+    arrives_s: int = 0
+    expires_s: int | None = None
+    course_deg: float = 0
+    speed_kt: float = 0
+    ordered_deg: float = 0
+    ordered_kt: float = 0
+    holding: bool = False
+    """Its task is over and it waits where it is."""
+    # The straight run that it is making in this step
+    leg_from: Point = (0.0, 0.0)
+    leg_s: int = 0
+    leg_deg: float = 0
+    leg_kt: float = 0
+    trail: list[Point] = field(default_factory=list)
+    hard: bool = False
+    crash_back: bool = False
+    zigzag_deg: float = 0
+    zigzag_s: int = 360
+    radar: bool = False
+    sonar: bool = False
+    towed_s: int | None = None
+    """When its towed array is, or will be, streamed and straight."""
+    jammer: bool = False
+    blip: bool = False
+    posture: Posture = "tight"
+    auto_evade: bool = True
+    evading_until_s: int = NEVER
+    evading_deg: float = 0
+    manoeuvred_s: int = NEVER
+    noisy_s: int = NEVER
+    cavitated_s: int = NEVER
+    flash_s: int = NEVER
+    flash: float = 1
+    stores: dict[str, int] = field(default_factory=dict)
+    pending: list[FireOrder] = field(default_factory=list)
+    fired_s: dict[str, int] = field(default_factory=dict)
+    """When each mount last fired."""
+    made: int = 0
+    """Salvos, buoys and decoys so far, for their ids."""
+    arrived: bool = False
+    harm: Harm = field(default_factory=Harm)
+    flight: Flight | None = None
+    boat: Boat | None = None
+
+    @property
+    def gone(self) -> bool:
+        return self.state in ("lost", "withdrawn")
+
+    @property
+    def fighting(self) -> bool:
+        return self.state == "active" and self.harm.sinks_s is None and not self.harm.disabled
+
+    @property
+    def submerged(self) -> bool:
+        return self.boat is not None and self.boat.depth != "surface"
+
+
+@dataclass(slots=True)
+class Shot:
+    """Weapons fired together, in the air or in the water."""
+
+    id: str
+    side: str
+    owner: str
+    weapon: str
+    count: int
+    point: Point
+    course_deg: float
+    speed_kt: float
+    fired_s: int
+    range_nm: float
+    run_nm: float = 0
+    route: list[Point] = field(default_factory=list)
+    looks_from_nm: float = 0
+    aimed_at: str = ""
+    """The true id behind the track that was fired on."""
+    locked: str = ""
+    missed: list[str] = field(default_factory=list)
+    altitude: Altitude = "very low"
+    bearing_only: bool = False
+    solution: Solution = "good"
+    fired_at_nm: float = 0
+    wire: bool = False
+    circling: bool = False
+    hunts_submarines: bool = False
+    deep: bool = False
+    turning_until_s: int = NEVER
+    off_level: bool = False
+    made: int = 0
+
+
+@dataclass(slots=True)
+class Salvo:
+    """What the side that fired knows of a shot: where it was sent."""
+
+    id: str
+    owner: str
+    weapon: str
+    count: int
+    route: list[Point]
+    speed_kt: float
+    fired_s: int
+    due_s: int
+    track: str = ""
+    aimed_at: str = ""
+    reported: bool = False
+
+
+@dataclass(slots=True)
+class Buoy:
+    id: str
+    owner: str
+    side: str
+    sonar: str
+    point: Point
+    deep: bool
+    dropped_s: int
+    until_s: int
+
+
+@dataclass(slots=True)
+class Corridor:
+    owner: str
+    start: Point
+    end: Point
+    level: int
+    laid_s: int
+
+
+@dataclass(slots=True)
+class Hold:
+    """What a viewpoint's sensors have on one thing."""
+
+    seen_s: int
+    fixed_s: int = NEVER
+    fixed_since_s: int = NEVER
+    by: dict[str, int] = field(default_factory=dict)
+    """When each kind of sensor last had it."""
+    known: int = 0
+    """One of the levels in `battle.echoes`, from nothing up to its class."""
+    size: str = ""
+    emitter: str = ""
+    heard_s: int = NEVER
+    sonar_turns: int = 0
+    manoeuvres: int = 0
+    solution: Solution = "bearing"
+    warned_s: int | None = None
+    hostile: bool = False
+
+
+class World(Model):
+    time_s: int = 0
+    crafts: dict[str, Craft] = {}
+    shots: list[Shot] = []
+    salvos: list[Salvo] = []
+    buoys: list[Buoy] = []
+    corridors: list[Corridor] = []
+    holds: dict[str, dict[str, Hold]] = {}
+    duct: float = 1
+    provoked: dict[str, list[str]] = {}
+    """The sides that each side knows to have attacked it."""
+    attackers: dict[str, list[str]] = {}
+    """The sides that truly have."""
+    unlawful: dict[str, int] = {}
+    """Each side's attacks in breach of its rules of engagement."""

@@ -1,0 +1,293 @@
+"""A side's own units and situation, built up from what it may know."""
+
+from itertools import pairwise
+
+from pydantic import JsonValue
+
+from game.core.chart import Gauge, Line, Marker, Ring, Shape, Style
+from game.core.clock import Clock
+from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
+from game.core.view import PUBLIC, TRUTH, Picture, Unit, View, name_of
+from game.rulesets.harpoon import arms
+from game.rulesets.harpoon.battle import profile
+from game.rulesets.harpoon.battle.context import Rules
+from game.rulesets.harpoon.battle.damage_control import state_of
+from game.rulesets.harpoon.battle.engagement import centre_of
+from game.rulesets.harpoon.battle.sailing import deepest
+from game.rulesets.harpoon.formulas import movement, radar
+from game.rulesets.harpoon.state import Craft, Salvo, World
+
+_NOT_FIRED = ("buoy", "decoy", "chaff", "dazzler")
+RINGED_UNITS = 8
+"""With more units than this, rings would hide the plot."""
+
+
+def unit_of(rules: Rules, world: World, craft: Craft, clock: Clock) -> Unit:
+    platform, now = rules.platform(craft), world.time_s
+    weapons = [rules.book.weapons[name] for name in profile.weapon_names(rules, craft)]
+    names = {
+        "weapon": [one.name for one in weapons if one.kind not in _NOT_FIRED],
+        "decoy": [one.name for one in weapons if one.kind in ("decoy", "chaff")],
+        "buoy": [one.name for one in weapons if one.kind == "buoy"],
+        "loadout": list(platform.loadouts),
+    }
+    if any(one.kind in ("gun", "cannon") for one in weapons):
+        names["weapon"].append(arms.GUNS)
+    if craft.state == "aboard":
+        # It may be armed and ordered to attack in one message.
+        fits = [name for stores in platform.loadouts.values() for name in stores]
+        names["weapon"] += [
+            name
+            for name in dict.fromkeys(fits)
+            if name not in names["weapon"]
+            and rules.book.weapons[name].kind not in (*_NOT_FIRED, "tank")
+        ]
+    fuel_pct = None
+    if craft.flight and craft.flight.full_nm:
+        fuel_pct = round(100 * craft.flight.range_nm / craft.flight.full_nm, 1)
+    elif craft.boat and platform.battery:
+        fuel_pct = round(100 * craft.boat.battery / platform.battery, 1)
+    under_way = craft.state == "active" and platform.kind != "site"
+    return Unit(
+        name=craft.name,
+        side=craft.side,
+        domain=profile.domain_of(platform),
+        description=platform.description,
+        point=None if craft.state in ("waiting", "withdrawn") else craft.point,
+        course_deg=round(craft.course_deg) % 360 if under_way else None,
+        speed_kt=round(craft.speed_kt, 1) if under_way else None,
+        state=craft.state,
+        parent=craft.flight.base if craft.flight else "",
+        takes_orders=craft.harm.sinks_s is None,
+        damage_pct=min(100, round(100 * craft.harm.points / profile.points(rules, craft), 1)),
+        fuel_pct=fuel_pct,
+        status=[craft.fate] if craft.gone else _status(rules, craft, now, clock),
+        stores=dict(craft.stores),
+        names=names,
+        trail=craft.trail,
+        facts=_facts(rules, craft, now),
+    )
+
+
+def with_rings(rules: Rules, craft: Craft, unit: Unit) -> Unit:
+    if not craft.fighting:
+        return unit
+    rings: list[Shape] = []
+    altitude, platform = craft.flight.altitude if craft.flight else None, rules.platform(craft)
+    sets = [one for one in profile.radars_on(rules, craft) if one.surface]
+    if sets:
+        horizon_nm = radar.horizon_nm(rules.book, profile.height(platform, craft), "small")
+        reach_nm = min(horizon_nm, max(radar.rated_nm(one, "small") for one in sets))
+        rings.append(
+            Ring(style="sensor", centre=craft.point, radius=round(reach_nm, 1), label="radar")
+        )
+    weapons = arms.ranked(rules.book, profile.weapon_names(rules, craft), "surface", altitude)
+    if weapons and (reach_nm := arms.reach_nm(weapons[0], "surface", altitude)) > 2:
+        rings.append(
+            Ring(style="weapon", centre=craft.point, radius=reach_nm, label=weapons[0].name)
+        )
+    return unit.model_copy(update={"shapes": rings})
+
+
+def salvo_unit(rules: Rules, world: World, salvo: Salvo) -> Unit:
+    """Shown where it was sent. Where a seeker has really taken it is not known."""
+    left_nm = movement.run_nm(salvo.speed_kt, world.time_s - salvo.fired_s)
+    point, course_deg = salvo.route[-1], 0.0
+    for start, end in pairwise(salvo.route):
+        course_deg, leg_nm = bearing_deg(start, end), distance_nm(start, end)
+        if left_nm < leg_nm:
+            point = offset(start, course_deg, left_nm)
+            break
+        left_nm -= leg_nm
+    owner = world.crafts[salvo.owner]
+    return Unit(
+        name=f"{salvo.weapon} {name_of(salvo.id)}",
+        side=owner.side,
+        domain="torpedo" if rules.book.weapons[salvo.weapon].kind == "torpedo" else "missile",
+        description=f"{salvo.count} {salvo.weapon}",
+        point=point,
+        course_deg=round(course_deg) % 360,
+        speed_kt=salvo.speed_kt,
+        parent=owner.name,
+        takes_orders=False,
+        status=[
+            f"sent at {salvo.track}" if salvo.track else "sent down a bearing",
+            "position estimated",
+        ],
+        shapes=[Line(style="weapon", points=salvo.route)],
+        facts={"track": salvo.track},
+    )
+
+
+def picture(rules: Rules, world: World, view: View) -> Picture:
+    weather = rules.setup.weather
+    light = "Night" if rules.night(view.time_s) else "Day"
+    sky = f", {weather.rain} rain" * (weather.rain != "none") + f", {weather.duct} radar duct" * (
+        weather.duct != "none"
+    )
+    situation = [
+        f"{light}, visibility {rules.visibility_pct(view.time_s):g}%, sea state {weather.sea_state}{sky}."
+    ]
+    if view.viewpoint == PUBLIC:
+        return Picture(situation=situation)
+    if view.viewpoint == TRUTH:
+        shots: list[Shape] = [
+            Marker(style="weapon", point=s.point, label=f"{s.count} {s.weapon}")
+            for s in world.shots
+        ]
+        return Picture(situation=situation, shapes=shots)
+    force, own = rules.setup.sides[view.side], [unit.id for unit in view.units]
+    shapes: list[Shape] = []
+    facts: dict[str, JsonValue] = {
+        "enemies": list(force.enemies),
+        "water_m": weather.water_m,
+        "sea_state": weather.sea_state,
+        "layer": weather.layer,
+    }
+    circles: dict[str, tuple[Style, str]] = {
+        "zone": ("zone", "exclusion zone"),
+        "objective": ("objective", "objective"),
+        "expect": ("uncertain", "enemy expected"),
+    }
+    for name, (style, label) in circles.items():
+        circle = getattr(force, name)
+        if circle and (circle.at or f"{view.side}/{circle.round}" in own):
+            centre: Point = centre_of(world, view.side, circle)
+            facts[name] = [*centre, circle.radius_nm]
+            if name != "expect" or not any(
+                contact.point for contact in view.contacts if contact.last.domain != "land"
+            ):
+                shapes.append(
+                    Ring(
+                        style=style,
+                        centre=centre,
+                        radius=circle.radius_nm,
+                        label=circle.label or label,
+                    )
+                )
+    shapes += [
+        Marker(style="search", point=buoy.point) for buoy in world.buoys if buoy.owner in own
+    ]
+    shapes += [
+        Line(style="disturbed", points=[one.start, one.end], label="chaff")
+        for one in world.corridors
+        if one.owner in own
+    ]
+    boats = [
+        world.crafts[unit.id]
+        for unit in view.units
+        if unit.domain == "submarine" and unit.state == "active"
+    ]
+    if boats:
+        situation.append(
+            "There is a layer below shallow depth." if weather.layer else "There is no layer."
+        )
+    return Picture(
+        situation=situation,
+        decisions=_decisions(view),
+        shapes=shapes,
+        gauges=_gauges(rules, boats),
+        facts=facts,
+    )
+
+
+def _decisions(view: View) -> list[str]:
+    ordered = [
+        standing.order.unit for standing in view.desk.standing if standing.order.when is None
+    ]
+    idle = [
+        unit.name
+        for unit in view.commandable
+        if unit.facts.get("idle") and unit.name not in ordered
+    ]
+    if not idle or view.over:
+        return []
+    names = ", ".join(idle[:4]) + (f" and {len(idle) - 4} more" if len(idle) > 4 else "")
+    return [f"{names} {'is' if len(idle) == 1 else 'are'} waiting for orders."]
+
+
+def _gauges(rules: Rules, boats: list[Craft]) -> list[Gauge]:
+    if not boats:
+        return []
+    levels = movement.depth_levels(rules.book)
+    bottom = max(levels.index(deepest(rules, boat)) for boat in boats)
+    pointers = {
+        boat.name: min(bottom, levels.index(boat.boat.depth)) for boat in boats if boat.boat
+    }
+    return [Gauge(title="Depth", levels=levels[: bottom + 1], pointers=pointers)]
+
+
+def _status(rules: Rules, craft: Craft, now: int, clock: Clock) -> list[str]:
+    harm, state, boat, platform = craft.harm, craft.flight, craft.boat, rules.platform(craft)
+    if harm.sinks_s is not None:
+        return ["sinking"]
+    if craft.state == "waiting":
+        return [f"arrives {clock.say(craft.arrives_s)}"]
+    if state and craft.state == "aboard":
+        ready = f"ready at {clock.say(state.ready_s)}" if state.ready_s > now else "ready"
+        return [
+            f"{state.loadout} loadout",
+            ready if state.launch_s is None else f"takes off {clock.say(max(now, state.launch_s))}",
+        ]
+    towing = "array streaming" if craft.towed_s is not None and now < craft.towed_s else "array out"
+    phrases = {
+        f"altitude {state.altitude}" if state else "": state,
+        "hovering": state and state.hovering,
+        "circling": state and not state.hovering and not craft.speed_kt,
+        "returning": state and state.returning,
+        (f"depth {boat.depth}" if craft.submerged else "surfaced") if boat else " ": boat,
+        "snorkelling": profile.snorkelling(craft),
+        "ultra-quiet": boat and boat.ultra_quiet,
+        f"radar {'on' if craft.radar else 'off'}": rules.book.fitted(platform.name, "radar")
+        and (craft.radar or not boat),
+        "sonar active": craft.sonar,
+        towing: craft.towed_s is not None,
+        "jamming": craft.jammer,
+        "blip enhancer on": craft.blip,
+        "zigzagging": craft.zigzag_deg,
+        "evading": now < craft.evading_until_s,
+        f"weapons {craft.posture}": profile.weapon_names(rules, craft),
+        "out of action": harm.disabled,
+        "rudder damaged": harm.rudder,
+        "bridge hit": now < harm.bridge_until_s,
+        "magazines flooded": harm.magazines_flooded,
+        f"best speed {profile.top_kt(rules, craft, now):g} kt": platform.floats
+        and (harm.points or harm.engine_hits),
+        f"knocked out: {', '.join(dict.fromkeys(harm.broken))}": harm.broken,
+    }
+    return [phrase for phrase, holds in phrases.items() if holds] + state_of(
+        harm.fires, harm.floods
+    )
+
+
+def _facts(rules: Rules, craft: Craft, now: int) -> dict[str, JsonValue]:
+    harm, state = craft.harm, craft.flight
+    facts: dict[str, JsonValue] = {
+        "class": craft.unit_class,
+        "top_kt": profile.top_kt(rules, craft, now),
+        "ordered_kt": craft.ordered_kt,
+        "radar": craft.radar,
+        "sonar": craft.sonar,
+        "array": craft.towed_s is not None,
+        "weapons": craft.posture,
+        "idle": craft.state == "active"
+        and craft.holding
+        and not (state and state.returning)
+        and rules.platform(craft).kind != "site",
+        "damage": harm.points,
+        "broken": [*harm.broken, *["engines"] * harm.engine_hits, *["rudder"] * harm.rudder],
+        "ablaze": bool(harm.ablaze_turns),
+    }
+    if state:
+        facts |= {
+            "altitude": state.altitude,
+            "loadout": state.loadout,
+            "returning": state.returning,
+        }
+    if craft.boat:
+        facts |= {
+            "depth": craft.boat.depth,
+            "deepest": deepest(rules, craft),
+            "snorkel": craft.boat.snorkel,
+        }
+    return facts
