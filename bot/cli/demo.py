@@ -5,12 +5,16 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.common import load_scenario
+
 
 def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path(
         "flagplot-demo"
     ),
-    scenario: Annotated[str | None, typer.Option(help="An id from `flagplot scenarios`.")] = None,
+    scenario: Annotated[
+        str | None, typer.Option(help="An id from `flagplot scenarios`, or a file.")
+    ] = None,
     seed: Annotated[str, typer.Option(help="Another seed plays another game.")] = "demo",
 ) -> None:
     """Play a whole game, and write every report and plot to a folder."""
@@ -18,7 +22,8 @@ def demo(
 
     from bot.referee.demo import play_demo
 
-    written = asyncio.run(play_demo(out, scenario, seed, lambda line: print(line, flush=True)))
+    chosen = load_scenario(scenario) if scenario else None
+    written = asyncio.run(play_demo(out, chosen, seed, lambda line: print(line, flush=True)))
     print("\nOpen these first:")
     for path, what in written:
         print(f"  {path}\n      {what}")

@@ -70,10 +70,10 @@ class FolderCourier:
 
 
 async def play_demo(
-    folder: Path, scenario_id: str | None, seed: str, say: Callable[[str], None]
+    folder: Path, scenario: Scenario | None, seed: str, say: Callable[[str], None]
 ) -> list[tuple[Path, str]]:
     """Returns the files that are most worth opening, each with what it is."""
-    scenario = registry.scenario(scenario_id) if scenario_id else _showpiece()
+    scenario = scenario or _showpiece()
     courier = FolderCourier(folder, [*scenario.playable, CHANNEL.id])
     say(f"{scenario.title}: the computer writes each side's orders from that side's reports.")
     with TemporaryDirectory() as scratch:
@@ -96,7 +96,7 @@ async def play_demo(
 
 
 def _showpiece() -> Scenario:
-    scenarios = sorted(registry.scenarios(), key=lambda one: one.tutorial)
+    scenarios = sorted(registry.scenarios(), key=lambda one: (not one.demo, one.tutorial))
     if not scenarios:
         raise Refusal("No scenario is installed.")
     return scenarios[0]
@@ -121,7 +121,7 @@ async def _play(
 
     players = [Person(DOOR, side, f"{side.title()} player") for side in scenario.playable]
     callers = [Caller(player, CHANNEL) for player in players]
-    referee.lobby.open(callers[0], NewGame(scenario.id, "demo", deadline="none"), seed)
+    referee.lobby.open(callers[0], NewGame(scenario.id, "demo", deadline="none"), seed, scenario)
     for caller in callers:
         referee.lobby.join(caller, caller.person.id)
     await deliver("plot")

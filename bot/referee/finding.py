@@ -65,12 +65,13 @@ def find_game(session: Session, caller: Caller, player: Player | None, prefer: P
         return own, here, live, playing, role != "spectator"
 
     best = max(map(rank, games))
-    # What was meant for a game that has just ended must not slip into another.
-    chosen = next((game for game in games if player and game.id == player.chosen_game), None)
-    in_doubt = prefer == "play" and not caller.place and chosen and chosen.phase == "over"
     games = [game for game in games if rank(game) == best]
-    if chosen and chosen in games:
-        return chosen
+    chosen = player.chosen_game if player else None
+    for game in games:
+        if game.id == chosen:
+            return game
+    # Orders meant for a game that has just ended for them must not slip into another.
+    in_doubt = prefer == "play" and chosen is not None and not caller.place
     if (len(games) == 1 and not in_doubt) or games[-1].phase == "over":
         return games[-1]
     if prefer == "here":

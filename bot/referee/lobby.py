@@ -20,6 +20,7 @@ from bot.referee.terms import NewGame
 from bot.referee.timekeeping import deadline_line
 from bot.referee.turns import begin, release
 from game.core import registry
+from game.core.scenario import Scenario
 from game.core.view import TRUTH
 from storage import queries
 from storage.tables import Player, Side
@@ -57,17 +58,24 @@ class Lobby(UseCases):
         with self.office.reading(caller, "here") as table:
             return choices((Choice(side.name, side.key) for side in table.sides), typed)
 
-    def open(self, caller: Caller, wanted: NewGame, seed: str | None = None) -> Message:
+    def open(
+        self,
+        caller: Caller,
+        wanted: NewGame,
+        seed: str | None = None,
+        scenario: Scenario | None = None,
+    ) -> Message:
         """Open a game in the caller's place; its status message carries the join buttons.
 
-        A seed is for demonstrations and tests: no door may let a player choose one.
+        A seed is for demonstrations and tests: no door may let a player choose one. A
+        `scenario` read from a file takes the place of the one that `wanted` names.
         """
         if wanted.umpire and (wanted.side or wanted.solo):
             raise Refusal("An umpire sees everything, and so cannot also take a side.")
         if caller.place is None and not wanted.solo:
             raise Refusal("Open the game in a server's channel, where others can join, or go solo.")
         with passing_on_refusals():
-            setup = checked_setup(registry.scenario(wanted.scenario), wanted, seed)
+            setup = checked_setup(scenario or registry.scenario(wanted.scenario), wanted, seed)
         with self.office.transaction() as session:
             player = enrol(session, caller.person)
             game = create_game(session, self.office.clock(), player, caller.place, wanted, setup)

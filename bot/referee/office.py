@@ -40,12 +40,9 @@ class Office:
         self, session: Session, game_id: int, caller: Player | None = None
     ) -> Iterator[Table]:
         """Lock a game. Afterwards its alarm and its status message follow whatever changed."""
-        session.flush()
-        game = session.get_one(Game, game_id, with_for_update=True, populate_existing=True)
-        table = Table(session, game, self.clock(), self.settings, caller)
+        table = self._locked(session, game_id, caller)
         yield table
-        set_alarm(table)
-        refresh_status(table)
+        _follow_up(table)
 
     @contextmanager
     def keeping(self, game_id: int) -> Iterator[Table]:
@@ -81,9 +78,11 @@ class Office:
             if post.game_id is None:
                 yield session, post, None
                 return
-            with self.sitting(session, post.game_id) as table:
-                session.refresh(post)
-                yield session, post, table
+            table = self._locked(session, post.game_id)
+            version = table.game.version
+            yield session, post, table
+            if table.game.version != version:  # most deliveries change nothing, and are many
+                _follow_up(table)
 
     def table(self, session: Session, game_id: int) -> Table:
         return Table(session, session.get_one(Game, game_id), self.clock(), self.settings)
@@ -91,6 +90,16 @@ class Office:
     def close(self) -> None:
         self.workers.close()
         self.database.close()
+
+    def _locked(self, session: Session, game_id: int, caller: Player | None = None) -> Table:
+        session.flush()
+        game = session.get_one(Game, game_id, with_for_update=True, populate_existing=True)
+        return Table(session, game, self.clock(), self.settings, caller)
+
+
+def _follow_up(table: Table) -> None:
+    set_alarm(table)
+    refresh_status(table)
 
 
 class UseCases:

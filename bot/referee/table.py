@@ -39,8 +39,11 @@ class Table:
     @cached_property
     def every_seat(self) -> list[Seat]:
         """Those given up too."""
-        query = select(Seat).where(Seat.game_id == self.game.id).order_by(col(Seat.id))
-        return list(self.session.exec(query))
+        query = select(Seat, Player).join(Player).where(Seat.game_id == self.game.id)
+        rows = self.session.exec(query.order_by(col(Seat.id))).all()
+        # The session forgets a row that nothing refers to, and would fetch it again at each use.
+        self._people = [player for _, player in rows]
+        return [seat for seat, _ in rows]
 
     @property
     def seats(self) -> list[Seat]:
@@ -111,6 +114,8 @@ class Table:
 
     def side(self, typed: str | None) -> Side:
         """By its id, its name, or a start of either that fits only one."""
+        if exact := [side for side in self.sides if side.key == typed]:
+            return exact[0]
         wanted = key_of(typed or "")
         names = [(side, (key_of(side.key), key_of(side.name))) for side in self.sides]
         found = [side for side, keys in names if wanted in keys] or [

@@ -76,17 +76,20 @@ class Club:
         """Seat players on blue, red and green, with the computer on any side left."""
         members = [self.member(name, place) for name in players]
         organiser = organiser or members[0]
-        organiser.do("lobby.open", NewGame(SCENARIO, **terms), SEED)
+        lobby = self.referee.lobby
+        lobby.open(Caller(organiser.person, place), NewGame(SCENARIO, **terms), SEED)
         name = self.row().name
         for member, side in zip(members, SIDES, strict=False):
-            member.do("lobby.join", side, game=name)
+            lobby.join(Caller(member.person, place, name), side)
         for side in SIDES[len(members) :]:
-            organiser.do("lobby.seat_computer", side, game=name)
+            lobby.seat_computer(Caller(organiser.person, place, name), side)
+        self.settle()
         return members
 
     def turn(self, *members):
         for member in members:
-            member.do("orders.ready")
+            self.referee.orders.ready(Caller(member.person, member.place))
+        self.settle()
 
     def rows(self, kind, *conditions):
         with self.referee.office.database.read() as session:

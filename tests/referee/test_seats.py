@@ -1,0 +1,147 @@
+from datetime import timedelta
+
+import pytest
+
+from bot.referee import Caller, Refusal
+from bot.referee.record import inputs_of
+from storage.tables import Turn
+
+
+def test_by_default_standing_orders_carry_on(club):
+    ann, bob = club.game()
+    bob.write("Boyky: goto 1640")
+    club.turn(ann, bob)
+    before = club.view("red").unit("Boyky").point
+    club.wait(hours=24)
+    assert club.view("red").unit("Boyky").point != before
+    assert "standing orders carried on" in bob.heard and "Bob" not in club.channel[-2].text
+
+
+def test_a_game_that_waits_runs_as_soon_as_the_orders_come(club):
+    ann, bob = club.game(absence="wait")
+    ann.write("Ajax: stop")
+    club.wait(hours=24)
+    club.wait(hours=24)
+    assert club.row().turn == 1 and club.public.count("overdue") == 1
+    assert "waiting for your orders" in bob.heard and "waiting for your" not in ann.heard
+    bob.write("Boyky: stop")
+    assert club.row().turn == 2
+
+
+def test_the_computer_stands_in_after_missed_turns_and_hands_back(club):
+    ann, bob = club.game()
+    with pytest.raises(Refusal, match="Only the organiser"):
+        bob.do("seats.absence", "wait")
+    ann.do("seats.absence", "computer", 1)
+    club.turn(ann)
+    club.wait(hours=24)
+    club.turn(ann)  # nobody waits for the computer
+    assert "takes over from the computer" not in club.public
+    bob.write("Boyky: stop")
+    club.turn(ann)
+    assert club.row().turn == 3 and "takes over from the computer" in club.public
+    played = [bool(inputs_of(turn).orders.get("red")) for turn in club.rows(Turn)]
+    assert played == [False, False, True]
+
+
+def test_a_substitute_inherits_everything_and_the_old_player_is_cut_off(club):
+    uma, sue = club.member("Uma"), club.member("Sue")
+    ann, bob = club.game(organiser=uma, umpire=True)
+    club.turn(ann, bob)
+    bob.write("Boyky: goto 1640")
+    club.wait(hours=23, minutes=50)
+    club.referee.signals.send(Caller(ann.person), "still in the outbox", "red")
+    uma.do("seats.substitute", bob, sue)
+
+    assert "still in the outbox" not in bob.heard and "taken over your seat" in bob.heard
+    assert club.row().deadline == club.now + timedelta(hours=24)
+    assert "redwing" in sue.heard and "1640" in sue.orders
+    assert "Turn 0" in sue.do("intel.report", 0).text
+    assert "1640" in sue.write("undo").text and "1640" not in sue.orders
+    for use_case in ("intel.report", "intel.plot", "orders.ready"):
+        with pytest.raises(Refusal):
+            bob.do(use_case)
+    assert "Boyky" not in bob.write("Boyky: stop").text
+    with pytest.raises(Refusal, match="has seen Red's view"):
+        uma.do("seats.substitute", ann, bob)
+
+
+def test_an_organiser_who_plays_needs_consent_or_a_public_wait_to_replace_an_enemy(club):
+    ann, bob = club.game()
+    sue = club.member("Sue")
+    with pytest.raises(Refusal, match="Only the organiser"):
+        bob.do("seats.substitute", ann, sue)
+    ann.do("seats.substitute", bob, sue)
+    assert "Unless refused" in club.public
+    with pytest.raises(Refusal, match="not waiting for your answer"):
+        ann.press(bob.inbox[-1], "Agree")
+    bob.agree("Refuse")
+    ann.do("seats.substitute", bob, sue)
+    club.wait(hours=71)
+    assert not sue.inbox
+    club.wait(hours=1)
+    assert "redwing" in sue.heard
+
+
+def test_nobody_crosses_sides_by_leaving_and_the_organisers_part_passes_on(club):
+    ann, bob, cat = club.game(("Ann", "Bob", "Cat"))
+    ann.do("lobby.leave")
+    bob.do("deadlines.pause")
+    cat.do("lobby.leave")
+    with pytest.raises(Refusal, match="You have seen Blue's view"):
+        ann.press(club.status, "Join Green")
+    ann.press(club.status, "Join Blue")
+    assert "Blue: Ann" in club.status.text
+
+
+def test_one_of_three_resigns_and_then_another(club):
+    ann, bob, cat = club.game(("Ann", "Bob", "Cat"))
+    question = cat.do("seats.resign")
+    assert "resigned" not in club.public
+    cat.press(question, "Resign")
+    club.turn(ann, bob)
+    assert club.row().turn == 2
+    with pytest.raises(Refusal, match="not playing"):
+        cat.do("orders.submit", "Corvo: stop")
+    ann.press(ann.do("seats.resign"), "Resign")
+    assert club.view("red").outcome.winners == ["red"] and "Red: victory" in club.public
+
+
+def test_a_draw_needs_every_side_and_lapses_with_the_turn(club):
+    ann, bob, cat = club.game(("Ann", "Bob", "Cat"))
+    ann.do("seats.draw")
+    bob.agree()
+    club.turn(ann, bob, cat)
+    with pytest.raises(Refusal, match="no longer open"):
+        cat.agree()
+    ann.do("seats.draw")
+    bob.do("seats.draw")  # offering in return is agreeing
+    assert club.row().phase == "running"
+    cat.press(cat.do("intel.status"), "Agree")
+    assert club.row().result == "A draw was agreed."
+
+
+def test_abandoning_goes_ahead_if_the_other_side_stays_silent(club):
+    _, bob = club.game(deadline="none")
+    with pytest.raises(Refusal, match="not playing"):
+        club.member("Eve").do("seats.abandon")
+    bob.do("seats.abandon")
+    assert club.row().phase == "running"
+    club.wait(days=7)
+    assert "abandoned" in club.status.text
+
+
+def test_a_forgotten_player_leaves_no_trace_but_cannot_cross_sides(club):
+    zed, bob, cat = club.game(("Zebulon", "Bob", "Cat"))
+    zed.write("Ajax: stop\nsignal red: my number is 5550123")
+    cat.do("lobby.leave")
+    zed.press(zed.do("hosting.forget"), "Forget me")
+    assert "Zebulon" not in club.status.text + bob.do("spectators.log").text
+    assert (
+        "5550123" not in club.referee.local.archive("three-flags", as_host=True).to_bytes().decode()
+    )
+    with club.referee.office.database.engine.connect() as connection:
+        dump = "\n".join(connection.connection.iterdump())
+    assert "zebulon" not in dump.lower()
+    with pytest.raises(Refusal, match="seen Blue's view"):
+        zed.do("lobby.join", "green")

@@ -1,0 +1,49 @@
+import pytest
+
+from bot.referee import Refusal
+
+
+def test_anyone_may_follow_the_public_log(club):
+    ann, bob = club.game()
+    eve = club.member("Eve")
+    with pytest.raises(Refusal, match="no seat"):
+        eve.do("intel.report")
+    eve.press(club.status, "Watch")
+    club.turn(ann, bob)
+    assert "Turn 1 has run" in eve.heard and "Turn 1 has run" in eve.do("spectators.log").text
+    assert eve.do("intel.report").files[0].data.startswith(b"plot *public")
+    eve.do("spectators.stop")
+    club.turn(ann, bob)
+    assert "Turn 2" not in eve.heard
+
+
+def test_a_sides_view_needs_its_consent_and_rules_out_every_other(club):
+    ann, bob = club.game()
+    eve = club.member("Eve")
+    with pytest.raises(Refusal, match="already playing"):
+        bob.do("spectators.watch", "blue")
+    eve.do("spectators.watch", "red")
+    eve.do("spectators.watch", "blue")
+    assert not eve.inbox
+    ann.agree()
+    assert "can no longer be done" in bob.agree().text
+    club.turn(ann, bob)
+    assert eve.reports[-1].text == ann.reports[-1].text and not eve.reports[-1].buttons
+    assert "Boyky" not in eve.heard
+    assert "not playing" in eve.write("Ajax: stop").text
+    with pytest.raises(Refusal, match="seen Blue's view"):
+        eve.do("lobby.join", "red")
+
+
+def test_the_truth_needs_every_side_and_bars_every_seat(club):
+    ann, bob = club.game()
+    eve = club.member("Eve")
+    eve.do("spectators.watch", "truth")
+    ann.agree()
+    assert not eve.inbox
+    bob.agree()
+    assert "Ajax" in eve.heard and "Boyky" in eve.heard
+    assert "Watching the truth: Eve" in club.status.text
+    eve.do("spectators.stop")
+    with pytest.raises(Refusal, match="seen the true plot"):
+        ann.do("seats.substitute", ann, eve)

@@ -1,0 +1,92 @@
+import sqlite3
+import stat
+from contextlib import closing
+from datetime import UTC, datetime, timedelta, timezone
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+from sqlalchemy.exc import IntegrityError
+
+from storage import queries
+from storage.database import Database
+from storage.packing import FORMAT, StorageError, pack, unpack
+from storage.tables import Game, Player, Row, Side, Turn
+
+NOW = datetime(2027, 3, 1, 19, tzinfo=UTC)
+
+
+@pytest.fixture
+def database(tmp_path):
+    with closing(Database(f"sqlite:///{tmp_path}/new folder/games.db")) as opened:
+        yield opened
+
+
+def add_game(database, **columns):
+    words = dict.fromkeys(("name", "key", "scenario", "title", "commitment", "door", "pace"), "x")
+    with database.write() as session:
+        session.add(Player(id=1, door="x", address="1", name="Ann"))
+        session.flush()
+        session.add(
+            Game(setup=b"", organiser_id=1, created_at=NOW, schedule="none", **words, **columns)
+        )
+
+
+def add_turn(database, revision):
+    stored = {"format": FORMAT, "rules_version": 1, "state_hash": "", "inputs": b"", "result": b""}
+    with database.write() as session:
+        session.add(Turn(game_id=1, revision=revision, number=5, resolved_at=NOW, **stored))
+
+
+def test_the_migrations_build_exactly_the_tables(database):
+    with database.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), Row.metadata) == []
+
+
+def test_the_file_is_private_logged_ahead_and_checks_its_keys(database, tmp_path):
+    assert stat.S_IMODE((tmp_path / "new folder/games.db").stat().st_mode) == 0o600
+    with database.read() as session:
+        assert session.exec(text("PRAGMA journal_mode")).scalar() == "wal"
+    with pytest.raises(IntegrityError) as error, database.write() as session:
+        session.add(Side(game_id=7, key="blue", name="a secret"))
+    assert "a secret" not in str(error.value)
+
+
+def test_a_turn_can_be_stored_only_once_in_a_revision(database):
+    add_game(database)
+    add_turn(database, 0)
+    add_turn(database, 1)
+    with pytest.raises(IntegrityError):
+        add_turn(database, 1)
+
+
+def test_a_time_in_any_zone_is_the_same_moment_when_read(database):
+    add_game(database, wake_at=NOW.astimezone(timezone(timedelta(hours=9))))
+    with database.read() as session:
+        assert queries.games_due(session, NOW) == [1]
+        assert queries.next_wake(session, NOW - timedelta(seconds=1)) == NOW
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("games.db", "not a database address"),
+        ("sqlite://", "must name a file"),
+        ("sqlite:///{folder}/notes.txt", "not a database"),
+        ("sqlite:///{folder}/notes.txt/games.db", "Cannot open"),
+        ("sqlite:///{folder}/newer.db", "newer Flagplot"),
+    ],
+)
+def test_a_database_that_cannot_be_used_is_explained(tmp_path, url, cause):
+    (tmp_path / "notes.txt").write_text("These are notes, and no database at all.")
+    with closing(sqlite3.connect(tmp_path / "newer.db")) as newer:
+        newer.executescript("CREATE TABLE alembic_version AS SELECT '9999' AS version_num;")
+    with pytest.raises(StorageError, match=cause):
+        Database(url.format(folder=tmp_path))
+
+
+def test_a_newer_format_is_refused_and_not_misread():
+    assert unpack(pack("L’Audacieux")) == "L’Audacieux"
+    with pytest.raises(StorageError, match="newer Flagplot"):
+        unpack(pack("{}"), FORMAT + 1)
