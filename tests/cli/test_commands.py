@@ -75,7 +75,7 @@ def test_the_same_seed_gives_the_same_report_from_an_id_or_a_file(flagplot):
     reports = []
     for name, scenario in (("a", "toy/three-flags"), ("b", SCENARIO_FILE)):
         flagplot(f"new '{scenario}' --name {name} --seed 7 --pace fixed")
-        flagplot(f"orders {name} blue -", typed=b"all: goto 1604, radar on")
+        flagplot(f"edit {name} 'set blue Ajax: position=1504'")
         flagplot(f"advance {name}")
         reports.append(flagplot(f"report {name} red --json"))
     assert reports[0] == reports[1] and json.loads(reports[0])["contacts"]

@@ -96,8 +96,7 @@ def test_the_tutorial_is_solo_private_and_unhurried(open_club, monkeypatch):
 def test_a_whole_game_ends_with_the_truth_the_seed_and_no_timer(club):
     ann = club.member("Ann")
     ann.do("lobby.open", NewGame(SCENARIO, solo=True), SEED)
-    for _ in range(5):  # a contact or an attack wakes her
-        ann.write("sleep until 1200")
+    ann.write("sleep until 1200")
     game = club.row()
     assert (game.phase, game.wake_at, game.deadline) == ("over", None, None)
     assert len(ann.reports) < len(club.rows(Turn)), "a sleeper's reports are folded into one"
