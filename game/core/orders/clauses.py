@@ -52,15 +52,19 @@ def read_items(
     """The first reading that uses the whole line, preferring long commands."""
     dead_ends: set[int] = set()
 
-    def onward(at: int) -> list[Item] | None:
+    def onward(at: int, after: Item | None = None) -> list[Item] | None:
         if at >= len(scan):
             return []
         if at in dead_ends:
             return None
         for end, item in _items(scan, at, verbs, contact_words):
-            if (rest := onward(end)) is not None:
+            if (rest := onward(end, item)) is not None:
                 return [item, *rest]
         dead_ends.add(at)
+        if isinstance(after, Draft) and scan.miss.at == at and scan.miss.verb is None:
+            # Words left over are most likely meant for the command before them.
+            scan.miss.verb = after.verb
+            scan.miss.wanted[-1:] = [f"nothing more after “{after.verb.name}”"]
         return None
 
     return onward(start)
