@@ -7,7 +7,7 @@ from game.core.geo.spaces import OpenSea, singular
 from game.core.text import listing
 from game.core.view import View
 from renders.markup import bold, join_sections, literal, paragraphs, section
-from renders.wording import miles_or_yards, viewpoint_name
+from renders.wording import column_and_row, miles_or_yards, viewpoint_name
 
 
 def write_briefing(view: View) -> str:
@@ -41,8 +41,8 @@ def _map(view: View) -> list[str]:
         lines = ["Ranges are in nautical miles, and bearings are true."]
     else:
         cell, size = singular(space.unit), miles_or_yards(space.unit_nm)
-        number = space.grid.number((3, 12))
-        lines = [f"A {cell} is {size} across. {number} is column 3, row 12."]
+        number, (column, row) = space.grid.number((3, 2)), column_and_row(space.grid, (3, 2))
+        lines = [f"A {cell} is {size} across. {number} is in column {column} and row {row}."]
     if space.places:
         lines.append(f"Places that orders can name: {literal(listing(list(space.places)))}.")
     return lines

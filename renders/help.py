@@ -16,6 +16,7 @@ from game.core.view import View
 from renders.markup import bold, code_block, join_sections, literal, section
 
 LIMIT = 1750
+_FEW = 4
 
 _SLOT = re.compile(r"\{(\w+):(\w+) ?([^}]*)\}")
 _GUIDES = ("all", "plans", "conditions", "positions", "turns")
@@ -50,7 +51,15 @@ def help_topics(examples: Sequence[Example]) -> list[str]:
 
 def _overview(examples: Sequence[Example]) -> str:
     own = [example for example in examples if not example.shared]
-    usable = [example for example in own if example.works] or own
+    working = [example for example in own if example.works] or own
+    # The first few of each kind, one to a subject: a ruleset lists its everyday orders first.
+    usable: list[Example] = []
+    for example in working:
+        verb = example.verb
+        alike = [other.verb.subject for other in usable if other.verb.kind == verb.kind]
+        repeats = verb.kind == "setting" and verb.subject and verb.subject in alike
+        if len(alike) < _FEW and not repeats:
+            usable.append(example)
     while True:
         others = [example.verb.name for example in own if example not in usable]
         shared = [example.verb.name for example in examples if example.shared]

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 # A colon is escaped only where it would begin a link or an emoji, so that times stay readable.
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]#@]|:(?=//|\w+:)")
 _LIST_MARK = re.compile(r"^(\d*)([-+.])(?= )")
+_QUOTED_ORDER = re.compile(r"\\`(\w[^`*\n]*)\\`")
 _UNSEEN = ("Cc", "Cf", "Cs", "Co")
 
 
@@ -32,13 +33,13 @@ def bold(text: str) -> str:
 
 
 def paragraphs(text: str) -> str:
-    """Prose with its paragraphs and bullets kept, and its lines joined for a narrow screen."""
+    """Prose, with its lines joined for a narrow screen. Bullets stay, and `orders` turn bold."""
     written = []
     for paragraph in re.split(r"\n\s*\n", text.strip()):
         first, *bullets = re.split(r"(?:^|\n)\s*[-*•] ", paragraph)
         lines = [literal(first), *(f"- {literal(bullet)}" for bullet in bullets)]
         written.append("\n".join(line for line in lines if line))
-    return "\n\n".join(written)
+    return _QUOTED_ORDER.sub(r"**\1**", "\n\n".join(written))
 
 
 def code_block(lines: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 from game.core.clock import say_duration
 from game.core.contacts import Contact
+from game.core.geo.grid import Cell, Grid
 from game.core.geo.spaces import say_distance
 from game.core.geo.sphere import Point
 from game.core.view import PUBLIC, TRUTH, Unit, View
@@ -31,6 +32,13 @@ def miles_or_yards(distance_nm: float) -> str:
     if 0 < distance_nm < 1:
         return f"{round(distance_nm * _YARDS_PER_NM, -1):,.0f} yd"
     return f"{round(distance_nm, 1):g} nm"
+
+
+def column_and_row(grid: Grid, cell: Cell) -> tuple[str, str]:
+    """As the grid prints them: some count from the east, and put the row first."""
+    number = grid.number(cell)
+    halves = number[: grid.digits], number[grid.digits :]
+    return halves if grid.number((cell[0], cell[1] + 1)).startswith(halves[0]) else halves[::-1]
 
 
 def motion(course_deg: float | None, speed_kt: float | None) -> str:

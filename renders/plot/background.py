@@ -16,6 +16,7 @@ from renders.plot.canvas import Canvas, path_of
 from renders.plot.lettering import Pixels, Text
 from renders.plot.projection import Points, Window, inside
 from renders.plot.theme import COAST, GREY, GRID, LAND, PANEL, SEA, Box, Pen
+from renders.wording import column_and_row
 
 _GRATICULE_MINUTES = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600)
 _NUMBER_COLOUR = (78, 104, 130)
@@ -170,7 +171,7 @@ def _draw_grid(canvas: Canvas, window: Window, space: HexMap | ZoneMap) -> list[
         for cell in product(columns, rows):
             x, y = centre(cell)
             number = Text(grid.number(cell), 21, _NUMBER_COLOUR, halo=None)
-            canvas.write(number, x, y - 0.5 * cell_px + 5, across=0.5)
+            canvas.write(number, x, y - 0.45 * cell_px, across=0.5)
         return []
     return _draw_rulers(canvas, window.box, grid, columns, rows, centre, cell_px)
 
@@ -191,19 +192,19 @@ def _draw_rulers(
 
     if cell_px >= 44:
         for cell in product(columns, rows):
-            if cell[0] % 5 == cell[1] % 5 == 0:
+            if all(int(part) % 5 == 0 for part in column_and_row(grid, cell)):
                 number = Text(grid.number(cell), round(cell_px * 0.7 / grid.digits), _NUMBER_COLOUR)
                 canvas.write(number, *centre(cell), 0.5, 0.5)
     lettered = []
     west, north = centre((1, 1))
     for column in columns:
-        x, text = centre((column, 1))[0], Text(f"{column:0{grid.digits}}", 24, GREY)
-        if column % stride(22 * grid.digits) == 0 and box.left + 56 < x < box.right - 24:
+        x, text = centre((column, 1))[0], Text(column_and_row(grid, (column, 1))[0], 24, GREY)
+        if int(text.words) % stride(22 * grid.digits) == 0 and box.left + 56 < x < box.right - 24:
             y = max(box.top + 6, north - cell_px / 2 - 34)
             lettered.append(canvas.write(text, x, y, across=0.5))
     for row in rows:
-        y, text = centre((1, row))[1], Text(f"{row:0{grid.digits}}", 24, GREY)
-        if row % stride(36) == 0 and box.top + 50 < y < box.bottom - 90:
+        y, text = centre((1, row))[1], Text(column_and_row(grid, (1, row))[1], 24, GREY)
+        if int(text.words) % stride(38) == 0 and box.top + 50 < y < box.bottom - 90:
             x = max(box.left + 8, west - cell_px / 2 - text.width - 10)
             lettered.append(canvas.write(text, x, y, down=0.5))
     return lettered

@@ -14,7 +14,7 @@ from renders.plot.margins import draw_scale_bar, scale_bar_box
 from renders.plot.panel import Drawn, draw_panel
 from renders.plot.projection import Points, Window, as_points, inside, plane_units
 from renders.plot.scene import Scene
-from renders.plot.theme import GREY, PANEL, SYMBOL_RADIUS, WHITE, Box, Pen
+from renders.plot.theme import GREY, PANEL, SYMBOL_RADIUS, Box, Pen
 
 SIZE = Box(0, 0, 520, 430)
 GAP = 14
@@ -95,7 +95,7 @@ def place_close_ups(
     close_ups = []
     for letter, huddle in zip("AB", huddles, strict=False):
         if free:
-            box = min(free, key=lambda box: int(inside(box, wanted).sum()))
+            box = min(free, key=lambda box: (inside(box, wanted).sum(), -_room(box, pixels)))
             free = [other for other in free if not other.overlaps(box)]
             spots = pixels[huddle.members]
             around = Box(*spots.min(axis=0).tolist(), *spots.max(axis=0).tolist())
@@ -103,11 +103,15 @@ def place_close_ups(
     return close_ups
 
 
-def mark_close_up(canvas: Canvas, close_up: CloseUp) -> Box:
-    """Box the huddle on the main plot, and give the place that its letter takes."""
-    around = close_up.around
-    canvas.outline(around, Pen(WHITE, 2, alpha=0.8))
-    return canvas.write(Text(close_up.letter, 26, bold=True), around.left, around.top, 1, 1)
+def _room(box: Box, pixels: Points) -> float:
+    """How far the box is from the nearest symbol."""
+    return float(np.hypot(*(pixels.clip(box[:2], box[2:]) - pixels).T).min())
+
+
+def letter_box(close_up: CloseUp) -> Box:
+    """Where its letter stands on the main plot."""
+    left, top = close_up.around[:2]
+    return Box(left - 24, top - 32, left, top)
 
 
 def draw_close_up(canvas: Canvas, scene: Scene, close_up: CloseUp) -> Drawn:
@@ -121,4 +125,5 @@ def draw_close_up(canvas: Canvas, scene: Scene, close_up: CloseUp) -> Drawn:
     inner.write(title, 12, 6)
     canvas.paste(inner, close_up.box.left, close_up.box.top)
     canvas.outline(close_up.box, Pen(GREY, 3))
+    canvas.write(Text(close_up.letter, 26, bold=True), *letter_box(close_up)[:2], plated=True)
     return drawn

@@ -22,7 +22,7 @@ from renders.plot.panel import Drawn, draw_panel
 from renders.plot.projection import Points, Window, as_points
 from renders.plot.scene import Scene
 from renders.plot.shapes import extent_of
-from renders.plot.theme import HEIGHT, MAP, WIDTH, Box
+from renders.plot.theme import HEIGHT, MAP, WHITE, WIDTH, Box, Pen
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ def compose(
     canvas, taken = canvas_on(space, window, Box(0, 0, WIDTH, HEIGHT), 0.5 if small else 1.0)
     taken += [scale_bar_box(window, space), MAP._replace(left=area.right)]
     for close_up in close_ups:
-        taken += [close_up.box.grown(4), closeup.mark_close_up(canvas, close_up)]
+        taken += [close_up.box.grown(4), closeup.letter_box(close_up)]
+        canvas.outline(close_up.around, Pen(WHITE, 2, alpha=0.8))
     groups = [close_up.huddle.members for close_up in close_ups]
     panels = [draw_panel(canvas, window, scene, taken, groups, pointers_in=area)]
     draw_scale_bar(canvas, window, space)

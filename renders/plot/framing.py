@@ -24,7 +24,9 @@ def frame_scenes(scenes: Sequence[Scene], covered_px: float = 0.0) -> Frame:
     points = np.concatenate([_worth_showing(scene) for scene in scenes])
     met = any(_has_company(scene) for scene in scenes)
     if isinstance(space, OpenSea):
-        narrowest = 8.0 if met else 100.0
+        bare = all(o.shape.style == "place" for scene in scenes for o in scene.overlays)
+        manned = any(scene.symbols for scene in scenes)
+        narrowest = 8.0 if met else 500.0 if bare and not manned else 100.0
     else:
         narrowest = (16 if met else 24) * plane_units(space)
         narrowest = min(narrowest, 1.8 * space.grid.columns * plane_units(space))
@@ -88,9 +90,9 @@ def _worth_showing(scene: Scene) -> Points:
         origin, bearing, reach = ray.bearing.origin, ray.bearing.bearing_deg, ray.bearing.reach
         if not ray.stale and ray.label:
             parts.append(as_points([origin, space.offset(origin, bearing, (reach or 0) / 2)]))
-    wanted = [] if _has_company(scene) else ["zone", "objective", "mark", "search"]
+    wanted = [] if _has_company(scene) else ["zone", "objective", "mark", "search", "uncertain"]
     if not symbols:
-        wanted += ["place", "hazard", "wake", "weapon", "threat", "disturbed", "uncertain"]
+        wanted += ["place", "hazard", "wake", "weapon", "threat", "disturbed"]
     parts += [extent_of(space, o.shape) for o in scene.overlays if o.shape.style in wanted]
     if not symbols and not isinstance(space, OpenSea):
         grid = space.grid

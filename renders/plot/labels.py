@@ -16,14 +16,16 @@ from renders.plot.theme import Box, Pen
 # Right and left read best, then the corners, then above and below.
 _SIDES = np.array([(1, 0), (-1, 0), (1, -1), (1, 1), (-1, -1), (-1, 1), (0, -1), (0, 1)], float)
 _DIRECTIONS = _SIDES / np.hypot(*_SIDES.T)[:, None]
-_STEPS_OUT = np.array([0.0, 24.0, 52.0, 88.0, 132.0])
+_STEPS_OUT = np.array([0.0, 24.0, 52.0, 92.0, 140.0, 190.0])
 _PADDING = 2
 _INK_CELL = 4
 _INK_CONTRAST = 44
 _SPARE = np.array([-2, -2, 1, 1])
 _THRICE = np.array([0, 1] * 3)
 _LINES, _COST = 9, 10
-_CUT_SHORT_COST = 22
+_CUT_SHORT_COST = 30
+_STRANGER_COST = 14
+_CLEARLY_PX = 36
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ def place_labels(
     owners = np.repeat(np.arange(len(labels)), [len(way) for way in ways])
     free = _are_free(table[:, :4], area.grown(-9), taken)
     table, owners = table[free], owners[free]
-    table = table[np.lexsort((table[:, _COST] + _ink_under(canvas, table[:, :4]), owners))]
+    costs = table[:, _COST] + _ink_under(canvas, table[:, :4]) + _strangers(labels, table, owners)
+    table = table[np.lexsort((costs, owners))]
     bounds = np.searchsorted(owners, np.arange(len(labels) + 1)).tolist()
 
     placed: list[Box | None] = []
@@ -88,6 +91,21 @@ def _are_free(boxes: Points, area: Box, taken: list[Box]) -> NDArray[np.bool_]:
     return np.asarray(within & (bottom <= area.bottom) & ~hits.any(axis=0))
 
 
+def _strangers(labels: list[Label], table: Points, owners: NDArray[np.intp]) -> Points:
+    """The cost of not standing clearly nearer to one's own symbol than to any other."""
+    named = np.array([label.tethered for label in labels])
+    if not named.any():
+        return np.zeros(len(table))
+    x, y = np.array([label.spots[0] for label in labels], np.float32).T[:, :, None]
+    left, top, right, bottom = np.ascontiguousarray(table[:, :4].T, np.float32)
+    apart = (x.clip(left, right) - x) ** 2 + (y.clip(top, bottom) - y) ** 2
+    own = np.sqrt(apart[owners, ways := np.arange(len(table))])
+    apart[owners, ways] = np.inf
+    nearest = np.sqrt(apart[named].min(axis=0))
+    doubt = ((own + _CLEARLY_PX - nearest) / _CLEARLY_PX).clip(0, 1.5)
+    return np.asarray(_STRANGER_COST * doubt * named[owners])
+
+
 def _first_clear(ways: Points, others: list[Box]) -> list[float] | None:
     for row in ways:
         way: list[float] = row.tolist()
@@ -118,7 +136,7 @@ def _around_nothing(size: tuple[float, float], spots: int, steps: int, gap: floa
     spot, step, side = np.indices((spots, steps, len(_SIDES))).reshape(3, -1)
     ends = (gap + _STEPS_OUT[step])[:, None] * _DIRECTIONS[side]
     corners = ends + (_SIDES[side] - 1) / 2 * size
-    across, cost = (1 - _SIDES[side, 0]) / 2, 0.3 * spot + 9 * step + 0.25 * side
+    across, cost = (1 - _SIDES[side, 0]) / 2, 0.3 * spot + 9 * step + 0.25 * side + 2.5 * (side > 1)
     return np.column_stack([corners, corners + size, 0 * ends, ends, across, 0 * cost, cost])
 
 
@@ -131,4 +149,4 @@ def _ink_under(canvas: Canvas, boxes: Points) -> Points:
     # With a little to spare, as a label that touches another symbol seems to name it.
     left, top, right, bottom = ((boxes / _INK_CELL).astype(int) + _SPARE).T
     under = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
-    return np.asarray(0.35 * under)
+    return np.asarray(0.22 * under)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -133,11 +133,16 @@ def _symbol_labels(
         colour, minor = symbol.flag.colour, symbol.is_weapon or symbol.state == "destroyed"
         name = Text(symbol.name, 34 if roomy and not minor else 26, colour, not minor).within(380)
         if len(fellows) > 1:
-            name = Text(f"{name.words} +{len(fellows) - 1}", name.size, colour, name.bold)
+            everyone = replace(
+                name, words=", ".join(scene.symbols[m].name for m in sorted(fellows))
+            )
+            counted = replace(name, words=f"{name.words} +{len(fellows) - 1}")
+            name = everyone if everyone.width <= 380 else counted
         lines = [name]
         if roomy and symbol.detail and len(fellows) == 1 and not symbol.is_weapon:
             lines.append(Text(symbol.detail, 27, colour).within(360))
-        labels.append(Label(lines, as_points(pixels[n]), gap, tethered=True))
+        boxed_px = 16 if n in group_of else 0
+        labels.append(Label(lines, as_points(pixels[n]), gap + boxed_px, tethered=True))
     return labels
 
 

@@ -1,5 +1,6 @@
 """What a view puts on the map, before anything is measured in pixels."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -123,7 +124,7 @@ def _side_flags(view: View) -> dict[str, Flag]:
 def _add_unit(scene: Scene, unit: Unit, flag: Flag) -> None:
     if unit.point is None or unit.state not in ("active", "lost"):
         return
-    lost = unit.state == "lost"
+    lost = unit.state == "lost" or unit.damage_pct >= 100
     damage = f"{unit.damage_pct:.0f}% damage" if unit.damage_pct else ""
     detail = ", ".join(filter(None, [motion(unit.course_deg, unit.speed_kt), damage]))
     scene.symbols.append(
@@ -132,7 +133,7 @@ def _add_unit(scene: Scene, unit: Unit, flag: Flag) -> None:
             flag=flag,
             domain=unit.domain,
             name=unit.name,
-            detail="lost" if lost else detail,
+            detail=("lost" if unit.state == "lost" else damage) if lost else detail,
             course_deg=unit.course_deg,
             speed_kt=unit.speed_kt,
             state="destroyed" if lost else "held",
@@ -145,6 +146,11 @@ def _add_unit(scene: Scene, unit: Unit, flag: Flag) -> None:
             tinted = flag != OWN and shape.style in ("sensor", "weapon", "search", "route")
             colour = flag.colour if tinted else None
             scene.overlays.append(Overlay(shape, colour, framed=shape.style == "route"))
+
+
+def _gist(description: str) -> str:
+    """`small warship` for `small warship with Type 756 radar`: the report has the rest."""
+    return re.split(r" with |, | \(", description)[0]
 
 
 def _add_contact(scene: Scene, contact: Contact, now_s: int) -> None:
@@ -165,7 +171,7 @@ def _add_contact(scene: Scene, contact: Contact, now_s: int) -> None:
             flag=flag,
             domain=last.domain,
             name=contact.label,
-            detail="destroyed" if last.destroyed else age or last.description,
+            detail="destroyed" if last.destroyed else age or _gist(last.description),
             course_deg=fix.course_deg,
             speed_kt=fix.speed_kt,
             state="destroyed" if last.destroyed else "stale" if stale else "held",

@@ -125,7 +125,8 @@ def _draw_ring(canvas: Canvas, window: Window, space: Space, ring: Ring, pen: Pe
         return as_points([])  # It would only blur the symbol inside it.
     line = window.trace(_ring(space, ring, int(min(720, 24 + 4 * np.sqrt(radius_px)))))
     fill = pen.fill or (0.08 if ring.arc else 0.0)
-    if fill:
+    # A tint that covers most of the map marks nothing.
+    if fill and (ring.style != "zone" or radius_px < window.box.height / 4):
         canvas.fill(path_of([line]), pen.colour, fill)
     canvas.line(line, pen)
     return np.roll(line[1:-1], -(len(line) // 2) if ring.arc else 0, axis=0)

@@ -6,12 +6,14 @@ import pytest
 from bot.referee.messages import plain
 from game.core.contacts import Bearing, Sighting
 from game.core.events import Event
+from game.core.geo.grid import Grid
 from game.core.orders.model import Desk
 from game.core.view import PUBLIC, TRUTH, Outcome, Picture
 from renders.briefing import write_briefing
 from renders.markup import code_block, literal
 from renders.orders import write_orders
 from renders.report import numbered_event, report_json, write_report
+from renders.wording import column_and_row
 from tests.renders.samples import (
     FRIGATE,
     NOW,
@@ -144,4 +146,17 @@ def test_a_briefing_joins_wrapped_lines_and_sister_ships():
     assert "Keep the strait open.\n\n- Do not fire first." in text
     assert "- Halyburton: frigate, with 4 Harpoon, 36 SM-1" in text
     assert "- Kidd, Supply and Seahawk 1: frigate" in text
+    assert "Send **warn T1**." in write_briefing(view_of(briefing="Send `warn T1`."))
     assert "A hex is 100 yd across" in write_briefing(convoy())
+
+
+def test_columns_and_rows_are_named_as_the_grid_prints_them():
+    class RowFirstFromTheEast(Grid):
+        def number(self, cell):
+            return f"{cell[1]:02}{self.columns + 1 - cell[0]:02}"
+
+    assert column_and_row(Grid(columns=45, rows=33), (3, 9)) == ("03", "09")
+    for row in range(1, 34):
+        grid = RowFirstFromTheEast(columns=45, rows=33)
+        assert {column_and_row(grid, (c, row))[1] for c in range(1, 46)} == {f"{row:02}"}
+        assert column_and_row(grid, (23, row))[0] == "23"
