@@ -71,6 +71,7 @@ _games = Suggested(lambda r, caller, typed: r.lobby.game_choices(caller, typed),
 _scenarios = Suggested(lambda r, _, typed: r.lobby.scenario_choices(typed))
 _sides = Suggested(lambda r, caller, typed: r.lobby.side_choices(caller, typed))
 _names = Suggested(lambda r, caller, typed: r.intel.name_choices(caller, typed))
+_topics = Suggested(lambda r, caller, typed: r.intel.help_choices(caller, typed))
 _deadlines = examples(
     "24h", "48h", "12h", "7d", "19:00 Europe/London", "20:00 America/New_York mon thu", "none"
 )
@@ -79,6 +80,7 @@ Game = app_commands.Transform[str | None, _games]
 Scenario = app_commands.Transform[str, _scenarios]
 Side = app_commands.Transform[str, _sides]
 Name = app_commands.Transform[str, _names]
+Topic = app_commands.Transform[str, _topics]
 Deadline = app_commands.Transform[str, _deadlines]
 Human = app_commands.Transform[Person, _Human]
 

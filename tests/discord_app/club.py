@@ -1,6 +1,6 @@
 """The whole bot in this process, logged in to the stand-in through discord.py, on a test's clock.
 
-    async def test_something(club):  # the fixture in conftest.py, or `async with Club(tmp_path)`
+    async def test_something(club):  # the fixture in conftest.py, or `async with Club()`
         blue, red = await club.game("harpoon/gulf-border")
         receipt = await club.order(blue, "all: speed 20")
         await club.turn(blue, red)  # or: await club.wait(hours=24)
@@ -8,36 +8,43 @@
         await club.play_out(blue, red)
 
 After anything that a person does, the bot has finished all that follows from it, so a test can
-also assert that nothing was sent.
+also assert that nothing was sent. The clock stands still until `wait`, and every game has one seed.
 """
 
 import asyncio
 from datetime import UTC, datetime, timedelta
+from functools import partial
+from unittest.mock import patch
 
+import tests.toy  # noqa: F401
 from bot.discord_app.door import DiscordDoor
 from bot.referee import Referee, Service
 from bot.settings import Settings
+from storage import queries
+from tests.discord_app.database import database
 from tests.standin import StandIn, until
 
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay")
+TOY = "toy/three-flags"
+START = datetime(2027, 3, 1, 19, tzinfo=UTC)  # a Monday
 
 
 class Club(StandIn):
-    def __init__(self, folder, **settings):
-        super().__init__()
+    def __init__(self, **settings):
+        self._now = START
+        super().__init__(self.now)
         quick = {"workers": 0, "take_back_seconds": 0, "send_gap_seconds": 0}
-        self.settings = quick | {"database_url": f"sqlite:///{folder}/club.db"} | settings
+        self.settings = quick | {"database_url": "unused"} | settings
         self.lounge = self.channel("wargames")
-        self.world.now = self.now
-        self._ahead = timedelta()
         self._running = None
-        self._settling = asyncio.Lock()
+        self.settling = asyncio.Lock()
 
     def now(self):
-        return datetime.now(UTC) + self._ahead
+        return self._now
 
     async def __aenter__(self):
         await super().__aenter__()
+        database().empty()
         await self.start()
         return self
 
@@ -52,7 +59,9 @@ class Club(StandIn):
             for name, value in self.environment.items()
         }
         settings = Settings(_env_file=None, **addresses, **self.settings)
-        self.referee = Referee(settings, clock=self.now)
+        with patch("bot.referee.office.Database", lambda _url: database()):
+            self.referee = Referee(settings, clock=self.now)
+        self.referee.lobby.open = partial(self.referee.lobby.open, seed="a seed for tests")
         self.door = DiscordDoor(settings, self.referee)
         self.service = Service(self.referee, [self.door.courier])
         self._running = asyncio.create_task(self.door.run(self.service, lambda text: None))
@@ -85,32 +94,55 @@ class Club(StandIn):
             await until(lambda: client.ws.sequence == self.gateway.sequence, "the bot to hear")
             await asyncio.sleep(0)
             await client.direct_messages.catch_up()
-        async with self._settling:
+        async with self.settling:
             await self.service.settle()
 
     async def wait(self, **duration):
         """Move the clock on, as `timedelta` takes it. For a stopped bot that is an outage."""
-        self._ahead += timedelta(**duration)
+        self._now += timedelta(**duration)
         await self.settle()
 
     def status_message(self, where=None):
-        """The message with the join buttons, of the newest game in a channel."""
-        messages = reversed((where or self.lounge).messages)
-        return next(m for m in messages if any(b.startswith("Join") for b in m.buttons))
+        """That of the newest game in a channel."""
+        return status_message(where or self.lounge)
 
-    async def game(self, scenario, where=None, players=None, organiser=None, **options):
-        """Open a game, seat a player on each side by its button, and return the players."""
+    async def game(self, scenario=TOY, where=None, players=2, organiser=None, **options):
+        """Open a game, and return the players who join it by its buttons, in the sides' order.
+
+        `players` is a list of people or a number. The computer takes any side left over.
+        """
         where = where or self.lounge
-        given = list(players or [])
-        organiser = organiser or (given[0] if given else self.person(NAMES[0]))
-        given = given or ([] if organiser.name != NAMES[0] else [organiser])
+        if isinstance(players, int):
+            players = [self.person(name) for name in NAMES[:players]]
+        organiser = organiser or players[0]
         await organiser.slash("game new", where, scenario=scenario, **options)
         status = self.status_message(where)
         seats = [label for label in status.buttons if label.startswith("Join")]
-        players = given + [self.person(name) for name in NAMES[len(given) : len(seats)]]
-        for player, label in zip(players, seats, strict=True):
+        for player, label in zip(players, seats, strict=False):
             await player.press(status, label)
+        for label in seats[len(players) :]:
+            await organiser.slash("game computer", where, side=label.removeprefix("Join "))
         return players
+
+    async def umpired_game(self, **options):
+        """The umpire, then the players."""
+        umpire = self.person("Una")
+        return umpire, *await self.game(organiser=umpire, umpire=True, **options)
+
+    async def team_game(self, **options):
+        """Blue's commander, Blue's captain with L'Audacieux, and Red."""
+        ann, bob = await self.game(teams=True, **options)
+        cat = self.person("Cat")
+        await cat.press(self.status_message(), "Join Blue")
+        await ann.answer("Agree")
+        await ann.press(self.status_message(), "Start")
+        await ann.slash("team assign", captain=cat, units="L'Audacieux")
+        return ann, cat, bob
+
+    @property
+    def turns_run(self):
+        """As the lounge was told."""
+        return self.lounge.text.count("has run, to")
 
     async def order(self, player, text, files=None):
         """Send a DM and return the bot's first answer."""
@@ -124,16 +156,36 @@ class Club(StandIn):
         for player in players:
             await player.dm("ready")
 
-    async def play_out(self, *players, where=None, orders=lambda player: "", limit=200):
-        """Play by DM until the channel hears the result. Returns the number of turns."""
+    async def play_out(self, *players, where=None, limit=200):
+        """Play by DM, with the computer's orders, until the channel hears the result."""
         for turn in range(1, limit + 1):
             for player in players:
-                await player.dm(f"{orders(player)}\nready".strip())
-            if is_over(where or self.lounge):
-                return turn
+                orders = computer_orders(self.referee, player)
+                receipt = await self.order(player, f"{orders}\nready")
+                assert "✗" not in receipt.text, receipt.text
+                if is_over(where or self.lounge):
+                    return turn
         raise AssertionError(f"Not over after {limit} turns")
+
+
+def computer_orders(referee, player):
+    """What the computer would type in this player's place, in their newest game."""
+    with referee.office.database.read() as session:
+        known = queries.player_at(session, "discord", str(player.id))
+        table = referee.office.table(session, queries.games_of(session, known.id)[-1].id)
+        view = table.record.view(table.seat_of(known.id).viewpoint)
+        return table.record.match.computer_orders(view).strip()
+
+
+def status_message(channel):
+    return next(m for m in reversed(channel.messages) if "Organiser:" in m.content)
 
 
 def is_over(channel):
     """The seed is posted only when a game has ended."""
-    return any("seed:" in message.content.lower() for message in channel.messages)
+    return any("Seed: " in message.content for message in channel.messages)
+
+
+def stamp(**after_start):
+    """A time as Discord's timestamps give it."""
+    return f"<t:{int((START + timedelta(**after_start)).timestamp())}:F>"

@@ -1,7 +1,5 @@
 """The courier against Discord's answers, with no game behind it."""
 
-from datetime import UTC, datetime
-
 import discord
 import pytest
 
@@ -59,7 +57,7 @@ async def test_a_prompt_repeat_is_suppressed_by_its_nonce(club, courier):
 
 
 async def test_a_late_repeat_is_found_in_the_history(club, courier):
-    ann, tried_at = club.person("Ann"), datetime.now(UTC)
+    ann, tried_at = club.person("Ann"), club.now()
     club.rest.nonce_window_s = 0
     club.fail(503, done=True)
     with pytest.raises(discord.DiscordServerError):
@@ -69,7 +67,7 @@ async def test_a_late_repeat_is_found_in_the_history(club, courier):
 
 
 async def test_a_players_copy_of_a_message_does_not_count_as_its_delivery(club, courier):
-    ann, tried_at = club.person("Ann"), datetime.now(UTC)
+    ann, tried_at = club.person("Ann"), club.now()
     await ann.dm("Turn 3")
     await courier.send(Parcel(address(ann), Message("Turn 3"), "n1", tried_at=tried_at))
     assert ann.inbox[-1].content == "Turn 3"

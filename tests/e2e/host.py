@@ -13,10 +13,11 @@ FLAGPLOT = [sys.executable, "-c", "from bot.cli import main; main()"]
 class Host:
     def __init__(self, standin, folder, **environment):
         """An environment variable given as None is left unset."""
+        self.database_url = f"sqlite:///{folder}/host.db"
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("FLAGPLOT_")}
         ours = {
             "PYTHONPATH": str(Path(__file__).parents[2]),
-            "FLAGPLOT_DATABASE_URL": f"sqlite:///{folder}/host.db",
+            "FLAGPLOT_DATABASE_URL": self.database_url,
             "FLAGPLOT_TAKE_BACK_SECONDS": "0",
             "FLAGPLOT_SEND_GAP_SECONDS": "0",
         }

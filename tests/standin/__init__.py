@@ -10,6 +10,8 @@
 It follows Discord's documentation, and has not been compared with the live service.
 """
 
+from datetime import UTC, datetime
+
 from aiohttp import web
 
 from .faults import SENDS, Fault
@@ -23,8 +25,8 @@ __all__ = ["SENDS", "TOKEN", "Fault", "Person", "StandIn", "until"]
 
 
 class StandIn:
-    def __init__(self):
-        self.world = World()
+    def __init__(self, clock=lambda: datetime.now(UTC)):
+        self.world = World(clock)
         self.gateway = Gateway(self.world)
         self.rest = Rest(self.world, self.gateway)
         self.server = self.add_server("Naval club")

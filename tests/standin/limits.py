@@ -53,12 +53,20 @@ def choice_faults(choices):
         yield "a choice is empty or over 100 characters"
 
 
+def _length(definition):
+    parts = [*definition.get("options", []), *definition.get("choices", [])]
+    own = sum(len(str(definition.get(key, ""))) for key in ("name", "description", "value"))
+    return own + sum(map(_length, parts))
+
+
 def command_faults(command):
     name, options = command["name"], command.get("options", [])
     if len(name) > 32 or not 1 <= len(command["description"]) <= 100:
         yield f"{name}: the name is over 32 characters, or the description over 100"
     if len(options) > 25:
         yield f"{name}: over 25 options"
+    if _length(command) > 8000:
+        yield f"{name}: the definition is over 8,000 characters"
     required = [option.get("required", False) for option in options]
     if required != sorted(required, reverse=True):
         yield f"{name}: a required option follows an optional one"

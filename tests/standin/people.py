@@ -1,6 +1,7 @@
 """What a person can do in Discord: send a DM, run a command, press a button, fill in a form."""
 
 import asyncio
+import re
 import time
 from dataclasses import dataclass, field
 
@@ -71,6 +72,15 @@ class Person:
         answers = [message for exchange in self.exchanges for message in exchange.messages]
         return sorted({*self.inbox, *answers}, key=lambda message: message.id)
 
+    @property
+    def heard(self):
+        """The words of every DM from the bot."""
+        return "\n".join(message.text for message in self.inbox)
+
+    @property
+    def reports(self):
+        return [m for m in self.inbox if m.pictures and re.search(r"· Turn \d+ ·", m.content)]
+
     def close_dms(self, closed=True):
         (self._world.closed_dms.add if closed else self._world.closed_dms.discard)(self.id)
 
@@ -119,6 +129,12 @@ class Person:
         assert not button.get("disabled"), f"{label!r} is disabled"
         data = {"component_type": 2, "custom_id": button["custom_id"]}
         return await self._interact(COMPONENT, data, message.channel, message)
+
+    async def answer(self, label):
+        """Press the newest button with this label that the bot has shown this person."""
+        offered = [m for m in self.seen if any(b.startswith(label) for b in m.buttons)]
+        assert offered, f"No {label!r} in {self.seen}"
+        return await self.press(offered[-1], label)
 
     async def fill(self, exchange, *values):
         """Send the form that an earlier command or button opened."""
@@ -170,6 +186,7 @@ class Person:
     async def _interact(self, kind, data, where, source=None):
         world, channel = self._world, where or self.dms
         interaction_id = world.new_id()
+        assert self._standin.gateway.connected, "Discord loses an interaction with an offline bot"
         exchange = world.exchanges[f"token-{interaction_id}"] = Exchange(channel, source)
         self.exchanges.append(exchange)
         event = {

@@ -2,6 +2,7 @@
 
 import json
 import time
+from copy import copy
 
 from aiohttp import web
 
@@ -29,6 +30,7 @@ class Rest:
         self.faults = []
         self.requests = []  # (monotonic time, "METHOD /path", status)
         self.violations = []  # what the bot did that Discord does not allow
+        self.written = []  # a copy of each message as it was sent, and after each edit
         self.nonce_window_s = 120
         self._nonces = {}
 
@@ -121,6 +123,7 @@ class Rest:
         if files or "attachments" in body:
             message.files = files
         message.flags &= ~LOADING
+        self.written.append(copy(message))
         return message
 
     def _new(self, channel, flags=0):

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 
 import discord
 
@@ -169,7 +169,7 @@ class Message:
 
     @property
     def pictures(self):
-        return [file for file in self.files if file.data.startswith(b"\x89PNG")]
+        return [file for file in self.files if file.name.endswith(".png")]
 
     @property
     def controls(self):
@@ -215,9 +215,9 @@ class Message:
 
 
 class World:
-    def __init__(self):
+    def __init__(self, clock):
         self.url = ""
-        self.now = lambda: datetime.now(UTC)  # a test with its own clock replaces this
+        self.now = clock
         self._last_id = 0
         self.bot = User(self.new_id(), "Flagplot", bot=True)
         self.owner = User(self.new_id(), "Host")

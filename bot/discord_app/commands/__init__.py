@@ -2,6 +2,7 @@
 
 A module lists its commands and groups in `COMMANDS`. One with buttons or forms of its own also has
 `CONTROLS`, which maps the part of a custom_id before the first colon to a handler of the rest.
+To add to another module's group, import the group and decorate: that needs no `COMMANDS`.
 """
 
 import importlib
@@ -20,5 +21,7 @@ def register(tree: app_commands.CommandTree) -> dict[str, Control]:
         module = importlib.import_module(found.name)
         for command in getattr(module, "COMMANDS", ()):
             tree.add_command(command)
-        controls |= getattr(module, "CONTROLS", {})
+        for prefix, control in getattr(module, "CONTROLS", {}).items():
+            if controls.setdefault(prefix, control) is not control:
+                raise ValueError(f"{found.name} takes the custom_id prefix {prefix!r} again")
     return controls

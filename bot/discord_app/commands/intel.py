@@ -3,7 +3,7 @@
 from discord import Interaction, app_commands
 from discord.app_commands import Range
 
-from bot.discord_app.options import Game, Name, in_game
+from bot.discord_app.options import Game, Name, Topic, in_game
 from bot.discord_app.replies import answer, referee_of
 
 
@@ -66,9 +66,7 @@ async def status(interaction: Interaction, game: Game = None) -> None:
 
 @app_commands.command(name="help")
 @in_game
-async def help_(
-    interaction: Interaction, topic: Range[str, 1, 100] | None = None, game: Game = None
-) -> None:
+async def help_(interaction: Interaction, topic: Topic | None = None, game: Game = None) -> None:
     """How to begin, and the orders you can give.
 
     Args:
