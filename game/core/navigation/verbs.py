@@ -3,7 +3,6 @@
 from game.core.orders.model import HELM
 from game.core.orders.verbs import Form, Verb
 
-
 _AT = "[at {speed:speed}]"
 _SAY_AT = "[ at {speed}]"
 

@@ -45,7 +45,7 @@ def reach_nm(weapon: Weapon, domain: Domain, altitude: Altitude | None = None) -
     if altitude is None:
         return weapon.range_nm
     if weapon.kind == "guided" and weapon.guidance != "command" and weapon.speed_kt <= GLIDE_KT:
-        return weapon.range_nm / 2 ** (3 - min(3, max(1, level(altitude))))
+        return weapon.range_nm * (0.25, 0.25, 0.5, 1, 1)[level(altitude)]
     lofted = weapon.kind == "aam" or level(weapon.altitude) >= 3
     return weapon.range_nm / (2 if lofted and level(altitude) <= 1 else 1)
 

@@ -29,6 +29,8 @@ class Harm:
     """What has been done to a unit (chapter 7)."""
 
     points: int = 0
+    flooded: int = 0
+    """How many of those were lost to flooding."""
     broken: list[str] = field(default_factory=list)
     """Sensors and weapons, a weapon once for each mount lost."""
     no_director: list[str] = field(default_factory=list)

@@ -275,6 +275,7 @@ def _facts(rules: Rules, craft: Craft, now: int) -> dict[str, JsonValue]:
         and not (state and state.returning)
         and rules.platform(craft).kind != "site",
         "damage": harm.points,
+        "flooded": harm.flooded,
         "broken": [*harm.broken, *["engines"] * harm.engine_hits, *["rudder"] * harm.rudder],
         "ablaze": bool(harm.ablaze_turns),
     }

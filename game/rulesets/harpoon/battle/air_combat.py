@@ -73,8 +73,9 @@ def _shoot_from_afar(
 
 
 def _dogfight(battle: Battle, duels: dict[str, Craft]) -> None:
-    """The highest successful roll for position shoots first (6.3.3.3.2)."""
-    shots = []
+    """Each rolls for a firing position, and one that is shot down first loses its shot."""
+    rolls: dict[str, tuple[int, float]] = {}
+    able: dict[str, list[Weapon]] = {}
     for attacker, enemy in duels.items():
         craft = battle.world.crafts[attacker]
         assert craft.flight and enemy.flight
@@ -92,22 +93,22 @@ def _dogfight(battle: Battle, duels: dict[str, Craft]) -> None:
             + _opening_edge(battle, craft, enemy) * opening
         )
         own, theirs = profile.agility(battle.rules, craft), profile.agility(battle.rules, enemy)
-        able = [
-            weapon
+        chances = [
+            (antiair.position_pct(battle.book, weapon.aspect, own, theirs) + edge, weapon)
             for weapon in _weapons(battle, craft)
             if not weapon.least_nm
-            and roll <= antiair.position_pct(battle.book, weapon.aspect, own, theirs) + edge
         ]
-        if able:
-            best = max(able, key=lambda weapon: weapon.ata / (1 if weapon.dogfight else 2))
-            shots.append((roll, craft, enemy, best))
+        rolls[attacker] = roll, max((chance for chance, _ in chances), default=0)
+        able[attacker] = [weapon for chance, weapon in chances if roll <= chance]
     attacked: list[str] = []
-    for _, craft, enemy, weapon in sorted(shots, key=lambda shot: (-shot[0], shot[1].id)):
+    for attacker in antiair.firing_order(rolls):
+        craft, enemy = battle.world.crafts[attacker], duels[attacker]
         down = [hit.target.id for hit in battle.hits]
         if craft.gone or enemy.gone or craft.id in down or enemy.id in down:
             continue
         if attacked.count(enemy.id) < MOST_ATTACKERS:
             attacked.append(enemy.id)
+            weapon = max(able[attacker], key=lambda one: one.ata / (1 if one.dogfight else 2))
             track = battle.track_on(craft, enemy.id)
             shot = launch(
                 battle, craft, weapon, 1, craft.course_deg, enemy.id, track, " in a dogfight"

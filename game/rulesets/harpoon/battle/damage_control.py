@@ -42,6 +42,7 @@ def _spread(battle: Battle, craft: Craft) -> None:
     harm, dp = craft.harm, profile.points(battle.rules, craft)
     points = max(1, half_up(dp * sum(harm.fires + harm.floods) / 100))
     harm.points += points
+    harm.flooded += points * sum(harm.floods) // sum(harm.fires + harm.floods)
     steps: list[Step] = []
     harm.fires = _fight(battle, craft, "fire", harm.fires, steps)
     harm.floods = _fight(battle, craft, "flooding", harm.floods, steps)

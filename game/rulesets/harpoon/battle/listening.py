@@ -152,10 +152,7 @@ class Listening:
             found
             for heard in self._heard.values()
             for bearing, loudness, found in heard
-            if any(
-                louder > loudness and abs(turn_deg(bearing, other)) <= sonar.MASKING_DEG
-                for other, louder, _ in heard
-            )
+            if any(louder > loudness and sonar.masks(other, bearing) for other, louder, _ in heard)
         ]
 
     def work_up(self, source: Source, hold: Hold, returns: list[Return]) -> None:

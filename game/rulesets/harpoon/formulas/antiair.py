@@ -1,5 +1,6 @@
 """Shooting at aircraft and missiles (6.3.3, 6.4.1)."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import floor
 
@@ -80,7 +81,8 @@ def gun_kill(
     }
     for label, applies in halvings.items():
         if applies:
-            chance.times(0.5, label).value = floor(chance.value)
+            chance.times(0.5, label)
+            chance.value = floor(chance.value)
     chance.times(0.75 if level(target.altitude) >= 3 else 1, "High altitude")
     chance.plus(-10 if target.speed_kt > FAST_KT else 0, "Over 1,000 kt")
     chance.plus(-15 if target.weaving else 0, "Terminal manoeuvres", "6.4.1.7")
@@ -114,6 +116,12 @@ def missile_reach_nm(
 def position_pct(book: Book, shot: str, own_ata: float, enemy_ata: float) -> float:
     """The chance of a firing position in a dogfight (6.3.3.3.1)."""
     return (book.cell("dogfight", shot, "base") + own_ata - enemy_ata) * 10
+
+
+def firing_order(rolls: Mapping[str, tuple[int, float]]) -> list[str]:
+    """Given each aircraft's roll and chance of a position: the highest success first (6.3.3.3.2)."""
+    able = [name for name, (roll, chance) in rolls.items() if roll <= chance]
+    return sorted(able, key=lambda name: (-rolls[name][0], name))
 
 
 def _ecm(book: Book, generation: int, seeker: int) -> float:

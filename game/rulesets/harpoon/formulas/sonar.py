@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from game.core.geo.sphere import turn_deg
 from game.rulesets.harpoon.book import Book
 from game.rulesets.harpoon.catalogue import BANDS, SOLUTIONS, Band, Noise, Sensor, Solution
 from game.rulesets.harpoon.formulas.working import Working
@@ -90,6 +91,10 @@ def zones_reached(book: Book, band: Band, loud: float, own_share: float) -> int:
 def in_zone(distance_nm: float, spacing_nm: float, zones: int) -> bool:
     ring = round(distance_nm / spacing_nm)
     return 1 <= ring <= zones and abs(distance_nm - ring * spacing_nm) <= ring * spacing_nm / 20
+
+
+def masks(louder_deg: float, quieter_deg: float) -> bool:
+    return abs(turn_deg(louder_deg, quieter_deg)) <= MASKING_DEG
 
 
 def hears_ping(listener: Sensor, pinger: Sensor) -> bool:
