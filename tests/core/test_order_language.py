@@ -124,6 +124,7 @@ def test_a_bad_line_is_explained_and_nothing_of_it_is_kept(typed, cause):
 def test_a_refusal_s_example_works():
     example = read("Seahawk 1: fire lots").refused[0].example
     assert said(example) == ["Seahawk 1: fire 1 Harpoon at T1"]
+    assert read("Ajax: sped 20").refused[0].example == "Ajax: speed 6"
 
 
 @pytest.mark.parametrize("heading", ["Spedy:", "Spedy", "# Spedy"])

@@ -8,6 +8,7 @@ from game.core.orders.model import Condition
 from game.core.orders.patterns import Draft, drafts, openers
 from game.core.orders.scan import Scan
 from game.core.orders.verbs import Verb
+from game.core.text import closest
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,9 @@ def read_items(
             if (rest := onward(end, item)) is not None:
                 return [item, *rest]
         dead_ends.add(at)
+        if scan.miss.at == at and scan.miss.verb is None:
+            near = closest(scan.text(at), openers(verbs))
+            scan.miss.verb = next((verb for verb in verbs if near in openers([verb])), None)
         if isinstance(after, Draft) and scan.miss.at == at and scan.miss.verb is None:
             # Words left over are most likely meant for the command before them.
             scan.miss.verb = after.verb
