@@ -21,6 +21,7 @@ from game.core.view import PUBLIC
 
 DOOR = "demo"
 CHANNEL = Place(DOOR, "channel")
+_INTEREST = {"contact": 1, "identified": 1, "result": 2, "fire": 3, "attack": 3}
 _OURS = re.compile(r"turn-\d{3}(-\w+)?(-\d+)?\.(txt|png)")
 
 
@@ -109,7 +110,7 @@ async def _play(
     seed: str,
     say: Callable[[str], None],
 ) -> int:
-    """Returns the turn in which the first side was told most."""
+    """Returns the turn in which the first side saw most action."""
     service = Service(referee, [courier])
     service.door_open(DOOR)
 
@@ -135,7 +136,7 @@ async def _play(
         if game.paused:
             raise Refusal(f"The demo stopped: {game.paused}.")
         if courier.turn:
-            news.append(len(views[0].events) * (not public.over))
+            news.append(sum(_INTEREST.get(e.kind, 0) for e in views[0].events) * (not public.over))
             held = ", ".join(f"{view.side} {len(view.contacts)}" for view in views)
             say(f"Turn {public.turn}, {public.clock.say(public.time_s)}. Contacts: {held}.")
         if public.outcome:

@@ -96,8 +96,11 @@ def take(table: Table, text: str, letter: Letter | None = None, *, edited: bool 
             notes.append(
                 "You are not marked ready, as a line was refused. Mend it, or press Ready."
             )
-        elif directive in ("ready", "unready"):
-            set_ready(table, seat, directive == "ready")
+        elif directive == "ready":
+            set_ready(table, seat, True)
+        elif directive == "unready":
+            set_ready(table, seat, False)
+            notes.append("You are not ready now. Your orders stay.")
 
     looks = [_LOOKS[one](table) for one in dict.fromkeys(sheet.directives) if one in _LOOKS]
     if looks and len(looks) == len(sheet.directives) and not (sheet.orders or refused or notes):

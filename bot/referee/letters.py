@@ -98,7 +98,7 @@ class Letters(UseCases):
         text = intake.text_of(letter.text, letter.files)
         if key_of(text) == "games":
             return self._reply(session, row, list_games(self.office, session, player))
-        if named := re.match(r"\s*game\b:?[ \t]+(\S.*)\n?", text, re.IGNORECASE):
+        if named := re.match(r"\s*game:?[ \t]+([^\s:][^:\n]*)(?:\n|$)", text, re.IGNORECASE):
             caller, text = replace(caller, game=named[1]), text[named.end() :]
         try:
             stays = row.game_id if not named else None

@@ -98,9 +98,10 @@ class Lobby(UseCases):
             check_may_see(table, player, wanted.key)
             if table.crew(wanted.key):
                 what = f"to join {name} as a captain, and so to see its secrets"
-                return propose(
+                asked = propose(
                     table, "captain", what, [wanted], player_id=player.id, side=wanted.key
                 )
+                return Message(f"{name} has a commander, so you would be a captain. {asked.text}")
             _command(table, wanted)
             return said(table, f"You command {name} in {table.name}. {_what_next(table)}")
 
@@ -252,7 +253,8 @@ def _seat_organiser(table: Table, wanted: NewGame) -> str:
         for side in table.free_sides:
             side.computer = True
         _begin_if_full(table)
-    return f"{text} {_what_next(table)}"
+    text += f" {_what_next(table)}"
+    return text + " The Join buttons are on its status message." * bool(table.free_sides)
 
 
 def _command(table: Table, side: Side) -> None:
@@ -283,7 +285,7 @@ def _what_next(table: Table) -> str:
         return "Your briefing is coming by direct message; `/briefing` and `/report` show it too."
     if table.game.teams:
         return "It starts when the organiser presses Start."
-    return "It starts when every side is taken: the Join buttons are on its status message."
+    return "It starts when every side is taken."
 
 
 def _listed(table: Table) -> str:

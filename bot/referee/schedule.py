@@ -89,7 +89,7 @@ def read_schedule(text: str) -> Schedule:
         raise Refusal(f"Name the time zone too, as in `{hour:02}:{minute:02} Europe/London`.")
     return Schedule(
         at=time(hour, minute),
-        zone=_zone("_".join(zone_words)),
+        zone=_zone("_".join(zone_words), text),
         weekdays=tuple(sorted(weekdays or range(7))),
     )
 
@@ -167,7 +167,7 @@ def _zones() -> dict[str, str]:
     return cities | {name.lower(): name for name in names} | {"utc": "UTC", "gmt": "UTC"}
 
 
-def _zone(word: str) -> str:
+def _zone(word: str, typed: str) -> str:
     if word in _zones():
         return _zones()[word]
     nearest = process.extractOne(word[:60], list(_zones()), score_cutoff=80)
@@ -176,4 +176,4 @@ def _zone(word: str) -> str:
         if nearest and len(word) > 4
         else "Name it by region and city, such as `America/New_York`."
     )
-    raise Refusal(f"I do not know the time zone {quoted(word)}. {hint}")
+    raise Refusal(f"I do not know the time zone in {quoted(typed)}. {hint}")

@@ -18,6 +18,7 @@ from storage import queries
 REFUSALS_IN_A_ROW = 5
 """So many inboxes do not close at once: the door itself is refusing the bot."""
 REFUSED_PAUSE = timedelta(minutes=30)
+FAULT_PAUSE = timedelta(seconds=30)
 
 
 class Loop:
@@ -48,6 +49,7 @@ class Turns(Loop):
         super().__init__()
         self._office = referee.office
         self._open_since = open_since
+        self._failed_at: dict[int, datetime] = {}
 
     async def one_pass(self) -> bool:
         due = iter(await asyncio.to_thread(self._due))
@@ -62,7 +64,8 @@ class Turns(Loop):
         with self._office.database.read() as session:
             now = self._office.clock()
             self.next_at = queries.next_wake(session, now)
-            return queries.games_due(session, now)
+            self._failed_at = {g: at for g, at in self._failed_at.items() if now - at < FAULT_PAUSE}
+            return [one for one in queries.games_due(session, now) if one not in self._failed_at]
 
     def _attend(self, game_id: int) -> bool:
         """A game waits while orders for it could be lying unread behind a shut door."""
@@ -75,6 +78,7 @@ class Turns(Loop):
             attend(self._office, game_id, max(filter(None, since), default=table.game.created_at))
         except Exception as error:
             log_fault(error, "attending to a game")
+            self._failed_at[game_id] = self._office.clock()
             return False
         return True
 

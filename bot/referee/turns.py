@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from sqlalchemy.exc import OperationalError
+
 from bot.referee.consent import let_lapse, pass_unopposed
 from bot.referee.deadlines import pause
 from bot.referee.endings import end_game
@@ -72,39 +74,35 @@ def attend(office: Office, game_id: int, listening_since: datetime) -> None:
 
 def run_turn(office: Office, game_id: int) -> None:
     """Run the turn if its moment has come. One that fails pauses its game, with orders intact."""
-    for attempt in range(UNLOCKED_ATTEMPTS + 1):
+    try:
+        _run_turn(office, game_id)
+    except OperationalError:
+        raise  # the database is at fault, not the game, and the clock will come back to it
+    except Exception as error:
+        reference = log_fault(error, "running a turn")
+        with office.keeping(game_id) as table:
+            if is_time(table):
+                pause(
+                    table,
+                    f"turn {table.game.turn} failed on my side (the host's reference is "
+                    f"`{reference}`), and the organiser's `/game resume` tries it again",
+                )
+
+
+def _run_turn(office: Office, game_id: int) -> None:
+    for _ in range(UNLOCKED_ATTEMPTS):
         with office.looking_at(game_id) as table:
             if not is_time(table):
                 return
-            version = table.game.version
-            job = _job(table) if attempt < UNLOCKED_ATTEMPTS else None
-        outcome = _resolved(office, job) if job else None
+            version, job = table.game.version, _job(table)
+        inputs, result = office.workers.resolve(job)
         with office.keeping(game_id) as table:
-            if not is_time(table) or (outcome and table.game.version != version):
-                continue
-            # Someone who keeps sending orders must not be able to hold the turn up for ever.
-            outcome = outcome or _resolved(office, _job(table))
-            if isinstance(outcome, str):
-                _stop_for_fault(table, outcome)
-            else:
-                _store(table, *outcome)
-            return
-
-
-def _resolved(office: Office, job: Job) -> tuple[TurnInputs, TurnResult] | str:
-    """The turn, or the reference of the fault that stopped it."""
-    try:
-        return office.workers.resolve(job)
-    except Exception as error:
-        return log_fault(error, "resolving a turn")
-
-
-def _stop_for_fault(table: Table, reference: str) -> None:
-    pause(
-        table,
-        f"turn {table.game.turn} failed on my side (the host's reference is `{reference}`), and "
-        "the organiser's `/game resume` tries it again",
-    )
+            if is_time(table) and table.game.version == version:
+                return _store(table, inputs, result)
+    # Someone who keeps sending orders must not be able to hold the turn up for ever.
+    with office.keeping(game_id) as table:
+        if is_time(table):
+            _store(table, *office.workers.resolve(_job(table)))
 
 
 def _job(table: Table) -> Job:

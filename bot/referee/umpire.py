@@ -6,7 +6,7 @@ from bot.referee.endings import declare
 from bot.referee.errors import Refusal
 from bot.referee.messages import Message, literal
 from bot.referee.office import UseCases, enrol
-from bot.referee.people import Caller, Person
+from bot.referee.people import Caller, Person, key_of
 from bot.referee.posts import announce, log, said, tell, who
 from bot.referee.record import EDIT, result_of
 from bot.referee.rollback import already_seen, roll_back, turn_to_reopen
@@ -84,26 +84,21 @@ class Umpire(UseCases):
     def edit(self, caller: Caller, text: str) -> Message:
         """Change or add a unit, or plant a false contact. Empty text gives the syntax."""
         with self.office.writing(caller) as table:
-            seat, record, game = table.as_umpire(), table.record, table.game
+            seat, game = table.as_umpire(), table.game
             table.must_be_running()
             if not text.strip():
-                return said(table, f"An edit is one of:\n{code_block(SYNTAX.splitlines())}")
-            held, turn = game.held, game.turn
-            if held and game.forced:
+                return said(
+                    table, f"An edit is one of:\n{code_block([*SYNTAX.splitlines(), 'undo'])}"
+                )
+            if game.held and game.forced:
                 raise Refusal("The turn is being run again with your last edit. Try in a moment.")
-            state = result_of(record.turn(turn) if held else record.latest).state
-            edit = record.match.read_edit(
-                state, checked(text), [] if held else record.edits("edit")
-            )
-            record.submit(
-                seat, "afterwards" if held else "edit", EDIT.dump_json(edit).decode(), table.now
-            )
-            _note(table, literal(edit.summary))
-            game.forced |= held
-        if held:
-            run_turn(self.office, game.id)
-        timing = f"It is part of held turn {turn}" if held else f"It applies as turn {turn} begins"
-        return Message(f"{literal(edit.summary)}. {timing}.").fitted()
+            done = _undo_edit(table) if key_of(text) == "undo" else _make_edit(table, seat, text)
+            _note(table, done)
+            game.forced |= game.held
+        if not game.held:
+            return Message(f"{done} Edits apply as turn {game.turn} begins.").fitted()
+        run_turn(self.office, game.id)
+        return Message(f"{done} Held turn {game.turn} has been run again with that.").fitted()
 
     def inject(self, caller: Caller, side: str, text: str) -> Message:
         """Send a side a message."""
@@ -172,6 +167,25 @@ class Umpire(UseCases):
             _note(table, literal(verdict))
             declare(table, verdict, [side.key for side in won])
             return said(table, f"{table.name} is over. {table.game.result}")
+
+
+def _make_edit(table: Table, seat: Seat, text: str) -> str:
+    record, game = table.record, table.game
+    state = result_of(record.turn(game.turn) if game.held else record.latest).state
+    edit = record.match.read_edit(state, checked(text), [] if game.held else record.edits("edit"))
+    kind = "afterwards" if game.held else "edit"
+    record.submit(seat, kind, EDIT.dump_json(edit).decode(), table.now)
+    return f"{literal(edit.summary)}."
+
+
+def _undo_edit(table: Table) -> str:
+    kinds = ["afterwards"] if table.game.held else ["afterwards", "edit"]
+    for kind in kinds:
+        if made := table.record.edits(kind):
+            table.record.submissions(kind)[-1].withdrawn = True
+            table.game.version += 1
+            return f"Withdrew the edit “{literal(made[-1].summary)}”."
+    raise Refusal("You have made no edit to undo. An earlier one needs a rollback.")
 
 
 def _note(table: Table, what: str) -> None:

@@ -3,6 +3,8 @@ import logging
 import pytest
 
 from renders.plot import Plot
+from storage.database import Database
+from storage.tables import Row
 from tests.referee.club import Club
 
 
@@ -12,20 +14,29 @@ def sketch(view, *, small=False, extra=(), **_):
     return Plot(f"{view.turn}.png", drawn.encode(), "", view.turn, view.viewpoint)
 
 
-@pytest.fixture
-def database_url(tmp_path):
-    """A new, empty database at each call."""
-    return lambda name="club": f"sqlite:///{tmp_path}/{name}.db"
+@pytest.fixture(scope="session")
+def databases(tmp_path_factory):
+    """Two, for twin games. Opening one for each test would cost more than most tests do."""
+    folder = tmp_path_factory.mktemp("referee")
+    opened = {url: Database(url) for url in (f"sqlite:///{folder}/{name}.db" for name in "ab")}
+    yield opened
+    for database in opened.values():
+        database.close()
 
 
 @pytest.fixture
-def open_club(database_url, monkeypatch):
+def open_club(databases, monkeypatch):
+    monkeypatch.setattr("bot.referee.office.Database", databases.get)
     for module in ("dispatches", "intel"):
         monkeypatch.setattr(f"bot.referee.{module}.draw_plot", sketch)
     clubs = []
 
     def opened(**settings):
-        clubs.append(Club(database_url(f"club{len(clubs)}"), **settings))
+        url = list(databases)[len(clubs)]
+        with databases[url].write() as session:
+            for table in reversed(Row.metadata.sorted_tables):
+                session.exec(table.delete())
+        clubs.append(Club(url, **settings))
         return clubs[-1]
 
     yield opened

@@ -47,6 +47,8 @@ def test_the_last_ready_can_be_taken_back_and_tells_nothing_of_the_enemy(open_cl
     club.wait(minutes=5)
     bob.do("orders.ready")
     club.wait(seconds=59)
+    assert "not ready now" in bob.write("unready").text
+    bob.write("ready")
     ann.write("Ajax: stop")  # any change clears Ready
     club.wait(minutes=5)
     assert club.row().turn == 1

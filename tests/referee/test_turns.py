@@ -5,10 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from sqlalchemy.exc import OperationalError
 
-from bot.referee import Caller, Refusal
+from bot.referee import Caller, NewGame, Refusal
 from bot.referee import workers as workers_module
 from bot.referee.turns import attend
+from game.core import registry
 from game.core.archive import read_archive, verify
 from game.core.view import Outcome
 from storage.tables import Turn
@@ -152,3 +154,26 @@ def test_a_started_service_runs_a_deadline_by_itself(open_club):
     club.loop.run_until_complete(run())
     club.loop.run_until_complete(club.loop.shutdown_default_executor())
     assert "Turn 1" in ann.reports[1].text
+
+
+def test_a_database_fault_pauses_nothing_and_the_turn_runs_later(club, monkeypatch, caplog):
+    club.game()
+
+    def disk_full():
+        raise OperationalError("", None, OSError("database or disk is full"))
+
+    while_resolving(monkeypatch, disk_full)
+    club.wait(hours=24)
+    assert (club.row().turn, club.row().paused) == (1, None) and "OperationalError" in caplog.text
+    club.wait(seconds=30)
+    assert club.row().turn == 2
+
+
+def test_a_whole_battle_is_stored_in_under_two_megabytes(club):
+    [scenario] = [one for one in registry.scenarios() if one.demo]
+    club.referee.local.open(scenario, NewGame(scenario.id, "g", "none"), SEED, scenario.playable)
+    while club.row().phase == "running":
+        club.referee.local.advance("g")
+    turns = club.rows(Turn)
+    assert len(turns) > 3 and sum(len(turn.inputs + turn.result) for turn in turns) < 1_500_000
+    assert verify(club.referee.local.archive("g")).result == "verified"

@@ -58,10 +58,13 @@ def test_a_held_turn_is_seen_and_changed_by_the_umpire_alone_until_released(club
     assert "with the umpire" in ann.write("Ajax: stop").text
     uma.do("umpire.edit", "add blue Hood: sloop at 0130")
     uma.do("umpire.edit", "contact blue: 0909 as periscope")
+    uma.do("umpire.edit", "add blue Mistake: sloop at 0131")
+    uma.do("umpire.edit", "undo")
     club.wait(days=3)
     assert "Hood" in uma.do("umpire.view", "blue").text and "Hood" not in ann.heard
     uma.press(uma.reports[-1], "Release")
     assert "Hood" in ann.reports[-1].text and "periscope" in ann.reports[-1].text
+    assert "Mistake" not in ann.heard
     assert len(ann.reports) == 2 and club.row().deadline > club.now
 
     club.turn(ann, bob)
