@@ -18,7 +18,7 @@ def test_an_offset_measures_back_the_same_even_over_the_date_line(start, bearing
     )
 
 
-@pytest.mark.parametrize("shape", ["hex", "square"])
+@pytest.mark.parametrize("shape", ["hex", "hexrows", "square"])
 def test_cells_lines_and_zones_agree(shape):
     grid = Grid(shape=shape, columns=9, rows=9)
     zones = ZoneMap(grid=grid, centre=(5, 60), unit_nm=36)
@@ -40,3 +40,16 @@ def test_closest_approach_and_intercept():
 def test_a_bearing_alone_cannot_be_measured_to():
     with pytest.raises(Refusal, match="only a bearing"):
         measure(VIEW, "Ajax", "T2")
+
+
+def test_hexes_in_rows_are_numbered_by_row_and_then_from_the_east():
+    grid = Grid(shape="hexrows", columns=45, rows=33)
+    at = grid.cell_numbered
+    around = {n: " ".join(map(grid.number, grid.neighbours(at(n)))) for n in ("1723", "1823")}
+    assert around["1723"] == "1722 1822 1823 1724 1623 1622"
+    assert around["1823"] == "1822 1923 1924 1824 1724 1723"
+    assert grid.distance(at("0101"), at("3345")) == 60
+    for cell in grid.within(at("1723"), 3):
+        x, y = grid.centre(cell)
+        inside = [(x + 0.9 * (cx - x), y + 0.9 * (cy - y)) for cx, cy in grid.corners(cell)]
+        assert {grid.cell_at(point) for point in inside} == {cell}
