@@ -1,0 +1,31 @@
+"""Up Scope!: submarine against escort on a hex map, 1915 to 1983."""
+
+from pathlib import Path
+
+from game.core.reference import Tables
+from game.core.ruleset import Ruleset
+from game.rulesets.upscope.engine import UpScopeEngine
+from game.rulesets.upscope.staff import UpScopeStaff
+from game.rulesets.upscope.verbs import VERBS
+
+
+def _contact_words(tables: Tables) -> list[str]:
+    classes = [card for name in ("ships", "modern") for card in tables[name].values()]
+    return [*dict.fromkeys(card["kind"] for card in classes), "torpedo"]
+
+
+RULESET = Ruleset(
+    id="upscope",
+    title="Up Scope!",
+    version=1,
+    folder=Path(__file__).parent,
+    engine=UpScopeEngine,
+    staff=UpScopeStaff,
+    verbs=VERBS,
+    contact_words=_contact_words,
+    options=(
+        ("open-surface", "Ships and aircraft are always on the submarine's plot, as on the table."),
+        ("broaching", "A boat that fires from periscope depth may break surface (7.27)."),
+        ("reloading", "Torpedo tubes are reloaded, two at a time (7.28)."),
+    ),
+)

@@ -1,0 +1,130 @@
+"""The data files, as types."""
+
+from typing import Any, Literal, TypeVar
+
+from game.core.errors import Refusal
+from game.core.model import Frozen
+from game.core.reference import Tables
+from game.core.text import shorten, squash, suggestion
+
+UNLIMITED = 999
+CAPITAL_KINDS = ("battleship", "carrier", "cruiser")
+AIRCRAFT_KINDS = ("helicopter", "aeroplane")
+
+Crew = Literal["A", "B", "C"]
+Sea = Literal["calm", "medium", "heavy"]
+
+
+class Sourced(Frozen):
+    source: str
+    house: list[str] = []
+    """House fields of an entry that otherwise comes from the book."""
+
+
+class Dated(Sourced):
+    nations: list[str] = []
+    since: str
+    """A month, as `1943-06`, so that text order is date order."""
+
+
+class VesselClass(Sourced):
+    kind: str
+    nation: str = ""
+    speed: int
+    durability: int
+    target_type: str = "submarine"
+    gun: int = 0
+    later_gun: tuple[str, int] | None = None
+    charges: int = 0
+    patterns: list[str] = []
+    double: bool = False
+    thrower: str = ""
+    submerged_speed: int = 0
+    safe_depth: int = 0
+    bow_tubes: int = 0
+    stern_tubes: int = 0
+    torpedoes: int = 0
+    active: int = 0
+    passive: int = 0
+    both_searches: bool = False
+    towed_array: bool = False
+    """The book's asterisk: speed does not spoil its passive search."""
+    evasion: int = 0
+    defence: str = ""
+    weapons: dict[str, int] = {}
+    aircraft: dict[str, int] = {}
+
+
+class Charge(Dated):
+    rating: int
+    depth: int
+    patterns: list[str] = []
+
+
+class Torpedo(Dated):
+    rating: int
+    runs: list[tuple[int, int]]
+    power: Literal["steam", "electric"]
+    guidance: Literal["", "homing", "zig-zag"] = ""
+    usual: bool = False
+
+
+class ModernWeapon(Sourced):
+    accuracy: str
+    range: int
+    ships_only: bool = False
+
+
+class Equipment(Dated):
+    range: int = 0
+    fast_range: int = 0
+    improved: bool = False
+    finds_depth: bool = False
+    lays_guns: bool = False
+    bonus: int = 0
+
+
+S = TypeVar("S", bound=Sourced)
+D = TypeVar("D", bound=Dated)
+
+
+def _read(model: type[S], entries: dict[str, Any]) -> dict[str, S]:
+    return {name: model.model_validate(entry) for name, entry in entries.items()}
+
+
+def in_service(entries: dict[str, D], nation: str, month: str) -> dict[str, D]:
+    return {
+        name: entry
+        for name, entry in entries.items()
+        if entry.since <= month and (not entry.nations or nation in entry.nations)
+    }
+
+
+class Book:
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables["tables"]
+        self.historical = _read(VesselClass, tables["ships"] | tables["submarines"])
+        self.modern = _read(VesselClass, tables["modern"])
+        self.classes = self.historical | self.modern
+        weapons = tables["weapons"]
+        self.charges = _read(Charge, weapons["charges"])
+        self.special = _read(Charge, weapons["special"])
+        self.torpedoes = _read(Torpedo, weapons["torpedoes"])
+        self.modern_weapons = _read(ModernWeapon, weapons["modern"])
+        self.equipment = {kind: _read(Equipment, s) for kind, s in tables["equipment"].items()}
+
+    def rows(self, table: str) -> list[list[Any]]:
+        rows: list[list[Any]] = self._tables[table]["rows"]
+        return rows
+
+    def value(self, table: str, key: str | int, column: str = "") -> int:
+        """From the row that begins with `key`; its second cell if no column is named."""
+        place = self._tables[table]["columns"].index(column) if column else 1
+        return int(next(row[place] for row in self.rows(table) if row[0] == key))
+
+    def class_named(self, typed: str, modern: bool) -> str:
+        known = self.modern if modern else self.historical
+        for name in known:
+            if squash(name) == squash(typed):
+                return name
+        raise Refusal(f"There is no class “{shorten(typed)}”.{suggestion(typed, known)}")

@@ -1,0 +1,1 @@
+"""The stages of a game-turn, acting on the true world."""

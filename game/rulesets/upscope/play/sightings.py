@@ -1,0 +1,123 @@
+"""How one vessel appears on another's plot."""
+
+from collections.abc import Iterable
+
+from game.core.contacts import Bearing, Sighting
+from game.core.events import Workings
+from game.core.tracks import Observation
+from game.rulesets.upscope import hexes
+from game.rulesets.upscope.conning.bridge import depth_words
+from game.rulesets.upscope.hexes import Hex
+from game.rulesets.upscope.paths import STEADY
+from game.rulesets.upscope.play.round import Round
+from game.rulesets.upscope.world import Vessel
+
+_WHOLE_GAME_S = 86_400
+
+
+def identified(
+    play: Round,
+    observer: Vessel,
+    target: Vessel,
+    sensor: str,
+    rule: str,
+    *,
+    time_s: int | None = None,
+    place: Hex | None = None,
+    knows_speed: bool = True,
+    knows_depth: bool = True,
+    also: tuple[str, ...] = (),
+    workings: Workings | None = None,
+) -> Observation:
+    """A face-up counter: its hex, facing, class and name."""
+    theatre = play.theatre
+    modern, move = theatre.scene.modern, play.moves.get(target.name)
+    details = [f"speed {target.speed}"] * (knows_speed and not target.flies)
+    if not modern:
+        details += [f"after {move.helm}"] if move and move.helm != STEADY and knows_speed else []
+        details += [depth_words(target.depth)] * (knows_depth and target.is_boat)
+    sighting = Sighting(
+        time_s=play.end_s if time_s is None else time_s,
+        observer=observer.name,
+        sensor=sensor,
+        domain="submarine" if target.is_boat else "air" if target.flies else "surface",
+        point=theatre.board.point(place or target.hex),
+        course_deg=None if modern else hexes.course_deg(target.facing),
+        speed_kt=theatre.knots(target.speed) if knows_speed and not target.flies else None,
+        identity="hostile",
+        description=f"{target.name} ({target.class_name})",
+        certainty=2,
+        identified=True,
+        words=[target.kind, target.class_name],
+        detail=", ".join(details),
+        destroyed=target.state == "lost",
+    )
+    return Observation(
+        observer.id,
+        target.id,
+        sighting,
+        target.id,
+        also=also,
+        relink_s=_WHOLE_GAME_S,
+        rule=rule,
+        workings=workings,
+    )
+
+
+def heard(
+    play: Round, listener: Vessel, sources: Iterable[Vessel], reach: int, ranged: bool, quiet: bool
+) -> list[Observation]:
+    """One bearing for each sector with propellers in it, however many there are (8.26)."""
+    sectors: dict[str, list[Vessel]] = {}
+    for source in sorted(sources, key=lambda one: hexes.distance(listener.hex, one.hex)):
+        if source.speed and hexes.distance(listener.hex, source.hex) <= reach:
+            sector = hexes.sector(listener.hex, listener.facing, source.hex)
+            sectors.setdefault(sector, []).append(source)
+    found = []
+    for number, (sector, noisy) in enumerate(sorted(sectors.items())):
+        bands = dict.fromkeys(hexes.band(hexes.distance(listener.hex, one.hex)) for one in noisy)
+        line = Bearing(
+            origin=play.theatre.board.point(listener.hex),
+            bearing_deg=(hexes.course_deg(listener.facing) + hexes.SECTORS[sector]) % 360,
+            reach=reach,
+        )
+        sighting = Sighting(
+            time_s=play.end_s,
+            observer=listener.name,
+            sensor="hydrophones",
+            domain="surface" if listener.is_boat else "submarine",
+            bearings=[line],
+            identity="hostile",
+            description="propeller noise",
+            detail=f"{sector} sector" + "".join(f", {band} range" for band in bands) * ranged,
+        )
+        link = f"heard {listener.id} {number}"
+        found.append(
+            Observation(listener.id, link, sighting, noisy[0].id, quiet=quiet, rule="8.26")
+        )
+    return found
+
+
+def glimpsed(
+    play: Round, observer: Vessel, place: Hex, sensor: str, second: int, boat: Vessel
+) -> Observation:
+    """A hex that a boat has given away, and nothing more."""
+    sighting = Sighting(
+        time_s=play.turn.time_s + second,
+        observer=observer.name,
+        sensor=sensor,
+        domain="submarine",
+        point=play.theatre.board.point(place),
+        identity="hostile",
+        description="submarine",
+        certainty=1,
+        words=["submarine"],
+        detail="depth 1" * (sensor == "broach"),
+    )
+    link = echo_link(sighting.time_s, place)
+    return Observation(observer.id, link, sighting, boat.id, rule="7.27" * (sensor == "broach"))
+
+
+def echo_link(time_s: int, place: Hex) -> str:
+    """The evidence of a nameless contact is only when and where it was."""
+    return f"echo {time_s} {place}"

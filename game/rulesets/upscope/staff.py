@@ -1,0 +1,95 @@
+"""A side's officers: receipts, ordered tracks, odds and the computer's orders."""
+
+from collections.abc import Mapping, Sequence
+
+from game.core.chart import Line, Marker, Shape
+from game.core.dice import Dice
+from game.core.events import Step
+from game.core.orders.model import Command, Order
+from game.core.reference import Tables
+from game.core.ruleset import Staff
+from game.core.view import Unit, View
+from game.rulesets.upscope import computer, odds, review
+from game.rulesets.upscope.book import Book
+from game.rulesets.upscope.chartroom import Chartroom
+from game.rulesets.upscope.conning import aiming, charges, missions
+from game.rulesets.upscope.hexes import Hex
+from game.rulesets.upscope.paths import legal_paths, spelt
+from game.rulesets.upscope.scene import Scene
+from game.rulesets.upscope.theatre import Theatre
+from game.rulesets.upscope.world import Shot
+
+_RUN_DRAWN_HEXES = 16
+
+
+class UpScopeStaff(Staff):
+    def __init__(self, tables: Tables, options: Mapping[str, bool]) -> None:
+        super().__init__(tables, options)
+        self.book = Book(tables)
+        self._last: Chartroom | None = None
+
+    def _room(self, view: View) -> Chartroom:
+        # A preview asks about each unit in turn, with the same view.
+        last = self._last
+        if last and last.view is view:
+            return last
+        scene = Scene.model_validate(view.picture.facts["scene"])
+        same = last and last.theatre.scene == scene
+        room = Chartroom(last.theatre if last and same else Theatre(self.book, scene), view)
+        self._last = room
+        return room
+
+    def review(self, view: View, unit: Unit, command: Command, later: bool) -> Command:
+        return review.review(self._room(view), unit.name, command, later)
+
+    def play(self, view: View, dice: Dice) -> str:
+        return computer.orders(self._room(view), dice)
+
+    def odds(self, view: View, unit: Unit, track: str) -> list[Step]:
+        return odds.against(self._room(view).bridge(unit.name), track) if unit.takes_orders else []
+
+    def preview(self, view: View, unit: Unit, orders: Sequence[Order]) -> list[Shape]:
+        if "scene" not in view.picture.facts or view.side not in view.sides:
+            return []
+        room = self._room(view)
+        board, bridge = room.theatre.board, room.bridge(unit.name)
+        vessel, move = bridge.vessel, room.fleet.moves.get(unit.name)
+        if move is None:
+            return []
+
+        def line(places: Sequence[Hex]) -> list[tuple[float, float]]:
+            return [board.point(place) for place in places if board.holds(place)]
+
+        plan = missions.chosen(bridge)
+        for command in plan:
+            path = spelt(command.word("path"), move.helm) if command.verb == "path" else "?"
+            if path in legal_paths(move.helm, move.speed, room.theatre.radius(vessel)):
+                move = move.model_copy(update={"path": path})
+        legs = move.legs(vessel)
+        route = [vessel.hex, *(move.route or dict.fromkeys(leg.hex for leg in legs))]
+        if bridge.task and bridge.task.verb == "goto" and not move.done:
+            ahead = bridge.task.positions("route")[
+                bridge.waypoints_passed + move.waypoints_passed :
+            ]
+            route += filter(None, map(bridge.hex_of, ahead))
+        shapes: list[Shape] = [Line(style="route", points=line(route))] * (
+            len(set(line(route))) > 1
+        )
+        drops = [
+            *move.drops,
+            *(missions.drop_of(c) for c in plan if c.verb in ("pattern", "throw")),
+        ]
+        for drop in drops:
+            if drop.point <= move.speed:
+                label = charges.say_drop(drop, legs).partition(" at ")[0]
+                point = board.point(charges.falls_in(drop, legs).hex)
+                shapes.append(Marker(style="weapon", point=point, label=label))
+        for command in plan:
+            if command.has("plot"):
+                shot = Shot.model_validate_json(command.word("plot"))
+                row = aiming.row_of(
+                    vessel.hex, vessel.facing, shot.end, shot.helm, _RUN_DRAWN_HEXES
+                )
+                label = f"{shot.count} {shot.end}"
+                shapes.append(Line(style="weapon", points=line([vessel.hex, *row]), label=label))
+        return shapes
