@@ -85,7 +85,7 @@ def test_an_order_is_read_back_as_meant(typed, meaning):
         ("Ajax: speed -5", "not a possible speed"),
         ("Ajax: speed 10-15", "found “15”"),
         ("Ajax: speed 20, radar up", "on or off"),
-        ("Ajax: stop Bandar", "nothing more after “stop”"),
+        ("Ajax: stop Buoy", "nothing more after “stop”"),
         ("Ajax: speed 31", "only 30 kt"),
         ("Ajax: do not fire Harpoon at T1", "found “do”"),
         ("Ajax: fire Harpon at T1", "Did you mean Harpoon?"),
