@@ -1,5 +1,6 @@
 """The host's settings, from the environment and from `.env` in the working directory."""
 
+from datetime import timedelta
 from typing import Literal
 
 from platformdirs import user_data_path
@@ -33,6 +34,10 @@ class Settings(BaseSettings):
     poll_seconds: float = Field(default=15, gt=0)
     outage_minutes: float = Field(default=15, ge=0)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+
+    @property
+    def outage(self) -> timedelta:
+        return timedelta(minutes=self.outage_minutes)
 
     @field_validator("log_level", mode="before")
     @classmethod

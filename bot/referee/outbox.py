@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from bot.referee import dispatches
-from bot.referee.courier import InboxClosed, NotPermitted, Parcel, PlaceGone, Room, Sent
+from bot.referee.courier import InboxClosed, NotPermitted, Parcel, PlaceGone, Room, Sent, TryLater
 from bot.referee.dispatches import Dispatch, WrongRecipient, view_for
 from bot.referee.errors import log, log_fault
 from bot.referee.hosting import lose_place
@@ -64,6 +64,9 @@ class Outbox:
             post.tried_at = post.tried_at or now
             if table and post.kind == "report":
                 _note_report(table, post, now)
+            if table and post.kind == "status" and isinstance(load, Parcel):
+                # A change made since it was loaded counted on this post to carry it.
+                load = replace(load, message=public_status(table))
             player = session.get(Player, post.player_id) if post.player_id else None
             return Attempt(post_id, now, load, bool(player and not player.inbox_closed))
 
@@ -74,8 +77,11 @@ class Outbox:
             if post.player_id:
                 player = session.get_one(Player, post.player_id)
                 player.inbox, player.inbox_closed = sent.inbox or player.inbox, False
-                if post.seat_id:
-                    session.get_one(Seat, post.seat_id).unreachable = False
+                if table and post.seat_id:
+                    seat = session.get_one(Seat, post.seat_id)
+                    seat.unreachable = False
+                    if post.kind == "report" and seat.told_at == attempt.began:
+                        _make_up_for_delay(table, post, seat)
             elif table and isinstance(attempt.load, Room):
                 table.side(Draft.stored_in(post).text).room = sent.id
             elif table and isinstance(attempt.load, Parcel) and attempt.load.to == table.place:
@@ -97,8 +103,9 @@ class Outbox:
             elif table and isinstance(error, PlaceGone | NotPermitted):
                 _place_failed(table, post, attempt, error)
             else:
-                _retry(post, self._office.clock(), error)
-                if table and post.seat_id:
+                if not isinstance(error, TryLater):  # then the whole door waits, not this post
+                    _retry(post, self._office.clock(), error)
+                if post.kind == "report":
                     seat = session.get_one(Seat, post.seat_id)
                     seat.told_at = None if seat.told_at == attempt.began else seat.told_at
 
@@ -220,15 +227,18 @@ def _room(table: Table, draft: Draft) -> Room | None:
 
 
 def _note_report(table: Table, post: Post, now: datetime) -> None:
-    """A player's time runs from when their report goes out, if that was badly late."""
-    seat, game = _seat(table, post), table.game
-    if seat.told_at is not None or _turn(table, post).number != game.turn - 1:
-        return
-    seat.told_at = now
-    slack = timedelta(minutes=table.settings.outage_minutes)
+    seat = _seat(table, post)
+    if seat.told_at is None and _turn(table, post).number == table.game.turn - 1:
+        seat.told_at = now
+
+
+def _make_up_for_delay(table: Table, post: Post, seat: Seat) -> None:
+    """A player's time runs from when their report went out, if that was badly late."""
+    now, deadline = table.now, table.game.deadline
     due = table.schedule.next_deadline(now)
-    cut_short = due and game.deadline and min(now - post.created_at, due - game.deadline) > slack
-    if cut_short and clock_runs(table) and seat.role in PLAYING and post.attempts == 0:
+    if not (due and deadline and clock_runs(table) and seat.role in PLAYING):
+        return
+    if min(now - post.created_at, due - deadline) > table.settings.outage:
         fresh_window(table)
         announce(table, f"My reports went out late. {deadline_line(table)}", to_players=True)
 

@@ -115,9 +115,9 @@ class Deliveries(Loop):
     async def _deliver(self, attempt: Attempt) -> None:
         try:
             sent = await self._carry(attempt.load)
-        except TryLater as later:
-            self._quiet_until = self._office.clock() + timedelta(seconds=later.seconds)
         except Exception as error:
+            if isinstance(error, TryLater):
+                self._quiet_until = self._office.clock() + timedelta(seconds=error.seconds)
             await asyncio.to_thread(self._outbox.failed, attempt, error)
             if isinstance(error, InboxClosed) and attempt.inbox_was_open:
                 await self._count_refusal(attempt.post_id)

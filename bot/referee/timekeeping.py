@@ -130,13 +130,24 @@ def is_time(table: Table) -> bool:
     return game.forced or (clock_runs(table) and due)
 
 
+def _report_is_stuck(table: Table) -> bool:
+    """Someone who owes orders is still to get their report. The outbox gives up in the end."""
+    untold = {s.id for s in table.players if s.told_at is None and owes_orders(table, s)}
+    waiting = queries.posts(table.session, table.game.id, "waiting") if untold else []
+    return any(
+        post.kind == "report" and post.seat_id in untold
+        for post in waiting
+        if table.now - post.created_at > table.settings.outage
+    )
+
+
 def put_back_if_unfair(table: Table, listening_since: datetime) -> None:
     """At the deadline: give more time after an outage, for away dates, or if the game waits."""
     game = table.game
     if game.forced or game.go_at or game.deadline is None or game.deadline > table.now:
         return
     silent = silent_sides(table)
-    outage = listening_since - game.deadline > timedelta(minutes=table.settings.outage_minutes)
+    outage = listening_since - game.deadline > table.settings.outage
     returns = [
         min(seat.away_until for seat in crew if seat.away_until)
         for crew in (table.crew(side.key) for side in silent)
@@ -158,6 +169,10 @@ def put_back_if_unfair(table: Table, listening_since: datetime) -> None:
             f"already sent still count. {deadline_line(table)}",
             to_players=True,
         )
+    elif _report_is_stuck(table):
+        fresh_window(table)
+        text = f"A report is still undelivered, so there is more time. {deadline_line(table)}"
+        announce(table, text, to_players=True)
     elif silent and game.absence == "wait":
         fresh_window(table)
         if game.waiting != "orders":

@@ -74,6 +74,17 @@ def test_a_rate_limit_is_obeyed_and_a_late_report_does_not_eat_the_window(club):
     assert club.public.count("went out late") == 1
 
 
+def test_nobody_misses_a_turn_whose_report_could_not_be_delivered(club, caplog):
+    ann, bob = club.game()
+    failing(club, ConnectionError(), lambda parcel: parcel.to == bob.person)
+    club.turn(ann, bob)
+    club.wait(hours=24)
+    assert club.row().turn == 2 and "still undelivered" in ann.heard
+    failing(club, None, lambda parcel: False)
+    club.wait(hours=6)
+    assert len(bob.reports) == 2 and club.row().deadline == club.now + timedelta(hours=24)
+
+
 def test_refusals_for_everyone_halt_private_messages_and_alert_the_host(club, caplog):
     players = [*club.game(("Ann", "Bob", "Cat")), *club.game(("Dan", "Eve", "Fay"))]
     for player in players:
