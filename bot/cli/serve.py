@@ -67,7 +67,7 @@ async def _run(referee: "Referee", doors: Sequence[Door]) -> None:
         for door in doors
     ]
     every_door = asyncio.gather(*running)
-    with suppress(NotImplementedError):  # Windows has no signal handlers
+    with suppress(NotImplementedError, RuntimeError):  # on Windows, or off the main thread
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, every_door.cancel)
     try:
         await every_door

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+from time import time
 from typing import Any
 
 import discord
@@ -18,6 +19,8 @@ log = logging.getLogger("flagplot")
 
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _RETRY_AFTER_S = 5
+_TICK_S = 0.25
+_SLEPT_S = 30
 
 
 class Tree(app_commands.CommandTree):
@@ -50,11 +53,15 @@ class FlagplotClient(discord.Client):
         )
         self._controls = commands.register(self.tree)
         self.opening: asyncio.Task[None] | None = None
+        self._watch: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:
         await self.tree.sync()
+        self._watch = asyncio.create_task(self._watch_for_sleep())
 
     async def close(self) -> None:
+        if self._watch:
+            self._watch.cancel()
         self._shut()
         await self.direct_messages.close()
         await super().close()
@@ -69,6 +76,15 @@ class FlagplotClient(discord.Client):
 
     async def on_disconnect(self) -> None:
         self._shut()
+
+    async def _watch_for_sleep(self) -> None:
+        """A laptop wakes with a dead connection that looks alive, and with turns overdue."""
+        while True:
+            before = time()
+            await asyncio.sleep(_TICK_S)
+            if time() - before > _SLEPT_S and self.opening:
+                log.warning("This computer seems to have slept. Turns wait until DMs are read.")
+                await self.on_connect()
 
     def _shut(self) -> None:
         if self.opening:

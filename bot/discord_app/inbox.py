@@ -71,7 +71,8 @@ class DirectMessages:
         for pause_s in (0, *_RETRY_AFTER_S):
             await asyncio.sleep(pause_s)
             try:
-                async for message in channel.history(after=inbox.since, limit=None):
+                history = [one async for one in channel.history(after=inbox.since, limit=None)]
+                for message in _not_turned_away(history):
                     await self._pass_on(message)
             except (discord.Forbidden, discord.NotFound):
                 return
@@ -98,6 +99,21 @@ class DirectMessages:
         except Exception as error:
             # The referee does not have this letter, so the answer cannot come from its outbox.
             try:
-                await message.channel.send(**arguments(explain(error)))
+                reference = message.to_reference(fail_if_not_exists=False)
+                await message.channel.send(**arguments(explain(error)), reference=reference)
             except (discord.DiscordException, aiohttp.ClientError, OSError):
                 log.warning("Could not tell a player that their DM was not taken.")
+
+
+def _not_turned_away(history: list[discord.Message]) -> list[discord.Message]:
+    """The bot uses Reply only to say that a DM was not taken. That DM must not count later."""
+    refused_at = {
+        one.reference.message_id: one.created_at
+        for one in history
+        if one.author.bot and one.reference
+    }
+    return [
+        one
+        for one in history
+        if one.id not in refused_at or (one.edited_at and one.edited_at > refused_at[one.id])
+    ]

@@ -12,13 +12,15 @@ also assert that nothing was sent. The clock stands still until `wait`, and ever
 """
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import partial, wraps
 from unittest.mock import patch
 
 import tests.toy  # noqa: F401
 from bot.discord_app.door import DiscordDoor
-from bot.referee import Referee, Service
+from bot.referee import Referee, Service, dispatches
 from bot.settings import Settings
 from storage import queries
 from tests.discord_app.database import database
@@ -27,6 +29,28 @@ from tests.standin import StandIn, until
 NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay")
 TOY = "toy/three-flags"
 START = datetime(2027, 3, 1, 19, tzinfo=UTC)  # a Monday
+
+
+def remembered(opening):
+    """The first test to begin with this opening plays it. Later ones get a copy of the outcome."""
+    outcomes = {}
+
+    @wraps(opening)
+    async def begin(club, *arguments, **options):
+        simple = all(isinstance(one, str | int) for one in (*arguments, *options.values()))
+        if not (simple and club.is_untouched):
+            return await opening(club, *arguments, **options)
+        key = repr((arguments, options, club.settings, dispatches.draw_plot.__module__))
+        if key not in outcomes:
+            people = await opening(club, *arguments, **options)
+            saved = deepcopy((club.world, people), {id(club): None, id(club.world.now): None})
+            outcomes[key] = database().saved(), saved
+            return people
+        rows, (world, people) = outcomes[key]
+        database().restore(rows)
+        return club.adopt(*deepcopy((world, people)))
+
+    return begin
 
 
 class Club(StandIn):
@@ -44,7 +68,9 @@ class Club(StandIn):
 
     async def __aenter__(self):
         await super().__aenter__()
-        database().empty()
+        database().restore()
+        # Few threads, because handing work between many costs more than the work.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2))
         await self.start()
         return self
 
@@ -99,13 +125,34 @@ class Club(StandIn):
 
     async def wait(self, **duration):
         """Move the clock on, as `timedelta` takes it. For a stopped bot that is an outage."""
-        self._now += timedelta(**duration)
+        self.skip(**duration)
         await self.settle()
+
+    def skip(self, **duration):
+        """Move the clock on, without letting the referee act."""
+        self._now += timedelta(**duration)
+
+    @property
+    def is_untouched(self):
+        """Nobody but the host is here, there is no channel but the lounge, and no time has gone."""
+        world = self.world
+        made = len(world.users), len(world.servers), len(self.server.channels)
+        return made == (1, 1, 1) and self._now == START and not self.rest.faults
+
+    def adopt(self, world, people):
+        """Carry on from a copy of another club's Discord."""
+        world.url, world.now = self.world.url, self.now
+        self.world = self.rest.world = self.gateway.world = world
+        self.server, self.lounge = world.servers[0], world.channels[self.lounge.id]
+        for person in people:
+            person.standin = self
+        return people
 
     def status_message(self, where=None):
         """That of the newest game in a channel."""
         return status_message(where or self.lounge)
 
+    @remembered
     async def game(self, scenario=TOY, where=None, players=2, organiser=None, **options):
         """Open a game, and return the players who join it by its buttons, in the sides' order.
 
@@ -124,11 +171,13 @@ class Club(StandIn):
             await organiser.slash("game computer", where, side=label.removeprefix("Join "))
         return players
 
+    @remembered
     async def umpired_game(self, **options):
         """The umpire, then the players."""
         umpire = self.person("Una")
         return umpire, *await self.game(organiser=umpire, umpire=True, **options)
 
+    @remembered
     async def team_game(self, **options):
         """Blue's commander, Blue's captain with L'Audacieux, and Red."""
         ann, bob = await self.game(teams=True, **options)

@@ -1,5 +1,6 @@
 """Restarts, lost connections and Discord's refusals."""
 
+import time
 from itertools import pairwise
 
 from tests.discord_app.club import Club, stamp
@@ -61,6 +62,31 @@ async def test_a_turn_waits_while_the_connection_is_down(club, monkeypatch, capl
     await club.connected()
     assert "Fault" not in caplog.text
     assert club.turns_run == 1 and "dived" in ann.reports[-1].text
+
+
+async def test_a_host_that_slept_reads_its_dms_before_an_overdue_turn(club, monkeypatch):
+    ann, bob = await club.game()
+    await bob.dm("ready")
+    await club.wait(hours=1)
+    ann.dm_unheard("Ajax: dive")
+    before = club.door.client.opening
+    club.skip(days=2)
+    monkeypatch.setattr("bot.discord_app.client.time", lambda: time.time() + 2 * 86400)
+    await until(lambda: club.door.client.opening is not before)
+    await club.connected()
+    assert club.turns_run == 1 and "dived" in ann.reports[-1].text
+
+
+async def test_a_dm_that_was_turned_away_does_not_count_after_a_restart(club):
+    ann, _ = await club.game()
+    await club.wait(minutes=1)
+    club.rest.serves_files = False
+    refusal = await club.order(ann, "", {"orders.txt": b"Ajax: speed 10"})
+    assert "nothing in that message was taken" in refusal.text
+    club.rest.serves_files = True
+    receipt = await club.order(ann, "Ajax: speed 20")
+    await club.restart()
+    assert ann.inbox[-1] is receipt and "20 kt" in (await ann.slash("status")).text
 
 
 async def test_a_report_whose_answer_was_lost_is_not_sent_twice(club, caplog):

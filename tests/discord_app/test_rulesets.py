@@ -5,6 +5,7 @@ import re
 import pytest
 
 from game.core import registry
+from game.core.text import squash
 from tests.discord_app.club import is_over
 
 
@@ -39,5 +40,6 @@ async def test_the_tutorial_is_a_short_private_battle_with_no_deadline(club):
     assert len(ann.reports) == 1
     assert await club.play_out(ann, where=ann.dms) <= 8
     lessons = next(one for one in registry.scenarios() if one.tutorial).lessons
-    assert lessons[0].text.split()[0] in ann.reports[0].text
+    for lesson in lessons[:3]:
+        assert squash(lesson.text) in squash(ann.reports[lesson.turn].text)
     assert not club.lounge.messages

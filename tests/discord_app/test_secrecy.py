@@ -42,7 +42,7 @@ async def differing(play):
                 for person in people
             }
             # As they were sent, so that every state of the status message counts.
-            in_public = [m for m in club.rest.written if m.channel.server and not m.private]
+            in_public = [m for m in club.world.written if m.channel.server and not m.private]
             twins.append(twin | {"the channel": transcript(in_public)})
     return {name for name in twins[0] if twins[0][name] != twins[1][name]}
 
@@ -79,7 +79,7 @@ async def test_the_twins_catch_a_leak_in_the_status_message(monkeypatch):
         return "ready" if any(seat.ready for seat in table.crew(side.key)) else "thinking"
 
     async def play(club, secret):
-        _, bob = await club.game()
+        _, bob = await club.game(players=[club.person("Ann"), club.person("Bob")])
         await bob.dm("ready" if secret else "unready")
         await club.wait(hours=24)
         return []
@@ -88,22 +88,17 @@ async def test_the_twins_catch_a_leak_in_the_status_message(monkeypatch):
     assert await differing(play) == {"the channel"}
 
 
-@pytest.mark.parametrize(
-    ("radio_discipline", "knowing"), [(True, {"Cat"}), (False, {"Ann", "Cat"})]
-)
-async def test_what_a_captain_does_shows_only_to_those_who_share_his_view(
-    radio_discipline, knowing
-):
+@pytest.mark.parametrize(("name", "unit"), [("Ann", "Ajax"), ("Cat", "L'Audacieux")])
+async def test_under_radio_discipline_what_a_captain_does_shows_to_nobody_else(name, unit):
     async def play(club, secret):
-        ann, cat, bob = await club.team_game(radio_discipline=radio_discipline, pace="fixed")
-        await cat.dm("L'Audacieux: " + ("goto 0130, dive" if secret else "stop"))
-        for _ in range(2):
-            await club.wait(hours=24)
-        for person in (ann, bob):
-            await look_around(club, person)
+        ann, cat, bob = await club.team_game(radio_discipline=True, pace="fixed")
+        captain, colleague = (ann, cat) if name == "Ann" else (cat, ann)
+        await captain.dm(f"{unit}: {'goto 0130, dive' if secret else 'stop'}")
+        await club.wait(hours=24)
+        await look_around(club, colleague)
         return ann, cat, bob
 
-    assert await differing(play) == knowing
+    assert await differing(play) == {name}
 
 
 async def test_a_real_name_and_an_invented_one_get_the_same_refusal(club):

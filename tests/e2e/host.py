@@ -40,23 +40,13 @@ class Host:
     def log(self):
         return self._log.read_text()
 
-    async def _spawn(self, *arguments, **streams):
-        return await asyncio.create_subprocess_exec(
-            *FLAGPLOT, *arguments, cwd=self._folder, env=self._environment, **streams
-        )
-
-    async def run(self, *arguments, typed=""):
-        """Run a command to its end, and return its exit status, output and errors."""
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
-        process = await self._spawn(*arguments, **pipes)
-        output, errors = await process.communicate(typed.encode())
-        return process.returncode, output.decode(), errors.decode()
-
     async def serve(self):
         """Start `flagplot serve`, and wait until it has read its waiting DMs."""
         starts = self.log.count("up to date")
         with self._log.open("a") as log:
-            self.process = await self._spawn("serve", stdout=log, stderr=log)
+            self.process = await asyncio.create_subprocess_exec(
+                *FLAGPLOT, "serve", cwd=self._folder, env=self._environment, stdout=log, stderr=log
+            )
         await until(
             lambda: self.log.count("up to date") > starts or self.process.returncode is not None,
             lambda: f"the bot to start:\n{self.log}",

@@ -3,11 +3,13 @@
 import asyncio
 from contextlib import closing
 
+import discord
+
 from bot.referee import Referee
 from bot.settings import Settings
 from tests.discord_app.club import computer_orders, is_over, status_message
 from tests.e2e.host import Host
-from tests.standin import until
+from tests.standin import TOKEN, until
 
 PATIENCE_S = 90
 
@@ -15,7 +17,8 @@ PATIENCE_S = 90
 async def test_two_players_fight_the_gulf_through_a_deadline_and_a_kill(standin, tmp_path):
     channel, players = standin.channel("wargames"), [standin.person(n) for n in ("Ann", "Bob")]
     ann, bob = players
-    host = Host(standin, tmp_path)
+    host = Host(standin, tmp_path, DISCORD_TOKEN=None)
+    (tmp_path / ".env").write_text(f"DISCORD_TOKEN={TOKEN}\n")
 
     async def reports_of_turn(number):
         await until(
@@ -63,7 +66,12 @@ async def test_two_players_fight_the_gulf_through_a_deadline_and_a_kill(standin,
                 turn += 1
                 await reports_of_turn(turn)
             await until(lambda: is_over(channel) and is_over(bob.dms), "the result", PATIENCE_S)
+        host.process.terminate()
+        assert await host.process.wait() == 0
 
+    assert f"oauth2/authorize?client_id={standin.world.bot.id}" in host.log
+    intents = discord.Intents._from_value(standin.gateway.identifies[0]["intents"])
+    assert not (intents.message_content or intents.members or intents.presences)
     for player, side in zip(players, ("blue", "red"), strict=True):
         names = [report.pictures[0].name for report in player.reports]
         assert names == [f"plot-{side}-turn-{number}.png" for number in range(turn + 1)]

@@ -56,7 +56,7 @@ class Exchange:
 
 class Person:
     def __init__(self, standin, user):
-        self._standin, self._world = standin, standin.world
+        self.standin, self._world = standin, standin.world
         self.user, self.id, self.name = user, user.id, user.name
         self.dms = self._world.dm_channel(user)
         self.exchanges = []
@@ -98,19 +98,24 @@ class Person:
         self._read.add(message)
         return message
 
-    async def dm(self, text="", files=None):
-        """Send a DM. `files` maps names to bytes. A bot that is down hears nothing of it."""
+    def dm_unheard(self, text="", files=None):
+        """A DM that reaches only the history, as when the bot's connection is silently dead."""
         message = Message(self._world.new_id(), self.dms, self.user, text)
         message.files = [self._world.add_file(*file) for file in (files or {}).items()]
         self.dms.messages.append(message)
-        await self._standin.gateway.dispatch("MESSAGE_CREATE", message.payload())
-        await self._standin.settle()
+        return message
+
+    async def dm(self, text="", files=None):
+        """Send a DM. `files` maps names to bytes. A bot that is down hears nothing of it."""
+        message = self.dm_unheard(text, files)
+        await self.standin.gateway.dispatch("MESSAGE_CREATE", message.payload())
+        await self.standin.settle()
         return message
 
     async def edit(self, message, text):
         message.content, message.edited_at = text, self._world.now()
-        await self._standin.gateway.dispatch("MESSAGE_UPDATE", message.payload())
-        await self._standin.settle()
+        await self.standin.gateway.dispatch("MESSAGE_UPDATE", message.payload())
+        await self.standin.settle()
 
     async def slash(self, command, where=None, /, **options):
         """Run a command such as "game new" in a channel, or else in the DM."""
@@ -186,7 +191,7 @@ class Person:
     async def _interact(self, kind, data, where, source=None):
         world, channel = self._world, where or self.dms
         interaction_id = world.new_id()
-        assert self._standin.gateway.connected, "Discord loses an interaction with an offline bot"
+        assert self.standin.gateway.connected, "Discord loses an interaction with an offline bot"
         exchange = world.exchanges[f"token-{interaction_id}"] = Exchange(channel, source)
         self.exchanges.append(exchange)
         event = {
@@ -208,10 +213,10 @@ class Person:
             event["user"] = self.user.payload()
         if source:
             event["message"] = source.payload()
-        await self._standin.gateway.dispatch("INTERACTION_CREATE", event)
+        await self.standin.gateway.dispatch("INTERACTION_CREATE", event)
         await until(lambda: exchange.acknowledged_after_s is not None, f"an answer to {data}", 4)
         await until(lambda: exchange.answered, f"a reply to {data}")
-        await self._standin.settle()
+        await self.standin.settle()
         return exchange
 
 

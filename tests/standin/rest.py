@@ -30,8 +30,8 @@ class Rest:
         self.faults = []
         self.requests = []  # (monotonic time, "METHOD /path", status)
         self.violations = []  # what the bot did that Discord does not allow
-        self.written = []  # a copy of each message as it was sent, and after each edit
         self.nonce_window_s = 120
+        self.serves_files = True
         self._nonces = {}
 
     def routes(self):
@@ -116,14 +116,14 @@ class Rest:
 
     def _write(self, message, body, files, editing=False):
         self._check(limits.message_faults(body, files, editing))
-        for name in ("content", "embeds", "components", "allowed_mentions"):
+        for name in ("content", "embeds", "components", "allowed_mentions", "message_reference"):
             if body.get(name) is not None:
                 setattr(message, name, body[name])
         message.content = message.content.strip()
         if files or "attachments" in body:
             message.files = files
         message.flags &= ~LOADING
-        self.written.append(copy(message))
+        self.world.written.append(copy(message))
         return message
 
     def _new(self, channel, flags=0):
@@ -238,7 +238,7 @@ class Rest:
         return web.Response(status=204)
 
     async def download(self, request):
-        file = self.world.files.get(int(request.match_info["file"]))
+        file = self.serves_files and self.world.files.get(int(request.match_info["file"]))
         return web.Response(body=file.data) if file else web.Response(status=404)
 
     def _exchange(self, request):

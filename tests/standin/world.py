@@ -152,6 +152,7 @@ class Message:
     files: list = field(default_factory=list)
     flags: int = 0
     allowed_mentions: dict | None = None
+    message_reference: dict | None = None
     edited_at: datetime | None = None
 
     def __repr__(self):
@@ -209,6 +210,8 @@ class Message:
             "tts": False,
             "pinned": False,
         }
+        if self.message_reference:
+            data |= {"type": 19, "message_reference": self.message_reference}
         if self.channel.server:
             data["guild_id"] = str(self.channel.server.id)
         return data
@@ -226,6 +229,7 @@ class World:
         self.channels = {}
         self.files = {}
         self.commands = []
+        self.written = []  # a copy of each message as it was sent, and after each edit
         self.exchanges = {}  # by interaction token
         self.closed_dms = set()  # user ids
         self.gone = set()  # ids of users who share no server with the bot
