@@ -4,6 +4,8 @@ from pathlib import Path
 
 from game.core.reference import Tables
 from game.core.ruleset import Ruleset
+from game.rulesets.upscope.calculators import CALCULATORS
+from game.rulesets.upscope.cards import cards
 from game.rulesets.upscope.engine import UpScopeEngine
 from game.rulesets.upscope.staff import UpScopeStaff
 from game.rulesets.upscope.verbs import VERBS
@@ -23,6 +25,8 @@ RULESET = Ruleset(
     staff=UpScopeStaff,
     verbs=VERBS,
     contact_words=_contact_words,
+    calculators=CALCULATORS,
+    cards=cards,
     options=(
         ("open-surface", "Ships and aircraft are always on the submarine's plot, as on the table."),
         ("broaching", "A boat that fires from periscope depth may break surface (7.27)."),

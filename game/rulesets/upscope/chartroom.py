@@ -1,7 +1,7 @@
 """Rebuilds a side's own vessels from its view, as they will stand once its orders are given."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from game.core.geo.sphere import Point
 from game.core.orders.model import HELM, Command, Position, Standing
@@ -16,8 +16,8 @@ from game.rulesets.upscope.world import Vessel
 class Chartroom:
     def __init__(self, theatre: Theatre, view: View) -> None:
         self.theatre, self.view = theatre, view
-        self.facts: dict[str, Any] = view.picture.facts
-        self.turn: int = self.facts["turn"]
+        self.facts = cast(dict[str, Any], view.picture.facts)
+        self.turn = int(self.facts["turn"])
         self.marks = marks_of(theatre, view.contacts, view.time_s)
         own = [Vessel.model_validate(u.facts["vessel"]) for u in view.units if u.takes_orders]
         self.vessels = {vessel.name: vessel for vessel in own}

@@ -181,12 +181,7 @@ def picture(theatre: Theatre, world: World, view: View) -> Picture:
             shapes.append(
                 Ring(style="uncertain", centre=line.origin, radius=line.reach or 0, arc=arc)
             )
-    decisions = [
-        f"Deploy {vessel.name} {vessel.zone}, as in “{vessel.name}: deploy"
-        f" {hexes.number(vessel.hex)}{f' facing {hexes.FACINGS[vessel.facing]}' * (not theatre.scene.modern)}”."
-        " The enemy knows that default."
-        for vessel in placing
-    ]
+    decisions = [_to_deploy(theatre, vessel) for vessel in placing]
     if world.setting_up:
         decisions.insert(
             0, "This is the set-up turn: no time passes, and standing orders are kept."
@@ -218,6 +213,12 @@ def picture(theatre: Theatre, world: World, view: View) -> Picture:
             else "",
         },
     )
+
+
+def _to_deploy(theatre: Theatre, vessel: Vessel) -> str:
+    facing = "" if theatre.scene.modern else f" facing {hexes.FACINGS[vessel.facing]}"
+    now = f"{vessel.name}: deploy {hexes.number(vessel.hex)}{facing}"
+    return f"Deploy {vessel.name} {vessel.zone}. As things stand: “{now}”."
 
 
 def _situation(theatre: Theatre, world: World, view: View) -> list[str]:

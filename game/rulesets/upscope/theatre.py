@@ -1,4 +1,4 @@
-"""The book and one game's conditions together: what any vessel can do there. All of it is public."""
+"""The book and one game's conditions together: what any vessel can do there. It is all public."""
 
 from game.rulesets.upscope import formulas
 from game.rulesets.upscope.book import Book, Charge

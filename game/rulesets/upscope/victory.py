@@ -44,7 +44,8 @@ def outcome(book: Book, scene: Scene, world: World) -> Outcome:
     unopposed = not any(vessel.in_play for vessel in theirs)
     safe = sum(v.left for v in ours if v.left_by == scene.exit or (unopposed and v.in_play))
     initial, inflicted = sum(v.durability for v in ours), sum(v.damage for v in theirs)
-    tally = f"The {defender} side brought {safe} of {initial} durability through, and did {inflicted} damage"
+    tally = f"The {defender} side brought {safe} of {initial} durability through"
+    tally += f", and did {inflicted} damage"
     if scene.victory == "sink the submarine":
         afloat = any(boat.left for boat in _fleet(world, SUBMARINE))
         winner, level = SUBMARINE if afloat else SURFACE, ""

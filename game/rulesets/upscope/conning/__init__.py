@@ -1,1 +1,1 @@
-"""How captains plot a turn. It works from a side's own knowledge, for the engine and the staff alike."""
+"""How captains plot a turn. The engine and the staff both use it, on a side's own knowledge."""

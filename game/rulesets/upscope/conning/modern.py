@@ -91,7 +91,8 @@ def _goto(bridge: Bridge, pace: int) -> Move:
         route += map(board.nearest, line((route or [vessel.hex])[-1], goal, pace - len(route)))
         if (route or [vessel.hex])[-1] != goal:
             return _along(route, waypoints_passed=passed)
-    return _along(route, done=f"{vessel.name} has reached {hexes.number(goal)}.")
+    reached = hexes.number((route or [vessel.hex])[-1])
+    return _along(route, done=f"{vessel.name} has reached {reached}.")
 
 
 def _hunt(bridge: Bridge) -> Move:

@@ -48,7 +48,7 @@ def reckoned(bridge: Bridge, mark: Mark, turns: int = 1) -> Hex:
 
 
 def expected(bridge: Bridge, lane_hexes: int) -> Hex:
-    """The briefing's datum, drifting toward the exit if the enemy is a boat that is running for it."""
+    """The datum, drifting toward the exit if the enemy is a boat running for it."""
     scene, board = bridge.theatre.scene, bridge.theatre.board
     datum = hexes.numbered(scene.datum)
     row, across = datum[1], hexes.position(datum)

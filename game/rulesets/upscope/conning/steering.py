@@ -12,7 +12,7 @@ _FAR = 200
 _NEVER = 1000.0
 
 Danger = Callable[[str, int, list[Leg]], bool]
-"""Whether a manoeuvre, speed and path would run the vessel, or one that follows it, into another."""
+"""Whether a move would run the vessel, or one that follows it, into another."""
 Cost = Callable[[int, list[Leg]], float]
 
 

@@ -129,7 +129,8 @@ def _launch(play: Round, vessel: Vessel, weapon: str, target: Vessel) -> Callabl
     workings = Workings(
         steps=[needed], chance_pct=formulas.percent((7 - needs) / 6), roll=str(die), success=hit
     )
-    text = f"{vessel.name} fires {weapon} at {play.known_as(vessel, target)}: a {'hit' if hit else 'miss'}."
+    label = play.known_as(vessel, target)
+    text = f"{vessel.name} fires {weapon} at {label}: a {'hit' if hit else 'miss'}."
     ours = workings.model_copy(update={"steps": [*steps, needed]})
     play.tell(vessel, "result", text, "7.63", 0, target.hex, ours)
     for viewer in (vessel, target):
