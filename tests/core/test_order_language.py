@@ -59,6 +59,7 @@ def test_phone_punctuation_changes_nothing(typed):
             ["each time a hostile sloop is gained: shadow it, radar on"],
         ),
         ("if fuel < 30% goto Bandar", ["when fuel is down to 30%: go to Bandar Abbas"]),
+        ("when sloop sighted within 6 then stop", ["when a sloop is within 6 nm: stop"]),
         ("when incoming missile: radar on", ["when a weapon is incoming: radar on"]),
         ("radar on for 2 turns -> radar off", ["radar on for 1 h; then radar off"]),
         (

@@ -79,7 +79,7 @@ def _about_tracks(scan: Scan, at: int, words: Sequence[str]) -> Iterator[tuple[i
     for start, fields, subject in _subjects(scan, at, words):
         verb = scan.skip(start, "is", "are", "comes", "gets", "closes", "to", "range")
         for test, phrases in _RANGES.items():
-            if stop := scan.phrase(verb, phrases):
+            if stop := scan.phrase(scan.skip(verb, *_CHANGES["gained"]), phrases):
                 for end, amount, far in quantities.distance(scan, stop):
                     text = f"{subject} is {test} {far}"
                     yield end, _condition(test, text, amount=amount, **fields)
