@@ -90,5 +90,5 @@ def salvo_for(weapon: Weapon, contact: Contact) -> int:
     if weapon.kind == "torpedo":
         return 4 if weapon.guidance == "none" else 2
     if weapon.kind == "missile" and "merchant" not in words:
-        return 40 if "carrier" in words or "large" in words else 6 if "medium" in words else 2
+        return 96 if "carrier" in words or "large" in words else 6 if "medium" in words else 2
     return 1 if weapon.kind in ("standoff", "cannon") else 2

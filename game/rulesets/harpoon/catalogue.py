@@ -196,4 +196,5 @@ class Platform(Entry):
 
     @property
     def description(self) -> str:
-        return f"{self.name} {self.role}"
+        plain = self.kind in ("merchant", "site") or self.decoy
+        return self.name if plain else f"{self.name} {self.role}"

@@ -68,7 +68,7 @@ class HarpoonEngine(Engine[World]):
     def unit(self, world: World, unit: str) -> Unit | None:
         if (craft := world.crafts.get(unit)) and craft.expires_s is None:
             return views.unit_of(self.rules, world, craft, self.clock)
-        return super().unit(world, unit) if "#" in unit else None
+        return super().unit(world, unit) if "/Salvo " in unit else None
 
     def picture(self, world: World, view: View) -> Picture:
         return views.picture(self.rules, world, view)

@@ -66,6 +66,8 @@ class Placement(Frozen):
     depth: str = "shallow"
     loadout: str = ""
     radar: bool = False
+    array: bool = False
+    """Its towed array is already out."""
     weapons: Posture = "tight"
     arrives_min: int = Field(default=0, ge=0)
     damage: int = Field(default=0, ge=0)
@@ -131,4 +133,6 @@ class Force(Frozen):
 class Setup(Frozen):
     weather: Weather = Weather()
     places: dict[str, Spot] = {}
+    area: Circle | None = None
+    """For the public chart."""
     sides: dict[str, Force]

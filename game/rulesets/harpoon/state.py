@@ -70,6 +70,7 @@ class Flight:
     evaded_s: int = NEVER
     bombing_s: int = NEVER
     shot_at_s: int = NEVER
+    low_until_s: int = NEVER
 
 
 @dataclass(slots=True)
@@ -190,6 +191,7 @@ class Salvo:
     """What the side that fired knows of a shot: where it was sent."""
 
     id: str
+    number: int
     owner: str
     weapon: str
     count: int
@@ -198,7 +200,6 @@ class Salvo:
     fired_s: int
     due_s: int
     track: str = ""
-    aimed_at: str = ""
     reported: bool = False
 
 
@@ -252,6 +253,7 @@ class World(Model):
     buoys: list[Buoy] = []
     corridors: list[Corridor] = []
     holds: dict[str, dict[str, Hold]] = {}
+    salvos_fired: dict[str, int] = {}
     duct: float = 1
     provoked: dict[str, list[str]] = {}
     """The sides that each side knows to have attacked it."""

@@ -39,7 +39,7 @@ def _task(name: str, pattern: str, say: str, help: str, example: str, rule: str)
 _COURSE, _SPEED = navigation.SETTINGS
 _HARD = Form("course|steer|heading {course:bearing} {hard:one hard}", "turn hard to {course}")
 
-VERBS = (
+_ALL = (
     replace(_COURSE, forms=(*_COURSE.forms, _HARD), rule="3.1.2"),
     replace(_SPEED, rule="3.1.1"),
     *(replace(verb, rule="2.4") for verb in navigation.TASKS),
@@ -116,7 +116,7 @@ VERBS = (
         "weapons",
         "weapons {setting:one hold|tight|free}",
         "set weapons {setting}",
-        "`hold` never fires unordered, `tight` defends itself, `free` attacks any hostile in reach.",
+        "`hold` never fires unordered, `tight` defends itself, `free` attacks hostiles in reach.",
         "weapons free",
         "5.1",
     ),
@@ -203,13 +203,26 @@ VERBS = (
         "altitude medium",
         "3.3.4",
     ),
-    _once(
+    Verb(
         "launch",
-        "launch|takeoff|take_off",
-        "take off",
+        (
+            Form("launch|takeoff|take_off", "take off"),
+            Form("launch {aircraft:unit}", "launch {aircraft}"),
+        ),
         "Take off, 5 minutes after it is ready. Any task does this too.",
         "launch",
-        "3.3.5",
+        "once",
+        apart_by=("aircraft",),
+        rule="3.3.5",
+    ),
+    Verb(
+        "recover",
+        (Form("recover|recall {aircraft:unit}", "call {aircraft} back to land"),),
+        "A ship or airfield calls an aircraft in.",
+        "recover {unit}",
+        "once",
+        apart_by=("aircraft",),
+        rule="3.3.5",
     ),
     _once(
         "arm",
@@ -367,3 +380,11 @@ VERBS = (
     ),
     _once("scuttle", "scuttle", "be scuttled", "Sink your own ship.", "scuttle", "7.2.6"),
 )
+
+_EVERYDAY = (
+    *("course", "speed", "radar", "weapons"),
+    *("goto", "station", "shadow", "attack"),
+    *("fire", "launch", "arm", "warn"),
+)
+VERBS = tuple(sorted(_ALL, key=lambda verb: (*_EVERYDAY, verb.name).index(verb.name)))
+"""Short help shows the first few of each kind."""

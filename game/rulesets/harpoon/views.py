@@ -7,7 +7,7 @@ from pydantic import JsonValue
 from game.core.chart import Gauge, Line, Marker, Ring, Shape, Style
 from game.core.clock import Clock
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
-from game.core.view import PUBLIC, TRUTH, Picture, Unit, View, name_of
+from game.core.view import PUBLIC, TRUTH, Picture, Unit, View
 from game.rulesets.harpoon import arms
 from game.rulesets.harpoon.battle import profile
 from game.rulesets.harpoon.battle.context import Rules
@@ -25,6 +25,7 @@ RINGED_UNITS = 8
 def unit_of(rules: Rules, world: World, craft: Craft, clock: Clock) -> Unit:
     platform, now = rules.platform(craft), world.time_s
     weapons = [rules.book.weapons[name] for name in profile.weapon_names(rules, craft)]
+    weapons.sort(key=lambda one: one.kind in ("sam", "aam", "gun", "cannon"))
     names = {
         "weapon": [one.name for one in weapons if one.kind not in _NOT_FIRED],
         "decoy": [one.name for one in weapons if one.kind in ("decoy", "chaff")],
@@ -62,7 +63,7 @@ def unit_of(rules: Rules, world: World, craft: Craft, clock: Clock) -> Unit:
         damage_pct=min(100, round(100 * craft.harm.points / profile.points(rules, craft), 1)),
         fuel_pct=fuel_pct,
         status=[craft.fate] if craft.gone else _status(rules, craft, now, clock),
-        stores=dict(craft.stores),
+        stores={name: left for name, left in craft.stores.items() if name != "tank"},
         names=names,
         trail=craft.trail,
         facts=_facts(rules, craft, now),
@@ -101,7 +102,7 @@ def salvo_unit(rules: Rules, world: World, salvo: Salvo) -> Unit:
         left_nm -= leg_nm
     owner = world.crafts[salvo.owner]
     return Unit(
-        name=f"{salvo.weapon} {name_of(salvo.id)}",
+        name=f"Salvo {salvo.number}",
         side=owner.side,
         domain="torpedo" if rules.book.weapons[salvo.weapon].kind == "torpedo" else "missile",
         description=f"{salvo.count} {salvo.weapon}",
@@ -125,11 +126,14 @@ def picture(rules: Rules, world: World, view: View) -> Picture:
     sky = f", {weather.rain} rain" * (weather.rain != "none") + f", {weather.duct} radar duct" * (
         weather.duct != "none"
     )
-    situation = [
-        f"{light}, visibility {rules.visibility_pct(view.time_s):g}%, sea state {weather.sea_state}{sky}."
-    ]
+    visibility = f"visibility {rules.visibility_pct(view.time_s):g}%"
+    situation = [f"{light}, {visibility}, sea state {weather.sea_state}{sky}."]
     if view.viewpoint == PUBLIC:
-        return Picture(situation=situation)
+        area = rules.setup.area
+        if area is None or area.at is None:
+            return Picture(situation=situation)
+        ring = Ring(style="zone", centre=area.at, radius=area.radius_nm, label="area of operations")
+        return Picture(situation=situation, shapes=[ring])
     if view.viewpoint == TRUTH:
         shots: list[Shape] = [
             Marker(style="weapon", point=s.point, label=f"{s.count} {s.weapon}")

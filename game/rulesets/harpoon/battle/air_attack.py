@@ -1,11 +1,13 @@
 """An aircraft's run at a held target: bombs, rockets, strafing and drops (6.3.4, 6.3.6, 6.6)."""
 
+from collections import Counter
+
 from game.core.geo.sphere import bearing_deg, distance_nm
 from game.core.navigation.reckoning import Estimate, meeting_point
 from game.rulesets.harpoon.battle import air_defence, depth_attacks, profile, results
 from game.rulesets.harpoon.battle.context import Battle, Hit, Run
 from game.rulesets.harpoon.battle.engagement import note_attack
-from game.rulesets.harpoon.battle.flying import pilot_edge
+from game.rulesets.harpoon.battle.flying import break_off, pilot_edge
 from game.rulesets.harpoon.battle.launching import spend
 from game.rulesets.harpoon.battle.losses import lose
 from game.rulesets.harpoon.catalogue import Weapon
@@ -16,6 +18,8 @@ from game.rulesets.harpoon.formulas.working import Working
 from game.rulesets.harpoon.state import Craft
 
 TOSS_NM = 5
+FLIGHT = 4
+"""Only one group can attack a ship in a phase (6.3.4.1)."""
 DUD_PCT = 50
 OWN_BOMB_PCT = 10
 CRATER_PCT = {True: 80, False: 40}
@@ -23,22 +27,26 @@ CRATER_PCT = {True: 80, False: 40}
 
 def press_on(battle: Battle) -> None:
     """One phase of every run at something on or under the surface."""
+    overhead: Counter[str] = Counter()
     for attacker, run in list(battle.runs.items()):
         craft, target = battle.world.crafts[attacker], battle.live(run.target)
         if not craft.fighting or target is None or target.flight:
             continue
-        step_nm = run_nm(craft.speed_kt, PHASE_S)
-        if distance_nm(craft.point, target.point) > max(step_nm, TOSS_NM * (run.mode == "toss")):
-            aim = meeting_point(
-                craft.point,
-                craft.speed_kt,
-                Estimate(target.point, target.course_deg, target.speed_kt),
-            )
-            craft.course_deg = bearing_deg(craft.point, aim)
-            battle.set_leg(craft, craft.course_deg, craft.speed_kt)
+        if any(hit.target is craft for hit in battle.hits):
             continue
-        del battle.runs[attacker]
-        _attack(battle, craft, run, target)
+        if run.arriving and overhead[target.id] < FLIGHT:
+            overhead[target.id] += 1
+            del battle.runs[attacker]
+            _attack(battle, craft, run, target)
+            break_off(battle, craft)
+            continue
+        release_nm = run_nm(craft.speed_kt, PHASE_S) + TOSS_NM * (run.mode == "toss")
+        run.arriving = run.arriving or distance_nm(craft.point, target.point) <= release_nm
+        moving = Estimate(target.point, target.course_deg, target.speed_kt)
+        craft.course_deg = bearing_deg(
+            craft.point, meeting_point(craft.point, craft.speed_kt, moving)
+        )
+        battle.set_leg(craft, craft.course_deg, craft.speed_kt)
 
 
 def _attack(battle: Battle, craft: Craft, run: Run, target: Craft) -> None:
@@ -82,10 +90,9 @@ def _attack(battle: Battle, craft: Craft, run: Run, target: Craft) -> None:
     results.report(
         battle, craft, target, weapon.name, results.hits_text(hits), chance.rule, workings
     )
-    noun = {"cannon": "burst of cannon fire", "rockets": "rocket salvo"}.get(weapon.kind, "bomb")
+    noun = {"cannon": "cannon burst", "rockets": "rocket hit"}.get(weapon.kind, "bomb")
     battle.hits += [
-        _hit(battle, craft, weapon, target, number, results.counted(hits, noun))
-        for number in range(hits)
+        _hit(battle, craft, weapon, target, number, f"a {noun}") for number in range(hits)
     ]
     if not hits:
         results.missed(battle, craft, target, "an air attack", chance.rule)

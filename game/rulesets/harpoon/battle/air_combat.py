@@ -1,5 +1,7 @@
 """Fighters: missile shots and dogfights (6.3.3)."""
 
+from collections import Counter
+
 from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
 from game.core.navigation.reckoning import Estimate, meeting_point
 from game.rulesets.harpoon import arms
@@ -9,19 +11,24 @@ from game.rulesets.harpoon.battle.launching import launch
 from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.formulas import antiair
 from game.rulesets.harpoon.formulas.flight import level
-from game.rulesets.harpoon.formulas.movement import ENGAGEMENT_S, run_nm
+from game.rulesets.harpoon.formulas.movement import ENGAGEMENT_S, PHASE_S, run_nm
 from game.rulesets.harpoon.state import Craft
 
 MOST_ATTACKERS = 2
+FORMATION_NM = 20
 
 
 def fight(battle: Battle) -> None:
     """Thirty seconds for every fighter that is after a held aircraft or missile."""
-    airborne = air_defence.fliers(battle)
+    if not battle.runs:
+        return
+    airborne, chasing = air_defence.fliers(battle), air_defence.chasers(battle)
     duels: dict[str, Craft] = {}
     for attacker, run in battle.runs.items():
         craft, flier = battle.world.crafts[attacker], airborne.get(run.target)
         if flier is None or not craft.fighting or not craft.flight:
+            continue
+        if craft.flight.dogfight_s > battle.start_s and flying.at_bingo(battle, craft):
             continue
         range_nm = distance_nm(craft.point, flier.point)
         together = abs(level(craft.flight.altitude) - level(air_defence.altitude_of(flier))) <= 1
@@ -30,7 +37,7 @@ def fight(battle: Battle) -> None:
             if flier.id not in battle.runs and flier.posture != "hold" and _weapons(battle, flier):
                 duels.setdefault(flier.id, craft)
         else:
-            _shoot_from_afar(battle, craft, flier, range_nm)
+            _shoot_from_afar(battle, craft, flier, chasing)
         aim = meeting_point(
             craft.point, craft.speed_kt, Estimate(flier.point, flier.course_deg, flier.speed_kt)
         )
@@ -46,21 +53,23 @@ def _weapons(battle: Battle, craft: Craft) -> list[Weapon]:
 
 
 def _shoot_from_afar(
-    battle: Battle, craft: Craft, flier: air_defence.Flier, range_nm: float
+    battle: Battle, craft: Craft, flier: air_defence.Flier, chasing: Counter[tuple[str, str]]
 ) -> None:
-    if air_defence.under_fire(battle, craft.side, flier.id):
+    if chasing[craft.side, flier.id]:
         return
+    range_nm = distance_nm(craft.point, flier.point)
     for weapon in _weapons(battle, craft):
-        needs_radar = weapon.guidance != "infrared" and not profile.radars_on(battle.rules, craft)
-        if weapon.kind != "aam" or needs_radar or range_nm > arms.effective_nm(weapon, "air"):
+        blind = weapon.guidance != "infrared" and not profile.radars_on(battle.rules, craft)
+        if weapon.kind != "aam" or blind or range_nm > arms.effective_nm(weapon, "air"):
             continue
-        if air_defence.engage(battle, craft, weapon, 1, flier.id):
+        if air_defence.engage(battle, craft, weapon, 1, flier):
+            chasing[craft.side, flier.id] += 1
             break
     else:
         return
     # Some radars can guide missiles at several targets together.
     others = battle.platform(craft).targets - 1 if weapon.guidance == "radar" else 0
-    for _, other in battle.near(flier.point, 20):
+    for _, other in battle.near(flier.point, FORMATION_NM):
         contact = battle.tracks(battle.viewpoint(craft)).get(other.id)
         wanted = (
             other.flight
@@ -68,8 +77,10 @@ def _shoot_from_afar(
             and contact.identity == "hostile"
             and battle.fixed(craft, other.id)
         )
-        if others and wanted and not air_defence.under_fire(battle, craft.side, other.id):
-            others -= air_defence.engage(battle, craft, weapon, 1, other.id)
+        if others and wanted and not chasing[craft.side, other.id]:
+            fired = air_defence.engage(battle, craft, weapon, 1, other)
+            chasing[craft.side, other.id] += fired
+            others -= fired
 
 
 def _dogfight(battle: Battle, duels: dict[str, Craft]) -> None:
@@ -83,10 +94,11 @@ def _dogfight(battle: Battle, duels: dict[str, Craft]) -> None:
         craft.flight.dogfight_s = enemy.flight.dogfight_s = battle.now
         if enemy.id in duels:
             battle.set_leg(craft, craft.course_deg, 0)
-        throttle = "afterburner" if battle.platform(craft).afterburner_kt else "full"
-        flying.burn(
-            battle, craft, run_nm(battle.platform(craft).cruise_kt, ENGAGEMENT_S) / 2, throttle
-        )
+        if battle.platform(craft).afterburner_kt and not flying.at_bingo(battle, craft):
+            # Half of each turn is flown on afterburner (house).
+            flying.burn(
+                battle, craft, run_nm(battle.platform(craft).cruise_kt, PHASE_S), "afterburner"
+            )
         roll = battle.d100("position", craft.id)
         edge = (
             flying.pilot_edge(battle.rules, craft, "position")

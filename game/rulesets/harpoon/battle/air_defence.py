@@ -3,11 +3,13 @@
 from collections import Counter
 from math import ceil, cos, radians
 
+import numpy as np
+
 from game.core.events import Workings
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset, turn_deg
 from game.core.navigation.reckoning import Estimate, meeting_point
 from game.rulesets.harpoon.battle import profile, results
-from game.rulesets.harpoon.battle.context import Battle, Chart, Hit
+from game.rulesets.harpoon.battle.context import Battle, Hit, chart_of
 from game.rulesets.harpoon.battle.engagement import note_attack
 from game.rulesets.harpoon.battle.gunnery import bearing_mounts, jams
 from game.rulesets.harpoon.battle.launching import launch
@@ -20,7 +22,7 @@ from game.rulesets.harpoon.formulas.movement import ENGAGEMENT_S, PHASE_S, run_n
 from game.rulesets.harpoon.state import Craft, Shot
 
 Flier = Craft | Shot
-LONGEST_SAM_NM = 70
+LONGEST_SAM_NM = 105
 SAMS_EACH = 2
 GUN_CEILING = 2
 _ASPECT_DEG = {"narrow": 30, "wide": 60}
@@ -78,9 +80,18 @@ def as_target(battle: Battle, flier: Flier, seen_from: Point, aegis: bool = Fals
     )
 
 
+def may_matter(battle: Battle, aircraft: Craft) -> bool:
+    """Whether it could be found or fired on between one tactical turn and the next."""
+    if battle.platform(aircraft).kind == "airplane":
+        return True
+    return any(
+        other.side != aircraft.side for _, other in battle.near(aircraft.point, LONGEST_SAM_NM + 15)
+    )
+
+
 def defend(battle: Battle, autonomous_only: bool) -> None:
     """Ships and sites engage what is hostile and held, nearest first, covering one another."""
-    airborne, chasing = fliers(battle), _chasing(battle)
+    airborne, chasing = fliers(battle), chasers(battle)
     for viewpoint, crafts in battle.parties().items():
         threats = [
             (airborne[target], contact.track)
@@ -92,45 +103,65 @@ def defend(battle: Battle, autonomous_only: bool) -> None:
         ]
         if not threats:
             continue
-        chart = Chart(c for c in crafts if not c.flight and not c.boat and c.posture != "hold")
+        batteries = {
+            craft.id: weapons
+            for craft in crafts
+            if not craft.flight
+            and not craft.boat
+            and craft.posture != "hold"
+            and (weapons := _batteries(battle, craft, autonomous_only))
+        }
+        chart = chart_of(craft for craft in crafts if craft.id in batteries)
+        reaches = np.array(
+            [
+                max(
+                    1.5 * one.range_nm if one.kind == "sam" else one.air_nm
+                    for one in batteries[craft.id]
+                )
+                for craft in chart.items
+            ]
+        )
         pairs = [
             (range_nm, shooter.name, len(track), track, shooter, flier)
             for flier, track in threats
-            for range_nm, shooter in chart.near(flier.point, LONGEST_SAM_NM)
+            for range_nm, shooter in chart.near(flier.point, reaches)
             if shooter.posture == "free" or _threatens(battle, flier, shooter)
         ]
-        for range_nm, *_, shooter, flier in sorted(pairs, key=lambda pair: pair[:4]):
-            assert isinstance(shooter, Craft)
-            for name in profile.weapon_names(battle.rules, shooter):
-                weapon = battle.book.weapons[name]
-                if autonomous_only and not weapon.autonomous:
+        for range_nm, _, _, _, shooter, flier in sorted(pairs, key=lambda pair: pair[:4]):
+            for weapon in batteries[shooter.id]:
+                if weapon.kind == "gun":
+                    if run_nm(flier.speed_kt, ENGAGEMENT_S) <= weapon.air_nm >= range_nm:
+                        _gunfire(battle, shooter, weapon, flier, range_nm)
                     continue
-                if weapon.kind == "sam" and range_nm <= 1.5 * weapon.range_nm:
-                    left = flier.count if isinstance(flier, Shot) else 1
-                    wanted = SAMS_EACH * left - chasing[shooter.side, flier.id]
-                    if wanted > 0 and _worth_a_shot(battle, shooter, weapon, flier, range_nm):
-                        chasing[shooter.side, flier.id] += _launch_at(
-                            battle, shooter, weapon, wanted, flier
-                        )
-                elif (
-                    weapon.kind == "gun"
-                    and run_nm(flier.speed_kt, ENGAGEMENT_S) <= weapon.air_nm >= range_nm
+                left = flier.count if isinstance(flier, Shot) else 1
+                wanted = SAMS_EACH * left - chasing[shooter.side, flier.id]
+                if (
+                    wanted > 0
+                    and range_nm <= 1.5 * weapon.range_nm
+                    and _worth_a_shot(battle, shooter, weapon, flier)
                 ):
-                    _gunfire(battle, shooter, weapon, flier, range_nm)
+                    chasing[shooter.side, flier.id] += _launch_at(
+                        battle, shooter, weapon, wanted, flier
+                    )
 
 
-def engage(battle: Battle, craft: Craft, weapon: Weapon, count: int, target: str) -> int:
+def _batteries(battle: Battle, craft: Craft, autonomous_only: bool) -> list[Weapon]:
+    weapons = (battle.book.weapons[name] for name in profile.weapon_names(battle.rules, craft))
+    return [
+        weapon
+        for weapon in weapons
+        if (weapon.kind == "sam" or (weapon.kind == "gun" and weapon.air_nm))
+        and (weapon.autonomous or not autonomous_only)
+    ]
+
+
+def engage(battle: Battle, craft: Craft, weapon: Weapon, count: int, flier: Flier | None) -> int:
     """On an order, or from a fighter's own run. Returns how many were fired."""
-    flier = fliers(battle).get(target)
     if flier is None:
         return 0
     if weapon.kind == "gun":
         return _gunfire(battle, craft, weapon, flier, distance_nm(craft.point, flier.point))
     return _launch_at(battle, craft, weapon, count, flier)
-
-
-def under_fire(battle: Battle, side: str, target: str) -> int:
-    return _chasing(battle)[side, target]
 
 
 def last_ditch(battle: Battle, ship: Craft, flier: Flier) -> None:
@@ -192,16 +223,9 @@ def arrive(battle: Battle, shot: Shot, flier: Flier, halved: bool = False) -> No
     chance = antiair.missile_kill(battle.book, weapon, target, shot.off_level, halved)
     rolls = battle.dice.several(shot.count, 100, battle.now, "air kill", shot.id)
     shot.count = 0
-    noun = "missile" if len(rolls) == 1 else "missiles"
-    _score(
-        battle,
-        owner,
-        weapon,
-        flier,
-        sum(roll <= chance.value for roll in rolls),
-        chance.rolled(*rolls),
-        f"a {noun}" if len(rolls) == 1 else noun,
-    )
+    kills = sum(roll <= chance.value for roll in rolls)
+    by = "gunfire" if weapon.kind == "cannon" else "a missile"
+    _score(battle, owner, weapon, flier, kills, chance.rolled(*rolls), by)
     if isinstance(flier, Craft) and flier.flight:
         flier.flight.evaded_s = battle.now
 
@@ -212,7 +236,8 @@ def _alive(battle: Battle, flier: Flier) -> bool:
     return flier.state == "active" and not any(hit.target is flier for hit in battle.hits)
 
 
-def _chasing(battle: Battle) -> Counter[tuple[str, str]]:
+def chasers(battle: Battle) -> Counter[tuple[str, str]]:
+    """Missiles on their way to each target, by side."""
     chasing: Counter[tuple[str, str]] = Counter()
     for shot in battle.world.shots:
         if battle.book.weapons[shot.weapon].kind in ("sam", "aam"):
@@ -228,9 +253,7 @@ def _threatens(battle: Battle, flier: Flier, shooter: Craft) -> bool:
     return flier.speed_kt > 200
 
 
-def _worth_a_shot(
-    battle: Battle, shooter: Craft, weapon: Weapon, flier: Flier, range_nm: float
-) -> bool:
+def _worth_a_shot(battle: Battle, shooter: Craft, weapon: Weapon, flier: Flier) -> bool:
     """Not at something that will be out of reach, or into a friend, by the time it is met."""
     if isinstance(flier, Shot) and (victim := battle.live(flier.locked)) and victim is not shooter:
         if distance_nm(flier.point, victim.point) <= run_nm(flier.speed_kt, ENGAGEMENT_S):
@@ -384,6 +407,3 @@ def _score(
     outcome = f"{kills} shot down" if kills else "no hit"
     text = f"{shooter.name}'s {weapon.name} at {track or 'a missile'}: {outcome}."
     battle.tell(shooter, "result", text, rule, workings, track)
-    if not flier.count and track:
-        battle.turn.forget(shooter.id, track)
-        battle.tracks_changed()

@@ -1,22 +1,21 @@
 """What every rule needs at hand during a step."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from math import cos, floor, radians
 
 from game.core.contacts import Contact
 from game.core.events import Kind, Workings
-from game.core.geo.sphere import Point, distance_nm, offset
+from game.core.geo.sphere import Point, offset
 from game.core.scenario import Scenario
 from game.core.turn import Turn
 from game.core.view import unit_id
+from game.rulesets.harpoon.battle.chart import Chart
 from game.rulesets.harpoon.book import Book
 from game.rulesets.harpoon.catalogue import Armour, Platform, Weapon
 from game.rulesets.harpoon.formulas.movement import ENGAGEMENT_S, TACTICAL_S
 from game.rulesets.harpoon.setup import Setup
 from game.rulesets.harpoon.state import Craft, Hold, World
-
-_CELL_DEG = 2
 
 
 @dataclass(frozen=True)
@@ -65,38 +64,11 @@ class Run:
     target: str
     weapon: Weapon
     mode: str = ""
+    arriving: bool = False
 
 
-class Chart:
-    """Units in cells, so that a search looks only at its neighbourhood."""
-
-    def __init__(self, crafts: Iterable[Craft]) -> None:
-        self._cells: dict[tuple[int, int], list[Craft]] = {}
-        for craft in crafts:
-            cell = floor(craft.point[0] / _CELL_DEG), floor(craft.point[1] / _CELL_DEG)
-            self._cells.setdefault(cell, []).append(craft)
-
-    def near(self, point: Point, reach_nm: float) -> list[tuple[float, Craft]]:
-        """With their ranges, nearest first."""
-        cells, (lon, lat), up = self._cells, point, reach_nm / 60
-        if not cells:
-            return []
-        across = up / max(0.05, cos(radians(min(89, abs(lat) + up))))
-        rows = range(floor((lat - up) / _CELL_DEG), floor((lat + up) / _CELL_DEG) + 1)
-        columns = range(floor((lon - across) / _CELL_DEG), floor((lon + across) / _CELL_DEG) + 1)
-        if len(rows) * len(columns) > len(cells) or abs(lon) + across > 180:
-            groups = [group for (_, row), group in cells.items() if row in rows]
-        else:
-            groups = [cells[x, y] for x in columns for y in rows if (x, y) in cells]
-        found = [
-            (range_nm, craft)
-            for group in groups
-            for craft in group
-            if abs(craft.point[1] - lat) <= up
-            and (range_nm := distance_nm(point, craft.point)) <= reach_nm
-        ]
-        found.sort(key=lambda pair: (pair[0], pair[1].id))
-        return found
+def chart_of(crafts: Iterable[Craft]) -> Chart[Craft]:
+    return Chart([(craft.point, craft) for craft in crafts])
 
 
 class Battle:
@@ -112,9 +84,18 @@ class Battle:
         self.hits: list[Hit] = []
         self.runs: dict[str, Run] = {}
         self.ramming: dict[str, str] = {}
+        self.finished: list[tuple[Craft, str]] = []
+        """Tasks that end with this step, if their units live through it."""
         self._viewpoints: dict[str, str] = {}
         self._tracks: dict[str, dict[str, Contact]] = {}
-        self._chart: Chart | None = None
+        self._chart: Chart[Craft] | None = None
+        self._parties: dict[str, list[Craft]] | None = None
+        self.targets: dict[tuple[str, str], Chart[Contact]] = {}
+        """Each viewpoint's hostile tracks by domain, reckoned for the start of the step."""
+        self.committed: Counter[tuple[str, str]] | None = None
+        """Rounds sent or about to be, by viewpoint and track."""
+        self.chased: Counter[tuple[str, str]] = Counter()
+        """Fighters after each target, by side."""
 
     @property
     def end_s(self) -> int:
@@ -145,7 +126,8 @@ class Battle:
 
     def advance(self, time_s: int) -> None:
         """Points come from each leg's start, so skipping quiet phases changes nothing."""
-        self.now, self._chart = time_s, None
+        self.now = time_s
+        self.forces_changed()
         for craft in self.world.crafts.values():
             if craft.state == "active" and craft.leg_kt and time_s > craft.leg_s:
                 run_nm = craft.leg_kt * (time_s - craft.leg_s) / 3600
@@ -157,7 +139,7 @@ class Battle:
 
     def near(self, point: Point, reach_nm: float) -> list[tuple[float, Craft]]:
         if self._chart is None:
-            self._chart = Chart(self.active)
+            self._chart = chart_of(self.active)
         return [pair for pair in self._chart.near(point, reach_nm) if pair[1].state == "active"]
 
     def own(self, craft: Craft, name: str) -> Craft | None:
@@ -177,11 +159,15 @@ class Battle:
 
     def parties(self) -> dict[str, list[Craft]]:
         """Each viewpoint's units that can see and shoot."""
-        parties: dict[str, list[Craft]] = {}
-        for craft in self.world.crafts.values():
-            if craft.fighting and craft.expires_s is None and not self.neutral(craft.side):
-                parties.setdefault(self.viewpoint(craft), []).append(craft)
-        return parties
+        if self._parties is None:
+            self._parties = {}
+            for craft in self.world.crafts.values():
+                if craft.fighting and craft.expires_s is None and not self.neutral(craft.side):
+                    self._parties.setdefault(self.viewpoint(craft), []).append(craft)
+        return self._parties
+
+    def forces_changed(self) -> None:
+        self._parties = self._chart = None
 
     def holds(self, viewpoint: str) -> dict[str, Hold]:
         return self.world.holds.setdefault(viewpoint, {})

@@ -1,11 +1,14 @@
 """Hits, armour and critical hits (7.2, 7.3, 6.3.5.1)."""
 
+from collections import Counter
+
 from game.core.events import Step, Workings
 from game.rulesets.harpoon.battle import profile
 from game.rulesets.harpoon.battle.context import Battle, Hit
 from game.rulesets.harpoon.battle.engagement import provoke
 from game.rulesets.harpoon.battle.losses import aboard, lose
 from game.rulesets.harpoon.battle.plotting import strike_off
+from game.rulesets.harpoon.battle.results import counted
 from game.rulesets.harpoon.formulas import bombing, damage
 from game.rulesets.harpoon.formulas.movement import TACTICAL_S, levels_down
 from game.rulesets.harpoon.state import Craft
@@ -22,6 +25,8 @@ def settle(battle: Battle) -> None:
     for hit in battle.hits:
         groups.setdefault((hit.target.id, hit.column), []).append(hit)
     battle.hits = []
+    if groups:
+        battle.forces_changed()
     for hits in groups.values():
         craft = hits[0].target
         if craft.gone or craft.harm.sinks_s is not None:
@@ -29,7 +34,10 @@ def settle(battle: Battle) -> None:
         for hit in hits:
             if hit.by:
                 provoke(battle, craft, hit.by)
-        cause = " and ".join(dict.fromkeys(hit.cause for hit in hits))
+        cause = " and ".join(
+            counted(count, name[2:]) if name.startswith("a ") else name
+            for name, count in Counter(hit.cause for hit in hits).items()
+        )
         if craft.flight or craft.expires_s is not None:
             lose(battle, craft, f"was brought down by {cause}", "6.4.1")
         elif battle.platform(craft).kind == "site":
@@ -62,18 +70,18 @@ def _hit_site(battle: Battle, site: Craft, hits: list[Hit], cause: str) -> None:
     )
     craters = sum(hit.criticals.count("crater") for hit in hits)
     site.harm.deck_hits += craters
-    site.harm.points = min(platform.dp - 1, site.harm.points + points)
+    site.harm.points = min(platform.dp, site.harm.points + points)
     roll = battle.d6("land damage", site.id, hits[0].column)
     result = bombing.land_result(battle.book, points, platform.dp, roll)
     steps = [Step(label="Damage", value=f"{points} of {platform.dp}", rule="6.3.5")]
     workings = Workings(steps=steps, roll=str(roll))
-    if result == "destroyed":
+    if result == "destroyed" or site.harm.points == platform.dp:
         lose(battle, site, f"was destroyed by {cause}", "6.3.5", workings)
         return
     if any("radar" in hit.criticals for hit in hits):
         site.harm.broken += [one.name for one in profile.sensors(battle.rules, site, "radar")[:1]]
     site.harm.disabled = site.harm.disabled or result == "critical"
-    text = f"{site.name} is hit by {cause}{' and put out of action' * (result == 'critical')}."
+    text = f"{site.name} is damaged by {cause}{' and put out of action' * (result == 'critical')}."
     text += (
         f" Its runway has {site.harm.deck_hits} crater{'s' * (site.harm.deck_hits > 1)}."
         if craters
@@ -131,15 +139,12 @@ class _Casualty:
                 self._critical(name)
         text = f"{craft.name} is damaged by {cause}"
         text += (
-            f": {points} points, {max(0, self.dp - harm.points)} of {self.dp} left."
+            f": {counted(points, 'point')}, {max(0, self.dp - harm.points)} of {self.dp} left."
             if points
             else "."
         )
-        text += (
-            f" {'; '.join(dict.fromkeys(self.effects))[:1].upper()}{'; '.join(dict.fromkeys(self.effects))[1:]}."
-            if self.effects
-            else ""
-        )
+        if effects := "; ".join(dict.fromkeys(self.effects)):
+            text += f" {effects[0].upper()}{effects[1:]}."
         battle.tell(craft, "damage", text, "7.3.2", Workings(steps=steps))
         if self.doom == "magazine":
             lose(battle, craft, "blew up", "7.3.2")

@@ -62,7 +62,7 @@ def _spread(battle: Battle, craft: Craft) -> None:
         founder(battle, craft, "from fire and flooding")
     else:
         left = "; ".join(state_of(harm.fires, harm.floods)) or "all is now under control"
-        text = f"{craft.name} loses {points} more points, {dp - harm.points} of {dp} left ({left})."
+        text = f"{craft.name} loses {points} more, {dp - harm.points} of {dp} left ({left})."
         text += " She is ablaze: `flood magazines` or risk losing her." * bool(harm.ablaze_turns)
         serious = harm.ablaze_turns or harm.listing_turns
         battle.tell(craft, "damage" if serious else "note", text, "7.3.2.5", Workings(steps=steps))

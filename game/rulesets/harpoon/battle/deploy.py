@@ -60,7 +60,7 @@ def make(rules: Rules, side: str, name: str, placed: Placement, point: Point) ->
     craft.course_deg = craft.ordered_deg = craft.leg_deg = placed.course % 360
     craft.speed_kt = craft.ordered_kt = speed_kt
     craft.radar, craft.posture = placed.radar, placed.weapons
-    craft.stores = full_stores(platform)
+    craft.stores, craft.towed_s = full_stores(platform), 0 if placed.array else None
     if platform.flies:
         altitude: Altitude = placed.altitude or usual_altitude(platform)
         craft.flight = Flight(placed.base, "", altitude, altitude, HEIGHTS_M[altitude])

@@ -92,7 +92,9 @@ def everything(battle: Battle, airborne_only: bool = False) -> list[Echo]:
     echoes = [
         of_craft(battle, craft)
         for craft in battle.active
-        if craft.leg_s <= battle.now and (craft.flight or not airborne_only)
+        if craft.leg_s <= battle.now
+        and craft.harm.sinks_s is None
+        and (craft.flight or not airborne_only)
     ]
     return echoes + [
         of_shot(battle, shot)

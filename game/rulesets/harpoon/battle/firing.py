@@ -3,16 +3,22 @@
 from itertools import pairwise
 
 from game.core.contacts import Contact
-from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
+from game.core.geo.sphere import bearing_deg, distance_nm, offset
 from game.core.navigation.reckoning import Estimate, meeting_point, reckon
 from game.rulesets.harpoon import arms
-from game.rulesets.harpoon.battle import air_defence, depth_attacks, gunnery, profile, torpedoes
+from game.rulesets.harpoon.battle import (
+    air_defence,
+    depth_attacks,
+    flying,
+    gunnery,
+    profile,
+    torpedoes,
+)
 from game.rulesets.harpoon.battle.context import Battle
-from game.rulesets.harpoon.battle.launching import launch
+from game.rulesets.harpoon.battle.launching import launch, plan
 from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.formulas import antiship, movement
-from game.rulesets.harpoon.formulas.movement import TACTICAL_S
-from game.rulesets.harpoon.state import Craft, FireOrder, Salvo, Shot
+from game.rulesets.harpoon.state import Craft, FireOrder
 
 AIR_RATE = 4
 SUBMERGED_LAUNCH_KT = 15
@@ -40,6 +46,8 @@ def serve(battle: Battle) -> None:
             spent = order.weapon in craft.stores and not craft.stores[order.weapon]
             if order.count <= 0 or spent:
                 craft.pending = [other for other in craft.pending if other is not order]
+            if spent and battle.book.weapons[order.weapon].kind in ("missile", "arm"):
+                flying.break_off(battle, craft)
 
 
 def _fire(battle: Battle, craft: Craft, order: FireOrder) -> int:
@@ -121,7 +129,7 @@ def _down_bearing(
     shot.looks_from_nm = weapon.range_nm * antiship.BEARING_ONLY_ARMS_AT
     if weapon.kind == "torpedo":
         torpedoes.set_running(battle, craft, shot, weapon.range_nm / 2, order.mode)
-    _plan(battle, craft, shot, [offset(craft.point, bearing, shot.range_nm)], order.track)
+    plan(battle, craft, shot, [offset(craft.point, bearing, shot.range_nm)], order.track)
 
 
 def _at_position(
@@ -154,7 +162,7 @@ def _at_position(
         _, seeker_nm = antiship.seeker_cone(battle.book, weapon.generation, True, "small")
         doubt_nm = contact.fix.radius if contact.fix else 0
         shot.looks_from_nm = max(0, run_nm - seeker_nm / 2 - doubt_nm)
-    _plan(battle, craft, shot, route, contact.track)
+    plan(battle, craft, shot, route, contact.track)
 
 
 def _at_held_target(
@@ -168,7 +176,9 @@ def _at_held_target(
     elif not battle.fixed(craft, target):
         raise CannotFire("it is not held by radar or by eye")
     if contact.last.domain in ("air", "missile"):
-        if not air_defence.engage(battle, craft, weapon, count, target):
+        if not air_defence.engage(
+            battle, craft, weapon, count, air_defence.fliers(battle).get(target)
+        ):
             raise CannotFire("there is no shot from here")
     elif victim is None:
         raise CannotFire("it is gone")
@@ -186,27 +196,5 @@ def _at_held_target(
             contact.track,
         )
         shot.locked, shot.altitude = target, "low"
-        _plan(battle, craft, shot, [contact.point or craft.point], contact.track)
+        plan(battle, craft, shot, [contact.point or craft.point], contact.track)
     return count
-
-
-def _plan(battle: Battle, craft: Craft, shot: Shot, route: list[Point], track: str) -> None:
-    points = [craft.point, *route]
-    run_nm = sum(distance_nm(*leg) for leg in pairwise(points))
-    kind = battle.book.weapons[shot.weapon].kind
-    grace_s = TACTICAL_S * (3 if kind in ("torpedo", "standoff") else 0.5)
-    due_s = battle.now + round(3600 * run_nm / shot.speed_kt + grace_s)
-    battle.world.salvos.append(
-        Salvo(
-            shot.id,
-            craft.id,
-            shot.weapon,
-            shot.count,
-            points,
-            shot.speed_kt,
-            battle.now,
-            due_s,
-            track,
-            shot.aimed_at,
-        )
-    )

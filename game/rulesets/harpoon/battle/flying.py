@@ -111,6 +111,21 @@ def fly(
         _skim(battle, craft, airspeed_kt, turned_deg)
 
 
+def break_off(battle: Battle, craft: Craft) -> None:
+    """An aeroplane with nothing more to drop turns away at once, and stays low for a while."""
+    platform = battle.platform(craft)
+    if (
+        craft.flight
+        and craft.fighting
+        and platform.kind == "airplane"
+        and not profile.loaded(battle.rules, craft)
+    ):
+        craft.course_deg = (craft.course_deg + 180) % 360
+        craft.speed_kt = max(craft.speed_kt, platform.cruise_kt)
+        craft.flight.low_until_s = battle.now + 2 * TACTICAL_S
+        battle.set_leg(craft, craft.course_deg, craft.speed_kt)
+
+
 def burn(battle: Battle, craft: Craft, flown_nm: float, throttle: str) -> None:
     state = craft.flight
     assert state
@@ -133,10 +148,14 @@ def at_bingo(battle: Battle, craft: Craft) -> bool:
     per_mile = flight.range_per_mile(
         battle.book, platform.engine, load_pct, homeward_altitude(platform)
     )
-    next_step_nm = run_nm(max(craft.speed_kt, platform.cruise_kt), TACTICAL_S)
-    next_step_nm *= _per_mile(
-        battle.rules, craft, "full" if craft.speed_kt > platform.cruise_kt else "cruise"
+    # One more step must be affordable, and for an armed aeroplane that may be at full power.
+    hurried = craft.speed_kt > platform.cruise_kt or (
+        platform.kind == "airplane" and platform.ata[1] >= 2
     )
+    next_step_nm = run_nm(
+        max(craft.speed_kt, platform.speed_kt if hurried else platform.cruise_kt), TACTICAL_S
+    )
+    next_step_nm *= _per_mile(battle.rules, craft, "full" if hurried else "cruise")
     return flight.spare_range_nm(state.range_nm - next_step_nm, home_nm * per_mile) <= 0
 
 
@@ -199,7 +218,8 @@ def recover(battle: Battle) -> None:
         craft.state, craft.holding, craft.leg_kt, craft.speed_kt = "aboard", True, 0, 0
         craft.point, craft.pending, state.base, state.returning = base.point, [], base.name, False
         rearm(battle, craft, state.loadout, refuel=True)
-        text = f"{craft.name} has landed on {base.name}, and will be ready at {battle.turn.clock.say(state.ready_s)}."
+        ready = battle.turn.clock.say(state.ready_s)
+        text = f"{craft.name} has landed on {base.name}, and will be ready at {ready}."
         task = battle.turn.task(craft.id)
         if task and task.command.verb == "return":
             battle.turn.finish(craft.id, text, time_s=battle.now)
@@ -220,7 +240,7 @@ def _climb(battle: Battle, craft: Craft, state: Flight) -> None:
     goal: Altitude = state.ordered
     if state.hovering:
         goal = "very low"
-    elif state.returning:
+    elif state.returning and battle.now >= state.low_until_s:
         goal = homeward_altitude(platform)
     elif not flight.level(goal):
         goal = "noe" if land.is_land(craft.point) else "very low"

@@ -2,19 +2,22 @@
 
 from dataclasses import replace
 
+from game.core.contacts import Domain
 from game.core.geo.sphere import bearing_deg, distance_nm
 from game.core.navigation.reckoning import Estimate
 from game.core.navigation.steering import Helm, Mover, keep_station, steer
+from game.rulesets.harpoon import arms
 from game.rulesets.harpoon.battle import decoys, flying, profile, sailing
-from game.rulesets.harpoon.battle.context import Battle, OwnPlot
+from game.rulesets.harpoon.battle.context import Battle, OwnPlot, chart_of
 from game.rulesets.harpoon.battle.missions import MISSIONS, Sortie
-from game.rulesets.harpoon.battle.prosecution import open_fire, weapons_for
+from game.rulesets.harpoon.battle.prosecution import hostiles, open_fire, weapons_for
 from game.rulesets.harpoon.formulas.movement import TACTICAL_S
 from game.rulesets.harpoon.state import Craft
 
 EVASION_S = 3 * TACTICAL_S
 TORPEDO_DANGER_NM = 8
-LONGEST_SHOT_NM = 300
+MISSILE_DANGER_NM = 40
+_TAKEN_ON: tuple[Domain, ...] = ("submarine", "surface", "land")
 
 
 def take_helm(battle: Battle, craft: Craft) -> None:
@@ -66,82 +69,84 @@ def take_helm(battle: Battle, craft: Craft) -> None:
     if helm.failed:
         battle.turn.cancel_task(craft.id, f"{craft.name} {helm.ended}.")
     elif helm.ended:
-        battle.turn.finish(craft.id, f"{craft.name} {helm.ended}.", time_s=battle.end_s)
+        battle.finished.append((craft, f"{craft.name} {helm.ended}."))
 
 
 def fire_at_will(battle: Battle) -> None:
     """Weapons free takes on any hostile ship or submarine; tight only one that has attacked."""
-    for viewpoint, crafts in battle.parties().items():
-        holds = battle.holds(viewpoint)
-        hostile = [
-            (contact, holds[target].hostile)
-            for target, contact in battle.tracks(viewpoint).items()
-            if target in holds
-            and contact.identity == "hostile"
-            and contact.last.point is not None
-            and contact.last.domain in ("surface", "submarine", "land")
-            and not contact.last.destroyed
-        ]
-        provoked = [one for one in hostile if one[1]]
-        for craft in crafts:
-            targets = hostile if craft.posture == "free" else provoked
-            if craft.posture == "hold" or craft.pending or not targets:
-                continue
-            ranges = [
-                (distance_nm(craft.point, contact.last.point or craft.point), contact)
-                for contact, _ in targets
-            ]
-            for range_nm, contact in sorted(ranges, key=lambda pair: pair[0]):
-                if craft.pending or range_nm > LONGEST_SHOT_NM:
-                    break
-                weapons = weapons_for(battle, craft, contact.last.domain)
-                if craft.posture == "tight":
-                    weapons = [weapon for weapon in weapons if weapon.kind == "gun"]
-                open_fire(battle, craft, contact, weapons)
+    for crafts in battle.parties().values():
+        for craft in (one for one in crafts if one.posture != "hold"):
+            for domain in _TAKEN_ON:
+                if not craft.pending and hostiles(battle, craft, domain).items:
+                    _take_on(battle, craft, domain)
+
+
+def _take_on(battle: Battle, craft: Craft, domain: Domain) -> None:
+    free, altitude = craft.posture == "free", craft.flight.altitude if craft.flight else None
+    weapons = [one for one in weapons_for(battle, craft, domain) if free or one.kind == "gun"]
+    reach_nm = max((arms.effective_nm(one, domain, altitude) for one in weapons), default=0)
+    for _, contact in (
+        hostiles(battle, craft, domain).near(craft.point, reach_nm) if weapons else ()
+    ):
+        hold = battle.held(craft, battle.turn.subject_of(craft.id, contact.track))
+        if hold and (free or hold.hostile):
+            open_fire(battle, craft, contact, weapons)
+            if craft.pending:
+                return
 
 
 def react(battle: Battle) -> None:
     """Self-defence: radars go on against a missile, and a torpedo is run from (house doctrine)."""
+    if not battle.world.shots:
+        return
     for viewpoint, crafts in battle.parties().items():
-        for contact in battle.tracks(viewpoint).values():
-            last = contact.last
-            if last.domain not in ("torpedo", "missile") or last.time_s < battle.start_s:
-                continue
-            for craft in crafts:
-                if craft.flight or not craft.auto_evade:
-                    continue
-                near_nm = distance_nm(craft.point, last.point) if last.point else None
-                if last.domain == "missile":
-                    if (
-                        not craft.boat
-                        and not craft.radar
-                        and craft.posture != "hold"
-                        and (near_nm or 0) <= 40
-                        and battle.platform(craft).mounts
-                    ):
-                        craft.radar = True
-                        battle.tell(
-                            craft,
-                            "note",
-                            f"{craft.name} switches her radars on against {contact.track}.",
-                            "6.4.1",
-                        )
-                elif battle.platform(craft).floats and (
-                    last.observer == craft.name if near_nm is None else near_nm <= TORPEDO_DANGER_NM
-                ):
-                    threat_deg = (
+        threats = [
+            c
+            for c in battle.tracks(viewpoint).values()
+            if c.last.domain in ("torpedo", "missile") and c.last.time_s == battle.now
+        ]
+        chart = chart_of(c for c in crafts if threats and not c.flight and c.auto_evade)
+        for contact in threats:
+            last, torpedo = contact.last, contact.last.domain == "torpedo"
+            if last.point is None:
+                alerted = [craft for craft in chart.items if craft.name == last.observer]
+            else:
+                alerted = [
+                    craft
+                    for _, craft in chart.near(
+                        last.point, TORPEDO_DANGER_NM if torpedo else MISSILE_DANGER_NM
+                    )
+                ]
+            for craft in alerted:
+                if torpedo and battle.platform(craft).floats:
+                    evade(
+                        battle,
+                        craft,
                         bearing_deg(craft.point, last.point)
                         if last.point
-                        else last.bearings[0].bearing_deg
+                        else last.bearings[0].bearing_deg,
                     )
-                    evade(battle, craft, threat_deg)
+                elif (
+                    not (torpedo or craft.boat or craft.radar)
+                    and craft.posture != "hold"
+                    and battle.platform(craft).mounts
+                ):
+                    craft.radar = True
+                    battle.tell(
+                        craft,
+                        "note",
+                        f"{craft.name} switches her radars on against {contact.track}.",
+                        "6.4.1",
+                    )
 
 
 def evade(battle: Battle, craft: Craft, threat_deg: float) -> None:
     if battle.now >= craft.evading_until_s:
         battle.tell(craft, "note", f"{craft.name} turns away at full speed to evade.", "6.5.2.3")
-        if craft.stores.get("simulator"):
-            decoys.deploy(battle, craft, battle.book.weapons["simulator"], (threat_deg + 90) % 360)
+        if craft.stores.get("mobile decoys"):
+            decoys.deploy(
+                battle, craft, battle.book.weapons["mobile decoys"], (threat_deg + 90) % 360
+            )
         if craft.boat:
             craft.boat.ultra_quiet = craft.boat.snorkel = False
     craft.evading_until_s, craft.evading_deg = battle.now + EVASION_S, (threat_deg + 180) % 360

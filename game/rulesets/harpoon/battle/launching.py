@@ -1,9 +1,13 @@
 """A weapon leaves its launcher."""
 
+from itertools import pairwise
+
+from game.core.geo.sphere import Point, distance_nm
 from game.rulesets.harpoon.battle.context import Battle
 from game.rulesets.harpoon.battle.engagement import note_attack
 from game.rulesets.harpoon.catalogue import Weapon
-from game.rulesets.harpoon.state import Craft, Shot
+from game.rulesets.harpoon.formulas.movement import TACTICAL_S
+from game.rulesets.harpoon.state import Craft, Salvo, Shot
 
 _RULES = {
     "missile": "6.2.4",
@@ -61,3 +65,30 @@ def launch(
     text = f"{craft.name} fires {count} {weapon.name}{f' at {track}' if track else ''}{how}."
     battle.tell(craft, "fire", text, _RULES.get(weapon.kind, "6.3.4.2"), track=track)
     return shot
+
+
+def plan(battle: Battle, craft: Craft, shot: Shot, route: list[Point], track: str) -> None:
+    """Put a shot on its own side's plot, by dead reckoning."""
+    world, points = battle.world, [craft.point, *route]
+    run_nm = sum(distance_nm(*leg) for leg in pairwise(points))
+    wet = battle.book.weapons[shot.weapon].kind in ("torpedo", "standoff")
+    due_s = (
+        battle.now
+        + round(3600 * run_nm / shot.speed_kt)
+        + (3 * TACTICAL_S if wet else TACTICAL_S // 2)
+    )
+    number = world.salvos_fired[craft.side] = world.salvos_fired.get(craft.side, 0) + 1
+    world.salvos.append(
+        Salvo(
+            shot.id,
+            number,
+            craft.id,
+            shot.weapon,
+            shot.count,
+            points,
+            shot.speed_kt,
+            battle.now,
+            due_s,
+            track,
+        )
+    )

@@ -31,8 +31,10 @@ def lose(
         aircraft.state, aircraft.fate = "lost", f"was lost with {craft.name}"
     craft.state, craft.fate, craft.pending = "lost", fate, []
     craft.leg_kt = craft.speed_kt = 0
+    battle.forces_changed()
 
 
 def withdraw(battle: Battle, craft: Craft) -> None:
     for one in (*aboard(battle, craft), craft):
         one.state, one.fate, one.pending = "withdrawn", "withdrew", []
+    battle.forces_changed()

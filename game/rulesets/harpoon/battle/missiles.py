@@ -140,7 +140,7 @@ def _strike(battle: Battle, shot: Shot, weapon: Weapon, target: Craft) -> None:
     )
     burst = weapon.kind in ("arm", "sam")
     for _ in range(hits):
-        hit = Hit(target, owner, results.counted(hits, "missile hit"), weapon.damage)
+        hit = Hit(target, owner, "a missile hit", weapon.damage)
         hit.column = "air burst" if burst else "direct"
         hit.pierces = "light" if burst else damage.pierces(battle.book, "warhead", weapon.damage)
         hit.criticals = ["radar"] * (weapon.kind == "arm")

@@ -72,6 +72,8 @@ def obey(battle: Battle, craft: Craft, command: Command) -> None:
         case "warn" if craft.fighting:
             track = command.word("target")
             engagement.warn(battle, craft, battle.turn.subject_of(craft.id, track), track)
+        case "launch" | "recover" if command.has("aircraft"):
+            _work_deck(battle, craft, command)
         case "flood":
             craft.harm.magazines_flooded = True
         case "scuttle":
@@ -152,6 +154,19 @@ def _fire(battle: Battle, craft: Craft, command: Command) -> None:
         order.bearing_deg = command.number("bearing") if command.has("bearing") else None
         order.via = [position.point for position in command.positions("via") if position.point]
         craft.pending.append(order)
+
+
+def _work_deck(battle: Battle, base: Craft, command: Command) -> None:
+    aircraft = battle.own(base, command.word("aircraft"))
+    if aircraft is None or aircraft.flight is None:
+        return
+    if command.verb == "launch":
+        flying.order_launch(battle, aircraft)
+        return
+    battle.turn.cancel_task(aircraft.id)
+    aircraft.flight.launch_s = None
+    if aircraft.state == "active":
+        aircraft.flight.base, aircraft.flight.returning = base.name, True
 
 
 def _aircraft(battle: Battle, craft: Craft, state: Flight, command: Command) -> None:

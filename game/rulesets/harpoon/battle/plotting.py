@@ -291,7 +291,7 @@ def _describe(battle: Battle, echo: Echo, hold: Hold) -> tuple[str, list[str]]:
         words.append(noun)
     if hold.known == CLASS:
         words += [platform.role.lower(), platform.name.lower()]
-        text = platform.name if platform.decoy else platform.description
+        text = platform.description
     else:
         text = (
             f"{hold.size} {noun}{emitter}"

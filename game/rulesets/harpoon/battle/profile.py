@@ -12,7 +12,7 @@ TOWING_KT = 30
 HEAVY_DAMAGE_KT = 15
 ULTRA_QUIET_KT = 3
 FLAT_BATTERY_KT = 3
-_AIR_TO_AIR = ("aam", "cannon", "tank", "buoy")
+_AIR_TO_AIR = ("aam", "cannon", "tank", "buoy", "decoy", "chaff")
 
 
 def domain_of(platform: Platform) -> Domain:

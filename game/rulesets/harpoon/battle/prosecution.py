@@ -1,5 +1,6 @@
 """A captain left to attack a track: he picks the weapon, closes, fires and waits to see."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,14 +10,16 @@ from game.core.navigation.reckoning import Estimate, meeting_point, reckon
 from game.core.navigation.steering import Helm, Memo, Mover, head_for, stand_off
 from game.rulesets.harpoon import arms
 from game.rulesets.harpoon.battle import decoys, depth_attacks, profile, torpedoes
+from game.rulesets.harpoon.battle.chart import Chart
 from game.rulesets.harpoon.battle.context import Battle, Run
-from game.rulesets.harpoon.battle.launching import launch
+from game.rulesets.harpoon.battle.launching import launch, plan
 from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.formulas.flight import level
 from game.rulesets.harpoon.formulas.movement import TACTICAL_S, levels_down
-from game.rulesets.harpoon.state import Craft, FireOrder, Salvo
+from game.rulesets.harpoon.state import Craft, FireOrder
 
 FRESH_S = 900
+FOUL_RANGE_NM = 8
 DROP_ERROR_NM = 1.2
 PACK = 2
 """Fighters that go for one aircraft together."""
@@ -28,38 +31,48 @@ def weapons_for(battle: Battle, craft: Craft, domain: Domain) -> list[Weapon]:
     return [weapon for weapon in weapons if domain == "air" or weapon.kind not in ("sam", "cannon")]
 
 
+def hostiles(battle: Battle, craft: Craft, domain: Domain) -> Chart[Contact]:
+    """Hostile tracks worth going after. A submarine's bearing is put where it was taken."""
+    key = battle.viewpoint(craft), domain
+    if key not in battle.targets:
+        placed = []
+        for contact in battle.turn.contacts(craft.id):
+            last = contact.last
+            if last.domain != domain or last.destroyed or contact.identity != "hostile":
+                continue
+            fresh = contact.held or (domain != "air" and battle.now - last.time_s <= FRESH_S)
+            estimate = reckon(contact, battle.now) if fresh else None
+            if estimate and (estimate.ranged or domain == "submarine"):
+                placed.append(
+                    (estimate.point if estimate.ranged else last.bearings[0].origin, contact)
+                )
+        battle.targets[key] = Chart(placed)
+    return battle.targets[key]
+
+
 def nearest_hostile(
     battle: Battle, craft: Craft, centre: Point, radius_nm: float, domains: Sequence[Domain]
 ) -> Contact | None:
     """Fighters share the targets out; strikers prefer the largest."""
     found = []
-    chased = [
-        run.target for attacker, run in battle.runs.items() if attacker.startswith(f"{craft.side}/")
-    ]
-    for contact in battle.turn.contacts(craft.id):
-        last = contact.last
-        if last.domain not in domains or last.destroyed or contact.identity != "hostile":
-            continue
-        estimate = reckon(contact, battle.now)
-        if estimate is None or not (
-            contact.held or battle.now - last.time_s <= FRESH_S * (last.domain != "air")
-        ):
-            continue
-        point = (
-            estimate.point
-            if estimate.ranged or last.domain != "submarine"
-            else last.bearings[0].origin
-        )
-        if (estimate.ranged or last.domain == "submarine") and distance_nm(
-            centre, point
-        ) <= radius_nm:
-            if last.domain == "air":
-                rank = chased.count(battle.turn.subject_of(craft.id, contact.track))
-            else:
-                rank = (not contact.held) * 2 + ("large" not in last.words)
-            found.append((rank, distance_nm(craft.point, point), contact))
-    best = min(found, key=lambda one: one[:2], default=None)
-    return best[2] if best and not (best[2].last.domain == "air" and best[0] >= PACK) else None
+    for domain in domains:
+        contacts = [one for _, one in hostiles(battle, craft, domain).near(centre, radius_nm)]
+        weapons = weapons_for(battle, craft, domain) if contacts else []
+        homers_only = all(weapon.kind == "arm" for weapon in weapons)
+        for contact in contacts if weapons else ():
+            rank = (not contact.held) * 2 + ("large" not in contact.last.words)
+            if domain == "air":
+                rank = battle.chased[battle.viewpoint(craft), contact.track]
+            if (rank < PACK or domain != "air") and (
+                not homers_only or contact.last.sensor == "ESM"
+            ):
+                found.append((rank, contact))
+    best = min((rank for rank, _ in found), default=0)
+    return min(
+        (contact for rank, contact in found if rank == best),
+        key=lambda contact: distance_nm(craft.point, contact.point or centre),
+        default=None,
+    )
 
 
 def prosecute(
@@ -151,11 +164,11 @@ def open_fire(battle: Battle, craft: Craft, contact: Contact, weapons: Sequence[
             battle, craft, weapon, contact, target
         ):
             continue
-        count = arms.salvo_for(weapon, contact) - _on_the_way(battle, craft, contact.track) * (
-            weapon.kind != "gun"
-        )
+        key = battle.viewpoint(craft), contact.track
+        count = arms.salvo_for(weapon, contact) - _committed(battle)[key] * (weapon.kind != "gun")
         if count > 0:
             craft.pending.append(FireOrder(weapon.name, count, contact.track))
+            _committed(battle)[key] += min(count, craft.stores.get(weapon.name, 0))
         return
 
 
@@ -163,9 +176,12 @@ def _has_shot(battle: Battle, craft: Craft, weapon: Weapon, contact: Contact, ta
     hold = battle.held(craft, target)
     if hold is None or arms.needs_run(weapon, battle.platform(craft)):
         return False
-    if craft.boat and weapon.kind in ("missile", "standoff"):
-        if levels_down(battle.book, craft.boat.depth) or craft.speed_kt > 15:
-            return False
+    if (
+        craft.boat
+        and weapon.kind in ("missile", "standoff")
+        and (levels_down(battle.book, craft.boat.depth) or craft.speed_kt > 15)
+    ):
+        return False
     if weapon.kind in ("mortar", "charge"):
         return depth_attacks.has_solution(battle, craft, target)
     if weapon.kind in ("torpedo", "standoff") and weapon.guidance != "none":
@@ -175,26 +191,41 @@ def _has_shot(battle: Battle, craft: Craft, weapon: Weapon, contact: Contact, ta
             or contact.last.radius <= 1
         )
     if weapon.kind == "arm":
-        return hold.by.get("ESM", -1) >= battle.start_s or bool(hold.emitter)
-    return battle.fixed(craft, target) or (weapon.kind == "missile" and contact.last.radius <= 10)
+        return bool(hold.emitter) and (victim := battle.live(target)) is not None and victim.radar
+    if weapon.kind == "missile":
+        return contact.last.radius <= FOUL_RANGE_NM and not _range_is_foul(battle, craft, contact)
+    return battle.fixed(craft, target)
 
 
-def _on_the_way(battle: Battle, craft: Craft, track: str) -> int:
-    viewpoint, crafts = battle.viewpoint(craft), battle.world.crafts
-    fired = sum(
-        salvo.count
-        for salvo in battle.world.salvos
-        if salvo.track == track
-        and not salvo.reported
-        and battle.viewpoint(crafts[salvo.owner]) == viewpoint
+def _range_is_foul(battle: Battle, craft: Craft, contact: Contact) -> bool:
+    """No captain sends a seeker, unordered, where it may find a friend or a neutral."""
+    point = contact.last.point
+    assert point
+    friends = (
+        other
+        for _, other in battle.near(point, FOUL_RANGE_NM)
+        if other.side == craft.side and other is not craft and other.expires_s is None
     )
-    return fired + sum(
-        min(order.count, other.stores.get(order.weapon, 0))
-        for other in crafts.values()
-        if other.pending and battle.viewpoint(other) == viewpoint
-        for order in other.pending
-        if order.track == track
+    return any(battle.platform(one).floats and not one.submerged for one in friends) or any(
+        other.identity in ("neutral", "unknown")
+        and other is not contact
+        and other.last.domain == "surface"
+        and other.last.point is not None
+        and distance_nm(point, other.last.point) <= FOUL_RANGE_NM
+        for other in battle.tracks(battle.viewpoint(craft)).values()
     )
+
+
+def _committed(battle: Battle) -> Counter[tuple[str, str]]:
+    if battle.committed is None:
+        battle.committed, crafts = Counter(), battle.world.crafts
+        for salvo in battle.world.salvos:
+            battle.committed[battle.viewpoint(crafts[salvo.owner]), salvo.track] += salvo.count
+        for craft in crafts.values():
+            for order in craft.pending:
+                rounds = min(order.count, craft.stores.get(order.weapon, 0))
+                battle.committed[battle.viewpoint(craft), order.track] += rounds
+    return battle.committed
 
 
 def _run_in(
@@ -221,6 +252,7 @@ def _run_in(
         and level(state.ordered) > 1
     ):
         state.ordered = "low"
+    battle.chased[battle.viewpoint(craft), contact.track] += 1
     if battle.fixed(craft, target):
         battle.runs[craft.id] = Run(target, weapon, mode)
         if (enemy := battle.live(target)) and enemy.flight and range_nm <= 2 * mover.stride_nm:
@@ -254,24 +286,15 @@ def _localise(
     if tight and weapon.kind == "charge" and battle.fixed(craft, target):
         battle.runs[craft.id] = Run(target, weapon)
         return Helm(bearing_deg(craft.point, spot), min(mover.speed_kt, 250))
-    if tight and weapon.kind == "torpedo" and not _on_the_way(battle, craft, contact.track):
+    if (
+        tight
+        and weapon.kind == "torpedo"
+        and not _committed(battle)[battle.viewpoint(craft), contact.track]
+    ):
+        _committed(battle)[battle.viewpoint(craft), contact.track] += 1
         shot = launch(battle, craft, weapon, 1, craft.course_deg, target, contact.track)
         torpedoes.circle(battle, shot, weapon, spot)
-        due_s = battle.now + round(3600 * weapon.range_nm / weapon.speed_kt)
-        battle.world.salvos.append(
-            Salvo(
-                shot.id,
-                craft.id,
-                weapon.name,
-                1,
-                [spot, spot],
-                weapon.speed_kt,
-                battle.now,
-                due_s,
-                contact.track,
-                target,
-            )
-        )
+        plan(battle, craft, shot, [spot], contact.track)
     elif not tight or weapon.kind == "charge":
         _listen_closer(battle, craft, spot)
         if not contact.held and battle.now - last.time_s > FRESH_S:

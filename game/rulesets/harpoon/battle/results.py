@@ -47,10 +47,26 @@ def missed(battle: Battle, shooter: Craft, target: Craft, by: str, rule: str) ->
         battle.tell(target, "attack", f"{target.name} is missed by {by}.", rule)
 
 
-def retire(battle: Battle) -> None:
-    """Drop spent weapons, and the plans of salvos whose time is up."""
+def clear_spent(battle: Battle) -> None:
+    """A missile that was being plotted is seen to end, and leaves the plot."""
     world = battle.world
-    world.shots = [shot for shot in world.shots if shot.count]
+    spent = [shot.id for shot in world.shots if not shot.count]
+    for viewpoint, holds in world.holds.items():
+        for shot in spent:
+            if (
+                shot in holds
+                and holds[shot].fixed_s >= battle.start_s
+                and (contact := battle.tracks(viewpoint).pop(shot, None))
+            ):
+                battle.turn.forget(viewpoint, contact.track)
+    if spent:
+        world.shots = [shot for shot in world.shots if shot.count]
+
+
+def retire(battle: Battle) -> None:
+    """Drop the plans of salvos whose time is up, and dead sonobuoys."""
+    world = battle.world
+    clear_spent(battle)
     for salvo in world.salvos:
         if salvo.due_s <= battle.now and not salvo.reported:
             owner = world.crafts[salvo.owner]

@@ -28,12 +28,15 @@ TRAIL_POINTS = 24
 def run(battle: Battle) -> None:
     _arrivals(battle)
     flying.launch(battle)
+    battle.forces_changed()
     for craft in battle.active:
         helm.take_helm(battle, craft)
     helm.fire_at_will(battle)
     firing.serve(battle)
     damage.settle(battle)
-    flown = any(craft.flight for craft in battle.active)
+    flown = battle.runs or any(
+        craft.flight and air_defence.may_matter(battle, craft) for craft in battle.active
+    )
     for now in range(battle.start_s + PHASE_S, battle.end_s, PHASE_S):
         # A phase in which nothing could happen is skipped, which changes no roll and no time.
         if flown or battle.world.shots or any(craft.pending for craft in battle.active):
@@ -65,8 +68,8 @@ def _phase(battle: Battle) -> None:
     helm.react(battle)
     if last:
         _end(battle)
-    elif battle.world.shots:
-        battle.world.shots = [shot for shot in battle.world.shots if shot.count]
+    else:
+        results.clear_spent(battle)
 
 
 def _arrivals(battle: Battle) -> None:
@@ -77,7 +80,11 @@ def _arrivals(battle: Battle) -> None:
 
 
 def _end(battle: Battle) -> None:
+    for craft, text in battle.finished:
+        if craft.fighting:
+            battle.turn.finish(craft.id, text, time_s=battle.now)
     flying.recover(battle)
+    battle.forces_changed()
     damage_control.tend(battle)
     engagement.police_zones(battle)
     results.retire(battle)

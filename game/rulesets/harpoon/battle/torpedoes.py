@@ -302,7 +302,7 @@ def _detonate(
             )
     for number in range(hits):
         points = weapon.submarine_damage if target.submerged else weapon.damage
-        hit = Hit(target, owner, results.counted(hits, "torpedo hit"), points, "torpedo")
+        hit = Hit(target, owner, "a torpedo hit", points, "torpedo")
         if (
             weapon.shaped
             and target.boat

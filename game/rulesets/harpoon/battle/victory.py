@@ -5,6 +5,7 @@ from game.rulesets.harpoon.battle.context import Rules
 from game.rulesets.harpoon.setup import Need, Result
 from game.rulesets.harpoon.state import Craft, World
 
+_NO_THREAT = ("tank", "cannon", "buoy", "decoy", "chaff")
 _NO_RESULT = Result(grade="defeat", points=0)
 
 
@@ -56,18 +57,21 @@ def _lost(craft: Craft) -> bool:
 
 
 def _still_in(rules: Rules, world: World, side: str) -> bool:
-    """An airfield alone, or aircraft on a sinking ship, are no force."""
-    return any(
-        not craft.gone
-        and not _lost(craft)
-        and rules.platform(craft).deck != "runway"
-        and not (
-            craft.state == "aboard"
-            and craft.flight
-            and _lost(world.crafts[f"{side}/{craft.flight.base}"])
-        )
-        for craft in _units(world, side)
+    return any(_counts(rules, world, craft) for craft in _units(world, side))
+
+
+def _counts(rules: Rules, world: World, craft: Craft) -> bool:
+    """Aircraft count only while armed, and not on a sinking ship. An airfield never does."""
+    if craft.gone or _lost(craft) or rules.platform(craft).deck == "runway":
+        return False
+    if not craft.flight:
+        return True
+    weapons = rules.book.weapons
+    armed = any(
+        left and weapons[name].kind not in _NO_THREAT for name, left in craft.stores.items()
     )
+    stranded = craft.state == "aboard" and _lost(world.crafts[f"{craft.side}/{craft.flight.base}"])
+    return armed and not stranded
 
 
 def _earned(rules: Rules, world: World, side: str) -> Result:

@@ -4,13 +4,17 @@ Each pair has its own turn length (2.2): a missile, or an aeroplane close by, is
 30 seconds; everything is looked for every 3 minutes; and on the half hour radar and ESM are sure.
 """
 
+from collections.abc import Callable
+
+import numpy as np
 from shapely import LineString
 
 from game.core.events import Step, Workings
 from game.core.geo import land
-from game.core.geo.sphere import bearing_deg, distance_nm, offset, turn_deg
+from game.core.geo.sphere import bearing_deg, offset, turn_deg
 from game.rulesets.harpoon.battle import profile
-from game.rulesets.harpoon.battle.context import Battle, Chart
+from game.rulesets.harpoon.battle.chart import Reaches
+from game.rulesets.harpoon.battle.context import Battle, chart_of
 from game.rulesets.harpoon.battle.echoes import CLASS, DOMAIN, FLAG, TYPE, Echo, Return
 from game.rulesets.harpoon.catalogue import Sensor
 from game.rulesets.harpoon.formulas import radar, sight
@@ -21,6 +25,8 @@ from game.rulesets.harpoon.state import Craft, Hold
 CLOSE_AIR_NM = 40
 MISSILE_WATCH_NM = 130
 LAND_BEHIND_NM = 3
+MOST_BEARINGS = 6
+MOST_LOOKOUTS = 8
 FARTHEST_SIGHT_NM = 50
 _HIGH = ("medium altitude", "high altitude", "very high altitude")
 
@@ -37,19 +43,11 @@ class Watch:
         lookouts = [c for c in crafts if profile.above_water(c) and c.leg_s <= battle.now]
         self._sets = {craft.id: profile.radars_on(rules, craft) for craft in lookouts}
         self._heights = {c.id: profile.height(battle.platform(c), c) for c in lookouts}
-        self._lookouts = Chart(lookouts)
-        self._radars = Chart(craft for craft in lookouts if self._sets[craft.id])
-        self._receivers = Chart(craft for craft in lookouts if battle.platform(craft).esm)
-        self._longest_nm = max(
-            (radar_set.ranges_nm[0] for sets in self._sets.values() for radar_set in sets),
-            default=0,
-        )
-        self._highest = max(
-            self._heights.values(),
-            key=lambda height: self.book.cell("horizon", height, "nm"),
-            default="mast",
-        )
-        self._jammers = [c for c in battle.active if c.jammer and c.side != crafts[0].side]
+        self._lookouts = chart_of(lookouts)
+        self._radars = chart_of(craft for craft in lookouts if self._sets[craft.id])
+        self._receivers = chart_of(craft for craft in lookouts if battle.platform(craft).esm)
+        self._jammers = chart_of(c for c in battle.active if c.jammer and c.side != crafts[0].side)
+        self._reaches: dict[tuple[object, ...], Reaches] = {}
         self._jamming: dict[tuple[str, bool], float] = {}
         self._visibility = rules.visibility_pct(battle.now)
         self._night = rules.night(battle.now)
@@ -58,6 +56,8 @@ class Watch:
         limit_nm = 1000
         if self.engagement:
             limit_nm = MISSILE_WATCH_NM if echo.shot else CLOSE_AIR_NM
+            if next(self._lookouts.near(echo.point, limit_nm), None) is None:
+                return []
         craft, returns = echo.craft, []
         if echo.domain == "torpedo" or (
             craft and craft.boat and craft.boat.depth not in ("surface", "periscope")
@@ -66,7 +66,8 @@ class Watch:
         if not craft or profile.above_water(craft):
             if echo.domain != "land" and (found := self._radar(echo, hold, limit_nm)):
                 returns.append(found)
-            if not (returns and hold and hold.known >= FLAG):
+            known = hold is not None and (hold.known >= FLAG if returns else self.engagement)
+            if not known:
                 returns += self._esm(echo, hold, limit_nm)
         if not (returns and returns[0].exact and hold and hold.known == CLASS):
             returns += self._eyes(echo, hold)
@@ -79,19 +80,51 @@ class Watch:
             and hold.by.get(sensor, -TACTICAL_S - 1) >= self.battle.now - TACTICAL_S
         )
 
+    def _reach(
+        self, key: tuple[object, ...], crafts: list[Craft], of: Callable[[Craft], float]
+    ) -> Reaches:
+        """Each observer's greatest reach against one kind of target, worked out once a class."""
+        if key not in self._reaches:
+            kinds = [(c.unit_class, self._heights[c.id], *c.harm.broken) for c in crafts]
+            reaches = {
+                kind: of(craft) for kind, craft in dict(zip(kinds, crafts, strict=True)).items()
+            }
+            self._reaches[key] = np.array([reaches[kind] for kind in kinds], dtype=float)
+        return self._reaches[key]
+
+    def _radar_nm(self, observer: Craft, echo: Echo) -> float:
+        own, aloft = _levels(observer, echo)
+        height = self._heights[observer.id]
+        ducted = not aloft and radar.in_duct(self.battle.weather.duct, height)
+        horizon_nm = radar.horizon_nm(self.book, height, echo.height) * (
+            self.battle.world.duct if ducted else 1
+        )
+        rated = (
+            radar.rated_nm(one, echo.signature) * radar.coverage(one, own, aloft)
+            for one in self._sets[observer.id]
+        )
+        return min(horizon_nm, max(rated))
+
+    def _esm_nm(self, observer: Craft, echo: Echo, lpi: bool) -> float:
+        duct, height = self.battle.weather.duct, self._heights[observer.id]
+        ducted = radar.in_duct(duct, echo.height) or (echo.height == "large" and "strong" in duct)
+        factor = self.battle.world.duct if ducted and radar.in_duct(duct, height) else 1
+        return radar.esm_range_nm(
+            self.book, self.battle.platform(observer).esm, height, echo.height, lpi, factor
+        )
+
     def _radar(self, echo: Echo, hold: Hold | None, limit_nm: float) -> Return | None:
         battle, weather = self.battle, self.battle.weather
         if echo.height == "mast" and weather.sea_state >= 4:
             return None
         aloft = level(echo.altitude) if echo.altitude else None
         in_range = 0
-        for range_nm, observer in self._radars.near(echo.point, min(limit_nm, self._longest_nm)):
-            platform, height = battle.platform(observer), self._heights[observer.id]
-            horizon_nm: float = radar.horizon_nm(self.book, height, echo.height)
-            if not aloft and radar.in_duct(weather.duct, height):
-                horizon_nm *= battle.world.duct
-            if range_nm > horizon_nm:
-                continue
+        key = "radar", echo.signature, echo.height, limit_nm
+        reaches = self._reach(
+            key, self._radars.items, lambda craft: min(limit_nm, self._radar_nm(craft, echo))
+        )
+        for range_nm, observer in self._radars.near(echo.point, reaches):
+            platform = battle.platform(observer)
             sea_state = 0
             if not aloft:
                 sea_state = radar.felt_sea_state(
@@ -124,12 +157,13 @@ class Watch:
     def _best_set(
         self, observer: Craft, echo: Echo, range_nm: float, sea_state: int
     ) -> Sensor | None:
-        own = level(observer.flight.altitude) if observer.flight else None
-        aloft = level(echo.altitude) if echo.altitude else None
+        own, aloft = _levels(observer, echo)
         for radar_set in self._sets[observer.id]:
             rated_nm = radar.rated_nm(radar_set, echo.signature)
             share = radar.coverage(radar_set, own, aloft)
-            if range_nm > rated_nm * share or not _in_view(observer, radar_set, echo):
+            if range_nm > rated_nm * share * self._jammed(observer, radar_set) or not _in_view(
+                observer, radar_set, echo
+            ):
                 continue
             reach_nm = radar.radar_range(
                 self.book,
@@ -153,10 +187,12 @@ class Watch:
         key = observer.id, radar_set.phased
         if key not in self._jamming:
             shares = [1.0]
-            for jammer in self._jammers:
+            own = self._heights[observer.id]
+            for range_nm, jammer in self._jammers.near(
+                observer.point, radar.horizon_nm(self.book, own, _HIGH[-1])
+            ):
                 height = profile.height(self.battle.platform(jammer), jammer)
-                horizon_nm = radar.horizon_nm(self.book, height, self._heights[observer.id])
-                if distance_nm(jammer.point, observer.point) <= horizon_nm:
+                if range_nm <= radar.horizon_nm(self.book, height, own):
                     off_deg = turn_deg(jammer.course_deg, bearing_deg(jammer.point, observer.point))
                     shares.append(radar.jamming_share(self.book, radar_set.phased, off_deg))
                     self.battle.turn.used("noise jammer")
@@ -186,19 +222,13 @@ class Watch:
             name = "seeker" if weapon.kind == "missile" and weapon.guidance == "radar" else ""
         if not name:
             return []
-        duct = battle.weather.duct
-        ducted = radar.in_duct(duct, echo.height) or (echo.height == "large" and "strong" in duct)
-        farthest_nm = radar.esm_range_nm(
-            book, 3, self._highest, echo.height, duct=battle.world.duct
+        lpi = loudest is not None and loudest.lpi
+        key = "esm", echo.height, lpi, limit_nm
+        reaches = self._reach(
+            key, self._receivers.items, lambda one: min(limit_nm, self._esm_nm(one, echo, lpi))
         )
-        chance = book.cell("detection", "esm", self.turn)
-        returns = []
-        for range_nm, observer in self._receivers.near(echo.point, min(limit_nm, farthest_nm)):
-            generation, height = battle.platform(observer).esm, self._heights[observer.id]
-            factor = battle.world.duct if ducted and radar.in_duct(duct, height) else 1
-            lpi = loudest is not None and loudest.lpi
-            if range_nm > radar.esm_range_nm(book, generation, height, echo.height, lpi, factor):
-                continue
+        chance, returns = book.cell("detection", "esm", self.turn), []
+        for _, observer in self._receivers.near(echo.point, reaches, MOST_BEARINGS):
             found = Return(observer, "ESM", "4.3", False, emitter=name)
             if not self._keeps(hold, "ESM"):
                 roll = battle.d100("esm", self.turn, observer.id, echo.id)
@@ -211,7 +241,9 @@ class Watch:
             found.known = DOMAIN if loudest and loudest.civil else FLAG
             found.error_deg = book.cell("bearing_error", "esm", "degrees")
             if echo.domain == "surface":
-                found.reach_nm = radar.esm_range_nm(book, generation, height, "large")
+                found.reach_nm = radar.esm_range_nm(
+                    book, battle.platform(observer).esm, self._heights[observer.id], "large"
+                )
             returns.append(found)
         return returns
 
@@ -220,7 +252,7 @@ class Watch:
         if echo.craft and echo.craft.unit_class == "chaff cloud":
             return []
         reach_nm = FARTHEST_SIGHT_NM if echo.height in _HIGH or not echo.altitude else 20
-        for range_nm, observer in self._lookouts.near(echo.point, reach_nm):
+        for range_nm, observer in self._lookouts.near(echo.point, reach_nm, MOST_LOOKOUTS):
             found = self._sight(observer, echo, range_nm) or self._heat(
                 observer, echo, range_nm, hold
             )
@@ -315,6 +347,11 @@ class Watch:
                     observer, "infrared", "4.6", False, known, error_deg=error_deg, by=imager
                 )
         return None
+
+
+def _levels(observer: Craft, echo: Echo) -> tuple[int | None, int | None]:
+    own = level(observer.flight.altitude) if observer.flight else None
+    return own, level(echo.altitude) if echo.altitude else None
 
 
 def _in_view(observer: Craft, sensor: Sensor, echo: Echo) -> bool:

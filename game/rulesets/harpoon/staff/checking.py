@@ -9,7 +9,7 @@ from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
 from game.core.navigation import preview
 from game.core.orders.model import Command
 from game.rulesets.harpoon import arms
-from game.rulesets.harpoon.battle.flying import HEIGHTS_M
+from game.rulesets.harpoon.battle.flying import HEIGHTS_M, can_base
 from game.rulesets.harpoon.battle.listening import TOWING_DEPTH_M
 from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.formulas.movement import depth_levels, levels_down
@@ -40,6 +40,8 @@ _A_TARGET = {
 
 def check(own: Own, command: Command, later: bool) -> str:
     """A note for the receipt, which may be empty."""
+    if command.has("aircraft"):
+        return _deck(own, command, later)
     _check_kind(own, command)
     note = ""
     if mover := own.mover:
@@ -62,7 +64,7 @@ def check(own: Own, command: Command, later: bool) -> str:
             return _attack(own, command) or note
         case "arm" if not later and own.unit.state != "aboard":
             raise Refusal(
-                f"{own.name} must land before it can be armed: `return then arm {command.word('loadout')}`."
+                f"{own.name} must land first: `return then arm {command.word('loadout')}`."
             )
         case "launch" if not later and own.unit.state == "active":
             raise Refusal(f"{own.name} is already airborne.")
@@ -115,6 +117,19 @@ def _check_kind(own: Own, command: Command) -> None:
     for fault, applies in faults.items():
         if applies:
             raise Refusal(f"{own.name} {fault}.")
+
+
+def _deck(own: Own, command: Command, later: bool) -> str:
+    unit = own.view.unit(command.word("aircraft"))
+    if unit is None or unit.domain != "air":
+        raise Refusal(f"{command.word('aircraft')} is not an aircraft.")
+    if not can_base(Own(own.book, own.view, unit).platform, own.platform):
+        raise Refusal(f"{unit.name} cannot fly from {own.name}.")
+    if command.verb == "recover":
+        return ""
+    if not later and (unit.state != "aboard" or unit.parent != own.name):
+        raise Refusal(f"{unit.name} is not aboard {own.name}.")
+    return f"It will circle overhead until you give it a task, such as `{unit.name}: search`."
 
 
 def _speed(own: Own, command: Command) -> str:
@@ -204,9 +219,8 @@ def _fire(own: Own, command: Command, later: bool) -> str:
             raise Refusal("Only missiles and torpedoes can be fired down a bearing.")
         return ""
     if arms.needs_run(weapon, own.platform):
-        raise Refusal(
-            f"{weapon.name} needs a run over the target: `attack {command.word('target', 'T1')} with {weapon.name}`."
-        )
+        order = f"attack {command.word('target', 'T1')} with {weapon.name}"
+        raise Refusal(f"{weapon.name} needs a run over the target: `{order}`.")
     if command.verb == "snapshot" and weapon.kind not in ("missile", "torpedo"):
         raise Refusal("Only missiles and torpedoes can be fired down a bearing.")
     if command.has("via") and not weapon.waypoints:
@@ -269,7 +283,8 @@ def _reach(own: Own, command: Command, weapon: Weapon, contact: Contact) -> str:
             if contact.held
             else " The track is not held, so this is a guess at where it has gone."
         )
-        return f"{range_nm:.1f} nm, about {say_duration(30 * round(120 * range_nm / weapon.speed_kt) or 30)} to run.{stale}"
+        flight = say_duration(30 * round(120 * range_nm / weapon.speed_kt) or 30)
+        return f"{range_nm:.1f} nm, about {flight} to run.{stale}"
     if (
         not contact.held
         or contact.last.point is None

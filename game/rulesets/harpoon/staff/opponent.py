@@ -10,10 +10,13 @@ from game.core.orders.model import Position
 from game.core.view import View
 from game.rulesets.harpoon import arms
 from game.rulesets.harpoon.book import Book
+from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.staff.own import Own
 
 MEMORY_S = 5400
 THREAT_NM = 12
+SUPPRESSION_S = 900
+"""How long bombers wait for the radars to be dealt with."""
 
 
 def orders(book: Book, view: View, dice: Dice) -> str:
@@ -76,14 +79,21 @@ class _Plan:
     def _nearest(
         self, own: Own, *domains: Domain, hostile: bool = True, fixed: bool = False
     ) -> Contact | None:
+        """A track that is already being followed keeps its place while it is held."""
+        current = self._aimed_at(own)
         wanted = [
-            (not contact.held, own.range_nm(contact) or 999, number)
+            (not contact.held, contact.track != current, own.range_nm(contact) or 999, number)
             for number, contact in enumerate(self.contacts)
             if contact.last.domain in domains
             and (contact.identity == "hostile") == hostile
             and (own.range_nm(contact) is not None or not fixed)
         ]
-        return self.contacts[min(wanted)[2]] if wanted else None
+        return self.contacts[min(wanted)[-1]] if wanted else None
+
+    def _aimed_at(self, own: Own) -> str:
+        task = self.tasks.get(own.name)
+        where = task.args.get("where") if task else None
+        return where.track if isinstance(where, Position) else task.word("target") if task else ""
 
     def _guess(self, own: Own) -> Point | None:
         """Somewhere in the area where the enemy is expected."""
@@ -100,13 +110,9 @@ class _Plan:
 
     def _task(self, own: Own, verb: str, rest: str = "", track: str = "") -> list[str]:
         task = self.tasks.get(own.name)
-        where = task.args.get("where") if task else None
-        aimed = where.track if isinstance(where, Position) else task.word("target") if task else ""
-        return (
-            []
-            if task and task.verb == verb and aimed == track
-            else [" ".join(filter(None, (verb, track, rest)))]
-        )
+        if task and task.verb == verb and self._aimed_at(own) == track:
+            return []
+        return [" ".join(filter(None, (verb, track, rest)))]
 
     def _radar(self, own: Own, on: bool) -> list[str]:
         change = own.sensors("radar") and bool(own.unit.facts["radar"]) != on
@@ -118,7 +124,9 @@ class _Plan:
 
     def _seek(self, own: Own) -> list[str]:
         point = self._guess(own)
-        return self._task(own, "search", f"{_said(point)} radius 10 nm") if point else []
+        if point is None or self.expected is None:
+            return []
+        return self._task(own, "search", f"{_said(point)} radius {self.expected[1] / 3:.0f} nm")
 
     # Each kind of unit
 
@@ -152,23 +160,14 @@ class _Plan:
             return commands + self._task(own, "attack", track=boat.track)
         if not missiles and own.platform.role == "missile boat" and not self._in_flight(own):
             return commands + self._task(own, "withdraw")
-        if enemy and own.weapons("surface"):
-            range_nm = own.range_nm(enemy)
-            if (
-                range_nm is None
-                and missiles
-                and enemy.held
-                and enemy.last.observer == own.name
-                and not self._in_flight(own)
-            ):
-                if (enemy.last.bearings[0].reach or 999) <= missiles[0].range_nm:
-                    commands.append(
-                        f"fire {min(2, own.unit.stores[missiles[0].name])} {missiles[0].name} at {enemy.track}"
-                        if missiles[0].kind == "missile"
-                        else "radar on"
-                    )
-            if missiles or not self.charge or (range_nm or 999) <= THREAT_NM:
-                return commands + self._task(own, "attack", track=enemy.track)
+        if missiles and missiles[0].kind == "missile" and not (enemy and own.range_nm(enemy)):
+            commands += self._blind_shot(own, missiles[0], enemy)
+        if (
+            enemy
+            and own.weapons("surface")
+            and (missiles or not self.charge or (own.range_nm(enemy) or 999) <= THREAT_NM)
+        ):
+            return commands + self._task(own, "attack", track=enemy.track)
         stranger = self._nearest(own, "surface", hostile=False)
         if stranger and stranger.held and not self.charge and stranger.track not in self._claimed:
             self._claimed.append(stranger.track)
@@ -186,6 +185,25 @@ class _Plan:
         if self.objective and not self.expected:
             return commands + self._task(own, "goto", _said(self.objective[0]))
         return commands + self._speed(own, 28) + self._seek(own)
+
+    def _blind_shot(self, own: Own, missile: Weapon, enemy: Contact | None) -> list[str]:
+        """With no fix and no neutrals about, a boat fires down a bearing sooner than die loaded."""
+        if len(self.view.sides) > 2 or self._in_flight(own) or own.unit.point is None:
+            return []
+        left = own.unit.stores[missile.name]
+        heard = enemy is not None and enemy.held and enemy.last.observer == own.name
+        if enemy and heard and (enemy.last.bearings[0].reach or 999) <= missile.range_nm:
+            return [f"fire {min(2, left)} {missile.name} at {enemy.track}"]
+        hunted = any(event.kind in ("signal", "attack") for event in self.view.events) or any(
+            c.last.domain == "air" for c in self.contacts
+        )
+        guess = self._guess(own)
+        if not (guess and hunted and own.platform.role == "missile boat"):
+            return []
+        salvo = f"{missile.name} bearing {bearing_deg(own.unit.point, guess):03.0f}"
+        if distance_nm(own.unit.point, guess) <= missile.range_nm * 0.85:
+            return [f"fire {min(2, left)} {salvo}"]
+        return [f"when incoming then fire {left} {salvo}"]
 
     def _in_flight(self, own: Own) -> bool:
         return any(unit.parent == own.name and not unit.takes_orders for unit in self.view.units)
@@ -253,7 +271,7 @@ class _Plan:
         strikers = [w for w in own.weapons("surface") if w.kind not in ("cannon", "sam")]
         if platform.noise_jammer:
             return self._jamming(own)
-        if strikers or (own.weapons("land") and not own.weapons("air")):
+        if strikers:
             return self._striker(own)
         if own.weapons("air"):
             return self._fighter(own)
@@ -269,43 +287,57 @@ class _Plan:
         return self._scout(own)
 
     def _striker(self, own: Own) -> list[str]:
-        enemy = self._nearest(own, "surface", fixed=True) or self._nearest(own, "land", fixed=True)
+        weapon, enemy = own.weapons("surface")[0], self._nearest(own, "surface", fixed=True)
         if own.platform.kind == "helicopter":
             if enemy and (own.range_nm(enemy) or 0) <= own.platform.range_nm / 3:
                 return self._radar(own, True) + self._task(own, "attack", track=enemy.track)
             return self._scout(own) if own.unit.state == "active" or not self._scouts() else []
+        enemy = enemy or self._land_target(own, weapon)
+        airborne = [one for one in self.force if one.platform.flies and one.unit.state == "active"]
+        if weapon.kind != "arm" and any(
+            w.kind == "arm"
+            for one in airborne
+            for w in one.weapons("land")
+            if not one.platform.noise_jammer
+        ):
+            return (
+                ["stop"]
+                if self.view.turn == 0
+                else []
+                if self.view.time_s < SUPPRESSION_S
+                else self._raid(own, weapon, enemy)
+            )
+        return self._raid(own, weapon, enemy)
+
+    def _land_target(self, own: Own, weapon: Weapon) -> Contact | None:
+        """Radars for a missile that homes on them, and otherwise what is on the chart."""
+        sites = [c for c in self.contacts if c.last.domain == "land" and c.identity == "hostile"]
+        sites = [c for c in sites if (c.last.sensor == "ESM") == (weapon.kind == "arm")]
+        return self.dice.choice(sites, "site", own.name) if sites and own.weapons("land") else None
+
+    def _raid(self, own: Own, weapon: Weapon, enemy: Contact | None) -> list[str]:
         scouted = any(one.word("loadout") == "scout" for one in self.force)
-        guess = self.expected[0] if self.expected else None
-        if not enemy and (not guess or (scouted and own.unit.state == "aboard")):
+        if not enemy and (not self.expected or (scouted and own.unit.state == "aboard")):
             return []
-        where = enemy.track if enemy else _said(guess or (0, 0))
-        bomber = (
-            arms.needs_run(own.weapons("surface")[0], own.platform)
-            if own.weapons("surface")
-            else False
-        )
+        where = enemy.track if enemy else _said(self.expected[0] if self.expected else (0, 0))
         commands = [f"strike {where}", *self._radar(own, True)]
-        return (
-            commands
-            + [f"when surface contact within {50 if bomber else 5} nm then altitude low"] * bomber
-        )
+        if own.unit.stores.get("TALD"):
+            commands.append("after 6 min deploy TALD")
+        if arms.needs_run(weapon, own.platform):
+            commands.append("when contact within 70 nm then altitude low")
+        return commands
 
     def _fighter(self, own: Own) -> list[str]:
-        raiders = [
-            one
-            for one in self.force
-            if one.platform.flies
-            and one is not own
-            and one.unit.state == "active"
-            and one.word("loadout") in ("strike", "bombs")
-        ]
-        if raiders and not self.charge:
-            return self._radar(own, True) + self._task(
-                own, "escort", raiders[len(self._claimed) % len(raiders)].name
-            )
+        if raiders := self._raiders():
+            raider = self.dice.choice(raiders, "escort", own.name)
+            return self._radar(own, True) + self._task(own, "escort", raider.name)
         guarded = self.charge or next((one for one in self.force if one.platform.floats), None)
         if guarded is None or guarded.unit.point is None:
-            return self._task(own, "cap", _said(self.expected[0])) if self.expected else []
+            base = self.view.unit(own.unit.parent)
+            if own.unit.state == "active" or not (base and base.point and self.expected):
+                return self._task(own, "return")
+            out = offset(base.point, bearing_deg(base.point, self.expected[0]), 25)
+            return self._task(own, "cap", _said(out))
         airborne = sum(
             one.unit.state == "active" or one.name in self.tasks
             for one in self.force
@@ -319,23 +351,30 @@ class _Plan:
             return []
         self._claimed.append("cap")
         threat_deg = bearing_deg(guarded.unit.point, self.expected[0]) if self.expected else 0
-        out_nm = min(120, own.platform.range_nm / 20)
+        out_nm = min(200, (own.platform.range_nm - 300) / 7)
         return self._task(
             own,
             "cap",
-            f"{out_nm:.0f} nm {threat_deg % 360:03.0f} from {guarded.name} radius {2 * out_nm:.0f} nm",
+            f"{out_nm:.0f} nm {threat_deg % 360:03.0f} from {guarded.name} radius {max(80, out_nm):.0f} nm",
         )
 
     def _jamming(self, own: Own) -> list[str]:
-        raider = next(
-            (
-                one
-                for one in self.force
-                if one.word("loadout") == "strike" and one.unit.state == "active"
-            ),
-            None,
-        )
-        return ["jammer on", f"escort {raider.name}"] if raider else []
+        raiders = self._raiders()
+        if not raiders:
+            return []
+        chaff = ["after 15 min deploy chaff corridor"] * bool(own.unit.stores.get("chaff corridor"))
+        return ["jammer on", f"escort {self.dice.choice(raiders, 'jam', own.name).name}", *chaff]
+
+    def _raiders(self) -> list[Own]:
+        return [
+            one
+            for one in self.force
+            if one.platform.kind == "airplane"
+            and one.unit.state == "active"
+            and not one.unit.facts["returning"]
+            and not one.platform.noise_jammer
+            and any(weapon.kind != "cannon" for weapon in one.weapons("surface"))
+        ]
 
     def _hunter(self, own: Own) -> list[str]:
         if own.unit.state == "active" and not own.weapons("submarine"):
