@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from bot.referee import Message, Referee
+    from bot.referee import File, Message, Referee
     from bot.settings import Settings
+    from game.core.authoring.checking import Checked
     from game.core.scenario import Scenario
 
 
@@ -65,12 +66,31 @@ def open_referee() -> Iterator["Referee"]:
 
 def load_scenario(typed: str) -> "Scenario":
     from game.core import registry
+
+    if not is_file(typed):
+        return registry.scenario(typed)
+    return checked_file(typed).scenario
+
+
+def is_file(typed: str) -> bool:
+    return typed.lower().endswith(".toml") or Path(typed).is_file()
+
+
+def checked_file(typed: str) -> "Checked":
+    from game.core.authoring.checking import check
+    from game.core.errors import Refusal
+
+    checked = check([(file.name, file.data) for file in read_files([Path(typed)])])
+    if "scenario" not in checked.uploads:
+        raise Refusal(f"{typed} holds changes to tables, not a scenario. Give it with --data.")
+    return checked
+
+
+def read_files(paths: Sequence[Path]) -> tuple["File", ...]:
+    from bot.referee import File
     from game.core.files import read_bytes
 
-    path = Path(typed)
-    if path.suffix.lower() == ".toml" or path.is_file():
-        return registry.read_scenario(read_bytes(path), path.name)
-    return registry.scenario(typed)
+    return tuple(File(path.name, read_bytes(path)) for path in paths)
 
 
 def show(message: "Message", plot: Path | None = None) -> None:

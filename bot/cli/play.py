@@ -14,8 +14,10 @@ from bot.cli.common import (
     PaceOption,
     ScenarioName,
     SideName,
+    is_file,
     load_scenario,
     open_referee,
+    read_files,
     save,
     show,
     show_json,
@@ -30,6 +32,10 @@ def new(
     computer: Annotated[
         list[str] | None, typer.Option(metavar="SIDE", help="Let the computer play this side.")
     ] = None,
+    data: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Changes to units and tables.")
+    ] = None,
+    options: Annotated[str, typer.Option(help="Optional rules, with commas; ? lists them.")] = "",
 ) -> None:
     """Open a local game."""
     from shlex import quote
@@ -37,7 +43,8 @@ def new(
     from bot.referee import NewGame
 
     chosen = load_scenario(scenario)
-    wanted = NewGame(chosen.id, name, "none", pace.value)
+    files = read_files([Path(scenario)] * is_file(scenario) + (data or []))
+    wanted = NewGame(chosen.id, name, "none", pace.value, options=options, files=files)
     with open_referee() as referee:
         sides = referee.local.open(chosen, wanted, seed, computer or ())
     game, side = quote(name), next(iter(sides), "truth")
@@ -50,17 +57,21 @@ def new(
 def orders(
     game: GameName,
     side: SideName,
-    file: Annotated[Path, typer.Argument(help="A text file of orders; - is standard input.")],
+    file: Annotated[Path, typer.Argument(help="A text file or saved mail; - is standard input.")],
     as_host: AsHost = False,
 ) -> None:
     """Give a side's orders and print the receipt. Exits with 1 if a line was refused."""
-    from bot.referee import File
+    from bot.mail.saved import orders_in
+    from bot.referee import File, plain
     from game.core.files import read_bytes
 
     typed = str(file) == "-"
     sheet = (
         File("the input", sys.stdin.buffer.read()) if typed else File(file.name, read_bytes(file))
     )
+    sheet, notes = orders_in(sheet)
+    for note in notes:
+        print(plain(note), file=sys.stderr)
     with open_referee() as referee:
         receipt, refused = referee.local.submit(game, side, sheet, as_host=as_host)
     show(receipt)

@@ -4,7 +4,16 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import AsJson, Pace, PaceOption, ScenarioName, load_scenario, show_json
+from bot.cli.common import (
+    AsJson,
+    Pace,
+    PaceOption,
+    ScenarioName,
+    checked_file,
+    is_file,
+    load_scenario,
+    show_json,
+)
 
 
 def scenarios(as_json: AsJson = False) -> None:
@@ -37,7 +46,9 @@ def simulate(
     """Play a scenario computer against computer, and print the figures."""
     from game.core import simulation
 
-    summary = simulation.simulate(load_scenario(scenario), games, seed, pace.value)
+    own = checked_file(scenario) if is_file(scenario) else None
+    chosen, tables = (own.scenario, own.tables) if own else (load_scenario(scenario), None)
+    summary = simulation.simulate(chosen, games, seed, pace.value, tables)
     if as_json:
         return show_json(summary.model_dump(mode="json"))
     print(summary)

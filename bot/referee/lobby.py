@@ -1,5 +1,6 @@
 """Opening a game and taking seats in it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlmodel import Session
@@ -8,10 +9,10 @@ from bot.referee.consent import once_agreed, propose
 from bot.referee.endings import declare
 from bot.referee.errors import Refusal, passing_on_refusals
 from bot.referee.finding import NoGame, choosers, within_reach
-from bot.referee.messages import Choice, Message, choices, literal
+from bot.referee.messages import Choice, File, Message, choices, literal
 from bot.referee.office import Office, UseCases, enrol
 from bot.referee.opening import checked_setup, create_game
-from bot.referee.people import Caller
+from bot.referee.people import MAIL, Caller
 from bot.referee.posts import announce, said, tell, tell_player, who
 from bot.referee.seating import check_may_see, give_up, seat_player, take_seat
 from bot.referee.seats import give_time
@@ -19,6 +20,7 @@ from bot.referee.table import PLAYING, Table
 from bot.referee.terms import NewGame
 from bot.referee.timekeeping import deadline_line
 from bot.referee.turns import begin, release
+from bot.referee.uploads import check_files
 from game.core import registry
 from game.core.scenario import Scenario
 from game.core.view import TRUTH
@@ -75,35 +77,23 @@ class Lobby(UseCases):
         if caller.place is None and not wanted.solo:
             raise Refusal("Open the game in a server's channel, where others can join, or go solo.")
         with passing_on_refusals():
-            setup = checked_setup(scenario or registry.scenario(wanted.scenario), wanted, seed)
+            setup = checked_setup(scenario, wanted, seed)
+        own = check_files(wanted.files, wanted.scenario) if wanted.files else None
         with self.office.transaction() as session:
             player = enrol(session, caller.person)
             game = create_game(session, self.office.clock(), player, caller.place, wanted, setup)
             with self.office.sitting(session, game.id, player) as table:
-                return said(table, _seat_organiser(table, wanted))
+                opened = said(table, _seat_organiser(table, wanted))
+        return replace(own, text=f"{opened.text}\n{own.text}") if own else opened
+
+    def check(self, _: Caller, files: Sequence[File], scenario: str | None = None) -> Message:
+        """Try a scenario or data file without opening a game."""
+        return check_files(files, scenario)
 
     def join(self, caller: Caller, side: str) -> Message:
         """Take a free side, or ask its commander for a captain's seat."""
         with self.office.writing(caller, "here") as table:
-            table.must_be_live()
-            wanted, player = table.side(side), table.player(table.caller_id)
-            name = table.side_name(wanted.key)
-            if wanted.computer or wanted.resigned:
-                raise Refusal(f"The computer plays {name}.")
-            own = table.own_seat
-            if own and own.role in PLAYING and own.side != wanted.key and not own.has_seen:
-                if table.crew(wanted.key):
-                    raise Refusal(f"{name} is taken. To join it as a captain, `/game leave` first.")
-                give_up(table, own)
-            check_may_see(table, player, wanted.key)
-            if table.crew(wanted.key):
-                what = f"to join {name} as a captain, and so to see its secrets"
-                asked = propose(
-                    table, "captain", what, [wanted], player_id=player.id, side=wanted.key
-                )
-                return Message(f"{name} has a commander, so you would be a captain. {asked.text}")
-            _command(table, wanted)
-            return said(table, f"You command {name} in {table.name}. {_what_next(table)}")
+            return join(table, side)
 
     def leave(self, caller: Caller) -> Message:
         """Give up a seat."""
@@ -195,6 +185,26 @@ class Lobby(UseCases):
             return choose(table)
 
 
+def join(table: Table, side: str) -> Message:
+    table.must_be_live()
+    wanted, player = table.side(side), table.player(table.caller_id)
+    name = table.side_name(wanted.key)
+    if wanted.computer or wanted.resigned:
+        raise Refusal(f"The computer plays {name}.")
+    own = table.own_seat
+    if own and own.role in PLAYING and own.side != wanted.key and not own.has_seen:
+        if table.crew(wanted.key):
+            raise Refusal(f"{name} is taken. To join it as a captain, `/game leave` first.")
+        give_up(table, own)
+    check_may_see(table, player, wanted.key)
+    if table.crew(wanted.key):
+        what = f"to join {name} as a captain, and so to see its secrets"
+        asked = propose(table, "captain", what, [wanted], player_id=player.id, side=wanted.key)
+        return Message(f"{name} has a commander, so you would be a captain. {asked.text}")
+    _command(table, wanted)
+    return said(table, f"You command {name} in {table.name}. {_what_next(table)}")
+
+
 def choose(table: Table) -> Message:
     table.player(table.caller_id).chosen_game = table.game.id
     return said(table, f"Your messages now go to {table.name}. `/game list` changes that.")
@@ -281,6 +291,8 @@ def _begin_if_full(table: Table) -> None:
 
 
 def _what_next(table: Table) -> str:
+    if table.game.phase == "running" and table.player(table.caller_id).door == MAIL:
+        return "Your briefing and report come by mail."
     if table.game.phase == "running":
         return "Your briefing is coming by direct message; `/briefing` and `/report` show it too."
     if table.game.teams:

@@ -1,5 +1,6 @@
 """Making a new game's rows from its terms."""
 
+import re
 import secrets
 from datetime import datetime
 from itertools import count
@@ -7,13 +8,18 @@ from itertools import count
 from sqlmodel import Session
 
 from bot.referee.errors import Refusal, quoted
+from bot.referee.messages import literal
 from bot.referee.people import Place, key_of
 from bot.referee.record import pack_setup
 from bot.referee.schedule import read_schedule
 from bot.referee.status import ABSENCE
 from bot.referee.terms import NewGame
+from bot.referee.uploads import uploaded
+from game.core import registry
+from game.core.authoring.checking import check
 from game.core.match import Match, Setup
 from game.core.scenario import Scenario
+from game.core.text import squash
 from renders.markup import one_line
 from storage import queries
 from storage.tables import Game, Player, Side
@@ -22,13 +28,36 @@ LONGEST_NAME = 60
 MAX_EXTENSIONS = 20
 
 
-def checked_setup(scenario: Scenario, wanted: NewGame, seed: str | None = None) -> Setup:
+def checked_setup(scenario: Scenario | None, wanted: NewGame, seed: str | None = None) -> Setup:
     """A scenario that cannot be deployed is refused now, not when the last player joins."""
     if wanted.pace not in ("events", "fixed"):
         raise Refusal("The pace is `events` or `fixed`.")
-    setup = Setup.of(scenario, secrets.token_hex(32) if seed is None else seed, wanted.pace)
+    if scenario is None and wanted.scenario:
+        scenario = registry.scenario(wanted.scenario)
+    own: dict[str, object] = {}
+    if wanted.files:
+        checked = check(uploaded(wanted.files), scenario)
+        if scenario or "scenario" in checked.uploads:
+            scenario, own = checked.scenario, {"tables": checked.tables, "uploads": checked.uploads}
+    if scenario is None:
+        raise Refusal("Choose a scenario, or attach one of your own.")
+    seed = secrets.token_hex(32) if seed is None else seed
+    options = _options(scenario, wanted.options)
+    setup = Setup.of(scenario, seed, wanted.pace, options).model_copy(update=own)
     Match(setup).start()
     return setup
+
+
+def _options(scenario: Scenario, typed: str) -> dict[str, bool]:
+    known, chosen = dict(registry.ruleset(scenario.ruleset).options), {}
+    for part in filter(None, map(str.strip, typed.split(","))):
+        wanted = re.sub(r"^no[ _-]", "", part, flags=re.IGNORECASE)
+        name = next((name for name in known if squash(name) == squash(wanted)), None)
+        if name is None:
+            offered = "".join(f"\n- `{name}`: {literal(what)}" for name, what in known.items())
+            raise Refusal(f"{quoted(part)} is not an optional rule. It has:{offered or ' none.'}")
+        chosen[name] = wanted == part
+    return chosen
 
 
 def create_game(

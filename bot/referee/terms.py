@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.referee.messages import File
+
 Absence = Literal["standing", "wait", "computer"]
 """When orders are missing: standing orders carry on, the game waits, or the computer steps in."""
 
@@ -26,3 +28,7 @@ class NewGame:
     absence: Absence = "standing"
     extensions: int = 2
     """How many each side may take."""
+    options: str = ""
+    """Optional rules, with commas between them; `no NAME` turns one off."""
+    files: tuple[File, ...] = ()
+    """A scenario of one's own, changes to the tables, or both."""

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from game.core.errors import Refusal
-from game.core.text import shorten
+from game.core.model import Frozen, Model
+from game.core.text import closest, shorten
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -59,24 +60,50 @@ def validated(model: type[M], data: object, name: str, text: str = "") -> M:
         raise explained(error, name, text) from error
 
 
-def explained(error: ValidationError, name: str, text: str = "") -> Refusal:
+def explained(
+    error: ValidationError, name: str, text: str = "", within: tuple[str, ...] = ()
+) -> Refusal:
     """Pydantic's findings in plain words, with line numbers if `text` is the TOML source."""
     found = error.errors()
+    absent = [str(fault["loc"][-1]) for fault in found if fault["type"] == "missing"]
+    meant: dict[str, str | None] = {}
+    for fault in found:
+        if fault["type"] == "extra_forbidden":
+            typed = str(fault["loc"][-1])
+            meant[typed] = closest(typed, absent) or closest(
+                typed, sorted(_field_names() - {typed})
+            )
     lines = []
-    for fault in found[:_ERRORS_SHOWN]:
-        cause = {"missing": "is missing", "extra_forbidden": "is not a known field"}.get(
-            fault["type"], fault["msg"].removeprefix("Value error, ")
-        )
-        path = shorten(".".join(map(str, fault["loc"])), 100)
-        line = _line_of(fault["loc"], text)
-        lines.append(name + (f", line {line}" if line else "") + f": {path}: " * bool(path))
-        lines[-1] += cause if path else f": {cause}"
-    if len(found) > _ERRORS_SHOWN:
-        lines.append(f"…and {len(found) - _ERRORS_SHOWN} more.")
+    for fault in found:
+        place = (*within, *fault["loc"])
+        cause = fault["msg"].removeprefix("Value error, ").rstrip(".") + "."
+        if fault["type"] == "missing":
+            if place[-1] in meant.values():
+                continue
+            cause = "is missing."
+        elif fault["type"] == "extra_forbidden":
+            near = meant[str(place[-1])]
+            cause = "is not a known field." + (f" Did you mean {near}?" if near else "")
+        path = ".".join(str(key + 1) if isinstance(key, int) else key for key in place)
+        line = line_of(place, text)
+        parts = (name + (f", line {line}" if line else ""), shorten(path, 100), cause)
+        lines.append(": ".join(filter(None, parts)))
+    if len(lines) > _ERRORS_SHOWN:
+        lines[_ERRORS_SHOWN:] = [f"…and {len(lines) - _ERRORS_SHOWN} more."]
     return Refusal("\n".join(lines))
 
 
-def _line_of(path: tuple[int | str, ...], text: str) -> int | None:
+def _field_names() -> set[str]:
+    """An error does not say which model it came from, so every one of ours is asked."""
+    models: list[type[BaseModel]] = [Model, Frozen]
+    names: set[str] = set()
+    for model in models:
+        models += model.__subclasses__()
+        names |= {field.alias or name for name, field in model.model_fields.items()}
+    return names
+
+
+def line_of(path: tuple[int | str, ...], text: str) -> int | None:
     """Follow the keys down the file, as far as they can be found."""
     lines, line = text.split("\n"), None
     for key, following in zip(path, (*path[1:], None), strict=False):
@@ -90,4 +117,8 @@ def _line_of(path: tuple[int | str, ...], text: str) -> int | None:
             line = tables[following]
         elif hits:
             line = hits[0]
+            # In a list of inline tables, one to a line, count down to the right one.
+            rows = [n for n in range(line + 1, len(lines)) if lines[n].lstrip().startswith("{")]
+            if isinstance(following, int) and lines[line].rstrip().endswith("["):
+                line = rows[following] if following < len(rows) else line
     return None if line is None else line + 1

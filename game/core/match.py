@@ -33,6 +33,8 @@ class Setup(Frozen):
     seed: str
     pace: Pace = "events"
     options: dict[str, bool] = {}
+    uploads: list[str] = []
+    """What the organiser supplied, and so knows: "scenario", "data" or both."""
 
     @classmethod
     def of(

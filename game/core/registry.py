@@ -75,6 +75,18 @@ def read_scenario(data: bytes, name: str) -> Scenario:
     return validated(Scenario, parse_toml(text, name), name, text)
 
 
+def source_of(name: str) -> str:
+    """The text of a built-in scenario or table, such as `harpoon/ships`."""
+    owner = ruleset(name.lower().partition("/")[0])
+    paths = [
+        p for part in ("scenarios", "data") for p in sorted(owner.folder.glob(f"{part}/*.toml"))
+    ]
+    files = {f"{owner.id}/{path.stem}": path for path in paths}
+    if name.lower() not in files:
+        raise Refusal(f"There is no scenario or table “{shorten(name)}”.{suggestion(name, files)}")
+    return _text(files[name.lower()])
+
+
 @cache
 def _scenarios_of(ruleset_id: str) -> list[Scenario]:
     files = sorted((ruleset(ruleset_id).folder / "scenarios").glob("*.toml"))

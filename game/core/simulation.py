@@ -9,6 +9,7 @@ from game.core import registry
 from game.core.match import Match, Setup, TurnInputs, TurnResult
 from game.core.model import Frozen
 from game.core.pace import Pace
+from game.core.reference import Tables
 from game.core.scenario import Scenario
 
 MOST_TURNS = 400
@@ -58,11 +59,18 @@ def play(match: Match, most_turns: int = MOST_TURNS) -> Iterator[TurnResult]:
         yield result
 
 
-def simulate(scenario: Scenario, games: int, seed: str = "sim", pace: Pace = "events") -> Summary:
+def simulate(
+    scenario: Scenario,
+    games: int,
+    seed: str = "sim",
+    pace: Pace = "events",
+    tables: Tables | None = None,
+) -> Summary:
     states = []
     stops: Counter[str | None] = Counter()
     for number in range(games):
-        for result in play(Match(Setup.of(scenario, f"{seed}/{number}", pace))):
+        setup = Setup.of(scenario, f"{seed}/{number}", pace)
+        for result in play(Match(setup.model_copy(update={"tables": tables}) if tables else setup)):
             stops[result.stop] += 1
         states.append(result.state)
     outcomes = [state.outcome for state in states if state.outcome]

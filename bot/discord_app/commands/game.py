@@ -8,7 +8,8 @@ from discord.app_commands import Choice, Range
 
 from bot.discord_app import permissions
 from bot.discord_app.options import Deadline, Game, Human, Scenario, Side, in_game
-from bot.discord_app.replies import answer, referee_of
+from bot.discord_app.replies import acknowledge, answer, referee_of
+from bot.discord_app.uploads import download
 from bot.referee import Absence, NewGame, Refusal
 
 group = app_commands.Group(name="game", description="Open, join and look after games")
@@ -37,7 +38,7 @@ def _check_can_post(interaction: Interaction) -> None:
 @app_commands.choices(pace=_PACES, absence=_ABSENCES)
 async def new(
     interaction: Interaction,
-    scenario: Scenario,
+    scenario: Scenario | None = None,
     deadline: Deadline = "24h",
     pace: Literal["events", "fixed"] = "events",
     name: Range[str, 1, 60] | None = None,
@@ -48,6 +49,9 @@ async def new(
     umpire: bool = False,
     absence: Absence = "standing",
     extensions: Range[int, 0, 20] = 2,
+    options: Range[str, 1, 300] | None = None,
+    file: discord.Attachment | None = None,
+    data: discord.Attachment | None = None,
 ) -> None:
     """Open a game in this channel, thread or forum post.
 
@@ -63,10 +67,16 @@ async def new(
         umpire: You umpire: you see everything and cannot play
         absence: What happens when someone sends nothing
         extensions: How many extensions each side may take (2 unless you say)
+        options: Optional rules, with commas between them; ? lists them
+        file: A scenario of your own (TOML)
+        data: Changes to units and tables for this game (TOML or CSV)
     """
     _check_can_post(interaction)
+    await acknowledge(interaction)
     wanted = NewGame(
-        scenario=scenario,
+        scenario=scenario or "",
+        options=options or "",
+        files=tuple([await download(one) for one in (file, data) if one]),
         name=name,
         deadline=deadline,
         pace=pace,

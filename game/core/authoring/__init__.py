@@ -1,0 +1,1 @@
+"""Scenarios and data files that players write themselves. They are data, and never code."""

@@ -1,0 +1,170 @@
+"""Changes to a ruleset's tables for one game, checked against what the tables already hold."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from game.core.errors import Refusal
+from game.core.files import line_of
+from game.core.reference import Tables
+from game.core.text import shorten, squash, suggestion
+
+LARGEST_NUMBER = 10**9
+_KINDS = {bool: "yes or no", float: "a number", str: "text", list: "a list", dict: "a table"}
+
+
+@dataclass(frozen=True)
+class Change:
+    where: str
+    """The file and line, for a refusal."""
+    file: str
+    name: str
+    fields: Mapping[str, Any]
+    like: str = ""
+    """A new entry starts as a copy of this one."""
+
+
+def same(typed: str, names: Iterable[str]) -> str | None:
+    """The name that differs at most in letter case and punctuation."""
+    known = list(names)
+    return typed if typed in known else next((n for n in known if squash(n) == squash(typed)), None)
+
+
+def named(typed: str, names: Iterable[str], what: str) -> str:
+    known = list(names)
+    if (found := same(typed, known)) is None:
+        raise Refusal(f"there is no {what} “{shorten(typed)}”.{suggestion(typed, known)}")
+    return found
+
+
+def entries(tables: Tables, file: str) -> dict[str, dict[str, Any]]:
+    return {name: entry for name, entry in tables[file].items() if isinstance(entry, dict)}
+
+
+def samples(tables: Tables, file: str, name: str) -> dict[str, list[Any]]:
+    """The values that each field has in a file, the entry's own first."""
+    found: dict[str, list[Any]] = {}
+    listed = entries(tables, file)
+    for entry in [listed.get(name, {}), *listed.values()]:
+        for field, value in entry.items():
+            found.setdefault(field, []).append(value)
+    return found
+
+
+def kind_of(value: object) -> type:
+    return float if type(value) is int else type(value)
+
+
+def changes_in(data: Mapping[str, Any], name: str, text: str) -> list[Change]:
+    """From TOML such as `[ships.Perry]`."""
+    found = []
+    for file, listed in data.items():
+        if not isinstance(listed, dict) or not all(isinstance(e, dict) for e in listed.values()):
+            raise Refusal(
+                f"{name}, line {line_of((file,), text) or 1}: put values under a heading that"
+                " names a table and an entry, such as [ships.Perry]."
+            )
+        for entry, fields in listed.items():
+            where = f"{name}, line {line_of((file, entry), text) or 1}"
+            rest = {field: value for field, value in fields.items() if field.lower() != "like"}
+            like = next((str(v) for field, v in fields.items() if field.lower() == "like"), "")
+            found.append(Change(where, file, entry, rest, like))
+    return found
+
+
+def overridden(tables: Tables, changes: Iterable[Change]) -> tuple[dict[str, Any], list[str]]:
+    """A changed copy, and a line about each change. All mistakes are refused together."""
+    result, said, faults = copy.deepcopy(dict(tables)), [], []
+    for change in changes:
+        try:
+            said.append(_apply(result, change))
+        except Refusal as fault:
+            faults.append(f"{change.where}: {fault}")
+    if faults:
+        raise Refusal("\n".join(faults[:10]))
+    return result, said
+
+
+def _apply(tables: dict[str, Any], change: Change) -> str:
+    file = named(change.file, tables, "table")
+    listed = entries(tables, file)
+    name = same(change.name, listed)
+    if change.like:
+        if not squash(change.name) or len(change.name) > 40:
+            raise Refusal("a new entry's name needs a letter, and at most 40 characters.")
+        model = listed[named(change.like, listed, f"entry in {file} called")]
+        name = name or change.name
+        tables[file][name] = copy.deepcopy(model)
+    elif name is None:
+        raise Refusal(
+            f"{file} has no “{shorten(change.name)}”.{suggestion(change.name, listed)}"
+            " A new entry needs “like”, naming the one to copy."
+        )
+    entry, known, changed = tables[file][name], samples(tables, file, name), []
+    for typed, value in change.fields.items():
+        field = named(typed, known, "field")
+        _check(field, value, known[field])
+        if field == "rows" and "columns" in entry:
+            value = _merged_rows(entry, value)
+        elif isinstance(value, dict) and isinstance(entry.get(field), dict):
+            value = entry[field] | {same(k, entry[field]) or k: v for k, v in value.items()}
+        if entry.get(field) != value:
+            entry[field] = value
+            changed.append(field)
+    if changed or change.like:
+        _mark_as_house(entry, changed, bool(change.like))
+    what = ", ".join(changed) or "no change"
+    return f"{name}: new, like {change.like}" if change.like else f"{name}: {what}"
+
+
+def _check(field: str, value: Any, known: list[Any]) -> None:
+    kinds = list(dict.fromkeys(map(kind_of, known)))
+    if kind_of(value) not in kinds:
+        wanted = _KINDS.get(kinds[0], "another kind of value")
+        example = shorten(str(known[0]), 40)
+        raise Refusal(f"{field} needs {wanted}, such as {example}, not “{shorten(str(value))}”.")
+    numbers = _numbers(value)
+    if not all(abs(number) <= LARGEST_NUMBER for number in numbers):
+        raise Refusal(f"{field} is too large.")
+    if min(numbers, default=0) < 0 and min(_numbers(known), default=0) > 0:
+        raise Refusal(f"{field} cannot be negative.")
+
+
+def _numbers(value: Any) -> list[float]:
+    if isinstance(value, list | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return [number for item in items for number in _numbers(item)]
+    if not isinstance(value, str | int | float):
+        raise Refusal("write dates and times in quotes.")
+    return [] if isinstance(value, str | bool) else [value]
+
+
+def _merged_rows(entry: Mapping[str, Any], rows: list[Any]) -> list[list[Any]]:
+    """A row replaces the one with the same first cell. A cell of None keeps its value."""
+    columns, merged = entry["columns"], [list(row) for row in entry["rows"]]
+    for row in rows:
+        if not isinstance(row, list) or len(row) != len(columns):
+            raise Refusal(f"each row needs {len(columns)} cells: {', '.join(map(str, columns))}.")
+        keys = [str(old[0]) for old in merged]
+        exact = [n for n, old in enumerate(merged) if old[0] == row[0]]
+        if not exact and not isinstance(row[0], str):
+            raise Refusal(
+                f"there is no row {row[0]}. The rows are {shorten(', '.join(keys), 150)}."
+            )
+        old = merged[exact[0] if exact else keys.index(named(row[0], keys, "row"))]
+        for place, cell in list(enumerate(row))[1:]:
+            if cell is not None:
+                _check(str(columns[place]), cell, [one[place] for one in merged])
+                old[place] = cell
+    return merged
+
+
+def _mark_as_house(entry: dict[str, Any], changed: list[str], new: bool) -> None:
+    if "source" in changed:
+        entry["source"] = f"house: {entry['source'].removeprefix('house: ')}"
+    elif "source" in entry:
+        what = "added" if new else f"{', '.join(changed)} changed"
+        entry["source"] = f"house: {what} for this game"
+    if isinstance(entry.get("book"), dict):
+        entry["book"] = {k: v for k, v in entry["book"].items() if not new and k not in changed}

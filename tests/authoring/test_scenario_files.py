@@ -1,0 +1,109 @@
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from game.core import registry
+from game.core.authoring.checking import check
+from game.core.errors import Refusal
+from game.core.simulation import simulate
+from tests.cli.test_commands import flagplot  # noqa: F401
+from tests.discord_app.club import Club
+
+PAGE = (Path(__file__).parents[2] / "docs" / "authoring.md").read_text(encoding="utf-8")
+SCENARIO, CHANGES, SHEET = re.findall(r"```(?:toml|csv)\n(.*?)```", PAGE, re.DOTALL)
+
+
+def checked(text):
+    return check([("mine.toml", text.encode())])
+
+
+def test_the_page_s_scenario_is_fought_to_an_end():
+    summary = simulate(checked(SCENARIO).scenario, 1)
+    assert (summary.finished, summary.no_contact) == (1, 0)
+
+
+def test_the_page_s_changes_agree_in_toml_and_csv_and_reach_the_game():
+    scenario = SCENARIO.replace('class = "Perry"', 'class = "Adelaide"')
+    apart = check([("ships.csv", SHEET.encode()), ("mine.toml", scenario.encode("utf-16"))])
+    within = checked(scenario + re.sub(r"(?m)^\[", "[data.", CHANGES))
+    assert apart.tables["ships"] == within.tables["ships"]
+    assert "Adelaide" in within.deployment.unit("Gannet").description
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("title =", "titel =", "line 2: titel: is not a known field. Did you mean title?"),
+        ("harpoon/", "harpon/", "Did you mean harpoon?"),
+        ('"SH-60B", base', '"SH-60B", bace', "line 29: .*units.2.bace: .* Did you mean base?"),
+        ('"Perry"', '"Pery"', "line 28: .*Perry"),
+        ("[23.7, 34.0]", "[24.9, 35.2]", "Gannet"),
+        ("Talon: station", "Talon: staton", "Did you mean station?"),
+        ("longest_turn_s = 3600", "longest_turn_s = 9999999", "line 9: .* at most 2000 steps"),
+    ],
+)
+def test_a_mistake_is_named_with_its_place(old, new, cause):
+    with pytest.raises(Refusal, match=f"mine.toml.*{cause}"):
+        checked(SCENARIO.replace(old, new))
+
+
+VALUES = list(re.finditer(r'(?<== )(-?[\d.]+(?=[ ,\n])|"[^"]*"|\[[^\[\]{]*\])', SCENARIO))
+ODD = [
+    "0",
+    "-1",
+    "1e300",
+    "99999999999999999999",
+    "nan",
+    '""',
+    '"x"',
+    "[]",
+    "{}",
+    "true",
+    "[0, 95]",
+]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(st.sampled_from(VALUES), st.sampled_from(ODD))
+def test_any_one_odd_value_is_played_or_refused(place, value):
+    try:
+        assert checked(SCENARIO[: place.start()] + value + SCENARIO[place.end() :]).deployment.units
+    except Refusal as refusal:
+        assert "mine.toml" in str(refusal)
+
+
+@pytest.mark.parametrize("ruleset_id", registry.rulesets())
+def test_a_copy_of_a_built_in_scenario_passes(ruleset_id):
+    original = registry.scenarios(ruleset_id)[0]
+    assert checked(registry.source_of(original.id)).scenario == original
+
+
+def test_check_and_new_on_the_command_line(flagplot, tmp_path):  # noqa: F811
+    (tmp_path / "mine.toml").write_text(SCENARIO)
+    (tmp_path / "ships.csv").write_text(SHEET)
+    assert "Raiders: 2 units" in flagplot("check mine.toml")
+    assert (tmp_path / "mine-set-up.png").read_bytes().startswith(b"\x89PNG")
+    assert "Perry: speed_kt" in flagplot("check ships.csv")
+    flagplot("new mine.toml --name own --data ships.csv")
+    flagplot("new mine.toml --name plain")
+    assert "30 kt" in flagplot("orders own blue -", typed=b"Gannet: speed 30")
+    assert "29" in flagplot("orders plain blue -", status=1, typed=b"Gannet: speed 30")
+    assert "not an optional rule" in flagplot("new mine.toml --name x --options ?", status=1)
+
+
+async def test_an_upload_is_drawn_for_its_author_and_announced_to_the_rest():
+    scenario = SCENARIO.replace("Night Run", "@everyone **Run**")
+    async with Club() as club:
+        ann = club.people[0]
+        files = {"file": ("mine.toml", scenario.encode()), "data": ("s.csv", SHEET.encode())}
+        opened = (await ann.slash("game new", club.lounge, side="blue", **files)).message
+        assert "Adelaide: new, like Perry" in opened.content
+        assert [file.filename for file in opened.attachments] == ["set-up.png"]
+        (status,) = club.lounge.messages
+        assert "uploaded the scenario" in status.content and not status.attachments
+        assert "**Run**" not in status.content
+        bad = (await ann.slash("check", club.lounge, file=("m.toml", b"id = 3"))).message
+        assert "line 1" in bad.content
