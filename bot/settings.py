@@ -27,6 +27,13 @@ class Settings(BaseSettings):
     discord_token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
     discord_api: str | None = None
     discord_gateway: str | None = None
+    mail_address: str | None = None
+    mail_user: str | None = None
+    mail_password: SecretStr | None = None
+    mail_imap: str | None = None
+    mail_smtp: str | None = None
+    mail_ca_file: str | None = None
+    mail_poll_seconds: float = Field(default=30, gt=0)
     database_url: str = Field(default_factory=default_database_url, repr=False)
     workers: int = Field(default=1, ge=0, le=64)
     take_back_seconds: float = Field(default=60, ge=0)

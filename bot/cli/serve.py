@@ -24,6 +24,10 @@ def _configured_doors(settings: "Settings") -> "list[Callable[[Settings, Referee
         from bot.discord_app.door import DiscordDoor
 
         doors.append(DiscordDoor)
+    if settings.mail_address or settings.mail_imap or settings.mail_smtp:
+        from bot.mail.door import MailDoor
+
+        doors.append(MailDoor)
     return doors
 
 
@@ -44,7 +48,8 @@ def serve() -> None:
             f"There is no Discord token yet. To get one:\n\n{TOKEN_STEPS}\n"
             "  4. Run `flagplot setup` and paste it. Or write DISCORD_TOKEN=your-token in a file\n"
             "     named .env in this folder, or set that environment variable.\n\n"
-            "Then run `flagplot serve` again. To see a game without Discord: `flagplot demo`."
+            "Then run `flagplot serve` again. To see a game without Discord: `flagplot demo`.\n"
+            "To host by e-mail alone, set the FLAGPLOT_MAIL settings instead: see docs/mail.md."
         )
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("flagplot").setLevel(settings.log_level)

@@ -74,7 +74,8 @@ def report(table: Table, seat: Seat, view: View, note: str = "") -> Dispatch:
     written = write_report(view, MAX_TEXT - len(table.name) - len(footer) - 10)
     files = []
     if written.short != written.full:
-        files.append(File(FULL_TEXT, plain(written.full).encode()))
+        whole = f"{table.name}\n{written.full}\n\n{footer}".strip()
+        files.append(File(FULL_TEXT, plain(written.full).encode(), markdown=whole))
     takes_orders = current and seat.role in PLAYING and not game.held
     message = Message(
         f"{table.name}\n{written.short}\n\n{footer}".strip(),

@@ -118,7 +118,7 @@ class Letters(UseCases):
             if text.strip():
                 answers += _read(table, row, text, edited=row.turn is not None, sent=letter)
             for answer in answers:
-                _post(table, answer)
+                post_answer(table, answer)
 
     def _reply(self, session: Session, row: tables.Letter, message: Message) -> None:
         player = session.get_one(tables.Player, row.player_id)
@@ -140,14 +140,21 @@ def _register(session: Session, letter: Letter) -> tables.Letter | None:
     return row
 
 
+def command_in(table: Table, text: str) -> Dispatch | None:
+    """The answer, if the whole text is a command."""
+    for pattern, command in _COMMANDS.items():
+        if found := re.fullmatch(rf"\s*/?{pattern}[\s.!]*", text, re.IGNORECASE):
+            return command(table, *found.groups())
+    return None
+
+
 def _read(
     table: Table, row: tables.Letter, text: str, *, edited: bool, sent: Letter | None = None
 ) -> list[Dispatch]:
     game = table.game
     row.held = None
-    for pattern, command in _COMMANDS.items():
-        if not edited and (found := re.fullmatch(rf"\s*/?{pattern}[\s.!]*", text, re.IGNORECASE)):
-            return [command(table, *found.groups())]
+    if not edited and (answer := command_in(table, text)):
+        return [answer]
     seat = table.as_player()
     table.must_take_orders()
     if edited and row.turn != game.turn:
@@ -176,7 +183,7 @@ def ask_if_still_meant(table: Table, row: tables.Letter, text: str) -> Message:
     )
 
 
-def _post(table: Table, answer: Dispatch) -> None:
+def post_answer(table: Table, answer: Dispatch) -> None:
     draft = Draft.of(answer.message).model_copy(
         update={"tracks": answer.tracks, "small": answer.small}
     )

@@ -28,6 +28,8 @@ class File:
     data: bytes = field(repr=False)
     alt: str = ""
     too_large: bool = False
+    markdown: str = field(default="", repr=False)
+    """For a full text: its source, for a door that has room to show it all."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,14 @@ class Message:
             cut = cut.rsplit("\n", 1)[0]
         if cut.count("```") % 2:
             cut += "\n```"
-        whole = File(FULL_TEXT, plain(self.text + footer).encode())
-        return replace(self, text=cut + note, files=(*self.files, whole))
+        return replace(self, text=cut + note, files=(*self.files, full_text(self.text + footer)))
+
+    def after(self, note: str) -> "Message":
+        """With a paragraph put first, in the full text too."""
+        if not note:
+            return self
+        files = [full_text(f"{note}\n\n{f.markdown}") if f.markdown else f for f in self.files]
+        return replace(self, text=f"{note}\n\n{self.text}", files=tuple(files))
 
     @property
     def in_full(self) -> str:
@@ -103,6 +111,10 @@ class Choice:
 
     label: str
     value: str
+
+
+def full_text(markdown: str) -> File:
+    return File(FULL_TEXT, plain(markdown).encode(), markdown=markdown)
 
 
 def button(label: str, *action: object, style: Style = "plain") -> Button:

@@ -11,6 +11,7 @@ from bot.referee.errors import log, log_fault
 from bot.referee.hosting import lose_place
 from bot.referee.messages import Message
 from bot.referee.office import Office, person_of
+from bot.referee.people import MAIL
 from bot.referee.posts import Draft, announce, tell, tell_player, to_place, who, with_names
 from bot.referee.status import public_status
 from bot.referee.table import PLAYING, Table
@@ -268,6 +269,10 @@ def _say_inbox_is_closed(table: Table, seat: Seat) -> None:
         f"I cannot send {who(seat)} private messages. `/report`, `/orders` and `/status` work "
         "here and show only to you, or allow direct messages from this server."
     )
+    if table.player(seat.player_id).door == MAIL:
+        text = f"Mail to {who(seat)} is refused. `/mail invite` can move the seat elsewhere."
+        if table.game.organiser_id != seat.player_id:
+            tell_player(table, table.game.organiser_id, text)
     to_place(table, Draft(text=f"{table.name}: {text}", mentions=[seat.player_id]))
     if table.umpire is not seat:
         tell(table, [table.umpire], f"I cannot send {who(seat)} private messages.")

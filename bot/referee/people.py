@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 LOCAL = "local"
 """The door of the command line. Nothing is delivered through it: its players fetch reports."""
+MAIL = "mail"
 
 
 @dataclass(frozen=True)

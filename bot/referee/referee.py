@@ -7,9 +7,11 @@ from functools import partial
 
 from bot.referee import consent
 from bot.referee.deadlines import Deadlines
+from bot.referee.envelopes import Envelopes
 from bot.referee.errors import Refusal
 from bot.referee.hosting import Hosting
 from bot.referee.intel import Intel
+from bot.referee.invitations import Invitations
 from bot.referee.letters import Letters
 from bot.referee.lobby import Lobby
 from bot.referee.local import Local
@@ -17,6 +19,7 @@ from bot.referee.messages import Message
 from bot.referee.office import Office
 from bot.referee.orders import Orders
 from bot.referee.people import Caller
+from bot.referee.postbag import Postbag
 from bot.referee.seats import Seats
 from bot.referee.signals import Signals
 from bot.referee.spectators import Spectators
@@ -51,6 +54,9 @@ class Referee:
         self.spectators = Spectators(office)
         self.hosting = Hosting(office)
         self.local = Local(office)
+        self.invitations = Invitations(office)
+        self.envelopes = Envelopes(office)
+        self.postbag = Postbag(self)
 
     def press(self, caller: Caller, action: str) -> Message:
         """Act on a button, checking afresh who pressed it and for which turn.

@@ -1,7 +1,7 @@
 """The running referee: its clock and its outbox. APScheduler only wakes them."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
@@ -50,9 +50,13 @@ class Turns(Loop):
         self._office = referee.office
         self._open_since = open_since
         self._failed_at: dict[int, datetime] = {}
+        self.collections: list[Callable[[], Awaitable[None]]] = []
 
     async def one_pass(self) -> bool:
-        due = iter(await asyncio.to_thread(self._due))
+        games = await asyncio.to_thread(self._due)
+        for collect in self.collections if games else ():
+            await collect()
+        due = iter(games)
 
         async def work() -> bool:
             return any([await asyncio.to_thread(self._attend, game_id) for game_id in due])
@@ -151,7 +155,8 @@ class Service:
     def __init__(self, referee: Referee, couriers: Sequence[Courier]) -> None:
         self.referee = referee
         self._open_since: dict[str, datetime] = {}
-        self._loops: list[Loop] = [Turns(referee, self._open_since)]
+        self._turns = Turns(referee, self._open_since)
+        self._loops: list[Loop] = [self._turns]
         self._loops += [Deliveries(referee, one, self._is_open(one.door)) for one in couriers]
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._tasks: list[asyncio.Task[None]] = []
@@ -185,6 +190,10 @@ class Service:
     def door_shut(self, door: str) -> None:
         """The door lost its connection: hold the turns of its players, and its deliveries."""
         self._open_since.pop(door, None)
+
+    def before_turns(self, collect: Callable[[], Awaitable[None]]) -> None:
+        """For a door that polls: what came in time must be read before a deadline is acted on."""
+        self._turns.collections.append(collect)
 
     async def settle(self) -> None:
         """Do everything that is due by the referee's clock. It works without `start`."""

@@ -1,8 +1,15 @@
 """Run by Alembic, on the connection that `storage.database.migration_config` hands it."""
 
+import importlib
+import pkgutil
+
 from alembic import context
 
+import storage
 from storage.tables import Row
+
+for module in pkgutil.iter_modules(storage.__path__, "storage."):
+    importlib.import_module(module.name)  # any of them may declare tables
 
 context.configure(
     connection=context.config.attributes["connection"],

@@ -1,0 +1,62 @@
+"""Carries the outbox's parcels to the SMTP server."""
+
+import asyncio
+import smtplib
+from contextlib import closing, suppress
+from datetime import timedelta
+
+from bot.mail.compose import compose
+from bot.mail.servers import Account, LoginRefused, ServerTrouble
+from bot.referee import InboxClosed, NotPermitted, Parcel, Referee, Room, Sent, TryLater
+from bot.referee.errors import log
+from bot.referee.people import MAIL
+
+SERVER_PAUSE_S = 30
+LOGIN_PAUSE_S = 600
+REFUSED_FOR_GOOD = timedelta(hours=1)
+"""Servers give even passing troubles a 5xx code, so an address is not given up at once."""
+
+
+class MailCourier:
+    door = MAIL
+
+    def __init__(self, account: Account, referee: Referee) -> None:
+        self._account = account
+        self._referee = referee
+        self._trouble = ""
+
+    async def send(self, parcel: Parcel) -> Sent:
+        await asyncio.to_thread(self._send, parcel)
+        return Sent(parcel.nonce)
+
+    async def arrange(self, room: Room) -> str:
+        raise NotPermitted("There are no rooms by mail. Use `signal: text`.")
+
+    def _send(self, parcel: Parcel) -> None:
+        envelope = self._referee.envelopes.address(parcel)
+        if envelope is None:
+            return
+        now = self._referee.office.clock()
+        mail = compose(parcel.message, envelope, self._account.address, parcel.nonce, now)
+        with closing(self._connect()) as client:
+            try:
+                client.sendmail(self._account.address, [envelope.address], mail.as_bytes())
+            except smtplib.SMTPRecipientsRefused as error:
+                [(code, _)] = error.recipients.values()
+                if code >= 500 and now - (parcel.tried_at or now) >= REFUSED_FOR_GOOD:
+                    raise InboxClosed from None
+                raise
+            with suppress(OSError):  # the server has the mail, however it says goodbye
+                client.quit()
+
+    def _connect(self) -> smtplib.SMTP:
+        try:
+            client = self._account.open_smtp()
+        except ServerTrouble as trouble:
+            if str(trouble) != self._trouble:
+                log.warning("Mail cannot go out, and is kept. %s", trouble)
+            self._trouble = str(trouble)
+            pause_s = LOGIN_PAUSE_S if isinstance(trouble, LoginRefused) else SERVER_PAUSE_S
+            raise TryLater(pause_s) from None
+        self._trouble = ""
+        return client

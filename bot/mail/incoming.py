@@ -1,0 +1,191 @@
+"""From the bytes of a mail to what its writer meant."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from email import message_from_bytes, policy
+from email.message import Message
+from email.utils import parseaddr, parsedate_to_datetime
+from hashlib import sha256
+
+from bot.mail.html_text import text_of_html
+from bot.mail.replies import own_words
+from bot.mail.wrapping import mend, unflow
+from bot.referee import MAX_UPLOAD_BYTES, File, log_fault
+from bot.referee.mail import KEY, Mail
+from game.core.errors import Refusal
+from game.core.files import decode_text
+
+MAX_BODY_BYTES = 2_000_000
+
+_ROBOTS = re.compile(r"(mailer-daemon|postmaster|no-?reply|do-?not-?reply)@", re.IGNORECASE)
+_AUTOMATIC_SUBJECT = re.compile(
+    r"\s*(auto(matic)?[ -]?(reply|response)|auto:|out of (the )?office|undeliver(able|ed)"
+    r"|delivery status|mail delivery|returned mail|automatische antwort|abwesen"
+    r"|réponse automatique|respuesta automática|risposta automatica|autosvar)",
+    re.IGNORECASE,
+)
+_AUTOMATIC_HEADERS = ("X-Autoreply", "X-Autorespond", "X-Failed-Recipients", "List-Id")
+_DECORATION = re.compile(r"image/.*|.*(signature|pgp-keys|vcard)")
+_SPLIT_BODY = re.compile(r"ATT\d+\.(txt|html?)", re.IGNORECASE)
+"""Exchange turns the rest of a body into such a file, if it comes after an attachment."""
+
+
+def read_mail(raw: bytes) -> Mail:
+    """It never raises: a mail that cannot be read has a `fault`, to tell its writer."""
+    head = re.split(rb"\r?\n\r?\n", raw, maxsplit=1)[0]
+    mail = _from_headers(message_from_bytes(head), raw)
+    try:
+        return _with_body(mail, message_from_bytes(raw))
+    except Refusal as refusal:
+        return replace(mail, fault=str(refusal))
+    except Exception as error:
+        reference = log_fault(error, "reading a mail")
+        return replace(mail, fault=f"I could not read that mail (reference {reference}).")
+
+
+def looks_like_mail(data: bytes) -> bool:
+    """For a file with no telling name. `Ajax: speed 20` is a well-formed header too."""
+    headers = message_from_bytes(data[:50_000].removeprefix(b"\xef\xbb\xbf"))
+    return "From" in headers and any(h in headers for h in ("Date", "Message-ID", "Subject"))
+
+
+def _header(message: Message, name: str) -> str:
+    """Decoded as free text, because the stricter parsers raise on headers that real mail has."""
+    value = next((v for n, v in message.raw_items() if n.lower() == name.lower()), "")
+    return " ".join(str(policy.default.header_fetch_parse("Comments", value[-8000:])).split())
+
+
+def _from_headers(message: Message, raw: bytes) -> Mail:
+    name, address = parseaddr(_header(message, "From")[:300])
+    subject = _header(message, "Subject")
+    earlier = [*_header(message, "References").split(), _header(message, "In-Reply-To")]
+    # With the date, because "send again" in some clients keeps the Message-ID.
+    identity = _header(message, "Message-ID") + _header(message, "Date")
+    mail = Mail(
+        id=sha256(identity.encode(errors="replace") if "@" in identity else raw).hexdigest(),
+        sender=address.lower(),
+        name=name,
+        written_at=_date(_header(message, "Date")),
+        automatic=_is_automatic(message, address, subject),
+    )
+    return _with_key(mail, " ".join([subject, *reversed(earlier)]))
+
+
+def _with_key(mail: Mail, text: str) -> Mail:
+    """The first key named, and the first of its mails: that is the one being answered."""
+    found = [(key.lower(), number) for key, number in KEY.findall(text)]
+    key = mail.key or next((key for key, _ in found), None)
+    numbers = (int(number) for one, number in found if one == key and number)
+    return replace(mail, key=key, answers=mail.answers or next(numbers, None))
+
+
+def _date(header: str) -> datetime | None:
+    with suppress(ValueError, OverflowError):
+        date = parsedate_to_datetime(header)
+        if 2000 < date.year < 3000:
+            return date if date.tzinfo else date.replace(tzinfo=UTC)
+    return None
+
+
+def _is_automatic(message: Message, sender: str, subject: str) -> bool:
+    return bool(
+        not (_header(message, "Auto-Submitted") or "no").lower().startswith("no")
+        or _header(message, "Precedence").lower() in ("bulk", "junk", "list", "auto_reply")
+        or _header(message, "Return-Path") == "<>"
+        or any(name in message for name in _AUTOMATIC_HEADERS)
+        or message.get_content_type() == "multipart/report"
+        or _ROBOTS.match(sender)
+        or _AUTOMATIC_SUBJECT.match(subject)
+    )
+
+
+def _with_body(mail: Mail, message: Message) -> Mail:
+    if mail.automatic:
+        return mail
+    bodies, files, unread, may_be_wrapped = [], [], [], False
+    for part in _parts(message):
+        kind, name = part.get_content_type(), _file_name(part)
+        if _is_body(part):
+            text = _text(part)
+            if kind == "text/html":
+                text = text_of_html(text)
+            elif str(part.get_param("format", "")).lower() == "flowed":
+                text = unflow(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
+            else:
+                may_be_wrapped = True
+            bodies.append(text)
+        elif kind == "text/plain" or name.lower().endswith((".txt", ".md")):
+            files.append(_attachment(part, name))
+        elif not _DECORATION.fullmatch(kind):
+            unread.append(name or kind)
+    body = "\n".join(bodies)
+    reply = own_words(body, mail.name)
+    mended = mend(reply.lines, may_be_wrapped=may_be_wrapped)
+    return replace(
+        _with_key(mail, body),
+        text="\n".join(mended.lines).strip(),
+        files=tuple(files),
+        joined=tuple(mended.joined),
+        unsent=tuple(mended.unsent),
+        set_aside=tuple(reply.set_aside),
+        unread=tuple(unread),
+    )
+
+
+def _parts(part: Message) -> Iterator[Message]:
+    """Of alternatives, only one. HTML is the better: clients wrap the plain copy made from it."""
+    if part.get_content_maintype() != "multipart":
+        yield part
+        return
+    children = [one for one in part.get_payload() if isinstance(one, Message)]
+    if not children or any("CloseBoundary" in type(one).__name__ for one in part.defects):
+        raise Refusal("That mail was cut short or damaged on its way.")
+    if part.get_content_subtype() == "alternative":
+        children = [max(children, key=_merit)]
+    for child in children:
+        yield from _parts(child)
+
+
+def _merit(alternative: Message) -> tuple[bool, bool]:
+    kinds = {one.get_content_type() for one in alternative.walk() if _bytes(one).strip()}
+    return "text/html" in kinds, "text/plain" in kinds
+
+
+def _is_body(part: Message) -> bool:
+    name = _file_name(part)
+    inline = not name and part.get_content_disposition() != "attachment"
+    is_text = part.get_content_type() in ("text/plain", "text/html")
+    return is_text and (inline or bool(_SPLIT_BODY.fullmatch(name)))
+
+
+def _file_name(part: Message) -> str:
+    name = " ".join((part.get_filename() or "").split())
+    return str(policy.default.header_fetch_parse("Comments", name))
+
+
+def _bytes(part: Message) -> bytes:
+    data = part.get_payload(decode=True)
+    return data if isinstance(data, bytes) else b""
+
+
+def _text(part: Message, name: str = "That mail") -> str:
+    """In the charset declared or, where that is missing or wrong, in the one that fits."""
+    data, charset = _bytes(part), part.get_content_charset() or ""
+    if len(data) > MAX_BODY_BYTES:
+        raise Refusal(f"{name} holds over {MAX_BODY_BYTES // 10**6} MB of text.")
+    # These labels are often put on UTF-8 and Windows-1252, which decode_text tells apart.
+    if charset not in ("", "us-ascii", "iso-8859-1", "windows-1252"):
+        wider = {"gb2312": "gb18030", "ks_c_5601-1987": "cp949"}.get(charset, charset)
+        with suppress(LookupError, ValueError):
+            data = data.decode(wider).encode()
+    return decode_text(data, name)
+
+
+def _attachment(part: Message, name: str) -> File:
+    name = name or "The attachment"
+    if len(_bytes(part)) > MAX_UPLOAD_BYTES:
+        return File(name, b"", too_large=True)
+    return File(name, _text(part, name[:60]).encode())
