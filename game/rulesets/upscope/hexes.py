@@ -66,6 +66,11 @@ def _offset(start: Hex, facing: int, end: Hex) -> tuple[int, int]:
     return a, b
 
 
+def line_of(place: Hex, facing: int) -> tuple[int, int]:
+    """Names the straight row of hexes that runs through a hex in that direction, or against it."""
+    return facing % 3, (place[1], place[0], place[0] + place[1])[facing % 3]
+
+
 def sides_off(start: Hex, facing: int, end: Hex) -> float:
     """How far `end` lies off the bow, in hexsides: positive to starboard."""
     a, b = _offset(start, facing, end)

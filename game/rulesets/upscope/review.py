@@ -232,9 +232,7 @@ def _attack(case: Case) -> Command:
 
 def _ram(case: Case) -> Command:
     mark = case.bridge.mark(case.command.word("target"))
-    require(
-        case.later or (mark and mark.held and mark.depth == 0), "That is not held on the surface."
-    )
+    require(case.later or (mark and mark.on_surface), "That is not held on the surface.")
     require(not case.vessel.ordered_depth, f"{case.vessel.name} must be surfaced to ram.")
     return case.noted("Both vessels take damage.")
 

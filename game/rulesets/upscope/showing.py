@@ -122,6 +122,7 @@ def _fittings(theatre: Theatre, world: World, vessel: Vessel) -> list[str]:
     else:
         facts = {
             f"sonar {vessel.search}": bool(theatre.sonar_range(vessel, 0)),
+            "too fast for sonar": bool(vessel.searched) and _is_deaf(theatre, vessel),
             f"guns {vessel.guns}": vessel.guns != "free",
             f"sweep {vessel.sweep}": vessel.sweep != "stowed",
             "Foxer": vessel.foxer,
@@ -134,6 +135,10 @@ def _fittings(theatre: Theatre, world: World, vessel: Vessel) -> list[str]:
     return [text for text, holds in facts.items() if holds]
 
 
+def _is_deaf(theatre: Theatre, vessel: Vessel) -> bool:
+    return theatre.sonar_value(vessel, vessel.speed).total < theatre.water().total
+
+
 def _cells(theatre: Theatre, places: list[Hex]) -> list[tuple[float, float]]:
     return [theatre.board.point(place) for place in places if theatre.board.holds(place)]
 
@@ -143,9 +148,8 @@ def _reach(theatre: Theatre, world: World, vessel: Vessel) -> list[Shape]:
     if vessel.searched:
         reach = theatre.sonar_range(vessel, vessel.speed)
         zone = hexes.search_zone(vessel.hex, vessel.facing, vessel.searched, reach)
-        value = theatre.sonar_value(vessel, vessel.speed).total
-        deaf = value < theatre.water().total
-        return [] if deaf else [Cells(style="search", points=_cells(theatre, zone), label="sonar")]
+        cells = Cells(style="search", points=_cells(theatre, zone), label="sonar")
+        return [] if _is_deaf(theatre, vessel) else [cells]
     if theatre.scene.modern and vessel.holds:
         ranges = {theatre.book.modern_weapons[w].range: w for w in theatre.fit(vessel).card.weapons}
         return [Ring(style="weapon", centre=centre, radius=n, label=w) for n, w in ranges.items()]
@@ -229,7 +233,7 @@ def _situation(theatre: Theatre, world: World, view: View) -> list[str]:
         lines.append(f"{water}. A hex is a mile, and a game-turn six minutes.")
     else:
         light = "Night" if scene.is_night(world.turn) else "Day"
-        bed = f"sea bed at depth {scene.bottom}" if scene.bottom else "deep water"
+        bed = f"sea bed at depth {scene.bottom}" if scene.bottom else "no bottom in reach"
         sight = theatre.visual_range(world.turn)
         lines.append(f"{light}, {scene.sea} sea, sight {sight} hexes. {water}, {bed}.")
     if scene.exit:

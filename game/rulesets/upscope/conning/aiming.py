@@ -24,10 +24,11 @@ from game.rulesets.upscope.world import Shot, Vessel
 
 ARMING_HEXES = 2
 _TURNS_AHEAD = 6
+_STAND_OFF_HEXES = 4
 _WORTH_A_SPREAD = 0.6
 
-Future = dict[Hex, list[tuple[int, Leg]]]
-"""Where a ship will be: for each hex, turns from now and the leg spent there."""
+Future = dict[tuple[int, int], list[tuple[int, Leg]]]
+"""Where a ship will be: for each row that she crosses, turns from now and the leg spent on it."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ def future_of(mark: Mark, skip: int = 0) -> Future:
         legs = walk(here, facing, legal_paths(helm, speed, radius)[0])
         here, facing, helm = legs[-1].hex, legs[-1].facing, STEADY
         for leg in legs if turn >= skip else ():
-            future.setdefault(leg.hex, []).append((turn - skip, leg))
+            for axis in range(3):
+                future.setdefault(hexes.line_of(leg.hex, axis), []).append((turn - skip, leg))
     return future
 
 
@@ -100,19 +102,23 @@ def _meetings(
 ) -> Iterator[tuple[int, int, int, Leg]]:
     """Each speed and delay with which a torpedo on this row meets the ship, and when and where."""
     torpedo = theatre.book.torpedoes[vessel.torpedo]
-    row = row_of(vessel.hex, vessel.facing, end, helm, max(reach for _, reach in torpedo.runs))
-    for run, place in enumerate(row):
-        if run < ARMING_HEXES or place not in future or not theatre.board.holds(place):
+    first, heading = torpedo_row(vessel.facing, end, helm)
+    start = hexes.step(vessel.hex, first)
+    for turns, leg in future.get(hexes.line_of(start, heading), ()):
+        run = hexes.distance(start, leg.hex)
+        if run < ARMING_HEXES or hexes.step(start, heading, run) != leg.hex:
             continue
-        for speed, reach in torpedo.runs:
-            for delay in range(speed if run < reach else 0):
-                turns, slot = divmod(run + delay, speed)
-                ours = Leg(place, 0, *slots(speed)[slot])
-                met = next(
-                    (leg for n, leg in future[place] if n == turns and leg.meets(ours)), None
-                )
-                if met and not (turns and torpedo.guidance == "zig-zag"):
-                    yield speed, delay, turns, met
+        if not theatre.board.holds(leg.hex) or (turns and torpedo.guidance == "zig-zag"):
+            continue
+        for speed, reach in sorted(torpedo.runs, reverse=True):
+            middle_s = (leg.start_s + leg.end_s) / 2
+            # The delay that puts it there in the middle of the ship's stay comes first.
+            spells = sorted(enumerate(slots(speed)), key=lambda s: abs(sum(s[1]) / 2 - middle_s))
+            for slot, spell in spells:
+                delay = turns * speed + slot - run
+                if run < reach and 0 <= delay < speed and leg.meets(Leg(leg.hex, 0, *spell)):
+                    yield speed, delay, turns, leg
+                    break
 
 
 def solve(
@@ -184,16 +190,28 @@ def opportunity(bridge: Bridge, track: str) -> Shot | None:
     return solution.shot if solution and good and solution.attack.turns_run <= 2 else None
 
 
+def _ambush(bridge: Bridge, noise: Mark | None) -> Hex:
+    """Beside the enemy's expected track, unless ships have been seen already and can be heard."""
+    if noise and any(mark.fixed for mark in bridge.marks):
+        return noise.hex
+    datum, here = hexes.numbered(bridge.theatre.scene.datum), bridge.vessel.hex
+    row = datum[1] + (_STAND_OFF_HEXES - 1) * (1 if here[1] > datum[1] else -1)
+    return hexes.hex_at(row, hexes.position(here))
+
+
 def hunt(bridge: Bridge, danger: steering.Danger) -> Move:
     theatre, vessel, mark = bridge.theatre, bridge.vessel, quarry.quarry(bridge)
     speeds = theatre.speeds(vessel)
     if mark is None or mark.facing is None:
-        goal = mark.hex if mark else hexes.step(quarry.expected(bridge, 2), 4, 3)
+        goal = _ambush(bridge, mark)
         return steering.best(bridge, danger, lambda _, legs: steering.gap(legs, goal), speeds)
-    # Make for a spot off the ship's track, as far along it as she needs to get there first.
+    # The best shot comes from abaft the beam. Make for the first such spot that she can reach.
     ahead = [quarry.reckoned(bridge, mark, turns) for turns in range(1, 13)]
-    reach = [hexes.distance(vessel.hex, p) - 4 - speeds[-1] * n for n, p in enumerate(ahead, 1)]
-    crossing = ahead[min(range(len(ahead)), key=lambda n: max(0, reach[n]))]
+    side = 2 if hexes.sides_off(mark.hex, mark.facing, vessel.hex) >= 0 else -2
+    spots = [hexes.step(place, mark.facing + side, _STAND_OFF_HEXES) for place in ahead]
+    short = [hexes.distance(vessel.hex, spot) - speeds[-1] * n for n, spot in enumerate(spots)]
+    soonest = min(range(len(spots)), key=lambda n: max(0, short[n]))
+    crossing, spot = ahead[soonest], spots[soonest]
     future = future_of(mark, skip=1)
     values: dict[tuple[Hex, int], float] = {}
 
@@ -204,7 +222,8 @@ def hunt(bridge: Bridge, danger: steering.Danger) -> Move:
             near = hexes.distance(last.hex, ahead[0]) <= 20
             next_shot = solve(replace(bridge, vessel=moved), mark, future=future) if near else None
             values[last.hex, last.facing] = next_shot.chance if next_shot else 0.0
-        off = abs(hexes.sides_off(last.hex, last.facing, crossing))
-        return abs(hexes.distance(last.hex, crossing) - 4) + off - 8 * values[last.hex, last.facing]
+        away = hexes.distance(last.hex, spot)
+        off = abs(hexes.sides_off(last.hex, last.facing, spot if away > 2 else crossing))
+        return away + off - 8 * values[last.hex, last.facing] ** 2
 
     return steering.best(bridge, danger, cost, speeds).model_copy(update={"quarry": mark.track})

@@ -56,6 +56,10 @@ class Mark:
     shows: tuple[str, int] | None = None
     """This turn's manoeuvre and speed, once the markers are turned up (5.14)."""
 
+    @property
+    def on_surface(self) -> bool:
+        return self.held and self.fixed and (self.depth == 0 or not self.is_boat)
+
 
 @dataclass(frozen=True)
 class Bridge:

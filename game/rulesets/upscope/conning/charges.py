@@ -41,7 +41,8 @@ def fault(theatre: Theatre, vessel: Vessel, speed: int, drop: Drop, earlier: Seq
     patterns = [one for one in used if one.isdecimal()]
     most = theatre.book.value("patterns", weapon, "a turn") * (2 if fit.card.double else 1)
     if len(patterns) >= most or any(one != weapon for one in patterns):
-        return f"{name} may drop pattern {weapon} {most} times a turn, and no other with it but L."
+        times = {1: "once", 2: "twice"}.get(most, f"{most} times")
+        return f"{name} may drop pattern {weapon} {times} a turn, and no other with it but L."
     short = sum(map(int, [*patterns, weapon])) > vessel.charges
     return f"{name} has only {vessel.charges} depth charges." * short
 
@@ -190,7 +191,7 @@ def hunt(bridge: Bridge, danger: steering.Danger) -> Move:
 def ram(bridge: Bridge, danger: steering.Danger) -> Move:
     assert bridge.task
     mark = bridge.mark(bridge.task.word("target"))
-    if mark is None or not mark.held or mark.depth != 0 or mark.facing is None:
+    if mark is None or not mark.on_surface or mark.facing is None:
         failed = f"{bridge.vessel.name} has nothing on the surface to ram."
         return steering.plain(bridge).model_copy(update={"failed": failed})
     theirs, goal = (

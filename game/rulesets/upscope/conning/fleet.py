@@ -47,11 +47,13 @@ class Fleet:
         followers = self._followers(vessel.name)
         party = [vessel.name, *(follower.vessel.name for follower in followers)]
         others = [legs for name, legs in self._legs.items() if name not in party]
-        rammed = bridge.task.word("target") if bridge.task and bridge.task.verb == "ram" else ""
+        # An escort that is attacking has more to gain from a collision than the boat has.
+        verb = bridge.task.verb if bridge.task else ""
+        bold = verb == "ram" or (verb in ("hunt", "attack") and not vessel.is_boat)
         others += [
             walk(mark.hex, mark.facing, "F" * (mark.speed or 0))
-            for mark in bridge.marks
-            if mark.held and mark.depth == 0 and mark.facing is not None and mark.track != rammed
+            for mark in ([] if bold else bridge.marks)
+            if mark.on_surface and mark.facing is not None
         ]
         crossed = {leg.hex for legs in others for leg in legs}
 
@@ -83,7 +85,9 @@ class Fleet:
         task = bridge.task
         if not task or task.verb == "turn" or task.has("plot") or self._held(bridge):
             return 0
-        return 1 if bridge.vessel.keeps_station else 3 if task.verb in ("station", "land") else 2
+        if bridge.vessel.damage and not bridge.vessel.is_boat:
+            return 1
+        return 2 if bridge.vessel.keeps_station else 4 if task.verb in ("station", "land") else 3
 
     def _held(self, bridge: Bridge) -> bool:
         """It is entering the map, or the scenario holds it on its course."""

@@ -202,11 +202,17 @@ def search(play: Round, opening: bool = False) -> None:
             mode, workings = results.get(one.name, ("", None))
             sensor = f"{mode} sonar" if mode else "open surface"
             knows_speed = not target.is_boat or bool(target.shown)
-            seen.append(
-                sightings.identified(
-                    play, one, target, sensor, "8.14", knows_speed=knows_speed, workings=workings
-                )
+            observation = sightings.identified(
+                play,
+                one,
+                target,
+                sensor,
+                "8.14",
+                knows_speed=knows_speed,
+                pinging=knows_speed and not opening and "active" in _modes(play, target),
+                workings=workings,
             )
+            seen.append(observation)
         if target.is_boat and bool(finders) != bool(target.shown):
             target.shown = "firm" if finders else ""
             state = "is detected by" if finders else "has shaken off"

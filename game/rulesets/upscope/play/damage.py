@@ -62,8 +62,7 @@ def _sink(play: Round, vessel: Vessel, second: int | None) -> None:
         return
     enemies = [one for one in world.vessels if one.side != vessel.side and one.state == "active"]
     for enemy in play.nearest_each(enemies, vessel.hex):
-        label = play.known_as(enemy, vessel)
-        if label.startswith("T"):
+        if label := play.track_on(enemy, vessel):
             time_s = None if second is None else play.turn.time_s + second
             seen = sightings.identified(play, enemy, vessel, "sinking", "7.5", time_s=time_s)
             play.turn.observe([seen])

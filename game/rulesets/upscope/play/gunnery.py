@@ -74,7 +74,7 @@ def _starshell(play: Round, vessel: Vessel) -> bool:
 
 def _glimpse(play: Round, observer: Vessel, target: Vessel, second: int) -> str:
     """A vessel that is fired on or struck is seen, though it may have only just surfaced."""
-    if not play.known_as(observer, target).startswith("T"):
+    if not play.track_on(observer, target):
         time_s = play.turn.time_s + second
         seen = sightings.identified(play, observer, target, "lookout", "8.3", time_s=time_s)
         play.turn.observe([seen])

@@ -61,8 +61,8 @@ def _shown_markers(play: Round, bridge: Bridge) -> Bridge:
     marks, own = [], bridge.vessel
     for mark in bridge.marks:
         other = play.world.by_id(play.turn.subject_of(own.id, mark.track))
-        contact = play.turn.contact(own.id, mark.track)
-        face_up = mark.held and mark.card and contact and "doubtful" not in contact.last.detail
+        in_view = mark.held and mark.card and mark.fixed and not mark.age
+        face_up = other and in_view and (other.shown == "firm" or not other.is_boat)
         if other and face_up and (move := play.moves.get(other.name)):
             mark = replace(mark, shows=(move.helm, move.speed))
             first = play.nearest_each(play.world.on_map(own.side), mark.hex)

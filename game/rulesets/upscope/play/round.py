@@ -117,12 +117,13 @@ class Round:
             nearest.setdefault(self.turn.viewpoint(vessel.id), vessel)
         return list(nearest.values())
 
-    def known_as(self, viewer: Vessel, other: Vessel) -> str:
-        """Its track, if the viewer holds it by sight or a firm echo."""
+    def track_on(self, viewer: Vessel, other: Vessel) -> str:
+        """Its track, if the viewer holds it and knows it by name."""
         contact = self.turn.track_of(viewer.id, other.id)
-        if contact and contact.last.identified and contact.last.point:
-            return contact.label
-        return "a submarine" if other.is_boat else "a ship"
+        return contact.label if contact and contact.last.identified and contact.last.point else ""
+
+    def known_as(self, viewer: Vessel, other: Vessel) -> str:
+        return self.track_on(viewer, other) or ("a submarine" if other.is_boat else "a ship")
 
     def close_tasks(self) -> None:
         for name, move in self.moves.items():

@@ -26,6 +26,7 @@ def identified(
     place: Hex | None = None,
     knows_speed: bool = True,
     knows_depth: bool = True,
+    pinging: bool = False,
     also: tuple[str, ...] = (),
     workings: Workings | None = None,
 ) -> Observation:
@@ -33,6 +34,7 @@ def identified(
     theatre = play.theatre
     modern, move = theatre.scene.modern, play.moves.get(target.name)
     details = [f"speed {target.speed}"] * (knows_speed and not target.flies)
+    details += ["searching actively"] * pinging
     if not modern:
         details += [f"after {move.helm}"] if move and move.helm != STEADY and knows_speed else []
         details += [depth_words(target.depth)] * (knows_depth and target.is_boat)

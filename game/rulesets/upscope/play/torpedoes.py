@@ -61,7 +61,7 @@ def leave_tubes(play: Round, salvo: Salvo) -> None:
     """A delayed shot is never fired if the boat has been sunk first (7.17)."""
     boat = play.world.vessel(salvo.boat)
     if not boat.in_play:
-        salvo.count = 0
+        salvo.count, salvo.track = 0, salvo.track[:1]
         return
     plot = aiming.say_shot(salvo.shot).removeprefix("fire ")
     text = (
@@ -155,6 +155,8 @@ def intercept(play: Round, salvo: Salvo, second: int, ship: Vessel, ours: Leg, t
     play.trace(ship, "threat", came, "torpedoes")
 
     salvo.count -= hits
+    while not salvo.count and salvo.track[-1] != ours.hex:
+        salvo.track.pop()
     bonus = book.equipment["extras"]["Magnetic trigger"].bonus * salvo.magnetic
     rolls = [play.roll_damage(torpedo.rating + bonus, salvo.name, ship.name) for _ in range(hits)]
     workings = Workings(

@@ -24,7 +24,7 @@ def _close_action(play: Round, own: list[Vessel]) -> None:
         (hexes.distance(vessel.hex, mark.hex), vessel, mark)
         for mark in marks
         for vessel in own
-        if mark.held and (mark.fixed or not vessel.is_boat)
+        if mark.held and not mark.age and (mark.fixed or not vessel.is_boat)
     ]
     if not ranges:
         return

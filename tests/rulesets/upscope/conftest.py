@@ -1,0 +1,15 @@
+import pytest
+
+from game.core import registry
+from game.rulesets.upscope.book import Book
+from tests.rulesets.upscope.arena import loaded
+
+
+@pytest.fixture
+def dice(monkeypatch):
+    return loaded(monkeypatch)
+
+
+@pytest.fixture(scope="session")
+def book():
+    return Book(registry.tables("upscope"))
