@@ -24,6 +24,7 @@ from game.core.scenario import Scenario
 from game.core.view import Outcome, Picture, Unit, View, side_of
 
 if TYPE_CHECKING:
+    from game.core.campaign.rules import CampaignRules
     from game.core.turn import Turn
 
 World = TypeVar("World", bound=BaseModel)
@@ -140,3 +141,5 @@ class Ruleset:
     """Optional rules, as name and description. Each is off unless a scenario or game sets it."""
     calculators: tuple[Calculator, ...] = ()
     cards: Callable[[Tables], list[Card]] = lambda tables: []
+    campaign: "type[CampaignRules] | None" = None
+    """What happens between battles. Its campaign files are in `campaigns/`."""

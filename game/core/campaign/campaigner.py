@@ -1,0 +1,383 @@
+"""A campaign's rules, bound to its file and seed. This is all that the referee calls."""
+
+from collections.abc import Callable, Iterable, Mapping
+from hashlib import sha256
+from typing import Any
+
+from pydantic import ValidationError
+
+from game.core import registry
+from game.core.campaign.allotment import Dockyard
+from game.core.campaign.claims import WEAPONS, Claims, claims_in
+from game.core.campaign.file import END, Battle, Branch, Campaign
+from game.core.campaign.progress import Account, Chapter, Fleet, Line, Progress, Ship, Wishes
+from game.core.campaign.rules import Staged
+from game.core.dice import Dice
+from game.core.errors import Refusal
+from game.core.files import explained
+from game.core.match import Match, Setup
+from game.core.model import Frozen
+from game.core.pace import Pace
+from game.core.scenario import Scenario
+from game.core.state import fingerprint
+from game.core.text import listing, squash
+from game.core.view import Outcome, View
+
+_REHEARSALS = 200
+
+
+class Charter(Frozen):
+    """Everything that is fixed when a campaign opens. It is secret until the campaign ends."""
+
+    campaign: Campaign
+    tables: dict[str, Any]
+    seed: str
+    pace: Pace = "events"
+
+    @classmethod
+    def of(cls, campaign: Campaign, seed: str, pace: Pace = "events") -> "Charter":
+        tables = dict(registry.tables(campaign.ruleset))
+        return cls(campaign=campaign, tables=tables, seed=seed, pace=pace)
+
+    def commitment(self) -> str:
+        return fingerprint(self.model_dump(mode="json", exclude_defaults=True))
+
+    def seed_for(self, purpose: str) -> str:
+        """One-way, so that a battle's seed gives away no other."""
+        return sha256(f"{self.seed}/{purpose}".encode()).hexdigest()
+
+
+class Campaigner:
+    """Keeps nothing between calls. It changes the progress that it is given."""
+
+    def __init__(self, charter: Charter) -> None:
+        self.charter = charter
+        self.campaign = campaign = charter.campaign
+        ruleset = registry.ruleset(campaign.ruleset)
+        if ruleset.campaign is None:
+            raise Refusal(f"{ruleset.title} has no campaign rules.")
+        try:
+            self.rules = ruleset.campaign(campaign, charter.tables)
+        except ValidationError as error:
+            raise explained(error, f"{campaign.id} [rules]") from error
+
+    def start(self) -> Progress:
+        fleets = {side: self._fleet(side) for side in self.campaign.sides}
+        return Progress(battle=self.campaign.battles[0].id, fleets=fleets)
+
+    def check(self) -> None:
+        """Deploy every battle once, so that a mistake in the last is not found months from now."""
+        for battle in self.campaign.battles:
+            setup = self.rehearsal(battle)
+            try:
+                Match(setup).start()
+            except Refusal as refusal:
+                raise Refusal(f"battle {battle.id}: {refusal}") from None
+
+    def rehearsal(self, battle: Battle) -> Setup:
+        """The battle with fresh forces and other dice, which holds nothing of this playing."""
+        fresh = self.start()
+        fresh.battle = battle.id
+        forces = {side: self._sailing(fresh, side) for side in fresh.fleets}
+        for attempt in range(_REHEARSALS):
+            if scenario := self._stage(battle, forces, Dice(f"rehearsal {attempt}")).scenario:
+                return self._setup(scenario, "rehearsal")
+        raise Refusal(f"battle {battle.id} can never take place: a side has no force for it.")
+
+    def dockyard(self, progress: Progress, side: str) -> Dockyard:
+        navy, fleet = self.campaign.sides[side], progress.fleets[side]
+        return Dockyard(side, navy, fleet, self.battle(progress), self.rules)
+
+    def battle(self, progress: Progress) -> Battle:
+        if progress.battle is None:
+            raise Refusal("The campaign is over.")
+        return self.campaign.battle(progress.battle)
+
+    def sail(self, progress: Progress) -> Setup | None:
+        """Carry out the allotments, and go on to the first battle in which the sides meet.
+
+        None if there is no battle to fight now: the campaign is over, or one was given up and the
+        sides must allot again.
+        """
+        for fleet in progress.fleets.values():
+            fleet.news = []
+        while not progress.over:
+            battle = self.battle(progress)
+            forces = {side: self._carry_out(progress, side) for side in progress.fleets}
+            staged = self._stage(battle, forces, Dice(self.charter.seed_for(f"stage/{battle.id}")))
+            for side, text in staged.news.items():
+                _note(progress, battle, side, text)
+            if staged.scenario:
+                progress.sailed = {side: [s.name for s in ships] for side, ships in forces.items()}
+                return self._setup(staged.scenario, f"battle/{battle.id}")
+            if staged.defaulters:
+                self._forfeit(progress, battle, list(staged.defaulters))
+                return None
+            quiet = Chapter(title=battle.title, summary="The sides did not meet.", fought=False)
+            self._close(progress, quiet, [], keep_wishes=True)
+        return None
+
+    def conclude(
+        self,
+        progress: Progress,
+        outcome: Outcome,
+        truth: View,
+        views: Callable[[str], Iterable[View]],
+        *,
+        declared: bool = False,
+        game: str = "",
+    ) -> None:
+        """After a battle. `views` gives all of a side's; a `declared` result is no secret."""
+        battle, losses, claims = self.battle(progress), {}, {}
+        dice = Dice(self.charter.seed_for(f"after/{battle.id}"))
+        for side in progress.fleets:
+            claimed = claims_in(views(side))
+            claims[side] = list(claimed.sunk.values())
+            losses[side] = self._come_home(progress, side, truth, claimed, dice)
+            lost = f"Lost: {listing(losses[side]) or 'nothing'}."
+            _note(progress, battle, side, f"{lost} Claimed: {listing(claims[side]) or 'nothing'}.")
+        best = max(self.campaign.points.values(), default=1)
+        chapter = Chapter(
+            title=battle.title,
+            summary=outcome.summary,
+            sealed=not declared,
+            game=game,
+            grades=outcome.grades,
+            # Conceding is never the cheaper way to lose.
+            points=dict.fromkeys(outcome.winners, best) if declared else self._points(outcome),
+            losses=losses,
+            claims=claims,
+        )
+        self._close(progress, chapter, outcome.winners)
+
+    def record(self, progress: Progress, agreed: Account) -> None:
+        """After a battle on a real table, with each side's account of its own ships."""
+        battle, losses = self.battle(progress), {}
+        for side, fleet in progress.fleets.items():
+            fleet.news = []
+            sailed = [ship.name for ship in self._carry_out(progress, side)]
+            entries = fleet.account.ships if fleet.account else {}
+            afloat = [ship for ship in fleet.ships if not ship.lost]
+            for ship in afloat:
+                before = ship.model_copy(deep=True)
+                if entry := entries.get(ship.name):
+                    ship.lost, ship.in_yard = entry.lost, False
+                    ship.damage = ship.damage if entry.damage is None else entry.damage
+                    ship.stores |= entry.stores
+                    ship.broken += entry.broken
+                if entry or ship.name in sailed:
+                    ship.record.append(f"{battle.title}: {_service(before, ship, [])}")
+            _lose_with_bases(fleet, battle)
+            losses[side] = [ship.name for ship in afloat if ship.lost]
+            _note(progress, battle, side, f"Lost: {listing(losses[side]) or 'nothing'}.")
+        winners = [agreed.winner] if agreed.winner else []
+        grades = {
+            side: agreed.grade if side == agreed.winner or not winners else "defeat"
+            for side in progress.fleets
+        }
+        outcome = Outcome(summary="It was fought on the table.", grades=grades, winners=winners)
+        chapter = Chapter(
+            title=battle.title,
+            summary=outcome.summary,
+            grades=grades,
+            points=self._points(outcome),
+            losses=losses,
+        )
+        self._close(progress, chapter, winners)
+
+    def abandon(self, progress: Progress) -> None:
+        progress.battle, progress.abandoned = None, True
+
+    def _fleet(self, side: str) -> Fleet:
+        navy, ids = self.campaign.sides[side], [battle.id for battle in self.campaign.battles]
+        ships = [
+            Ship(
+                side=side,
+                name=name,
+                unit_class=listed.unit_class,
+                base=listed.base,
+                always=listed.always,
+                absent=[*ids[: ids.index(listed.joins or ids[0])], *listed.misses],
+                setup=listed.setup,
+            )
+            for listed in navy.units
+            for name in listed.names
+        ]
+        for ship in ships:
+            try:
+                self.rules.commission(ship)
+            except ValidationError as error:
+                raise explained(error, f"sides.{side}, {ship.name}, setup") from error
+            except Refusal as refusal:
+                raise Refusal(f"sides.{side}, {ship.name}: {refusal}") from None
+            ship.stores = dict(ship.full)
+        carried = list(dict.fromkeys(store for ship in ships for store in ship.full))
+        for store in navy.stock:
+            if store not in carried:
+                raise Refusal(
+                    f"sides.{side}.stock: no unit carries “{store}”. They carry "
+                    f"{listing(carried) or 'nothing'}."
+                )
+        return Fleet(ships=ships, stock=dict(navy.stock))
+
+    def _sailing(self, progress: Progress, side: str) -> list[Ship]:
+        return list(map(progress.fleets[side].ship, self.dockyard(progress, side).allot().sailing))
+
+    def _carry_out(self, progress: Progress, side: str) -> list[Ship]:
+        fleet, allotment = progress.fleets[side], self.dockyard(progress, side).allot()
+        battle = self.battle(progress)
+        for reload in allotment.reloads:
+            fleet.stock[reload.store] -= reload.rounds
+            ship = fleet.ship(reload.ship)
+            ship.stores[reload.store] += reload.rounds
+            ship.record.append(f"Took on {reload.rounds} {reload.store}.")
+        for ship in fleet.ships:
+            ship.in_yard = ship.name in allotment.repairing
+        if allotment.repairing:
+            line = f"Under repair: {listing(allotment.repairing)}."
+            progress.log.append(Line(battle=battle.title, side=side, text=line))
+        return [fleet.ship(name) for name in allotment.sailing]
+
+    def _stage(self, battle: Battle, forces: Mapping[str, list[Ship]], dice: Dice) -> Staged:
+        scenario = self.campaign.scenario_of(battle)
+        try:
+            staged = self.rules.stage(battle, scenario, forces, dice)
+        except ValidationError as error:
+            raise explained(error, f"battle {battle.id}") from error
+        if staged.scenario is None:
+            return staged
+        sides = dict(staged.scenario.sides)
+        for side, navy in self.campaign.sides.items():
+            away = {squash(name) for listed in navy.units for name in listed.names}
+            away -= {squash(ship.name) for ship in forces[side]}
+            lines = sides[side].orders.splitlines()
+            orders = "\n".join(one for one in lines if squash(one.partition(":")[0]) not in away)
+            briefing = f"{sides[side].briefing}\n\n{staged.news.get(side, '')}".strip()
+            sides[side] = sides[side].model_copy(update={"orders": orders, "briefing": briefing})
+        return Staged(staged.scenario.model_copy(update={"sides": sides}), staged.news)
+
+    def _setup(self, scenario: Scenario, purpose: str) -> Setup:
+        setup = Setup.of(scenario, self.charter.seed_for(purpose), self.charter.pace)
+        return setup.model_copy(update={"tables": self.charter.tables})
+
+    def _come_home(
+        self, progress: Progress, side: str, truth: View, claims: Claims, dice: Dice
+    ) -> list[str]:
+        """Returns the side's losses, those of units that the battle itself supplied among them."""
+        fleet, battle = progress.fleets[side], self.battle(progress)
+        units = {unit.name: unit for unit in truth.units if unit.side == side}
+        afloat = [ship for ship in fleet.ships if not ship.lost]
+        fought = [s for s in afloat if s.name in units and s.name in progress.sailed[side]]
+        for ship in fought:
+            before = ship.model_copy(deep=True)
+            notes = self.rules.carry_over(ship, units.pop(ship.name), truth, dice)
+            service = _service(before, ship, claims.shared_by(ship.name))
+            ship.record.append(" ".join([f"{battle.title}: {service}", *notes]))
+            for text in notes:
+                _note(progress, battle, side, f"{ship.name}: {text}")
+        _lose_with_bases(fleet, battle)
+        others = [u.name for u in units.values() if u.state == "lost" and u.domain not in WEAPONS]
+        return [*(ship.name for ship in afloat if ship.lost), *others]
+
+    def _points(self, outcome: Outcome) -> dict[str, int]:
+        return {
+            side: self.campaign.points.get(grade, int(side in outcome.winners))
+            for side, grade in outcome.grades.items()
+        }
+
+    def _forfeit(self, progress: Progress, battle: Battle, defaulters: list[str]) -> None:
+        winners = [side for side in progress.fleets if side not in defaulters]
+        names = listing([self.campaign.sides[side].name for side in defaulters])
+        chapter = Chapter(
+            title=battle.title,
+            summary=f"{names} sent no force.",
+            fought=False,
+            grades=dict.fromkeys(winners, "victory"),
+            points=dict.fromkeys(winners, max(self.campaign.points.values(), default=1)),
+        )
+        self._close(progress, chapter, winners)
+
+    def _close(
+        self, progress: Progress, chapter: Chapter, winners: list[str], *, keep_wishes: bool = False
+    ) -> None:
+        battle = self.battle(progress)
+        progress.chapters.append(chapter)
+        progress.sailed = {}
+        _note(progress, battle, None, "It was fought." if chapter.sealed else chapter.summary)
+        following = self.campaign.battles[self.campaign.place(battle.id) + 1 :]
+        plain = Branch(to=following[0].id if following else END)
+        branch = next((one for one in battle.next if _applies(one, progress, winners)), plain)
+        if branch.news:
+            _note(progress, battle, None, branch.news)
+        progress.battle = None if branch.to == END else branch.to
+        for side, fleet in progress.fleets.items():
+            wishes, fleet.wishes, fleet.account = fleet.wishes, Wishes(), None
+            if progress.over:
+                continue
+            hours = max(0.0, (self.battle(progress).start - battle.start).total_seconds() / 3600)
+            self._rest(progress, battle, side, hours)
+            if keep_wishes:
+                fleet.wishes = _still_possible(self.dockyard(progress, side), wishes)
+
+    def _rest(self, progress: Progress, battle: Battle, side: str, hours: float) -> None:
+        fleet = progress.fleets[side]
+        for ship in fleet.ships:
+            if ship.lost:
+                continue
+            for text in self.rules.rest(ship, hours, self.charter.seed_for("repairs")):
+                ship.record.append(text)
+                _note(progress, battle, side, f"{ship.name}: {text}")
+            if self.campaign.sides[side].resupply:
+                ship.stores |= {k: full for k, full in ship.full.items() if k not in fleet.stock}
+
+
+def _note(progress: Progress, battle: Battle, side: str | None, text: str) -> None:
+    progress.log.append(Line(battle=battle.title, side=side, text=text))
+    for name, fleet in progress.fleets.items():
+        if side in (None, name):
+            fleet.news.append(text if side else f"{battle.title}: {text}")
+
+
+def _applies(branch: Branch, progress: Progress, winners: list[str]) -> bool:
+    lost = [ship.name for fleet in progress.fleets.values() for ship in fleet.ships if ship.lost]
+    return (
+        branch.winner in ("", *winners)
+        and branch.leader in ("", progress.leader)
+        and (not branch.lost or sum(name in lost for name in branch.lost) >= branch.at_least)
+    )
+
+
+def _still_possible(yard: Dockyard, wishes: Wishes) -> Wishes:
+    """When the sides do not meet, their duties stand for the next battle, as far as they can."""
+    kept = Wishes(reloads=None if wishes.reloads is None else [])
+    for name, duty in wishes.duties.items():
+        ship = yard.fleet.ship(name)
+        why = {"send": yard.why_not_sent, "repair": yard.why_not_repaired, "hold": yard.why_absent}
+        full = duty == "send" and list(kept.duties.values()).count("send") == yard.most
+        if not (why[duty](ship) or full):
+            kept.duties[name] = duty
+    return kept
+
+
+def _lose_with_bases(fleet: Fleet, battle: Battle) -> None:
+    for ship in fleet.ships:
+        if ship.base and not ship.lost and fleet.ship(ship.base).lost:
+            ship.lost = True
+            ship.record.append(f"{battle.title}: lost with {ship.base}.")
+
+
+def _service(before: Ship, after: Ship, shared: list[str]) -> str:
+    spent = [
+        f"{used} {store}"
+        for store, had in before.stores.items()
+        if (used := had - after.stores[store]) > 0
+    ]
+    deeds = [f"used {listing(spent)}"] * bool(spent)
+    deeds += [f"fired on {listing(shared)}, claimed destroyed"] * bool(shared)
+    if after.lost:
+        deeds.append("lost")
+    elif after.damage > before.damage:
+        deeds.append(f"took {after.damage - before.damage} damage")
+    else:
+        deeds.append("came through" + " unharmed" * (after.broken == before.broken))
+    return "; ".join(deeds) + "."

@@ -1,0 +1,220 @@
+"""Reading what a side writes between battles: its allotment, or its account of a table battle."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from game.core.campaign.allotment import Dockyard
+from game.core.campaign.progress import Entered, Reload, Ship, Wishes
+from game.core.errors import Refusal
+from game.core.text import closest, listing, shorten, squash, suggestion
+
+Duty = Literal["send", "hold", "repair"]
+
+MOST_LINES = 300
+_DUTIES: dict[str, Duty] = {
+    "send": "send",
+    "sail": "send",
+    "hold": "hold",
+    "keep": "hold",
+    "repair": "repair",
+}
+_VERBS = (*_DUTIES, "reload")
+_WORDS = ("ready", "unready", "reset")
+_NUMBER = re.compile(r"(?<!\S)([0-9]{1,6})(?!\S)")
+
+
+@dataclass
+class Reading:
+    wishes: Wishes
+    refused: list[tuple[str, str]] = field(default_factory=list)
+    """Each line that was not taken, and why."""
+    taken: int = 0
+    ready: bool | None = None
+
+
+def read_wishes(yard: Dockyard, text: str) -> Reading:
+    """Good lines change the side's wishes so far. A bad line changes nothing."""
+    reading = Reading(yard.fleet.wishes)
+    for line in _lines(text):
+        word = squash(line).replace("notready", "unready")
+        if word in ("ready", "unready"):
+            reading.ready = word == "ready"
+            continue
+        try:
+            reading.wishes = Wishes() if word == "reset" else _obey(yard, reading.wishes, line)
+            reading.taken += 1
+        except Refusal as refusal:
+            reading.refused.append((shorten(line), str(refusal)))
+    return reading
+
+
+def read_account(yard: Dockyard, text: str) -> dict[str, Entered]:
+    """Lines such as `Thach: damage 20, Harpoon 2, broken rudder`. One mistake refuses them all."""
+    entered: dict[str, Entered] = {}
+    for line in _lines(text):
+        name, colon, facts = line.partition(":")
+        try:
+            if not colon:
+                raise Refusal("Write a ship, a colon, then “lost”, “damage 3” or a store's count.")
+            ship = _ship(yard, name)
+            if why := yard.why_absent(ship):
+                raise Refusal(f"{ship.name} {why}.")
+            for fact in facts.split(","):
+                so_far = entered.get(ship.name, Entered())
+                entered[ship.name] = _enter(yard, ship, so_far, fact.strip())
+        except Refusal as refusal:
+            raise Refusal(f"Nothing was recorded. “{shorten(line)}”: {refusal}") from None
+    return entered
+
+
+def _lines(text: str) -> Iterator[str]:
+    lines = unicodedata.normalize("NFKC", text).splitlines()
+    parts = [part for line in lines for part in line.partition("#")[0].split(";") if squash(part)]
+    if len(parts) > MOST_LINES:
+        raise Refusal(f"I read at most {MOST_LINES} lines at a time, so none was taken.")
+    for part in parts:
+        bare = re.sub(r"[*_`\"“”]", "", " ".join(part.split()))
+        yield re.sub(r"^(?:[-•>]|\d+[.)])\s*", "", bare).strip(" .!")
+
+
+def _obey(yard: Dockyard, wishes: Wishes, line: str) -> Wishes:
+    """Either `send Kidd, Thach` or, as in a battle, `Kidd, Thach: send`."""
+    before, colon, after = line.partition(":")
+    if colon and squash(before) not in _VERBS:
+        verb, _, stores = after.strip().partition(" ")
+        names = before
+    else:
+        verb, _, names = line.replace(":", " ").strip().partition(" ")
+        stores = ""
+    if squash(verb) == "reload":
+        return _reload(yard, wishes, names.strip(), stores)
+    if squash(verb) not in _DUTIES or stores:
+        near = None if stores else closest(verb, (*_VERBS, *_WORDS))
+        raise Refusal(
+            f"Did you mean {near}?"
+            if near
+            else "Between battles I take send, hold, repair, reload, reset and ready."
+        )
+    duty = _DUTIES[squash(verb)]
+    duties = dict(wishes.duties)
+    for ship in _ships(yard, names, duty):
+        if why := _objection(yard, ship, duty):
+            raise Refusal(f"{ship.name} {why}.")
+        duties[ship.name] = duty
+        if duty == "send" and (ship.base or ship.always):
+            del duties[ship.name]
+    changed = wishes.model_copy(update={"duties": duties})
+    limits = (("send", yard.most, "This battle"), ("repair", yard.navy.yard, "The yard"))
+    for limited, most, place in limits:
+        named = [name for name, given in duties.items() if given == limited]
+        if most is not None and len(named) > most:
+            raise Refusal(
+                f"{place} has room for {most}, and that would make {listing(named)}. Hold one back."
+            )
+    return changed
+
+
+def _objection(yard: Dockyard, ship: Ship, duty: Duty) -> str:
+    if duty == "send":
+        return yard.why_not_sent(ship)
+    if duty == "repair":
+        return f"is looked after by {ship.base}" if ship.base else yard.why_not_repaired(ship)
+    return yard.why_absent(ship) or ("is in every battle" if ship.always else "")
+
+
+def _ships(yard: Dockyard, names: str, duty: Duty) -> list[Ship]:
+    if squash(names) == "all":
+        return [s for s in yard.fleet.ships if not (s.base or _objection(yard, s, duty))]
+    parts = [part for part in re.split(r",|&|\band\b", names, flags=re.I) if squash(part)]
+    return [_ship(yard, part) for part in parts or [""]]
+
+
+def _ship(yard: Dockyard, typed: str) -> Ship:
+    return yard.fleet.ship(_named(typed, (ship.name for ship in yard.fleet.ships), "unit"))
+
+
+def _named(typed: str, known: Iterable[str], what: str) -> str:
+    """By its name or a start that fits only one. A misspelling is never guessed."""
+    names, wanted = list(known), squash(typed)
+    if not wanted:
+        raise Refusal(f"Name the {what}.{suggestion('', names)}")
+    found = [name for name in names if squash(name) == wanted] or [
+        name for name in names if squash(name).startswith(wanted)
+    ]
+    if len(found) > 1:
+        raise Refusal(f"“{shorten(typed.strip())}” could be {listing(found[:6], 'or')}.")
+    if not found:
+        raise Refusal(f"You have no {what} “{shorten(typed.strip())}”.{suggestion(typed, names)}")
+    return found[0]
+
+
+def _reload(yard: Dockyard, wishes: Wishes, names: str, stores: str) -> Wishes:
+    if not yard.fleet.stock:
+        raise Refusal("Your side has no reloads in this campaign.")
+    if squash(names) in ("all", "nothing", "none") and not stores:
+        return wishes.model_copy(update={"reloads": None if squash(names) == "all" else []})
+    reloads = wishes.reloads or []
+    if not stores:
+        names, stores = _split_off_ship(yard, names)
+    for ship in _ships(yard, names, "send"):
+        if why := yard.why_absent(ship):
+            raise Refusal(f"{ship.name} {why}.")
+        if not stores:
+            reloads = [one for one in reloads if one.ship != ship.name]
+            if not (added := yard.topping_up([ship], reloads)):
+                raise Refusal(f"{ship.name} lacks nothing that is left in stock.")
+            reloads += added
+        for wanted in filter(squash, stores.split(",")):
+            reloads = _with_rounds(yard, ship, wanted, reloads)
+    return wishes.model_copy(update={"reloads": reloads})
+
+
+def _split_off_ship(yard: Dockyard, text: str) -> tuple[str, str]:
+    """`Boat 306 2 C802`: the longest run of words that is a ship's whole name, and the rest."""
+    words, known = text.split(), [squash(ship.name) for ship in yard.fleet.ships]
+    for cut in range(min(len(words), 8), 0, -1):
+        name, rest = " ".join(words[:cut]), " ".join(words[cut:])
+        if squash(name) in known and not re.match(r"and\b|&", rest) and not name.endswith(","):
+            return name, rest.removeprefix("with ")
+    return text, ""
+
+
+def _with_rounds(yard: Dockyard, ship: Ship, wanted: str, reloads: list[Reload]) -> list[Reload]:
+    store, rounds = _counted(wanted, [one for one in ship.full if one in yard.fleet.stock])
+    others = [one for one in reloads if (one.ship, one.store) != (ship.name, store)]
+    room, left = ship.full[store] - ship.stores[store], yard.stock_after(others)[store]
+    if rounds is None:
+        rounds = min(room, left) or 1
+    if rounds > room:
+        raise Refusal(f"{ship.name} has room for {room} {store}.")
+    if rounds > left:
+        raise Refusal(f"You have {left} {store} left to give out.")
+    return others + [Reload(ship=ship.name, store=store, rounds=rounds)] * bool(rounds)
+
+
+def _counted(text: str, stores: list[str]) -> tuple[str, int | None]:
+    """`2 Harpoon` or `Harpoon 2`. A store's own name may hold a number, as `Mk 46` does."""
+    known = [squash(store) for store in stores]
+    splits = [] if squash(text) in known else list(_NUMBER.finditer(text))
+    options = [(text[: n.start()] + text[n.end() :], int(n[1])) for n in splits]
+    exact = [option for option in options if squash(option[0]) in known]
+    name, count = (exact or options or [(text, None)])[0]
+    return _named(name, stores, "store"), count
+
+
+def _enter(yard: Dockyard, ship: Ship, so_far: Entered, fact: str) -> Entered:
+    word, _, rest = fact.partition(" ")
+    if squash(fact) in ("lost", "sunk", "destroyed"):
+        return so_far.model_copy(update={"lost": True})
+    if squash(word) == "broken":
+        part = _named(rest, yard.rules.parts(ship), "part")
+        return so_far.model_copy(update={"broken": [*so_far.broken, part]})
+    what, count = _counted(fact, ["damage", *ship.full])
+    least, most = (ship.damage, ship.hull - 1) if what == "damage" else (0, ship.full[what])
+    if count is None or not least <= count <= most:
+        raise Refusal(f"Give {ship.name}'s {what} as it now stands, from {least} to {most}.")
+    change = {"damage": count} if what == "damage" else {"stores": so_far.stores | {what: count}}
+    return so_far.model_copy(update=change)
