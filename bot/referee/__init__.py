@@ -23,6 +23,7 @@ from bot.referee.messages import (
 )
 from bot.referee.people import Caller, Person, Place
 from bot.referee.referee import Referee
+from bot.referee.reference import is_for_the_channel
 from bot.referee.service import Service
 from bot.referee.terms import Absence, NewGame
 
@@ -51,6 +52,7 @@ __all__ = [
     "Service",
     "TryLater",
     "explain",
+    "is_for_the_channel",
     "log_fault",
     "plain",
 ]

@@ -20,11 +20,13 @@ from bot.referee.office import Office
 from bot.referee.orders import Orders
 from bot.referee.people import Caller
 from bot.referee.postbag import Postbag
+from bot.referee.reference import LOOK, POST, Reference
 from bot.referee.seats import Seats
 from bot.referee.signals import Signals
 from bot.referee.spectators import Spectators
 from bot.referee.teams import Teams
 from bot.referee.umpire import Umpire
+from bot.referee.workings import Explanations
 from bot.settings import Settings
 from storage.packing import StorageError
 from storage.tables import Game
@@ -45,6 +47,8 @@ class Referee:
         self.lobby = Lobby(office)
         self.orders = Orders(office)
         self.intel = Intel(office)
+        self.reference = Reference(office)
+        self.explanations = Explanations(office)
         self.letters = Letters(office)
         self.deadlines = Deadlines(office)
         self.seats = Seats(office)
@@ -64,6 +68,9 @@ class Referee:
         An action is a verb, a game's id and any arguments. Posted buttons keep theirs for ever.
         """
         verb, *arguments = action.split(":")
+        if verb in (LOOK, POST) and arguments:
+            game = None if arguments[0] == "0" else self._game_name(arguments[0])
+            return self.reference.press(replace(caller, game=game), action)
         if verb not in ("forget", "discard"):
             caller = replace(caller, game=self._game_name(arguments.pop(0) if arguments else ""))
         numbers = [int(word) for word in arguments if word.isdecimal()]

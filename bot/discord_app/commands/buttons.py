@@ -1,13 +1,21 @@
 """The referee's buttons: join, Ready, consents and confirmations."""
 
+import asyncio
+
 from discord import Interaction
 
-from bot.discord_app.replies import answer, referee_of
-from bot.discord_app.wire import PRESS
+from bot.discord_app.replies import answer, caller_of, referee_of
+from bot.discord_app.wire import PRESS, arguments
+from bot.referee import is_for_the_channel
 
 
 async def press(interaction: Interaction, action: str) -> None:
-    await answer(interaction, referee_of(interaction).press, action)
+    referee = referee_of(interaction)
+    if not is_for_the_channel(action):
+        return await answer(interaction, referee.press, action)
+    await interaction.response.defer()  # shows nothing, so a refusal can still be private
+    message = await asyncio.to_thread(referee.press, caller_of(interaction), action)
+    await interaction.followup.send(**arguments(message), suppress_embeds=True)
 
 
 CONTROLS = {PRESS: press}

@@ -1,0 +1,1 @@
+"""Looking things up: rule search, tables, data cards, calculators and tabletop dice."""

@@ -1,0 +1,134 @@
+"""One ruleset's entries in a SQLite full-text index."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from threading import Lock
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from game.core.lookup.words import fillers, synonyms, words_of
+from game.core.reference import RuleEntry
+from game.core.text import squash
+
+Scores = dict[int, float]
+"""By an entry's place in the list."""
+
+# A word counts once for the whole entry, and again if it is in the title or the keywords.
+_FIELDS = (("", 1.0), ("title : ", 0.6), ("keywords : ", 0.4))
+_COLUMN_WEIGHTS = "3.0, 2.0, 1.0, 0.6"
+_SYNONYM = 0.7
+_MISSPELT = 0.8
+_PAIR = 0.4
+_NAMED = 100.0
+_LEAST_SHARE = 0.34
+
+
+@dataclass(frozen=True)
+class Scored:
+    entry: RuleEntry
+    score: float
+
+
+class RuleIndex:
+    def __init__(self, entries: Sequence[RuleEntry]) -> None:
+        self.entries = entries
+        rows = [
+            [" ".join(words_of(text)) for text in (e.title, " ".join(e.keywords), e.text, e.house)]
+            for e in entries
+        ]
+        self.vocabulary = sorted({word for row in rows for text in row for word in text.split()})
+        self._lock = Lock()
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        self._db.execute(
+            "create virtual table rule using fts5(title, keywords, text, house, tokenize=porter)"
+        )
+        self._db.executemany(
+            "insert into rule(rowid, title, keywords, text, house) values (?, ?, ?, ?, ?)",
+            [(place, *row) for place, row in enumerate(rows)],
+        )
+        self._names: dict[str, Scores] = defaultdict(dict)
+        for place, entry in enumerate(entries):
+            for keyword in entry.keywords:
+                self._names[squash(keyword)][place] = _NAMED / 10
+            self._names[squash(entry.title)][place] = _NAMED
+
+    def search(self, words: Sequence[str], spelling: dict[str, str]) -> list[Scored]:
+        """Entries that hold enough of the question. `spelling` corrects its unknown words."""
+        meant = [spelling.get(word, word) for word in words]
+        subjects = [place for place, word in enumerate(meant) if word not in fillers()]
+        subjects = list({meant[place]: place for place in subjects}.values())
+        totals: Scores = defaultdict(float)
+        held: dict[int, int] = defaultdict(int)
+        for place in subjects:
+            weight = _MISSPELT if words[place] in spelling else 1.0
+            for row, score in self._subject(meant, place).items():
+                totals[row] += weight * score
+                held[row] += 1
+        for pair in pairwise(meant):
+            if not fillers().issuperset(pair):
+                for row, score in self._matching(f'"{" ".join(pair)}"').items():
+                    totals[row] += _PAIR * score
+        scores = {
+            row: totals[row] * (count / len(subjects)) ** 0.5
+            for row, count in held.items()
+            if count / len(subjects) >= _LEAST_SHARE
+        }
+        for row, bonus in self._names.get("".join(meant), {}).items():
+            scores[row] = scores.get(row, 0) + bonus
+        return [Scored(self.entries[row], score) for row, score in sorted(scores.items())]
+
+    def knows(self, word: str) -> bool:
+        return bool(self._matching(f'"{word}"'))
+
+    def _subject(self, words: Sequence[str], place: int) -> Scores:
+        """A word's worth to each entry: its own, or that of its best synonym."""
+        best = self._term(words[place])
+        others = {other for phrase in _phrases_at(words, place) for other in _alike(phrase)}
+        # "sea skimmer" for "seaskimmer"
+        others |= {"".join(words[at : at + 2]) for at in (place - 1, place) if at >= 0}
+        for other in sorted(others - {words[place]}):
+            for row, score in self._term(other).items():
+                best[row] = max(best.get(row, 0), _SYNONYM * score)
+        return best
+
+    def _term(self, phrase: str) -> Scores:
+        scores: Scores = {}
+        for field, weight in _FIELDS:
+            for row, score in self._matching(f'{field}"{phrase}"').items():
+                scores[row] = scores.get(row, 0) + weight * score
+            if not scores:
+                break
+        return scores
+
+    def _matching(self, expression: str) -> Scores:
+        query = f"select rowid, -bm25(rule, {_COLUMN_WEIGHTS}) from rule where rule match ?"
+        with self._lock:
+            return dict(self._db.execute(query, (expression,)))
+
+
+def corrections(words: Iterable[str], indexes: Sequence[RuleIndex]) -> dict[str, str]:
+    """The nearest known word to each that no entry holds."""
+    found = {}
+    for word in words:
+        if len(word) < 4 or not word.isalpha() or word in fillers() or _alike(word):
+            continue
+        if any(index.knows(word) for index in indexes):
+            continue
+        known = [other for index in indexes for other in index.vocabulary if other[0] == word[0]]
+        slips = 1 if len(word) < 8 else 2
+        if near := process.extractOne(word, known, scorer=OSA.distance, score_cutoff=slips):
+            found[word] = near[0]
+    return found
+
+
+def _phrases_at(words: Sequence[str], place: int) -> list[str]:
+    return [words[place], *(" ".join(words[at : at + 2]) for at in (place - 1, place) if at >= 0)]
+
+
+def _alike(phrase: str) -> list[str]:
+    forms = {phrase, *(phrase.removesuffix(end) for end in ("s", "es", "ed", "d", "ing"))}
+    return [other for group in synonyms() if not forms.isdisjoint(group) for other in group]

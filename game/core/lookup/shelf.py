@@ -1,0 +1,98 @@
+"""The tables and data cards that a look-up reads: a game's own, or else those shipped."""
+
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+from rapidfuzz import fuzz
+
+from game.core import registry
+from game.core.lookup.search import split_ruleset
+from game.core.lookup.words import words_of
+from game.core.reference import Card, Tables
+from game.core.text import squash
+
+_NEAR = 78
+
+
+@dataclass(frozen=True)
+class Listed:
+    ruleset: str
+    card: Card
+
+    @property
+    def key(self) -> str:
+        """A query that finds this card first."""
+        return f"{self.ruleset}: {self.card.name} ({self.card.kind})"
+
+
+@dataclass(frozen=True, eq=False)
+class Shelf:
+    prefer: str | None = None
+    changed: Tables | None = field(default=None, repr=False)
+    """The preferred ruleset's tables, where a game's differ from those shipped."""
+
+    def is_changed(self, ruleset_id: str) -> bool:
+        return self.changed is not None and ruleset_id == self.prefer
+
+    def tables(self, ruleset_id: str) -> Tables:
+        if self.changed is not None and ruleset_id == self.prefer:
+            return self.changed
+        return registry.tables(ruleset_id)
+
+    def rulesets(self, only: str | None = None) -> list[str]:
+        return [only] if only else sorted(registry.rulesets(), key=lambda one: one != self.prefer)
+
+    def cards(self, only: str | None = None) -> list[Listed]:
+        return [
+            listed
+            for one in self.rulesets(only)
+            for listed in (self._changed_cards if self.is_changed(one) else _shipped_cards(one))
+        ]
+
+    def find_cards(self, query: str, only: str | None = None) -> list[Listed]:
+        """The best first: by whole name, by the starts of words, then by a near spelling."""
+        cards = self.cards(only)
+        if exact := [listed for listed in cards if listed.key == query]:
+            return exact
+        # "Harpoon Block 1C" is a missile, and "harpoon Perry" a ruleset and a frigate.
+        named, rest = split_ruleset(query)
+        within = [listed for listed in cards if listed.ruleset == named and rest]
+        ranked = [(_fit(query, listed.card), listed) for listed in cards]
+        ranked += [(_fit(rest, listed.card) - 1, listed) for listed in within]
+        ranked = [(fit, listed) for fit, listed in ranked if fit >= _NEAR]
+        ranked.sort(
+            key=lambda pair: (pair[0] <= 100, pair[1].ruleset != self.prefer, -pair[0]),
+        )
+        return list({listed.key: listed for _, listed in ranked}.values())
+
+    @cached_property
+    def _changed_cards(self) -> list[Listed]:
+        return _cards(self.prefer or "", self.changed or {})
+
+
+@cache
+def _shipped_cards(ruleset_id: str) -> list[Listed]:
+    return _cards(ruleset_id, registry.tables(ruleset_id))
+
+
+def _cards(ruleset_id: str, tables: Tables) -> list[Listed]:
+    return [Listed(ruleset_id, card) for card in registry.ruleset(ruleset_id).cards(tables)]
+
+
+def _fit(query: str, card: Card) -> float:
+    """Over 100 if the card holds what was typed, and up to 100 for a near spelling."""
+    typed, name = squash(query), squash(card.name)
+    if not typed:
+        return 0
+    likeness = fuzz.ratio(typed, name)
+    words, asked = words_of(card.name), words_of(query)
+    if typed in (name, name + squash(card.kind)):
+        return 500
+    if all(word in words for word in asked):
+        return 300 + likeness
+    if any(squash("".join(words[at:])).startswith(typed) for at in range(len(words))):
+        return 200 + likeness
+    described = words + words_of(card.kind)
+    if all(any(word.startswith(start) for word in described) for start in asked):
+        return 102 + likeness
+    return max(likeness, *(fuzz.ratio(typed, word) - 1 for word in described))
