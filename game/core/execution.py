@@ -36,7 +36,7 @@ def run_orders(turn: "Turn") -> None:
     for viewpoint, post in turn.state.posts.items():
         heard, desk = news.get(viewpoint, []), post.desk
         for standing in list(desk.standing):
-            if not desk.holds(standing):
+            if not _stands(turn, viewpoint, standing):
                 continue
             if standing.order.when:
                 _watch(turn, viewpoint, standing, heard)
@@ -85,13 +85,13 @@ def _watch(turn: "Turn", viewpoint: str, standing: Standing, news: Sequence[Even
 def _advance(turn: "Turn", viewpoint: str, standing: Standing, news: Sequence[Event]) -> None:
     desk = turn.state.posts[viewpoint].desk
     unit = unit_id(side_of(viewpoint), standing.order.unit)
-    while desk.holds(standing):
+    while _stands(turn, viewpoint, standing):
         stage = standing.order.stages[standing.stage]
         if standing.begun_s is None:
             if stage.at_s is not None and turn.time_s < stage.at_s:
                 return
             _begin(turn, desk, unit, standing)
-            if not desk.holds(standing):
+            if not _stands(turn, viewpoint, standing):
                 return
         assert standing.begun_s is not None
         found = []
@@ -117,12 +117,11 @@ def _advance(turn: "Turn", viewpoint: str, standing: Standing, news: Sequence[Ev
 
 
 def _begin(turn: "Turn", desk: Desk, unit: str, standing: Standing) -> None:
-    standing.begun_s = turn.time_s
+    standing.begun_s, viewpoint = turn.time_s, turn.viewpoint(unit)
     commands = standing.order.stages[standing.stage].commands
     subjects = {command.subject for command in commands}
-    for other in list(desk.standing):
-        rival = other is not standing and other.order.unit == standing.order.unit
-        if rival and other.running and subjects & book.lasting_subjects(other):
+    for other in turn.orders_of(viewpoint, standing.order.unit):
+        if other is not standing and other.running and subjects & book.lasting_subjects(other):
             desk.remove(other)
             name, numbers = other.order.unit, (other.order.number, standing.order.number)
             turn.tell(unit, "note", f"{name} leaves order {numbers[0]} for order {numbers[1]}.")
@@ -132,9 +131,13 @@ def _begin(turn: "Turn", desk: Desk, unit: str, standing: Standing) -> None:
         elif IT in command.tracks:
             turn.tell(unit, "task", f"{standing.order.unit} found no track to {command.text}.")
             desk.remove(standing)
-        if not desk.holds(standing):
+        if not _stands(turn, viewpoint, standing):
             return
         turn.engine.obey(turn.world, unit, command, turn)
+
+
+def _stands(turn: "Turn", viewpoint: str, standing: Standing) -> bool:
+    return any(other is standing for other in turn.orders_of(viewpoint, standing.order.unit))
 
 
 def _in_play(turn: "Turn", unit: str) -> bool:

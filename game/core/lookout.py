@@ -30,13 +30,18 @@ def report(turn: "Turn", viewpoint: str, observation: Observation) -> Contact:
         )
         turn.deliver([viewpoint], event)
 
-    linked = file.linked(observation)
+    index = turn.links(viewpoint)
+    linked = file.linked(
+        observation, (t for link in observation.links for t in index.get(link, ()))
+    )
     contact = linked[0] if linked else file.open(seen)
     for other in linked[1:]:
         contact = merge(turn, viewpoint, contact, other)
         say("note", f"{other.label} is the same contact as {contact.label}.")
     was_held, before = contact.held, contact.last
     file.update(contact, observation)
+    for link in observation.links:
+        index.setdefault(link, {})[contact.track] = None
     turn.observed.add((viewpoint, contact.track))
 
     now = contact.last

@@ -1,5 +1,7 @@
 """A viewpoint's track file: observations go in, numbered contacts come out."""
 
+from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from game.core.contacts import Contact, Sighting
@@ -66,14 +68,19 @@ class TrackFile(Model):
 
     def contact(self, track: str) -> Contact | None:
         track = self.renumbered.get(track, track)
-        return next((contact for contact in self.contacts if contact.track == track), None)
+        if track not in self.ties:
+            return None
+        # Numbers only rise, so the list is always in their order.
+        place = bisect_left(self.contacts, int(track[1:]), key=lambda one: int(one.track[1:]))
+        return next((one for one in self.contacts[place : place + 1] if one.track == track), None)
 
-    def linked(self, observation: Observation) -> list[Contact]:
-        """The tracks that its evidence belongs to, oldest first."""
+    def linked(self, observation: Observation, candidates: Iterable[str]) -> list[Contact]:
+        """Those of these tracks that its evidence belongs to, oldest first."""
         links, now_s = observation.links, observation.sighting.time_s
+        found = {one.track: one for track in candidates if (one := self.contact(track))}
         return [
             contact
-            for contact in self.contacts
+            for contact in sorted(found.values(), key=lambda one: int(one.track[1:]))
             if any(link in self.ties[contact.track].links for link in links)
             and (contact.held or now_s <= self.ties[contact.track].linked_until_s)
         ]

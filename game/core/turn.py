@@ -49,6 +49,8 @@ class Turn:
         self.news: dict[str, list[Event]] = {}
         """Each viewpoint's events since conditions were last tested."""
         self.observed: set[tuple[str, str]] = set()
+        self._links: dict[str, dict[str, dict[str, None]]] = {}
+        self._by_unit: dict[str, tuple[list[Standing], int, dict[str, list[Standing]]]] = {}
         self.stopped = False
         self.time_passes = True
 
@@ -164,11 +166,10 @@ class Turn:
     # Orders
 
     def tasks(self, unit: str) -> list[Task]:
-        name = name_of(unit)
         return [
             Task(command, standing)
-            for standing in self.post(unit).desk.standing
-            if standing.order.unit == name and standing.running
+            for standing in self.orders_of(self.viewpoint(unit), name_of(unit))
+            if standing.running
             for command in standing.order.stages[standing.stage].commands
             if command.task
         ]
@@ -226,6 +227,25 @@ class Turn:
 
     def post(self, who: str) -> Post:
         return self.state.posts[self.viewpoint(who)]
+
+    def links(self, viewpoint: str) -> dict[str, dict[str, None]]:
+        """Every track that a link has led to. An index, for battles with hundreds of them."""
+        if viewpoint not in self._links:
+            index = self._links[viewpoint] = {}
+            for track, tie in self.state.posts[viewpoint].tracks.ties.items():
+                for link in tie.links:
+                    index.setdefault(link, {})[track] = None
+        return self._links[viewpoint]
+
+    def orders_of(self, viewpoint: str, name: str) -> list[Standing]:
+        # A desk's list is only ever appended to or replaced, so these two show any change.
+        standing = self.state.posts[viewpoint].desk.standing
+        kept = self._by_unit.get(viewpoint)
+        if kept is None or kept[0] is not standing or kept[1] != len(standing):
+            kept = self._by_unit[viewpoint] = (standing, len(standing), {})
+            for one in standing:
+                kept[2].setdefault(one.order.unit, []).append(one)
+        return kept[2].get(name, [])
 
     def audience(self, who: str) -> list[str]:
         if "/" in who or ":" in who:

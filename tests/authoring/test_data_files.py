@@ -24,7 +24,7 @@ def perry(data):
         CLEAN.encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace(",", "\t").encode("utf-16"),
-        b'Our annex, 1996;;\n\nNAME;Speed kt;Tons;Sensors;\n;;;\n perry ;29,5;4.100;"sps-49; sps-55";\n',
+        b'Annex, 96;;\n\nNAME;Speed kt;Tons;Sensors;\n;;;\n perry ;29,5;4.100;"sps-49; sps-55";\n',
         b'sep=,\nClass,tons,speed_kt,notes,sensors\n"Perry","4,100",29.5 kt,x,"SPS-49, SPS-55"',
     ],
 )

@@ -97,13 +97,13 @@ def test_check_and_new_on_the_command_line(flagplot, tmp_path):  # noqa: F811
 async def test_an_upload_is_drawn_for_its_author_and_announced_to_the_rest():
     scenario = SCENARIO.replace("Night Run", "@everyone **Run**")
     async with Club() as club:
-        ann = club.people[0]
+        ann = club.person("Ann")
         files = {"file": ("mine.toml", scenario.encode()), "data": ("s.csv", SHEET.encode())}
         opened = (await ann.slash("game new", club.lounge, side="blue", **files)).message
         assert "Adelaide: new, like Perry" in opened.content
-        assert [file.filename for file in opened.attachments] == ["set-up.png"]
+        assert [file.name for file in opened.files] == ["set-up.png"]
         (status,) = club.lounge.messages
-        assert "uploaded the scenario" in status.content and not status.attachments
+        assert "uploaded the scenario" in status.content and not status.files
         assert "**Run**" not in status.content
         bad = (await ann.slash("check", club.lounge, file=("m.toml", b"id = 3"))).message
         assert "line 1" in bad.content

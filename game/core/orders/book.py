@@ -25,7 +25,7 @@ def with_partial(view: View, order: Order) -> View:
 
 def copy_of(desk: Desk) -> Desk:
     parts = {
-        "standing": [standing.model_copy() for standing in desk.standing],
+        "standing": list(desk.standing),
         "marks": dict(desk.marks),
         "groups": dict(desk.groups),
     }
@@ -106,4 +106,5 @@ def _keep_house(desk: Desk, contacts: list[Contact], order: Order) -> None:
             for other in [c for c in contacts if c.track == command.word("other")]:
                 contacts[place] = merged(contacts[place], other)
                 contacts.remove(other)
+                desk.standing = [standing.model_copy() for standing in desk.standing]
                 desk.retarget(other.track, track)

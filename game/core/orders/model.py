@@ -220,9 +220,6 @@ class Desk(Model):
     wake: list[Kind] = list(DEFAULT_WAKE)
     sleep_until: Condition | None = None
 
-    def holds(self, standing: Standing) -> bool:
-        return any(other is standing for other in self.standing)
-
     def remove(self, standing: Standing) -> None:
         self.standing = [other for other in self.standing if other is not standing]
 

@@ -9,6 +9,7 @@ from game.core.orders.model import HELM, Command, Position, Value
 from game.core.orders.scan import Scan
 from game.core.orders.slots import choices, read_slot
 from game.core.orders.verbs import Form, Verb
+from game.core.text import squash
 
 
 @dataclass(frozen=True)
@@ -96,17 +97,22 @@ def openers(verbs: Sequence[Verb]) -> list[str]:
 
 def drafts(scan: Scan, at: int, verbs: Sequence[Verb]) -> list[tuple[int, Draft]]:
     """Every command that could start here, longest first."""
-    found = []
+    found, here = [], [typed for _, typed in scan.runs(at)]
     for verb in verbs:
         for form in verb.forms:
             parts = parts_of(form.pattern)
-            first = _first(parts)
-            if first and scan.phrase(at, first) is None:
+            first = _squashed_openers(form.pattern)
+            if first and first.isdisjoint(here):
                 continue
             scan.verb = verb if first else None
             found += [(end, Draft(verb, form, slots)) for end, slots in _match(scan, at, parts, {})]
     scan.verb = None
     return sorted((pair for pair in found if pair[0] > at), key=lambda pair: -pair[0])
+
+
+@cache
+def _squashed_openers(pattern: str) -> frozenset[str]:
+    return frozenset(map(squash, _first(parts_of(pattern))))
 
 
 def _first(parts: Sequence[Part]) -> list[str]:

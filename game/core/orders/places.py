@@ -109,17 +109,18 @@ def _reference(scan: Scan, at: int) -> list[tuple[int, Position]]:
         contact = view.contact(number)
         found.append((end, Position(label=number, track=number, point=contact and contact.point)))
     # One table, so that a prefix shared by a mark and a unit is seen to be ambiguous.
-    known = {
-        n: Position(label=n, point=p) for n, p in (view.space.places | view.desk.marks).items()
-    }
-    for own in view.units:
-        if own.in_play and own.takes_orders:
-            known[own.name] = Position(label=own.name, unit=own.name, point=own.point)
-    if scan.unit and scan.text(at) == "here":
-        found.append((at + 1, known[scan.unit.name]))
+    fixed = view.space.places | view.desk.marks
+    afloat = {own.name: own for own in view.units if own.in_play and own.takes_orders}
+    known = {name: name for name in (*fixed, *afloat)}
     start = at + (scan.text(at) == "mark" and scan.kind(at + 1) == "word")
-    for begin in dict.fromkeys((at, start)):
-        found += [(end, place) for end, place, _ in scan.names(begin, known, "a position")]
+    named = [one for n in dict.fromkeys((at, start)) for one in scan.names(n, known, "a position")]
+    if scan.unit and scan.text(at) == "here":
+        named.insert(0, (at + 1, scan.unit.name, ""))
+    for end, name, _ in named:
+        if name in afloat:
+            found.append((end, Position(label=name, unit=name, point=afloat[name].point)))
+        else:
+            found.append((end, Position(label=name, point=fixed[name])))
     return found
 
 

@@ -26,6 +26,7 @@ LONGEST_SIGNAL = 1000
 MOST_LINES = 300
 MOST_STANDING = 500
 _EXAMPLES_TRIED = 3
+_EXAMPLES_SHOWN = 5
 
 _DIRECTIVES: dict[str, Directive] = {
     "ready": "ready",
@@ -91,7 +92,9 @@ class _Message:
                 self.take(number, line)
             except Refusal as error:
                 shown = shorten(line.strip(), 120)
-                example = self._example(error.verb) if isinstance(error, _Misread) else ""
+                example = ""
+                if isinstance(error, _Misread) and len(self.sheet.refused) < _EXAMPLES_SHOWN:
+                    example = self._example(error.verb)
                 refused = Refused(line=number, text=shown, reason=str(error), example=example)
                 self.sheet.refused.append(refused)
         for number, line in lines[MOST_LINES:][:1]:

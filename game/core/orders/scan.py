@@ -67,16 +67,17 @@ class Scan:
     def phrase(self, at: int, phrases: Iterable[str]) -> int | None:
         """Past the longest of these phrases that stands here, however it is spaced."""
         wanted = {squash(phrase) for phrase in phrases}
-        return next((end for end, typed in self._runs(at) if typed in wanted), None)
+        return next((end for end, typed in self.runs(at) if typed in wanted), None)
 
     def names(self, at: int, known: Mapping[str, T], what: str, exact: bool = False) -> Found[T]:
         """A name in full, or a prefix of it or of its later words that fits no other."""
-        runs, any_found = self._runs(at), False
-        for end, typed in runs:
-            fits = [name for name in known if squash(name) == typed]
+        runs, any_found = self.runs(at), False
+        near = [name for name in known if runs[-1][1] in squash(name)] if runs else []
+        for end, typed in runs if near else ():
+            fits = [name for name in near if squash(name) == typed]
             if not fits and not exact and len(typed) > 1 and not typed.isdecimal():
-                fits = [name for name in known if _begins(squash(name), typed)] or [
-                    name for name in known if any(_begins(tail, typed) for tail in _tails(name))
+                fits = [name for name in near if _begins(squash(name), typed)] or [
+                    name for name in near if any(_begins(tail, typed) for tail in _tails(name))
                 ]
             if fits and all(known[name] == known[fits[0]] for name in fits):
                 any_found = True
@@ -119,7 +120,7 @@ class Scan:
                 return f"{reason} Did you mean {near}?"
         return reason
 
-    def _runs(self, at: int) -> list[tuple[int, str]]:
+    def runs(self, at: int) -> list[tuple[int, str]]:
         """The tokens from here run together, longest first."""
         runs, typed = [], ""
         for end, token in enumerate(self.tokens[at : at + _LONGEST_NAME], at + 1):
