@@ -23,7 +23,7 @@ def orders(room: Chartroom, dice: Dice) -> str:
         elif vessel.is_boat:
             said += _boat(room, bridge, dice)
         elif vessel.kind == "escort":
-            said += _escort(room, bridge, dice)
+            said += _escort(room, bridge)
         elif vessel.lock != "always" and not vessel.towed_by:
             said += _task(bridge, "leave", "full speed")
         lines += [f"{vessel.name}: {order}" for order in said]
@@ -63,7 +63,7 @@ def _nearest(bridge: Bridge, oldest: int = 0) -> Mark | None:
     return min(marks, key=bridge.range_to, default=None)
 
 
-def _escort(room: Chartroom, bridge: Bridge, dice: Dice) -> list[str]:
+def _escort(room: Chartroom, bridge: Bridge) -> list[str]:
     theatre, vessel = room.theatre, bridge.vessel
     fit, near = theatre.fit(vessel), _nearest(bridge, oldest=3)
     said = ["stream sweep"] * (fit.sweep and vessel.sweep == "stowed" and not fit.patterns)
@@ -101,8 +101,9 @@ def _boat(room: Chartroom, bridge: Bridge, dice: Dice) -> list[str]:
     if hunted:
         depth = dice.roll(deepest, "depth", vessel.name)
     else:
-        dark = theatre.scene.is_night(room.turn) and vessel.depth == 0 and not vessel.shown
-        depth = 0 if dark and not vessel.damage else 1
+        late = _runs(room, vessel) and _spare_turns(room, vessel, 2) < 0
+        unseen = vessel.depth == 0 and not vessel.shown and not vessel.damage
+        depth = 0 if theatre.scene.is_night(room.turn) and (unseen or late) and away > 4 else 1
     said = [f"depth {depth}"] * (depth != vessel.ordered_depth)
     if not _runs(room, vessel):
         spent = not armed and not any(tube.turns_left for tube in vessel.tubes)
@@ -112,7 +113,7 @@ def _boat(room: Chartroom, bridge: Bridge, dice: Dice) -> list[str]:
         target = _nearest(bridge)
         if target and (shot := aiming.opportunity(bridge, target.track)):
             said.append(aiming.say_shot(shot))
-    jink = hunted and vessel.speed and _spare_turns(room, vessel, 2) > 2
+    jink = hunted and vessel.speed and not 0 <= _spare_turns(room, vessel, 2) <= 2
     if jink and dice.d6("jink", vessel.name) <= 3:
         return [*said, f"{dice.choice(['P60', 'S60'], 'way', vessel.name)} then leave"]
     return said + _task(bridge, "leave", "full speed")

@@ -97,8 +97,7 @@ def test_a_convoy_is_warned_of_a_stopped_ship_ahead_and_a_task_steers_round_her(
 @pytest.mark.parametrize(("speed", "goal"), [(1, "1625"), (2, "2227"), (4, "1724"), (7, "1130")])
 def test_goto_arrives_from_any_speed(speed, goal):
     game = Arena([boat("0540")], [escort("1723", speed=speed)]).play(surface=f"goto {goal}")
-    for _ in range(8):
-        game.play()
+    game.advance(8)
     assert f"Hero has reached {goal}, and holds her course." in game.told(SURFACE)
 
 

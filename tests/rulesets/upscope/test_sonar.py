@@ -34,10 +34,11 @@ def test_8_24_a_deep_boat_close_by_is_under_the_beam(depth, seen):
 
 
 def test_8_24_the_best_of_all_escorts_counts():
-    ships = [escort("1025", speed=3), escort("2125", speed=1, name="Fury")]
-    assert found(Arena([boat("1519")], ships).play(surface="Hero: search starboard\nFury: search port")) == [
-        "U-1 (Type VIIC)"
-    ]
+    ships = [escort("1729", speed=3), escort("1714", "W", 1, "Fury")]
+    game = Arena([boat("1722")], ships)
+    assert found(game.play(surface="Fury: search off")) == ["echo"]
+    game = Arena([boat("1722")], ships)
+    assert found(game.play()) == ["U-1 (Type VIIC)"]
 
 
 @pytest.mark.parametrize(("date", "detail"), [("1944-05-01", ""), ("1944-06-01", "depth 3")])

@@ -12,8 +12,9 @@ from game.rulesets.upscope.world import Drop, Vessel
 
 THROWERS = ("Hedgehog", "Mousetrap", "Squid")
 THROWER_DEPTH = 3
-_WORTH_A_DROP = 0.3
-_DEPTH_GUESSES = (1, 2, 1, 3, 2)
+_FEW_CHARGES = 20
+_HYDROPHONE_HEXES = 8
+_DEPTH_GUESSES = (1, 2, 1, 3, 1, 2)
 
 Odds = dict[Hex, list[tuple[int, int, float]]]
 """For each hex, the spells that a boat may spend there, and how likely each is."""
@@ -61,15 +62,15 @@ def say_drop(drop: Drop, legs: Sequence[Leg]) -> str:
 def whereabouts(mark: Mark) -> Odds:
     """A boat is thought likeliest to hold its course and speed."""
     if mark.facing is None:
-        return {mark.hex: [(0, 90, _WORTH_A_DROP)]}
-    start = hexes.step(mark.hex, mark.facing, 2 * mark.age)
+        return {mark.hex: [(0, 90, 0.25 / (1 + mark.age))]}
+    start = hexes.step(mark.hex, mark.facing, quarry.pace_of(mark) * mark.age)
     moves = [(helm, speed) for helm in HELMS for speed in (1, 2)]
     weights = {
         path: (8 if helm == STEADY else 1) * (3 if speed == min(mark.speed or 2, 2) else 1)
         for helm, speed in ([mark.shows] if mark.shows else moves)
         for path in (legal_paths(helm, speed, SUBMERGED) if speed <= 2 else ())
     }
-    total = sum(weights.values()) * (1 + mark.age)
+    total = sum(weights.values()) * (1 + mark.age / 2)
     odds: Odds = {}
     for path, weight in weights.items():
         spells: dict[Hex, tuple[int, int]] = {}
@@ -92,7 +93,8 @@ def depths_to_try(bridge: Bridge, mark: Mark) -> list[int]:
     deepest = bridge.theatre.scene.deepest
     if mark.depth == 0 and mark.age == 0:
         return [1]
-    first = min(mark.depth or _DEPTH_GUESSES[(bridge.turn + bridge.rank) % 5], deepest)
+    guess = _DEPTH_GUESSES[(bridge.turn + bridge.rank) % len(_DEPTH_GUESSES)]
+    first = min(mark.depth or guess, deepest)
     return [first, first + 1 if first < deepest else max(1, first - 1)]
 
 
@@ -135,7 +137,7 @@ def attack_run(
     for helm, speed, path, legs in steering.choices(bridge, speeds, helms):
         worth, drops = drops_along(bridge, mark, odds, speed, legs, least)
         stays = all(board.holds(leg.hex) for leg in legs)
-        if worth > most + 1e-9 and stays and not danger(helm, speed, legs):
+        if worth > most + 1e-9 and stays and danger(helm, speed, legs) < steering.NEVER:
             found, most = Move(helm=helm, speed=speed, path=path, drops=drops), worth
     return found
 
@@ -153,10 +155,17 @@ def attack(bridge: Bridge, danger: steering.Danger) -> Move:
     return move.model_copy(update={"done": f"{vessel.name} has made her run."})
 
 
+def _worth_a_drop(bridge: Bridge) -> float:
+    """The least chance of the boat being there at which a hunt attacks."""
+    return 0.35 if bridge.vessel.charges < _FEW_CHARGES else 0.2
+
+
 def pressed_home(bridge: Bridge, danger: steering.Danger, move: Move) -> Move:
     """A hunt's path and drops, chosen after the markers are shown (5.22)."""
     mark = bridge.mark(move.quarry)
-    run = mark and attack_run(bridge, danger, mark, [move.speed], [move.helm], _WORTH_A_DROP)
+    run = mark and attack_run(
+        bridge, danger, mark, [move.speed], [move.helm], _worth_a_drop(bridge)
+    )
     return move.model_copy(update={"path": run.path, "drops": run.drops}) if run else move
 
 
@@ -172,17 +181,23 @@ def listening_speed(bridge: Bridge) -> int:
 def hunt(bridge: Bridge, danger: steering.Danger) -> Move:
     theatre, vessel, mark = bridge.theatre, bridge.vessel, quarry.quarry(bridge)
     speeds, listening = theatre.speeds(vessel), listening_speed(bridge)
-    if mark and (run := attack_run(bridge, danger, mark, speeds, least=_WORTH_A_DROP)):
+    if mark and (run := attack_run(bridge, danger, mark, speeds, least=_worth_a_drop(bridge))):
         return run.model_copy(update={"drops": [], "quarry": mark.track})
     goal = quarry.reckoned(bridge, mark) if mark else quarry.expected(bridge, 3)
-    away = hexes.distance(vessel.hex, goal)
-    if mark and mark.held and mark.fixed:
-        pace = min(away, 5) if mark.depth != 0 else max(away - 2, (mark.speed or 0) + 1)
-    else:
-        pace = listening if away <= 6 else listening + (away - 3) // 4
+    onward = quarry.reckoned(bridge, mark, 3) if mark and mark.fixed else goal
+    reach = theatre.sonar_range(vessel, listening) or _HYDROPHONE_HEXES
+    fresh = bool(mark and mark.fixed and not mark.age)
+    if vessel.sweep == "streamed" or (mark and mark.on_surface):
+        listening = speeds[-1]
 
     def cost(speed: int, legs: list[Leg]) -> float:
-        return steering.gap(legs, goal) + 1.5 * abs(speed - max(pace, 1))
+        last = legs[-1]
+        away, off = hexes.distance(last.hex, goal), hexes.sides_off(last.hex, last.facing, goal)
+        # With a fresh fix she can sprint blind. Otherwise she must slow in time to listen.
+        pace = listening + (away // 2 + 1 if fresh else max(0, away - reach + 3) // 2)
+        hears = speed <= listening and 0 < away <= reach and abs(off) <= 2
+        astray = abs(hexes.sides_off(last.hex, last.facing, onward if away <= 3 else goal))
+        return away + 1.3 * astray + 2.5 * max(0, speed - pace) - (0.5 if fresh else 2) * hears
 
     move = steering.best(bridge, danger, cost, speeds)
     return move.model_copy(update={"quarry": mark.track if mark else ""})

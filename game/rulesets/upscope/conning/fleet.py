@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations, product
 
 from game.rulesets.upscope.conning import aiming, charges, modern, quarry, steering
 from game.rulesets.upscope.conning.bridge import Bridge, Move
+from game.rulesets.upscope.hexes import distance
 from game.rulesets.upscope.paths import Leg, meeting, walk
 from game.rulesets.upscope.world import Vessel
 
@@ -37,16 +39,14 @@ class Fleet:
             elif not self._leaders[bridge.vessel.name]:
                 self._lead(bridge)
 
-    def follows(self, name: str) -> bool:
-        return bool(self._leaders[name])
-
     def danger(self, bridge: Bridge) -> steering.Danger:
         vessel, theatre = bridge.vessel, bridge.theatre
         if theatre.next_depth(vessel):
-            return lambda helm, speed, legs: False
+            return lambda helm, speed, legs: 0.0
         followers = self._followers(vessel.name)
         party = [vessel.name, *(follower.vessel.name for follower in followers)]
         others = [legs for name, legs in self._legs.items() if name not in party]
+        ends = [legs[-1].hex for legs in others]
         # An escort that is attacking has more to gain from a collision than the boat has.
         verb = bridge.task.verb if bridge.task else ""
         bold = verb == "ram" or (verb in ("hunt", "attack") and not vessel.is_boat)
@@ -57,29 +57,21 @@ class Fleet:
         ]
         crossed = {leg.hex for legs in others for leg in legs}
 
-        def collides(helm: str, speed: int, legs: list[Leg]) -> bool:
+        def cost(helm: str, speed: int, legs: list[Leg]) -> float:
             ours = [legs] + [
                 self._copy(one, Move(helm=helm, speed=speed)).legs(one.vessel)
                 for one in followers
                 if not one.vessel.towed_by
             ]
             near = [path for path in ours if any(leg.hex in crossed for leg in path)]
-            return any(meeting(a, b) for a in near for b in others) or any(
-                meeting(a, b) for n, a in enumerate(ours) for b in ours[:n]
-            )
+            pairs = [*product(near, others), *combinations(ours, 2)]
+            if any(meeting(one, other) for one, other in pairs):
+                return steering.NEVER
+            # Hunters that bunch blind each other's sonar, and have no room to turn next time.
+            hunting = verb == "hunt"
+            return sum(max(0, 3 - distance(legs[-1].hex, end)) for end in ends) * hunting
 
-        return collides
-
-    def collisions(self) -> list[tuple[str, str]]:
-        pairs = list(self._legs.items())
-        return [
-            (first, second)
-            for n, (second, theirs) in enumerate(pairs)
-            for first, ours in pairs[:n]
-            if self.bridges[second].vessel.towed_by != first
-            and (self.moves[first].speed or self.moves[second].speed)
-            and meeting(ours, theirs)
-        ]
+        return cost
 
     def _freedom(self, bridge: Bridge) -> int:
         task = bridge.task

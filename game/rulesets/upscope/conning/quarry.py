@@ -40,22 +40,34 @@ def is_sunk(bridge: Bridge) -> str:
 
 def reckoned(bridge: Bridge, mark: Mark, turns: int = 1) -> Hex:
     """Where it will be, if it has held its course."""
+    run = pace_of(mark) * (mark.age + turns)
     if mark.facing is None:
-        return mark.hex
-    speed = 2 if mark.speed is None or (mark.is_boat and not mark.held) else mark.speed
-    ahead = hexes.step(mark.hex, mark.facing, speed * (mark.age + turns))
-    return bridge.theatre.board.nearest(ahead)
+        return _drifted(bridge, mark.hex, run)
+    return bridge.theatre.board.nearest(hexes.step(mark.hex, mark.facing, run))
 
 
-def expected(bridge: Bridge, lane_hexes: int) -> Hex:
-    """The datum, drifting toward the exit if the enemy is a boat running for it."""
-    scene, board = bridge.theatre.scene, bridge.theatre.board
-    datum = hexes.numbered(scene.datum)
-    row, across = datum[1], hexes.position(datum)
-    lane = _LANES[bridge.rank % len(_LANES)] * lane_hexes
-    run = 2 * bridge.turn if scene.defender == SUBMARINE and not bridge.vessel.is_boat else 0
+def pace_of(mark: Mark) -> int:
+    """A boat that is lost is taken to have dived."""
+    if mark.speed is None:
+        return 2
+    return min(mark.speed, 2) if mark.is_boat and not mark.held else mark.speed
+
+
+def _drifted(bridge: Bridge, place: Hex, run: int, lane: int = 0) -> Hex:
+    """Toward the exit, if the enemy is a boat that is running for it."""
+    scene, row, across = bridge.theatre.scene, place[1], hexes.position(place)
+    run *= scene.defender == SUBMARINE and not bridge.vessel.is_boat
     if scene.exit in ("north", "south"):
         row, across = row + (run if scene.exit == "south" else -run), across + lane
     else:
         row, across = row + lane, across + {"west": run, "east": -run, None: 0}[scene.exit]
-    return board.nearest(hexes.hex_at(row, across), margin=2)
+    return bridge.theatre.board.nearest(hexes.hex_at(row, across), margin=2)
+
+
+def expected(bridge: Bridge, lane_hexes: int) -> Hex:
+    """Where to search with no contact. Each vessel has a lane of its own."""
+    lane = _LANES[bridge.rank % len(_LANES)] * lane_hexes
+    if bridge.vessel.sweep == "streamed":
+        # A sweep covers one hex, so she weaves across the likely track.
+        lane = (bridge.turn + 2 * bridge.rank) % 5 - 2
+    return _drifted(bridge, hexes.numbered(bridge.theatre.scene.datum), 2 * bridge.turn, lane)

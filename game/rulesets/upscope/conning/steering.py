@@ -9,10 +9,10 @@ from game.rulesets.upscope.paths import HELMS, STEADY, Leg, legal_paths, walk
 
 RESCUE_TURNS = 3
 _FAR = 200
-_NEVER = 1000.0
+NEVER = 1000.0
 
-Danger = Callable[[str, int, list[Leg]], bool]
-"""Whether a move would run the vessel, or one that follows it, into another."""
+Danger = Callable[[str, int, list[Leg]], float]
+"""What a move costs in sea room: NEVER if it runs the vessel, or her convoy, into another."""
 Cost = Callable[[int, list[Leg]], float]
 
 
@@ -58,9 +58,9 @@ def best(
         return (
             cost(speed, legs)
             + 0.01 * (helm != STEADY)
-            + 2 * _NEVER * (off is not None and strays(off))
+            + 2 * NEVER * (off is not None and strays(off))
             + 3 * (off is None and strays(hexes.step(last.hex, last.facing, (speed + 1) // 2)))
-            + _NEVER * danger(helm, speed, legs)
+            + danger(helm, speed, legs)
         )
 
     usual = [bridge.theatre.next_speed(bridge.vessel)]
@@ -148,11 +148,12 @@ def station(bridge: Bridge, danger: Danger, guide: Move | None, guide_facing: in
         return lost(bridge)
     last = walk(goal, guide_facing, guide.path if guide else "")[-1]
     pace = guide.speed if guide else 1
-    later = hexes.step(last.hex, last.facing, pace + 3)
+    later = hexes.step(last.hex, last.facing, pace) if guide else goal
 
     def cost(speed: int, legs: list[Leg]) -> float:
-        astray = abs(sides_off(legs[-1].hex, legs[-1].facing, later if guide else goal))
-        return distance(legs[-1].hex, last.hex) + 2 * astray + 0.4 * abs(speed - pace)
+        end = legs[-1]
+        onward = distance(hexes.step(end.hex, end.facing, speed), later)
+        return distance(end.hex, last.hex) + onward + 0.3 * abs(speed - pace)
 
     speeds = bridge.theatre.speeds(bridge.vessel)
     return best(bridge, danger, cost, speeds, bridge.theatre.scene.exit)
