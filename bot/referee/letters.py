@@ -8,7 +8,7 @@ from hashlib import sha256
 
 from sqlmodel import Session, col, select
 
-from bot.referee import deadlines, intake, intel
+from bot.referee import deadlines, intake, intel, reference, workings
 from bot.referee.dispatches import Dispatch, as_one
 from bot.referee.errors import Refusal, explain
 from bot.referee.finding import NoGame, WhichGame, choosers, find_game
@@ -32,6 +32,15 @@ _COMMANDS: dict[str, Callable[..., Dispatch]] = {
     r"briefing": intel.briefing,
     r"extend(?:\s+(?:by\s+)?(\d.{0,30}))?": lambda table, by: Dispatch(
         deadlines.extend(table, by or "24h")
+    ),
+    r"rule +([^:\n]{1,200})": lambda table, query: Dispatch(
+        reference.rule(reference.desk_at(table), query)
+    ),
+    r"why +\(?(\d{1,6})\)?(?: +turn +(\d{1,6}))?\??": lambda table, number, turn: Dispatch(
+        workings.why(table, number, turn and int(turn))
+    ),
+    r"odds +([^:\n]{1,80}?) +(?:against|vs?\.?) +([^:\n]{1,80}?)": lambda table, unit, track: (
+        Dispatch(workings.chances_at(table, unit, track))
     ),
 }
 """What a whole letter can say instead of orders."""

@@ -216,7 +216,7 @@ def _at(desk: Desk, kind: str, ruleset_id: str, key: str, page: int) -> Message 
     match kind:
         case "rule":
             entry = search.entry_at(ruleset_id, key)
-            return entry and _rule(desk, Hit(ruleset_id, entry), page)
+            return _rule(desk, Hit(ruleset_id, entry), page) if entry else None
         case "card":
             cards = [one for one in desk.shelf.cards(ruleset_id) if _digest(one) == key]
             return _card(desk, cards[0], page) if cards else None
