@@ -35,6 +35,10 @@ class Chartroom:
                         name: task
                         for name, task in self._tasks.items()
                         if not self.vessels[name].keeps_station
+                        or any(
+                            commands.is_same(one, command)
+                            for one in task.order.stages[task.stage].commands
+                        )
                     }
             if stage.task and not standing.done:
                 self._tasks[order.unit] = standing

@@ -48,6 +48,11 @@ def apply(theatre: Theatre, fleet: Sequence[Vessel], vessel: Vessel, command: Co
             vessel.missions = [*vessel.missions, command]
 
 
+def is_same(one: Command, other: Command) -> bool:
+    """As when a group order gives it to each ship of a convoy."""
+    return (one.verb, one.args) == (other.verb, other.args)
+
+
 def depth_ordered(theatre: Theatre, command: Command) -> int:
     levels = {"surface": 0, "periscope depth": 1, "bottom": theatre.scene.deepest}
     return levels.get(command.word("level"), command.whole("depth"))

@@ -1,5 +1,6 @@
 """The referee of Up Scope!"""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from game.core.dice import Dice
@@ -19,7 +20,7 @@ from game.rulesets.upscope.play import contemporary, historical, warnings
 from game.rulesets.upscope.play.round import Round
 from game.rulesets.upscope.scene import SUBMARINE, SURFACE, Entry, Setup
 from game.rulesets.upscope.theatre import Theatre
-from game.rulesets.upscope.world import Vessel, World
+from game.rulesets.upscope.world import World
 
 _TRACES_KEPT_TURNS = 4
 
@@ -41,11 +42,12 @@ class UpScopeEngine(Engine[World]):
         return self.theatre.board.space
 
     def deploy(self, dice: Dice) -> World:
+        serials: Counter[str] = Counter()
         vessels = [
             vessel
             for side, force in self.setup.forces.items()
             for entry in force.vessels
-            for vessel in muster.commission(self.theatre, side, force.nation, entry)
+            for vessel in muster.commission(self.theatre, side, force.nation, entry, serials)
         ]
         return World(
             vessels=vessels,
@@ -76,15 +78,12 @@ class UpScopeEngine(Engine[World]):
                 if echo.name == command.word("echo"):
                     echo.helm, echo.speed = command.word("helm", STEADY), command.whole("speed", 2)
         elif command.subject == HELM and vessel.keeps_station:
-            self._steer_convoy(world, vessel, command, turn)
+            # The latest order to any of its ships steers the whole convoy (5.11).
+            for other in world.vessels:
+                task = turn.task(other.id) if other.keeps_station else None
+                if task and other is not vessel and not commands.is_same(task.command, command):
+                    turn.cancel_task(other.id)
         commands.apply(self.theatre, world.vessels, vessel, command)
-
-    def _steer_convoy(self, world: World, vessel: Vessel, command: Command, turn: Turn) -> None:
-        """The latest order to any of its ships steers the whole convoy (5.11)."""
-        for other in world.vessels:
-            task = turn.task(other.id) if other.keeps_station and other is not vessel else None
-            if task and task.command != command:
-                turn.cancel_task(other.id)
 
     def step(self, world: World, turn: Turn) -> None:
         play = Round(self.theatre, world, turn, self.options, end_s=turn.time_s)

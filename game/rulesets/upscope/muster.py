@@ -1,5 +1,6 @@
 """Builds the vessels that a scenario lists, and makes the umpire's changes to them."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from game.core.errors import Refusal
@@ -16,8 +17,10 @@ from game.rulesets.upscope.world import Tube, Vessel
 _COPIED = ("crew", "speed", "depth", "enters", "leaves", "zone", "top_speed", "lock", "towed_by")
 
 
-def commission(theatre: Theatre, side: str, nation: str, entry: Entry) -> list[Vessel]:
-    """The vessel, followed by its aircraft."""
+def commission(
+    theatre: Theatre, side: str, nation: str, entry: Entry, serials: Counter[str] | None = None
+) -> list[Vessel]:
+    """The vessel, then its aircraft. They take the next `serials`, or else their ship's name."""
     modern = theatre.scene.modern
     class_name = theatre.book.class_named(entry.class_name, modern)
     card = theatre.book.classes[class_name]
@@ -33,6 +36,8 @@ def commission(theatre: Theatre, side: str, nation: str, entry: Entry) -> list[V
         hex=hexes.numbered(entry.hex),
         facing=hexes.FACINGS.index(entry.facing),
         durability=entry.durability or card.durability,
+        damage=entry.damage,
+        old_damage=entry.damage,
         in_convoy=not (modern or entry.towed_by or card.kind in ("escort", "submarine")),
         has_sonar=entry.sonar,
         ordered_speed=entry.speed,
@@ -40,6 +45,8 @@ def commission(theatre: Theatre, side: str, nation: str, entry: Entry) -> list[V
         guns="hold" if card.kind == "submarine" else "free",
         **{field: getattr(entry, field) for field in _COPIED},
     )
+    if vessel.left < 1:
+        raise Refusal(f"{entry.name}'s damage must be less than her durability.")
     if vessel.flies:
         vessel.ordered_speed = card.speed
     elif not modern:
@@ -53,6 +60,9 @@ def commission(theatre: Theatre, side: str, nation: str, entry: Entry) -> list[V
     for kind, count in card.aircraft.items() if entry.aircraft else ():
         for number in range(1, count + 1):
             name = f"{entry.name[:17]} {kind} {number}"
+            if serials is not None:
+                serials[kind] += 1
+                name = f"{kind} {serials[kind]}"
             aboard = Entry.model_validate({"name": name, "class": kind, "hex": entry.hex})
             (aircraft,) = commission(theatre, side, nation, aboard)
             aircraft.state, aircraft.parent = "aboard", entry.name

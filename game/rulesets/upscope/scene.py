@@ -58,6 +58,8 @@ class Entry(Frozen):
     leaves: int = Field(default=0, ge=0)
     zone: Zone | None = None
     durability: int | None = Field(default=None, ge=1)
+    damage: int = Field(default=0, ge=0)
+    """Points lost in earlier battles. They count for neither side in this one."""
     torpedo: str = ""
     torpedoes: int | None = Field(default=None, ge=0)
     top_speed: int | None = Field(default=None, ge=0)

@@ -1,6 +1,6 @@
 """A side's own vessels and plot, as its view shows them."""
 
-from game.core.chart import Cells, Gauge, Line, Marker, Ring, Shape
+from game.core.chart import Area, Cells, Gauge, Line, Marker, Ring, Shape, Style
 from game.core.view import PUBLIC, TRUTH, Picture, Unit, View
 from game.rulesets.upscope import hexes
 from game.rulesets.upscope.conning import modern
@@ -89,6 +89,7 @@ def _status(theatre: Theatre, world: World, vessel: Vessel) -> list[str]:
     if theatre.scene.modern:
         status += [f"speed {vessel.speed}"] * (not vessel.flies)
         if vessel.state != "aboard":
+            status += [f"from {vessel.parent}"] * bool(vessel.parent)
             status.append(f"{' and '.join(modern.searches(theatre, vessel)) or 'no'} search")
         for weapon in fit.card.weapons:
             rating = theatre.resupply(vessel, weapon)
@@ -143,8 +144,13 @@ def _cells(theatre: Theatre, places: list[Hex]) -> list[tuple[float, float]]:
     return [theatre.board.point(place) for place in places if theatre.board.holds(place)]
 
 
+def _hexagon(theatre: Theatre, style: Style, centre: Hex, reach: int, label: str) -> Shape:
+    """Through the furthest hexes in range. A circle would take in some that are not."""
+    corners = [theatre.board.point(hexes.step(centre, facing, reach)) for facing in range(6)]
+    return Area(style=style, points=corners, label=label)
+
+
 def _reach(theatre: Theatre, world: World, vessel: Vessel) -> list[Shape]:
-    centre = theatre.board.point(vessel.hex)
     if vessel.searched:
         reach = theatre.sonar_range(vessel, vessel.speed)
         zone = hexes.search_zone(vessel.hex, vessel.facing, vessel.searched, reach)
@@ -152,10 +158,10 @@ def _reach(theatre: Theatre, world: World, vessel: Vessel) -> list[Shape]:
         return [] if _is_deaf(theatre, vessel) else [cells]
     if theatre.scene.modern and vessel.holds:
         ranges = {theatre.book.modern_weapons[w].range: w for w in theatre.fit(vessel).card.weapons}
-        return [Ring(style="weapon", centre=centre, radius=n, label=w) for n, w in ranges.items()]
+        return [_hexagon(theatre, "weapon", vessel.hex, n, w) for n, w in ranges.items()]
     if theatre.scene.is_night(world.turn) and vessel.is_boat and vessel.depth <= 1:
         sight = theatre.visual_range(world.turn)
-        return [Ring(style="sensor", centre=centre, radius=sight, label="sight")]
+        return [_hexagon(theatre, "sensor", vessel.hex, sight, "sight")]
     return []
 
 

@@ -188,7 +188,10 @@ _FIGHTING = (
     Verb(
         "fire",
         (
-            Form(_SPREAD + " [[at] {target:track}]" + _RUN + _IF, "fire at {target}" + _SAY_IF),
+            Form(
+                _SPREAD + " [[at] {target:track}]" + _RUN + _IF,
+                "fire [{count}] [{narrow}] at {target} [speed {run}]" + _SAY_IF,
+            ),
             Form("fire {weapon:name weapon} [[at] {target:track}]", "fire {weapon} at {target}"),
         ),
         "Torpedoes, with the exact plot in the receipt; or any contemporary weapons in range.",
@@ -204,7 +207,7 @@ _FIGHTING = (
             Form(
                 _SPREAD + f" [from] {{end:one bow|stern}} [tube|tubes] [{{helm:one {_HELMS}}}]"
                 f"{_RUN} [delay {{delay:int 0 9}}] [{{narrow:one narrow}}]{_IF}",
-                "fire {end} tubes" + _SAY_IF,
+                "fire [{count}] {end} [{helm}] [speed {run}] [delay {delay}] [{narrow}]" + _SAY_IF,
             ),
         ),
         "Plot a torpedo shot yourself: number, tubes, angle, speed, delay, narrow.",

@@ -43,7 +43,8 @@ def outcome(book: Book, scene: Scene, world: World) -> Outcome:
     ours, theirs = _fleet(world, defender), _fleet(world, attacker)
     unopposed = not any(vessel.in_play for vessel in theirs)
     safe = sum(v.left for v in ours if v.left_by == scene.exit or (unopposed and v.in_play))
-    initial, inflicted = sum(v.durability for v in ours), sum(v.damage for v in theirs)
+    initial = sum(v.durability - v.old_damage for v in ours)
+    inflicted = sum(v.damage - v.old_damage for v in theirs)
     tally = f"The {defender} side brought {safe} of {initial} durability through"
     tally += f", and did {inflicted} damage"
     if scene.victory == "sink the submarine":

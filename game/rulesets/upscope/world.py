@@ -36,6 +36,8 @@ class Vessel(Model):
     depth: int = 0
     durability: int
     damage: int = 0
+    old_damage: int = 0
+    """The part of it that she brought into this battle."""
     wake: list[Hex] = []
     left_by: str = ""
 

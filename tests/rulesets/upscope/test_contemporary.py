@@ -74,13 +74,13 @@ def test_7_66_a_carrier_sinks_on_the_third_hit_and_her_aircraft_with_her(dice):
         left.append(3 - game.play("fire SSN-7 at T1").facts("Texas")["damage"])
         game.play(turns=bool(left[-1]))
     assert left == [2, 1, 0]
-    assert game.unit("Texas Viking 1").state == "lost"
+    assert game.unit("Viking 1").state == "lost"
     assert "1721" not in " ".join(game.told(SURFACE))
 
 
 def test_9_12_a_helicopter_flies_dips_fires_once_and_lands(dice):
     dice(hit=[1])
-    game, helo = duel("1705", flies=True), "Texas Seasprite 1"
+    game, helo = duel("1705", flies=True), "Seasprite 1"
     game.play(surface=f"Texas: search off\n{helo}: goto 1708")
     assert (game.where(helo), game.held(SURFACE)) == ("1708", [])
     assert game.play().held(SURFACE)[0].last.observer == helo
@@ -93,7 +93,7 @@ def test_9_12_a_helicopter_flies_dips_fires_once_and_lands(dice):
 
 def test_9_12_a_ship_launches_one_aircraft_a_turn():
     game = duel(ship="Spruance", flies=True)
-    game.order(SURFACE, "Texas Seasprite 1, Texas Seasprite 2: launch")
+    game.order(SURFACE, "Seasprite 1, Seasprite 2: launch")
     flying = [sum(u.state == "active" for u in game.play().view(SURFACE).units) for _ in range(2)]
     assert flying == [2, 3]
 

@@ -125,3 +125,19 @@ def test_quiet_turns_run_together_and_close_action_stops_each_one():
     assert any(text.startswith("Close action") for text in game.told(SUB))
     close = [r.views[SUB] for r in game.history if "Close" in str(r.views[SUB].events)]
     assert [view.time_s - view.since_s for view in close[1:3]] == [90, 90]
+
+
+@pytest.mark.parametrize(("order", "end"), [("P60", "0936 NE"), ("P60 then S60", "1534 E")])
+def test_5_11_a_group_order_turns_the_convoy_once(order, end):
+    game = Arena([boat("0540")], [freighter("1740"), freighter("2140", name="Empire")])
+    assert game.play(surface=f"all: {order}", turns=3).where("Clan") == end
+
+
+def test_a_convoy_s_preview_is_its_guide_s_plot():
+    game = Arena([boat("0540")], [freighter("1740"), freighter("2140", name="Empire")])
+    game.order(SURFACE, "all: goto 1730")
+    routes = game.match.preview(game.view(SURFACE), game.pending[SURFACE])
+    game.play()
+    assert [route.points[:4] for route in routes] == [
+        game.unit(n).trail for n in ("Clan", "Empire")
+    ]

@@ -69,6 +69,11 @@ def test_10_22_ships_on_the_map_count_once_the_attacker_has_gone():
     assert "8 of 8" in game.state.outcome.summary
 
 
+def test_10_22_damage_from_an_earlier_battle_scores_for_nobody():
+    game = Arena([boat(damage=2)], [freighter("1701", speed=2, damage=1)]).play()
+    assert "7 of 7 durability through, and did 0 damage" in game.state.outcome.summary
+
+
 def test_10_23_charges_count_against_a_convoy():
     game = Arena([boat()], [escort("1702", speed=3)], victory="convoy")
     assert "-2 points" in game.play(surface="pattern 4/1 at 1, hedgehog at 1").state.outcome.summary

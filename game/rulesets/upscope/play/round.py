@@ -133,6 +133,11 @@ class Round:
                 continue
             if move.waypoints_passed:
                 task.memo["passed"] = task.memo.get("passed", 0) + move.waypoints_passed
+            if (move.failed or move.done) and vessel.keeps_station:
+                # The guide has done it for the whole convoy.
+                for other in self.world.vessels:
+                    if other.keeps_station and other is not vessel:
+                        self.turn.cancel_task(other.id)
             if move.failed:
                 self.turn.cancel_task(vessel.id, move.failed)
             elif move.done:
