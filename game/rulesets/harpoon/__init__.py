@@ -5,6 +5,8 @@ from pathlib import Path
 from game.core.reference import Tables
 from game.core.ruleset import Ruleset
 from game.rulesets.harpoon.book import open_book
+from game.rulesets.harpoon.calculators import CALCULATORS
+from game.rulesets.harpoon.cards import cards
 from game.rulesets.harpoon.catalogue import SIZES
 from game.rulesets.harpoon.engine import HarpoonEngine
 from game.rulesets.harpoon.staff import HarpoonStaff
@@ -12,11 +14,13 @@ from game.rulesets.harpoon.verbs import VERBS
 
 OPTIONS = (
     ("automatic-detection", "Three radars in reach find a contact without a roll (4.2.2.4)."),
-    ("towed-arrays", "A towed array is deaf for a while after a sharp turn (4.4.2.4)."),
+    ("towed-arrays", "A towed array cannot tell port from starboard until a turn (4.4.2.4)."),
     ("sonar-operators", "Each side's sonar operators have a grade of skill (4.4.10)."),
     ("visibility-variation", "Sighting range varies from turn to turn (4.5.6)."),
     ("missile-failures", "One air-to-air missile in five fails to ignite (6.3.3.2.2)."),
     ("dogfight-advantage", "Starting behind or much faster helps in a dogfight (6.3.3.3.4)."),
+    ("target-aspect", "Strafing and rockets do better along a ship's length (6.3.4.4)."),
+    ("torpedo-spread", "A straight-running salvo widens as it runs (6.5.2.1)."),
     ("pilot-experience", "Each side's pilots have a grade of skill (6.3.7)."),
     ("missile-fuel", "A missile with fuel left may start a fire (7.3.2.5.1)."),
     ("firefighting-help", "Ships alongside help to fight a fire (7.3.2.5.2)."),
@@ -44,4 +48,6 @@ RULESET = Ruleset(
     verbs=VERBS,
     contact_words=contact_words,
     options=OPTIONS,
+    calculators=CALCULATORS,
+    cards=cards,
 )

@@ -241,6 +241,8 @@ class Hold:
     sonar_turns: int = 0
     manoeuvres: int = 0
     solution: Solution = "bearing"
+    mirror_deg: float | None = None
+    """The towed array's heading, while it cannot tell which side the contact is on."""
     warned_s: int | None = None
     hostile: bool = False
 

@@ -33,7 +33,7 @@ def test_0630_the_boats_hear_the_radar_and_arming_takes_nine_minutes():
     assert flight.ready_minutes(BOOK, BOOK.classes["SH-60B"], 3, False) == 9
     table = battle([unit("Ship", "Perry"), aboard("Seahawk", "SH-60B", "Ship")], [])
     assert "ready at 0609" in told(run(table, 3, blue="Seahawk: arm strike"))
-    assert own(table, "Seahawk").stores == {"Penguin": 2, "tank": 1}
+    assert own(table, "Seahawk").stores == {"Penguin": 2}
 
 
 def test_0730_radar_finds_the_boats_on_the_half_hour_without_fail():

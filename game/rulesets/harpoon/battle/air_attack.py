@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from game.core.geo.sphere import bearing_deg, distance_nm
+from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
 from game.core.navigation.reckoning import Estimate, meeting_point
 from game.rulesets.harpoon.battle import air_defence, depth_attacks, profile, results
 from game.rulesets.harpoon.battle.context import Battle, Hit, Run
@@ -14,7 +14,7 @@ from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.formulas import bombing, damage
 from game.rulesets.harpoon.formulas.flight import level
 from game.rulesets.harpoon.formulas.movement import PHASE_S, TACTICAL_S, run_nm
-from game.rulesets.harpoon.formulas.working import Working
+from game.rulesets.harpoon.formulas.working import Working, half_up
 from game.rulesets.harpoon.state import Craft
 
 TOSS_NM = 5
@@ -69,6 +69,7 @@ def _attack(battle: Battle, craft: Craft, run: Run, target: Craft) -> None:
     if weapon.kind in ("cannon", "rockets"):
         attack = "cannon" if weapon.kind == "cannon" else "rockets, close"
         chance = bombing.strafing_hit(battle.book, attack, size, evading)
+        chance.plus(10 * _raking(battle, craft, target), "Along her length", "6.3.4.3")
         chance.plus(pilot_edge(battle.rules, craft, "unguided"), "Pilot", "6.3.7")
         rolls = battle.dice.several(count, 100, *key)
         hits = sum(roll <= chance.value for roll in rolls)
@@ -99,6 +100,13 @@ def _attack(battle: Battle, craft: Craft, run: Run, target: Craft) -> None:
     skipping = weapon.kind == "bomb" and not weapon.retarded and not level(state.altitude)
     if skipping and battle.d100("own bomb", craft.id) <= OWN_BOMB_PCT * (100 - DUD_PCT) / 100:
         battle.hits.append(Hit(craft, None, "its own bombs", 1))
+
+
+def _raking(battle: Battle, craft: Craft, target: Craft) -> bool:
+    """Optional: a run within 20° of the keel (6.3.4.4)."""
+    off_keel_deg = abs(turn_deg(craft.course_deg, target.course_deg))
+    afloat = battle.platform(target).floats
+    return battle.rules.option("target-aspect") and afloat and not 20 < off_keel_deg < 160
 
 
 def _profile(battle: Battle, craft: Craft, weapon: Weapon, mode: str) -> tuple[str, str]:
@@ -140,6 +148,8 @@ def _hit(
         digs = platform.runway_m and (weapon.shaped or not weapon.retarded)
         if digs and battle.d100("crater", craft.id, number) <= CRATER_PCT[weapon.shaped]:
             hit.criticals.append("crater")
+    if weapon.kind in ("cannon", "rockets") and _raking(battle, craft, target):
+        hit.points = half_up(hit.points * 1.2)
     return hit
 
 

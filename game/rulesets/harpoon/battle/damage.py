@@ -6,6 +6,7 @@ from game.core.events import Step, Workings
 from game.rulesets.harpoon.battle import profile
 from game.rulesets.harpoon.battle.context import Battle, Hit
 from game.rulesets.harpoon.battle.engagement import provoke
+from game.rulesets.harpoon.battle.listening import hear_explosion
 from game.rulesets.harpoon.battle.losses import aboard, lose
 from game.rulesets.harpoon.battle.plotting import strike_off
 from game.rulesets.harpoon.battle.results import counted
@@ -38,6 +39,8 @@ def settle(battle: Battle) -> None:
             counted(count, name[2:]) if name.startswith("a ") else name
             for name, count in Counter(hit.cause for hit in hits).items()
         )
+        if hits[0].column == "torpedo" and hits[0].by and hits[0].cause != "a collision":
+            hear_explosion(battle, craft)
         if craft.flight or craft.expires_s is not None:
             lose(battle, craft, f"was brought down by {cause}", "6.4.1")
         elif battle.platform(craft).kind == "site":
@@ -232,7 +235,13 @@ class _Casualty:
             self.effects.append(f"{self.harm.broken[-1]} knocked out")
 
     def _weapon(self) -> None:
-        fitted = [mount for mount in self.platform.mounts for _ in range(mount.count)]
+        weapons = self.battle.book.weapons
+        fitted = [
+            mount
+            for mount in self.platform.mounts
+            for _ in range(mount.count)
+            if weapons[mount.weapon].kind != "decoy"
+        ]
         if not fitted:
             return
         mount, harm = fitted[self.roll(len(fitted)) - 1], self.harm

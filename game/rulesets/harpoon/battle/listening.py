@@ -78,6 +78,8 @@ def source_of(battle: Battle, echo: Echo) -> Source | None:
     pings = (
         [array.sonar for array in arrays_of(battle, craft) if array.pinging] if craft.sonar else []
     )
+    if craft.flight and not pings and not platform.decoy and level(craft.flight.altitude) <= 1:
+        return Source(echo, "very quiet", 0, False, [], [])
     if not (platform.floats or pings) or (platform.decoy and not craft.boat):
         return None
     noise, down = profile.noise(platform, craft), _levels_down(battle, craft)
@@ -120,7 +122,7 @@ class Listening:
         self._boats = [craft for craft in crafts if craft.submerged]
         self._hunters = [c for c in crafts if c.flight and level(c.flight.altitude) <= 1]
         self._heard: dict[str, list[tuple[float, tuple[float, float], Return]]] = {}
-        self._masked: list[Return] = []
+        self._ranges: dict[str, dict[str, float]] = {}
 
     def listen(self, source: Source, hold: Hold | None, plotted: bool) -> list[Return]:
         """`plotted` means that radar or a lookout has it already, so only its class is wanted."""
@@ -141,6 +143,7 @@ class Listening:
                 found := self._search(array, source, range_nm, alerted)
             ):
                 returns.append(found)
+                self._ranges.setdefault(array.owner.id, {})[echo.id] = range_nm
         returns += self._intercept(source)
         if echo.craft and echo.craft.submerged:
             returns += self._overfly(echo.craft)
@@ -177,12 +180,15 @@ class Listening:
                 self.book, best.by.band, source.noise, source.speed_kt, hold.sonar_turns, correlated
             ).plus(_operator(battle, best.observer, "classify"), "Operator")
             learned = _LEARNED[sonar.classified_as(chance.value, battle.d100("classify", *key))]
-            if learned and echo.craft and echo.craft.expires_s is not None:
+            if learned and echo.craft and echo.craft.unit_class == "mobile decoy":
                 seen_through = self.book.cell("simulators", 2, "seen through %")
                 fooled = hold.sonar_turns < 3 or battle.d100("simulator", *key) > seen_through
                 learned = DOMAIN if fooled else CLASS
             hold.known = max(hold.known, learned)
-        if range_nm > sonar.TMA_LIMIT_NM:
+        if battle.rules.option("towed-arrays"):
+            _resolve_side(hold, best.observer, all(one.sensor == "towed sonar" for one in returns))
+        untracked = hold.mirror_deg is not None or not self._tracked(best.observer, echo.id)
+        if range_nm > sonar.TMA_LIMIT_NM or echo.domain == "air" or untracked:
             return
         if echo.craft and echo.craft.manoeuvred_s >= battle.start_s:
             hold.manoeuvres, hold.solution = hold.manoeuvres + 1, "bearing"
@@ -202,12 +208,23 @@ class Listening:
         ]
         hold.solution = max(grades, key=SOLUTIONS.index)
 
+    def _tracked(self, listener: Craft, target: str) -> bool:
+        """A submarine's fire control works on only so many contacts, the nearest (4.4.9)."""
+        if not listener.boat:
+            return True
+        generation, ranges = self.battle.platform(listener).fire_control, self._ranges[listener.id]
+        nearer = sum(range_nm < ranges[target] for range_nm in ranges.values())
+        return nearer < self.book.cell("sonar_generations", generation, "tracks")
+
     def _search(
         self, array: Array, source: Source, range_nm: float, alerted: bool
     ) -> Return | None:
         battle, book, one, echo = self.battle, self.book, array.sonar, source.echo
         bearing = bearing_deg(array.point, echo.point)
         if sonar.in_baffles(book, one.array, turn_deg(array.owner.course_deg, bearing)):
+            return None
+        overhead = echo.domain == "air" and not source.pings
+        if overhead and (one.band not in ("VLF-LF", "LF") or one.array == "buoy"):
             return None
         active_pct = passive_pct = 0.0
         if array.pinging and echo.craft and echo.craft.submerged:
@@ -316,6 +333,44 @@ class Listening:
             and battle.d100(kind, hunter.id, boat.id)
             <= self.book.cell("detection", kind, "tactical")
         ]
+
+
+def _resolve_side(hold: Hold, listener: Craft, towed_alone: bool) -> None:
+    """Optional: a line array hears the same on both sides, until its ship turns (4.4.2.4)."""
+    if hold.sonar_turns == 1 and towed_alone and hold.fixed_s < 0:
+        hold.mirror_deg = listener.course_deg
+    elif hold.mirror_deg is not None:
+        turned = 45 <= abs(turn_deg(hold.mirror_deg, listener.course_deg)) <= 135
+        hold.mirror_deg = hold.mirror_deg if towed_alone and not turned else None
+
+
+def hear_explosion(battle: Battle, victim: Craft) -> None:
+    """It is as loud as a loud ship, and gives a bearing (4.4.5.1.5)."""
+    told: list[str] = []
+    for range_nm, craft in battle.near(victim.point, FARTHEST_NM):
+        viewpoint = battle.viewpoint(craft)
+        if (
+            craft.side == victim.side
+            or viewpoint in told
+            or not craft.fighting
+            or battle.neutral(craft.side)
+        ):
+            continue
+        for array in arrays_of(battle, craft):
+            one, sea_state = array.sonar, battle.weather.sea_state
+            reach = sonar.passive_range(
+                battle.book, one.passive_nm, one.array, array.speed_kt, sea_state, "loud", 0
+            )
+            if sonar.detection_pct(battle.book, reach.value, range_nm):
+                bearing = round(bearing_deg(craft.point, victim.point)) % 360
+                battle.tell(
+                    craft,
+                    "result",
+                    f"{craft.name} hears an explosion bearing {bearing:03}.",
+                    "4.4.5",
+                )
+                told.append(viewpoint)
+                break
 
 
 def _levels_down(battle: Battle, craft: Craft) -> int:

@@ -9,6 +9,7 @@ from game.rulesets.harpoon.battle.context import Battle, Hit
 from game.rulesets.harpoon.battle.engagement import note_attack
 from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.formulas import antiship, bombing, damage
+from game.rulesets.harpoon.formulas.flight import level
 from game.rulesets.harpoon.formulas.movement import PHASE_S, run_nm
 from game.rulesets.harpoon.formulas.working import Working
 from game.rulesets.harpoon.state import Craft, Shot
@@ -188,8 +189,12 @@ def _chance(battle: Battle, shot: Shot, weapon: Weapon, owner: Craft, target: Cr
             battle.book, weapon.generation, target.radar, platform.kind == "site"
         )
     guided = owner.fighting and not (owner.flight and owner.flight.evaded_s > shot.fired_s)
-    if weapon.kind == "sam":
-        weapon = weapon.model_copy(
-            update={"guidance": "command", "generation": min(3, weapon.generation)}
-        )
+    if (
+        weapon.guidance in ("laser", "optical")
+        and owner.flight
+        and level(owner.flight.altitude) > 1
+    ):
+        guided = guided and battle.d100("cloud", shot.id) > battle.weather.cloud_pct
+    if weapon.guidance == "laser":
+        battle.turn.used("laser designator")
     return bombing.guided_hit(battle.book, weapon, platform.hull, guided)

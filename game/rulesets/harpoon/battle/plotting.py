@@ -210,6 +210,12 @@ def _place(
             **(moving if plotted and echo.domain != "land" else {}),
         }
     lines = [(one, _bearing(battle, echo, one)) for one in returns]
+    if hold.mirror_deg is not None and hold.heard_s == battle.now:
+        line = lines[0][1]
+        either = sorted(
+            (line.bearing_deg, round(2 * best.observer.course_deg - line.bearing_deg, 1) % 360)
+        )
+        return {"bearings": [line.model_copy(update={"bearing_deg": one}) for one in either]}
     areas = [
         area for area in (_crossed(lines), _solved(battle, viewpoint, echo, hold, best)) if area
     ]

@@ -151,7 +151,9 @@ def _acquire(battle: Battle, shot: Shot, weapon: Weapon) -> None:
             or craft.submerged != shot.hunts_submarines
         ):
             continue
-        if (platform.decoy and not craft.boat) or craft.harm.sinks_s is not None:
+        if (
+            platform.decoy and craft.unit_class != "mobile decoy"
+        ) or craft.harm.sinks_s is not None:
             continue
         # A circling torpedo searches one side of the layer and then the other.
         across = battle.weather.layer and _deep(battle, craft) != shot.deep and not shot.circling
@@ -248,13 +250,16 @@ def _barrage(battle: Battle, shot: Shot, weapon: Weapon, target: Craft) -> None:
 def _run_straight(battle: Battle, shot: Shot, weapon: Weapon, step_nm: float) -> None:
     start = shot.point
     _move(shot, step_nm)
+    width_nm = undersea.SALVO_WIDTH_NM
+    if battle.rules.option("torpedo-spread"):
+        width_nm = undersea.salvo_width_nm(shot.run_nm, shot.count)
     for _, craft in battle.near(shot.point, 1):
         reachable = (
             battle.platform(craft).floats and not _deep(battle, craft) and craft.expires_s is None
         )
         if not reachable or craft.id == shot.owner or craft.id in shot.missed or not shot.count:
             continue
-        if passes_within_nm(start, shot.point, craft.point) <= undersea.SALVO_WIDTH_NM:
+        if passes_within_nm(start, shot.point, craft.point) <= width_nm:
             hull = battle.platform(craft).hull
             size = undersea.aspect_size(hull, turn_deg(craft.course_deg, shot.course_deg))
             chance = undersea.salvo_hit(battle.book, size, shot.run_nm, shot.count)

@@ -119,7 +119,7 @@ def position_pct(book: Book, shot: str, own_ata: float, enemy_ata: float) -> flo
 
 
 def firing_order(rolls: Mapping[str, tuple[int, float]]) -> list[str]:
-    """Given each aircraft's roll and chance of a position: the highest success first (6.3.3.3.2)."""
+    """From each aircraft's roll and chance: the highest success first (6.3.3.3.2)."""
     able = [name for name, (roll, chance) in rolls.items() if roll <= chance]
     return sorted(able, key=lambda name: (-rolls[name][0], name))
 

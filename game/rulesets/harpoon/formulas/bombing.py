@@ -63,7 +63,8 @@ def strafing_hit(book: Book, attack: str, size: Size, evading: bool) -> Working:
 
 
 def guided_hit(book: Book, weapon: Weapon, size: Size, guided: bool = True) -> Working:
-    row = f"{weapon.guidance} {weapon.generation}"
+    """A SAM fired at a ship counts as command-guided."""
+    row = f"{'command' if weapon.kind == 'sam' else weapon.guidance} {weapon.generation}"
     column = "very small" if size == "very small" else "hit"
     chance = Working(book.cell("guided", row, column), f"Guidance: {row}", "6.3.4.2")
     return chance.times(1 if guided else 0.25, "Guidance lost").rounded(1)

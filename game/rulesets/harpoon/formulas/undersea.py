@@ -62,6 +62,11 @@ def aspect_size(size: Size, track_deg: float) -> Size:
     return SIZES[min(3, SIZES.index(size) + (2 if acute <= 20 else 1 if acute <= 60 else 0))]
 
 
+def salvo_width_nm(run_nm: float, torpedoes: int) -> float:
+    """Optional, with house figures: the salvo fans out as it runs (6.5.2.1)."""
+    return min(1000, 100 + 0.02 * run_nm * YARDS_PER_NM * (torpedoes - 1)) / YARDS_PER_NM
+
+
 def salvo_hit(book: Book, size: Size, run_nm: float, torpedoes: int) -> Working:
     one = book.band("straight_runners", run_nm * YARDS_PER_NM, size)
     chance = Working(one, "One torpedo, by run and aspect", "6.5.2.1")

@@ -11,7 +11,7 @@ from game.core.reference import Tables
 from game.core.ruleset import Staff
 from game.core.view import Unit, View
 from game.rulesets.harpoon.book import open_book
-from game.rulesets.harpoon.staff import checking, opponent
+from game.rulesets.harpoon.staff import checking, odds, opponent
 from game.rulesets.harpoon.staff.own import Own
 
 
@@ -32,4 +32,5 @@ class HarpoonStaff(Staff):
         return opponent.orders(self.book, view, dice)
 
     def odds(self, view: View, unit: Unit, track: str) -> list[Step]:
-        return []
+        contact = view.contact(track)
+        return odds.against(Own(self.book, view, unit), contact) if contact else []

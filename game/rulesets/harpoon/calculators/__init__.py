@@ -1,0 +1,5 @@
+"""The engine's own arithmetic, for a table-top player. The defaults are the book's examples."""
+
+from game.rulesets.harpoon.calculators import sensors, weapons
+
+CALCULATORS = (*sensors.CALCULATORS, *weapons.CALCULATORS)

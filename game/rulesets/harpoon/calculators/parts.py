@@ -1,0 +1,45 @@
+"""What the calculators are built from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from game.core.events import Step
+from game.core.reference import Calculator, Parameter
+from game.rulesets.harpoon.book import Book, open_book
+from game.rulesets.harpoon.catalogue import SIZES, SOLUTIONS
+
+Given = Mapping[str, Any]
+Work = Callable[[Book, Given], list[Step]]
+HULLS = SIZES[:4]
+
+
+def calculator(
+    name: str, title: str, rule: str, *parameters: Parameter
+) -> Callable[[Work], Calculator]:
+    def make(work: Work) -> Calculator:
+        return Calculator(
+            name, title, rule, parameters, lambda tables, given: work(open_book(tables), given)
+        )
+
+    return make
+
+
+def choice(name: str, help: str, default: str, choices: Sequence[str]) -> Parameter:
+    return Parameter(name, help, default, tuple(choices))
+
+
+def generation(name: str, what: str, default: int, low: int = 0, high: int = 3) -> Parameter:
+    return Parameter(
+        name, f"{what} generation{', or 0 for none' * (not low)}", default, low=low, high=high
+    )
+
+
+def step(label: str, value: float, unit: str, rule: str) -> Step:
+    return Step(label=label, value=f"{round(value, 2):g}{unit}", rule=rule)
+
+
+SEA = Parameter("sea", "sea state", 3, high=9)
+RANGE = Parameter("range", "miles to the target", 3.0, high=500)
+SOLUTION = choice("solution", "the solution at launch", "fair", SOLUTIONS)
+LEVELS = Parameter("levels", "depth levels below shallow", 1, high=11)
+TARGET_KT = Parameter("target_speed", "the target's knots", 5.0, high=99)

@@ -1,0 +1,145 @@
+"""A unit's chances against a track, from what its side knows and stated guesses for the rest."""
+
+from game.core.contacts import Contact
+from game.core.events import Step
+from game.rulesets.harpoon import arms
+from game.rulesets.harpoon.catalogue import (
+    ALTITUDES,
+    SIZES,
+    SOLUTIONS,
+    Platform,
+    Size,
+    Solution,
+    Weapon,
+)
+from game.rulesets.harpoon.formulas import antiair, antiship, bombing, undersea
+from game.rulesets.harpoon.formulas.antiair import AirTarget
+from game.rulesets.harpoon.formulas.working import Working
+from game.rulesets.harpoon.staff.own import Own
+
+
+def against(own: Own, contact: Contact) -> list[Step]:
+    if "class" not in own.unit.facts:
+        return [Step(label=own.name, value="is already on its way")]
+    words, range_nm = contact.last.words, own.range_nm(contact)
+    known = next(
+        (
+            one
+            for one in own.book.classes.values()
+            if contact.last.identified and one.name.lower() in words
+        ),
+        None,
+    )
+    size: Size = (
+        known.signature or known.size
+        if known
+        else next((one for one in SIZES if one in words), "small")
+    )
+    steps = [
+        Step(
+            label=f"Range to {contact.label}",
+            value="unknown" if range_nm is None else f"{range_nm:.1f} nm",
+        ),
+        Step(
+            label="Taken to be",
+            value=known.description if known else f"{size}, with no countermeasures",
+        ),
+    ]
+    weapons = own.weapons(contact.last.domain)
+    for weapon in weapons:
+        reach_nm = arms.reach_nm(weapon, contact.last.domain, own.altitude)
+        chance = _chance(own, weapon, contact, known, size, min(range_nm or reach_nm, reach_nm))
+        beyond = (
+            range_nm is not None
+            and range_nm > reach_nm
+            and not arms.needs_run(weapon, own.platform)
+        )
+        label = f"{weapon.name}, once within {reach_nm:g} nm" if beyond else weapon.name
+        if weapon is weapons[0]:
+            steps += chance.steps
+        steps.append(Step(label=label, value=f"{chance.value:.3g}% each", rule=chance.rule))
+    return (
+        steps if weapons else [*steps, Step(label=own.name, value="has nothing that can attack it")]
+    )
+
+
+def _chance(
+    own: Own, weapon: Weapon, contact: Contact, known: Platform | None, size: Size, range_nm: float
+) -> Working:
+    book, last = own.book, contact.last
+    jammer, decoys, acm = (known.jammer, known.decoys, known.acm) if known else (0, 0, 0)
+    hull: Size = "very small" if size == "stealth" else size
+    speed_kt, solution = last.speed_kt if last.speed_kt is not None else 15, _solution(contact)
+    if last.domain in ("air", "missile"):
+        altitude = next(
+            (one for one in ALTITUDES if last.detail.startswith(one)),
+            "very low" if last.domain == "missile" else "low",
+        )
+        ata = known.ata[0] if known else antiair.PASSIVE_ATA
+        target = AirTarget(
+            ata,
+            last.speed_kt or 500,
+            altitude,
+            size,
+            last.domain == "missile",
+            jammer=jammer,
+            decoys=decoys,
+        )
+        if weapon.kind == "gun":
+            return antiair.gun_kill(weapon, range_nm <= weapon.air_nm / 2, target)
+        return antiair.missile_kill(book, weapon, target)
+    match weapon.kind:
+        case "missile":
+            infrared = weapon.guidance == "infrared"
+            return antiship.missile_hit(
+                book,
+                weapon.generation,
+                size,
+                jammer,
+                decoys,
+                infrared=infrared,
+                bearing_only=last.point is None,
+            )
+        case "gun":
+            return antiship.gun_hit(
+                weapon.surface_hit[range_nm > weapon.range_nm / 2], speed_kt, size
+            )
+        case "torpedo" if weapon.guidance == "none":
+            return undersea.salvo_hit(book, hull, range_nm, 1)
+        case "torpedo":
+            acm *= weapon.guidance != "wake"
+            return undersea.torpedo_hit(
+                book,
+                weapon.generation,
+                wire=weapon.wire,
+                acm=acm,
+                large=size == "large",
+                solution=solution,
+                range_nm=range_nm,
+            )
+        case "standoff":
+            return undersea.standoff_placed(book, range_nm, solution, weapon.guidance == "command")
+        case "mortar":
+            return undersea.mortar_hit(book, weapon.hit, 1, speed_kt)
+        case "charge":
+            return undersea.charge_hit(book, 1, 1, speed_kt, weapon.guidance == "acoustic")
+        case "arm":
+            return antiship.anti_radar_hit(book, weapon.generation, True, last.domain == "land")
+        case "guided" | "sam":
+            return bombing.guided_hit(book, weapon, hull)
+        case "cannon" | "rockets":
+            return bombing.strafing_hit(
+                book, "cannon" if weapon.kind == "cannon" else "rockets, close", hull, False
+            )
+    way = "retarded" if weapon.retarded else "dive" if own.platform.ata[0] >= 1 else "level"
+    return bombing.bomb_hit(
+        book, way, "low", own.platform.sight, hull, bombing.STICK, speed_kt >= bombing.EVADING_KT
+    )
+
+
+def _solution(contact: Contact) -> Solution:
+    if contact.last.point is not None and not contact.last.radius:
+        return "good"
+    return next(
+        (grade for grade in SOLUTIONS if f"{grade} solution" in contact.last.detail), "bearing"
+    )
