@@ -61,6 +61,8 @@ def compose(
     head, foot = _masthead(envelope), _for_mail(_small_print(envelope), envelope)
 
     choices = " or ".join(f"“{button.label}”" for button in message.buttons)
+    if message.buttons and f"`{message.buttons[-1].label.lower()}`" in words:
+        choices = ""
     parts = [head, plain(words), choices and f"You can reply {choices}.", plain(foot)]
     mail.set_content("\n\n".join(filter(None, parts)), cte="quoted-printable")
     pictures = [_picture(cid, file) for cid, file in plots.items()]
@@ -97,10 +99,8 @@ def _small_print(envelope: Envelope) -> str:
     lines = [line for notice in envelope.notices for line in notice.splitlines()]
     if (before := envelope.report_before) is not None:
         lines.append(f"Your last report was of turn {before}. Missed it? Reply `resend {before}`.")
-    lines.append(
-        "Reply with orders, or `help`. Do not forward this: whoever has its key can play your "
-        f"seat. {envelope.reference}"
-    )
+    lines += ["Reply with your orders, or with `help`."] * envelope.takes_orders
+    lines.append(f"Do not forward this mail. It holds the key to your seat: {envelope.reference}")
     return "\n".join(f"-# {line.removeprefix('-# ')}" for line in lines)
 
 

@@ -46,6 +46,10 @@ class MailCourier:
                 if code >= 500 and now - (parcel.tried_at or now) >= REFUSED_FOR_GOOD:
                     raise InboxClosed from None
                 raise
+            except smtplib.SMTPResponseException as error:
+                if parcel.tried_at is None:  # not the server's words, which may quote the mail
+                    log.warning("%s refused a mail (%d).", self._account.smtp, error.smtp_code)
+                raise
             with suppress(OSError):  # the server has the mail, however it says goodbye
                 client.quit()
 

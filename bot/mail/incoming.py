@@ -35,9 +35,9 @@ _SPLIT_BODY = re.compile(r"ATT\d+\.(txt|html?)", re.IGNORECASE)
 
 def read_mail(raw: bytes) -> Mail:
     """It never raises: a mail that cannot be read has a `fault`, to tell its writer."""
-    head = re.split(rb"\r?\n\r?\n", raw, maxsplit=1)[0]
-    mail = _from_headers(message_from_bytes(head), raw)
+    head, mail = re.split(rb"\r?\n\r?\n", raw, maxsplit=1)[0], Mail("")
     try:
+        mail = _from_headers(message_from_bytes(head), raw)
         return _with_body(mail, message_from_bytes(raw))
     except Refusal as refusal:
         return replace(mail, fault=str(refusal))

@@ -37,7 +37,9 @@ _FAREWELL = re.compile(
     re.IGNORECASE,
 )
 _GREETING = re.compile(
-    r"(hi|hello|hey|dear|good (morning|afternoon|evening))( \w+)?[,!.]?", re.IGNORECASE
+    r"((hi|hello|hey|dear|good (morning|afternoon|evening))( \w+)?"
+    r"|((please )?(see|find) |(my )?orders (are )?)?attached( orders| file)?)[,!.:]?",
+    re.IGNORECASE,
 )
 
 

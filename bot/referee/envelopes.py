@@ -1,5 +1,6 @@
 """Addressing and numbering a mail, and remembering what a reply to it would mean."""
 
+import re
 from datetime import timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
@@ -21,6 +22,7 @@ ANSWERS_A_DAY = 40
 """To one person within one turn. It ends a loop with a robot that does not say it is one."""
 NOTICES_SHOWN = 8
 
+_SAID_BY_REPORT = re.compile(r"Turn \d+ has run, to ")
 _LAST_ANSWER = (
     f"**This is my last answer for a day, or until the next turn**: {ANSWERS_A_DAY} mails look "
     "like a loop between two programs. Orders that you send meanwhile still count."
@@ -58,6 +60,7 @@ class Envelopes(UseCases):
                 _turn_number(session, out) if is_report else None,
                 _turn_number(session, _report_before(session, out)) if is_report else None,
                 (*notices, *[_LAST_ANSWER] * (answers == ANSWERS_A_DAY - 1)),
+                table.game.phase == "running" and table.seat_of(player.id) in table.players,
             )
 
 
@@ -92,7 +95,8 @@ def _notices(table: Table, after: int, up_to: int) -> list[str]:
     """An invitation has none: its reader is not at the table yet."""
     entries = queries.entries(table.session, table.game.id, "notice") if 0 < after < up_to else []
     news = [one for one in entries if after < one.id <= up_to and one.audience is None]
-    return [with_names(table.session, unpack(one.text)) for one in news[-NOTICES_SHOWN:]]
+    texts = [text for one in news if not _SAID_BY_REPORT.match(text := unpack(one.text))]
+    return [with_names(table.session, text) for text in texts[-NOTICES_SHOWN:]]
 
 
 def _report_before(session: Session, out: MailOut) -> MailOut | None:

@@ -69,6 +69,7 @@ class Envelope:
     report_before: int | None = None
     notices: tuple[str, ...] = ()
     """What a player on Discord would have seen in the game's channel."""
+    takes_orders: bool = False
 
     @property
     def thread(self) -> str:

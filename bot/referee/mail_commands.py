@@ -31,8 +31,8 @@ Each of these is a mail by itself:
 - `draw`, `resign`, `leave`, `rollback`, `new key`, `forget me`
 - Commander: `assign NAME: UNITS`, `invite ADDRESS to SIDE`, `invite ADDRESS for NAME`
 - Organiser: `start`, `pause`, `resume`, `schedule 48h`, `computer SIDE`, `abandon`
-- Umpire: `umpire view`, `review on`, `release`, `force`, `edit …`, `answer 1 …`, \
-`inject SIDE: …` and `declare SIDE`, each after `umpire`"""
+- Umpire: `umpire` and then `view`, `review on`, `release`, `force`, `edit`, `answer 1 TEXT`, \
+`inject SIDE: TEXT` or `declare SIDE`"""
 
 
 def _time_zone(referee: "Referee", caller: Caller, typed: str) -> Message:

@@ -29,6 +29,7 @@ from bot.referee.office import UseCases, person_of
 from bot.referee.people import MAIL, Caller, key_of
 from bot.referee.posts import announce, said, tell_player, who
 from bot.referee.table import Table
+from game.core.orders.sheet import Sheet
 from renders.markup import one_line
 from storage import queries
 from storage.mail import Invitation, MailFolder, MailKey, MailOut
@@ -113,7 +114,7 @@ class Postbag(UseCases):
             if action not in ("accept", "decline"):
                 return _answering(self._referee.press(caller, action))
             raise Refusal("You have accepted already. `leave` gives up the seat.")
-        if command := command_in(text):
+        if (command := command_in(text)) and not self._is_order(invitation, text):
             if is_stale and depends_on_the_turn(text):
                 raise Refusal(
                     "That answers a mail of an earlier turn, so I have not acted on it. If you "
@@ -121,6 +122,13 @@ class Postbag(UseCases):
                 )
             return _answering(command(self._referee, caller))
         return partial(_take_orders, mail, text)
+
+    def _is_order(self, invitation: Invitation, text: str) -> bool:
+        """A ruleset may have a verb such as `resume` or `leave`. With a slash it is the command."""
+        with suppress(Refusal), self.office.looking_at(invitation.game_id) as table:
+            table.caller = table.player(invitation.player_id)
+            return not text.startswith("/") and bool(_read(table, text).accepted)
+        return False
 
     def _answer_invitation(self, invitation: Invitation, mail: Mail, text: str) -> Work:
         word = key_of(text.strip().splitlines()[0])
@@ -245,7 +253,9 @@ def _take_orders(mail: Mail, text: str, table: Table, row: Letter) -> list[Dispa
                 "that answers a mail from before your latest report. If you have not had the "
                 "report, reply `resend`"
             )
-        elif mail.written_at and mail.written_at < (invitation.orders_written_at or written_at):
+        elif table.as_player().answered and written_at < (
+            invitation.orders_written_at or written_at
+        ):
             doubt = "that was written before orders of yours that reached me first"
         if doubt:
             return [Dispatch(_query(table, row, text, doubt))]
@@ -273,11 +283,16 @@ def _query(table: Table, row: Letter, text: str, doubt: str) -> Message:
     )
 
 
+def _read(table: Table, text: str) -> Sheet:
+    """What would be made of it, with nothing stored."""
+    table.must_be_running()
+    return table.record.match.read_orders(table.record.view(table.as_player().viewpoint), text)
+
+
 def _orders_set_aside(table: Table, mail: Mail) -> str:
     """A postscript under a signature is not run, but must not vanish either."""
     with suppress(Refusal):
-        view = table.record.view(table.as_player().viewpoint)
-        sheet = table.record.match.read_orders(view, "\n".join(mail.set_aside))
+        sheet = _read(table, "\n".join(mail.set_aside))
         lost = [mail.set_aside[entry.line - 1] for entry in sheet.accepted]
         if lost := lost + [signal.text for signal in sheet.signals] + sheet.directives:
             return (
