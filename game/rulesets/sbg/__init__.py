@@ -1,0 +1,28 @@
+"""Surface Battle Group v3.0, by Thomas Dziegielewski: modern naval battles in five-minute turns."""
+
+from pathlib import Path
+
+from game.core.reference import Tables
+from game.core.ruleset import Ruleset
+from game.rulesets.sbg.battle.plotting import STATE_WORDS
+from game.rulesets.sbg.engine import BULK_DEFENCE, SbgEngine
+from game.rulesets.sbg.staff import SbgStaff
+from game.rulesets.sbg.verbs import VERBS
+
+
+def _contact_words(tables: Tables) -> list[str]:
+    roles = {entry["role"].lower() for entry in (tables["ships"] | tables["aircraft"]).values()}
+    return [*sorted(roles - {"submarine"}), *STATE_WORDS]
+
+
+RULESET = Ruleset(
+    id="sbg",
+    title="Surface Battle Group",
+    version=1,
+    folder=Path(__file__).parent,
+    engine=SbgEngine,
+    staff=SbgStaff,
+    verbs=VERBS,
+    contact_words=_contact_words,
+    options=((BULK_DEFENCE, "Resolve each ship's defensive fire with one 2D6 roll (rule 4.6)."),),
+)

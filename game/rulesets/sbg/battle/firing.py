@@ -1,0 +1,130 @@
+"""Step 4E: one unit's offensive fire, when its card comes (rule 4)."""
+
+from game.core.geo.spaces import say_distance
+from game.rulesets.sbg import targeting
+from game.rulesets.sbg.battle import hitting, missiles, torpedoes
+from game.rulesets.sbg.battle.context import Battle, apart_nm
+from game.rulesets.sbg.book import Weapon, within
+from game.rulesets.sbg.fit import Fit
+from game.rulesets.sbg.formulas import reach_of
+from game.rulesets.sbg.targeting import Aim
+
+
+def aims_of(battle: Battle, fit: Fit) -> list[Aim]:
+    standing = [t.command for t in battle.turn.tasks(fit.id) if t.command.verb in _STANDING]
+    if not (standing or fit.craft.orders.shots):
+        return []
+    located = [
+        contact
+        for contact in battle.turn.contacts(fit.id)
+        if (target := battle.target_of(fit, contact.track)) and battle.may_fire_on(fit, target)
+    ]
+    return targeting.aims(fit, standing, located, battle.world.flags[fit.side].dealt)
+
+
+_STANDING = ("engage", "attack")
+
+
+def fire(battle: Battle, fit: Fit) -> bool:
+    """All its fire is declared before any is resolved. Returns whether there was any."""
+    salvos: dict[str, list[str]] = {}
+    others: list[tuple[Fit, Weapon, list[int]]] = []
+    for aim in aims_of(battle, fit):
+        weapon, target = aim.weapon, battle.target_of(fit, aim.track)
+        why = _bar(battle, fit, aim, target)
+        if why or target is None:
+            if aim.ordered:
+                text = f"{fit.name} did not fire {weapon.name} at {aim.track}: {why}."
+                battle.tell(fit, "refused", text, "4.4", track=aim.track)
+            continue
+        if not aim.ordered and _on_its_way(battle, fit, weapon, target):
+            continue
+        places = battle.ready(fit, weapon, True, target.craft.point)[: aim.rounds]
+        if aim.ordered and len(places) < aim.rounds:
+            text = f"{fit.name} had only {len(places)} of {aim.rounds} {weapon.name} ready."
+            battle.tell(fit, "refused", text, "4.4", track=aim.track)
+        for place in places:
+            battle.spend(fit, weapon, place)
+            if battle.needs_radar(fit, weapon, place) and not _relayed(battle, fit, weapon, target):
+                fit.craft.markers.radar = True
+        if weapon.kind == "missile" and not target.form.flies:
+            salvos.setdefault(target.id, []).extend([weapon.name] * len(places))
+        else:
+            others.append((target, weapon, places))
+    fit.craft.orders.shots = []
+    for target_id, weapons in salvos.items():
+        missiles.launch(battle, fit, battle.fits[target_id], weapons)
+    for target, weapon, places in others:
+        if weapon.kind == "torpedo" and target.active:
+            torpedoes.launch(battle, fit, target, weapon, len(places))
+        elif target.active:
+            hitting.fire_directly(battle, fit, target, weapon, places)
+    return bool(salvos or others)
+
+
+def _bar(battle: Battle, fit: Fit, aim: Aim, target: Fit | None) -> str:
+    """Why the shot cannot be taken, in terms that the side already knows."""
+    weapon, contact = aim.weapon, battle.turn.contact(fit.id, aim.track)
+    if fit.cannot_attack:
+        return fit.cannot_attack
+    if contact and contact.last.destroyed:
+        return "it is already gone"
+    if contact is None or target is None or not (target.active and battle.located(target)):
+        return "it was not located this turn"
+    if not battle.may_fire_on(fit, target):
+        return "the unit that holds it is not sharing its contacts"
+    if why := targeting.unsuited(weapon, contact):
+        return why
+    if not within(range_nm := apart_nm(fit, target), weapon.reach_nm):
+        away = say_distance(battle.turn.space, range_nm)
+        return f"it was {away} away, and the weapon reaches {weapon.reach_nm:g}"
+    if battle.ready(fit, weapon, True, target.craft.point):
+        return ""
+    mounts = [m for place, m in enumerate(fit.form.mounts) if fit.rounds(place, weapon)]
+    if not mounts:
+        return "it has none left in a working mount"
+    if not any(fit.set_for(mount, True) for mount in mounts):
+        return "its director was set to defend"
+    return "no mount that bears on it was free to fire"
+
+
+def _on_its_way(battle: Battle, fit: Fit, weapon: Weapon, target: Fit) -> bool:
+    """A standing order waits to see what the last round of the same kind does."""
+    flights = battle.world.torpedoes if weapon.kind == "torpedo" else battle.world.salvos
+    return any(
+        f.by == fit.id and f.target == target.id and weapon.name in f.weapons for f in flights
+    )
+
+
+def _relayed(battle: Battle, fit: Fit, weapon: Weapon, target: Fit) -> bool:
+    """Rule 2.7: an aircraft's radar guides the missiles, and the firer's stays passive."""
+    if weapon.kind != "missile" or fit.craft.markers.radar:
+        return False
+    most = battle.book.search["radar_limits"]["ships_per_helicopter"]
+    for eye in battle.active(fit.side):
+        if eye.form.role not in ("helicopter", "AEW") or not eye.craft.markers.radar:
+            continue
+        reach_nm = reach_of(battle.book.search["radar_nm"][eye.form.of.surface_radar], True)
+        served = battle.relayed.setdefault(eye.id, [])
+        has_room = fit.id in served or eye.form.role == "AEW" or len(served) < most
+        if has_room and not eye.craft.jammed and within(apart_nm(eye, target), reach_nm):
+            served += [fit.id] * (fit.id not in served)
+            battle.turn.used("remote targeting")
+            return True
+    return False
+
+
+def stand_down(battle: Battle) -> None:
+    """One-off orders never repeat, and an engagement ends with its target."""
+    for fit in battle.fits.values():
+        if fit.craft.orders.shots and fit.craft.state == "aboard":
+            battle.tell(fit, "refused", f"{fit.name} cannot fire while aboard.", "4.4")
+        fit.craft.orders.shots = []
+        for task in battle.turn.tasks(fit.id) if fit.active else []:
+            command = task.command
+            if command.verb in (*_STANDING, "ram", "board") and (track := command.word("target")):
+                contact = battle.turn.contact(fit.id, track)
+                if contact is None or contact.last.destroyed:
+                    fit.craft.orders.halted |= fit.form.flies and command.verb == "attack"
+                    text = f"{fit.name} has finished with {track}."
+                    battle.turn.finish(fit.id, text, command.subject, battle.now_s)

@@ -1,0 +1,103 @@
+"""Rounds that have reached their target: the rolls to hit, and what each side is told."""
+
+from dataclasses import dataclass, field
+
+from game.core.events import Step, Workings
+from game.rulesets.sbg.battle import damage
+from game.rulesets.sbg.battle.context import Battle, plural
+from game.rulesets.sbg.book import Weapon
+from game.rulesets.sbg.fit import Fit
+from game.rulesets.sbg.formulas import Aimer, Need, air_need, attack_need
+
+
+@dataclass
+class Volley:
+    """The rounds of one attack, as they are rolled."""
+
+    hits: int = 0
+    misses: int = 0
+    points: int = 0
+    known: list[Step] = field(default_factory=list)
+    full: list[Step] = field(default_factory=list)
+    _last: Need | None = None
+
+    def note(self, need: Need, roll: int, result: str) -> None:
+        if need != self._last:
+            self.known += need.steps(in_full=False)
+            self.full += need.steps()
+        self._last = need
+        step = Step(label=f"d20 = {roll}", value=result, rule=need.rule)
+        self.known.append(step)
+        self.full.append(step)
+
+    def say(self, flying: bool = False) -> str:
+        if flying:
+            return "shot down" if self.hits else "missed"
+        parts = [f"{self.misses} missed"] * bool(self.misses and self.hits + self.misses > 1)
+        if self.hits:
+            parts.append(f"{plural(self.hits, 'hit')} for {plural(self.points, 'hull point')}")
+        return ", ".join(parts) or "missed"
+
+    def workings(self, in_full: bool) -> Workings:
+        return Workings(steps=self.full if in_full else self.known, success=self.hits > 0)
+
+
+def strike(
+    battle: Battle, by: Fit, target: Fit, weapon: Weapon, aimer: Aimer, volley: Volley
+) -> None:
+    """One round. Whoever calls this reports the volley, and then the damage."""
+    book = battle.book
+    if target.form.flies:
+        need = air_need(book, weapon, aimer, target.form.strikes)
+    else:
+        inshore = battle.near_land(target)
+        need = attack_need(book, weapon, aimer, target.ecm, target.tcm, target.stopped, inshore)
+        battle.under_fire(target, by.domain)
+    roll = battle.roll(20, "hit", by.id, target.id)
+    if roll < need.needed:
+        volley.misses += 1
+        volley.note(need, roll, "miss")
+        if weapon.kind == "torpedo" and need.needed - roll <= target.tcm:
+            target.craft.decoy_lost = True
+            damage.effect(battle, target, "the torpedo destroyed its decoy, and all TCM is gone")
+        return
+    volley.hits += 1
+    if target.form.flies:
+        volley.note(need, roll, "hit")
+        damage.hit(battle, target, 1, weapon.kind)
+        return
+    points = battle.dice(weapon.damage, "damage", by.id, target.id)
+    volley.points += points
+    volley.note(need, roll, f"hit, {weapon.damage} = {points}")
+    damage.hit(battle, target, points, weapon.kind)
+    if weapon.anti_radar and target.active:
+        damage.strip_masts(battle, target, points)
+
+
+def tell_firer(battle: Battle, by: Fit, track: str, text: str, rule: str, volley: Volley) -> None:
+    dealt = battle.world.flags[by.side].dealt
+    if volley.points:
+        dealt[track] = dealt.get(track, 0) + volley.points
+    known, full = volley.workings(False), volley.workings(True)
+    battle.tell(by, "result", text, rule, known, full, track)
+
+
+def fire_directly(battle: Battle, by: Fit, target: Fit, weapon: Weapon, places: list[int]) -> None:
+    """Guns, bombs, depth charges and fire at aircraft, which nothing can intercept."""
+    volley, track, flying = Volley(), battle.track(by, target), target.form.flies
+    source = battle.source(target, by)
+    for place in places:
+        if target.active:
+            strike(battle, by, target, weapon, by.aimer(by.form.mounts[place]), volley)
+    rule = "4.7" if flying else "3.5" if weapon.kind == "charge" else "4.4"
+    rounds = weapon.name if weapon.kind in ("gun", "ciws") else f"{len(places)} {weapon.name}"
+    verb = "drops" if weapon.kind in ("bomb", "charge") else "fires"
+    text = f"{by.name} {verb} {rounds} at {track}: {volley.say(flying)}."
+    tell_firer(battle, by, track, text, rule, volley)
+    # A gun's calibre would say what kind of ship an unlocated firer is.
+    what = "gunfire" if weapon.kind in ("gun", "ciws") else rounds
+    outcome = plural(volley.hits, "hit") if volley.hits else "no hits"
+    battle.tell(
+        target, "attack", f"{target.name} is attacked from {source} with {what}: {outcome}.", rule
+    )
+    damage.report(battle, target)

@@ -1,0 +1,79 @@
+"""What a side is shown of the enemies that it has located: the model and its face-up markers."""
+
+from game.core.contacts import Domain, Sighting
+from game.core.events import Workings
+from game.core.tracks import Observation
+from game.rulesets.sbg.battle.context import Battle, counted, plural
+from game.rulesets.sbg.fit import Fit
+from game.rulesets.sbg.state import Flight
+
+STATE_WORDS = ("radiating", "burning", "stopped", "surrendered")
+
+
+def sighting_of(battle: Battle, target: Fit, workings: Workings | None = None) -> Observation:
+    flag = battle.world.flags[battle.enemy(target.side)]
+    hold = flag.holds[target.id][0]
+    finder, craft, markers = battle.fits[hold.by[0]], target.craft, target.craft.markers
+    gone = not target.active
+    states = (markers.radar, bool(craft.fires), target.stopped, craft.morale == "surrendered")
+    words = [word for word, holds in zip(STATE_WORDS, states, strict=True) if holds]
+    details = [*words, *["pinging"] * markers.sonar, *["deck busy"] * markers.deck]
+    if dealt := flag.dealt.get(battle.track(finder, target)):
+        details.append(f"hit for {plural(dealt, 'point')}")
+    if not any(battle.fits[by].shares for one in flag.holds[target.id] for by in one.by):
+        details += [f"only {finder.name} holds it"] * (len(battle.in_action(finder.side)) > 1)
+    seen = Sighting(
+        time_s=battle.now_s,
+        observer=finder.name,
+        sensor=hold.sensor,
+        domain=target.domain,
+        point=craft.point,
+        course_deg=markers.course_deg,
+        speed_kt=markers.speed_kt,
+        identity="hostile",
+        description=target.form.name,
+        certainty=1,
+        identified=True,
+        words=[target.form.role.lower(), *words],
+        detail=seen_fate(target) if gone else ", ".join(details),
+        destroyed=gone,
+    )
+    rule = "2.2" if hold.sensor == "radar" else "2.6"
+    return Observation(finder.side, target.id, seen, target.id, rule=rule, workings=workings)
+
+
+def seen_fate(target: Fit) -> str:
+    """Why a crew gave up or a reactor failed is the owner's secret."""
+    fate = target.craft.fate
+    return fate if fate in ("sunk", "shot down", "taken as a prize") else "out of the battle"
+
+
+def update(battle: Battle) -> None:
+    """Located units stay on the table for the whole turn, so they are seen where they end it."""
+    battle.turn.observe(sighting_of(battle, fit) for fit in battle.active() if battle.located(fit))
+
+
+def show_flight(battle: Battle, flight: Flight, domain: Domain, to: Fit, speed_kt: float) -> None:
+    """A torpedo's type is not known. Missiles are, with their number and target."""
+    missiles = domain == "missile"
+    seen = Sighting(
+        time_s=battle.now_s,
+        observer=to.name,
+        sensor="radar" if missiles else "sonar",
+        domain=domain,
+        point=flight.point,
+        course_deg=round(flight.course_deg),
+        speed_kt=speed_kt,
+        identity="hostile",
+        description=f"salvo of {counted(flight.weapons)}" if missiles else "torpedo",
+        detail=f"aimed at {to.name}" if missiles else "",
+    )
+    rule = "3.3" if missiles else "3.4"
+    battle.turn.observe([Observation(to.side, flight.id, seen, flight.id, rule=rule)])
+
+
+def clear_flight(battle: Battle, flight: Flight) -> None:
+    """Take a weapon off the enemy's plot, if they were holding it when it ended."""
+    for viewpoint in battle.turn.audience(battle.enemy(flight.side)):
+        if contact := battle.turn.track_of(viewpoint, flight.id):
+            battle.turn.forget(viewpoint, contact.track)

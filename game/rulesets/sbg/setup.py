@@ -1,0 +1,162 @@
+"""A scenario's `[setup]`, and the forces that it deploys."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from game.core.dice import Dice
+from game.core.errors import Refusal
+from game.core.geo import land
+from game.core.geo.sphere import Point, distance_nm, offset
+from game.core.model import Frozen
+from game.core.scenario import Scenario
+from game.core.text import squash, suggestion
+from game.rulesets.sbg.book import TURN_S, Book, Form
+from game.rulesets.sbg.state import Craft, Crew, Flag, Markers, Orders, World
+
+Place = tuple[Annotated[float, Field(ge=-180, le=180)], Annotated[float, Field(ge=-80, le=80)]]
+
+
+class Circle(Frozen):
+    at: Place
+    radius_nm: float = Field(gt=0, le=500)
+
+    def holds(self, point: Point, margin_nm: float = 0) -> bool:
+        return distance_nm(self.at, point) <= self.radius_nm + margin_nm
+
+
+class Goal(Circle):
+    """The side wins as soon as `unit` gets here, and loses if it never does."""
+
+    unit: str
+    label: str
+
+
+class Placed(Frozen):
+    name: str = Field(pattern=r"^[^\W\d_][\w '’.-]{0,29}$")
+    unit_class: str = Field(alias="class")
+    crew: Crew = "average"
+    at: Place | None = None
+    base: str = ""
+    """With no `at`, it starts aboard."""
+    home: Place | None = None
+    course: float = Field(default=0, ge=0, le=360)
+    speed: float = Field(default=0, ge=0)
+    radar: bool = False
+    surfaced: bool = False
+
+
+class Force(Frozen):
+    units: list[Placed] = Field(min_length=1, max_length=60)
+    expect: Circle | None = None
+    """Where the briefing puts the enemy."""
+    goal: Goal | None = None
+
+
+class Setup(Frozen):
+    area: Circle
+    """The table. A vessel that sails off it is withdrawn."""
+    sea_state: Annotated[int, Field(ge=0, le=10)] | Literal["roll"] | None = None
+    blind: bool = False
+    """Night or fog, in which vessels without radar may collide."""
+    scatter_nm: float = Field(default=2, ge=0, le=50)
+    places: dict[str, Place] = {}
+    sides: dict[str, Force]
+
+
+def read_setup(scenario: Scenario, book: Book) -> Setup:
+    setup = Setup.model_validate(scenario.setup)
+    if scenario.step_s != TURN_S:
+        raise Refusal(f"step_s must be {TURN_S}, the book's five-minute turn.")
+    if len(scenario.sides) != 2 or sorted(setup.sides) != sorted(scenario.sides):
+        raise Refusal("This game has two sides, each listed under both [sides] and [setup.sides].")
+    for side, force in setup.sides.items():
+        try:
+            _check(force, setup, book)
+        except Refusal as error:
+            raise Refusal(f"setup.sides.{side}: {error}") from error
+    return setup
+
+
+def _check(force: Force, setup: Setup, book: Book) -> None:
+    forms = {placed.name: book.form(placed.unit_class) for placed in force.units}
+    if len({squash(name) for name in forms}) < len(force.units):
+        raise Refusal("Two units have the same name.")
+    if force.goal and force.goal.unit not in forms:
+        raise Refusal(f"The goal names no unit.{suggestion(force.goal.unit, forms)}")
+    for placed in force.units:
+        form, name = forms[placed.name], placed.name
+        if placed.base:
+            decks = [one for one, its in forms.items() if its.of.hangar]
+            if placed.base not in decks:
+                raise Refusal(f"{name}'s base must carry craft.{suggestion(placed.base, decks)}")
+            if not (form.flies or form.of.carried):
+                raise Refusal(f"{name} is too large to be carried.")
+            if sum(one.base == placed.base for one in force.units) > forms[placed.base].of.hangar:
+                raise Refusal(f"{placed.base} has room for {forms[placed.base].of.hangar}.")
+        elif placed.at is None:
+            raise Refusal(f"{name} needs `at` or `base`.")
+        if placed.speed > form.top_kt:
+            raise Refusal(f"{name} can make only {form.top_kt:g} kt.")
+        if placed.at and not form.flies:
+            check_berth(form, name, placed.at)
+            if not setup.area.holds(placed.at):
+                raise Refusal(f"{name} starts outside the area.")
+
+
+def check_berth(form: Form, name: str, point: Point) -> None:
+    if not (form.flies or form.ashore) and land.is_land(point):
+        raise Refusal(f"{name} would be on land.")
+
+
+def new_craft(book: Book, side: str, placed: Placed, point: Point) -> Craft:
+    form = book.form(placed.unit_class)
+    speed_kt, course_deg = book.rated_kt(placed.speed), round(placed.course) % 360
+    submerged = form.dives and not placed.surfaced
+    radar = placed.radar and not submerged
+    return Craft(
+        side=side,
+        name=placed.name,
+        form=form.name,
+        crew=placed.crew,
+        point=point,
+        state="active" if placed.at else "aboard",
+        base=placed.base,
+        home=placed.home or (point if form.flies and not placed.base else None),
+        markers=Markers(course_deg=course_deg, speed_kt=speed_kt, radar=radar, submerged=submerged),
+        orders=Orders(
+            course_deg=course_deg,
+            speed_kt=speed_kt or (form.top_kt if form.flies else 0),
+            halted=form.flies and not speed_kt,
+            radar=radar,
+            submerged=submerged,
+        ),
+        loads=[dict(mount.load) for mount in form.mounts],
+        fuel_nm=form.of.range_nm,
+    )
+
+
+def deploy(setup: Setup, book: Book, dice: Dice) -> World:
+    rolled = sum(dice.several(2, 6, "sea state")) - 2
+    given = setup.sea_state
+    world = World(
+        sea_state=rolled // 2 if given is None else rolled if given == "roll" else given,
+        wind_to_deg=dice.roll(12, "wind") % 12 * 30,
+        flags={side: Flag() for side in setup.sides},
+    )
+    for side, force in setup.sides.items():
+        # The whole force shifts together, so that it keeps its formation.
+        shift = dice.uniform(0, 360, "shift", side), dice.uniform(0, setup.scatter_nm, "by", side)
+        points = {}
+        for placed in force.units:
+            if placed.at:
+                moved, form = offset(placed.at, *shift), book.form(placed.unit_class)
+                fits = form.flies or (setup.area.holds(moved) and not land.is_land(moved))
+                points[placed.name] = moved if fits and not form.ashore else placed.at
+        crafts = [
+            new_craft(book, side, placed, points.get(placed.name) or points[placed.base])
+            for placed in force.units
+        ]
+        crafts[0].flagship = True
+        world.crafts += crafts
+    return world
