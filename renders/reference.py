@@ -11,12 +11,13 @@ from game.core.lookup.rolling import Term, Throw
 from game.core.lookup.search import Hit, contents, entry_at
 from game.core.lookup.shelf import Listed
 from game.core.lookup.tables import tables_of
-from game.core.reference import Parameter, Tables
+from game.core.reference import Calculator, Parameter, Tables
 from game.core.view import View
 from renders.markup import bold, counted, join_sections, literal, paragraphs, section
 from renders.reference_tables import PHONE_WIDTH, say_source, write_table
 
-CHOICES_SHOWN = 6
+CHOICES_SHOWN = 12
+CARDS_NAMED = 6
 
 
 def title_of(ruleset_id: str) -> str:
@@ -42,15 +43,18 @@ def write_rule(
     for label, hits in (("Other matches", others), ("See also", related)):
         if names := [rule_name(other, hit.ruleset) for other in hits]:
             notes.append(f"-# {label}: {literal('; '.join(names))}")
-    calculators = registry.ruleset(hit.ruleset).calculators
-    if names := [one.name for one in calculators if one.rule == entry.section]:
-        notes.append(f"-# Work it out with /odds {hit.ruleset} {literal(', '.join(names))}")
+    if names := [one.name for one in calculators_for(hit)]:
+        notes.append(f"-# Odds calculator: {literal(', '.join(names))}")
     blocks[-1] = "\n".join([blocks[-1], *notes])
     return blocks + [b for table in tables_of(entry, tables) for b in write_table(table, width)]
 
 
 def related_to(hit: Hit) -> list[Hit]:
     return cited(hit.ruleset, hit.entry.see)
+
+
+def calculators_for(hit: Hit) -> list[Calculator]:
+    return [c for c in registry.ruleset(hit.ruleset).calculators if c.rule == hit.entry.section]
 
 
 def cited(ruleset_id: str, sections: Sequence[str]) -> list[Hit]:
@@ -78,7 +82,7 @@ def write_card(listed: Listed, others: Sequence[Listed] = ()) -> list[str]:
     notes = [f"-# {say_source(card.source)}"]
     if not all_house and any(line.house for line in card.lines):
         notes.append("-# † A house value. The rest are from the book.")
-    if names := [card_name(other, listed.ruleset) for other in others[:CHOICES_SHOWN]]:
+    if names := [card_name(other, listed.ruleset) for other in others[:CARDS_NAMED]]:
         more = f"; {len(others) - len(names)} more" * (len(others) > len(names))
         notes.append(f"-# Other matches: {literal('; '.join(names))}{more}")
     return ["\n".join([bold(card_name(listed)), *lines, *notes])]

@@ -26,8 +26,9 @@ POST = "post"
 """Starts the action of a button whose answer a door shows to the whole channel."""
 LOOK = "look"
 OTHERS_SHOWN = 3
+_MOST_LINKS = 5
 _MAX_ACTION = 90
-_PAGE = MAX_TEXT - 150
+PAGE = MAX_TEXT - 150
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Desk:
         footer = f"-# With the tables of {self.game_name}, which are its own." if own else ""
         if not self.has_buttons:
             return Message("\n\n".join(blocks)).fitted(footer)
-        pages = texts.paged(blocks, _PAGE)
+        pages = texts.paged(blocks, PAGE)
         page = min(page, len(pages) - 1)
         offered = list(links)
         if self.can_post:
@@ -135,7 +136,7 @@ class Reference(UseCases):
     def rule_choices(self, caller: Caller, typed: str, ruleset: str | None = None) -> list[Choice]:
         with passing_on_refusals():
             hits = search.suggest_rules(typed, _only(ruleset), self.desk(caller).shelf.prefer)
-        return [Choice(texts.rule_name(h), f"{h.ruleset} {h.entry.section}") for h in hits[:25]]
+        return [Choice(texts.rule_name(h), h.key) for h in hits[:25]]
 
     def unit_choices(self, caller: Caller, typed: str, ruleset: str | None = None) -> list[Choice]:
         with passing_on_refusals():
@@ -234,8 +235,13 @@ def _at(desk: Desk, kind: str, ruleset_id: str, key: str, page: int) -> Message 
 def _rule(desk: Desk, hit: Hit, page: int = 0, others: Sequence[Hit] = ()) -> Message:
     blocks = texts.write_rule(hit, desk.shelf.tables(hit.ruleset), others)
     linked = [*others, *(one for one in texts.related_to(hit) if one not in others)]
-    links = desk.links(linked[:6], hit.ruleset) if page == 0 else []
-    return desk.answer(blocks, ("rule", hit.ruleset, hit.entry.section), page, links)
+    links = desk.links(linked[:_MOST_LINKS], hit.ruleset) + [
+        desk.button(f"Odds: {one.name}", "odds", hit.ruleset, one.name)
+        for one in texts.calculators_for(hit)[:OTHERS_SHOWN]
+    ]
+    return desk.answer(
+        blocks, ("rule", hit.ruleset, hit.entry.section), page, [] if page else links
+    )
 
 
 def _card(desk: Desk, listed: Listed, page: int = 0, others: Sequence[Listed] = ()) -> Message:

@@ -71,7 +71,9 @@ def why(table: Table, typed: int | str, turn: int | None = None) -> Message:
     if view.viewpoint != TRUTH:
         # The note never depends on whether anything is hidden: that would be a secret itself.
         if fog_has_lifted(table):
-            workings = _in_full(table, view, number) or workings
+            if hidden := _in_full(table, view, number):
+                shown = {name: part for name, part in hidden if part not in (None, "", [])}
+                workings = (workings or hidden).model_copy(update=shown)
         else:
             note = _SO_FAR
     sections = [step.rule for step in workings.steps] if workings else []

@@ -1,8 +1,8 @@
-"""One ruleset's entries in a SQLite full-text index."""
+"""Rule entries in a SQLite full-text index."""
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from threading import Lock
@@ -21,26 +21,28 @@ Scores = dict[int, float]
 _FIELDS = (("", 1.0), ("title : ", 0.6), ("keywords : ", 0.4))
 _COLUMN_WEIGHTS = "3.0, 2.0, 1.0, 0.6"
 _SYNONYM = 0.7
-_MISSPELT = 0.8
+_GUESS = 0.8
+_COMPLETENESS = 0.5
 _PAIR = 0.4
 _NAMED = 100.0
-_LEAST_SHARE = 0.34
+_LEAST_SHARE = 0.25
 
 
 @dataclass(frozen=True)
 class Scored:
-    entry: RuleEntry
+    place: int
     score: float
+    share: float
+    """How many of the question's subjects the entry holds, from 0 to 1."""
 
 
 class RuleIndex:
     def __init__(self, entries: Sequence[RuleEntry]) -> None:
-        self.entries = entries
         rows = [
             [" ".join(words_of(text)) for text in (e.title, " ".join(e.keywords), e.text, e.house)]
             for e in entries
         ]
-        self.vocabulary = sorted({word for row in rows for text in row for word in text.split()})
+        self._vocabulary = sorted({word for row in rows for text in row for word in text.split()})
         self._lock = Lock()
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.execute(
@@ -56,15 +58,14 @@ class RuleIndex:
                 self._names[squash(keyword)][place] = _NAMED / 10
             self._names[squash(entry.title)][place] = _NAMED
 
-    def search(self, words: Sequence[str], spelling: dict[str, str]) -> list[Scored]:
-        """Entries that hold enough of the question. `spelling` corrects its unknown words."""
-        meant = [spelling.get(word, word) for word in words]
-        subjects = [place for place, word in enumerate(meant) if word not in fillers()]
-        subjects = list({meant[place]: place for place in subjects}.values())
+    def search(self, words: Sequence[str], guesses: Mapping[str, str]) -> list[Scored]:
+        """The best first. `guesses` say what is meant by words that no entry holds."""
+        meant = [guesses.get(word, word) for word in words]
+        subjects = {word: place for place, word in enumerate(meant) if word not in fillers()}
         totals: Scores = defaultdict(float)
         held: dict[int, int] = defaultdict(int)
-        for place in subjects:
-            weight = _MISSPELT if words[place] in spelling else 1.0
+        for place in subjects.values():
+            weight = _GUESS if words[place] in guesses else 1.0
             for row, score in self._subject(meant, place).items():
                 totals[row] += weight * score
                 held[row] += 1
@@ -72,17 +73,26 @@ class RuleIndex:
             if not fillers().issuperset(pair):
                 for row, score in self._matching(f'"{" ".join(pair)}"').items():
                     totals[row] += _PAIR * score
-        scores = {
-            row: totals[row] * (count / len(subjects)) ** 0.5
-            for row, count in held.items()
-            if count / len(subjects) >= _LEAST_SHARE
-        }
-        for row, bonus in self._names.get("".join(meant), {}).items():
-            scores[row] = scores.get(row, 0) + bonus
-        return [Scored(self.entries[row], score) for row, score in sorted(scores.items())]
+        shares = {row: count / len(subjects) for row, count in held.items()}
+        named = self._names.get("".join(meant), {})
+        found = [
+            Scored(row, totals[row] * share**_COMPLETENESS + named.get(row, 0), share)
+            for row, share in sorted((shares | dict.fromkeys(named, 1.0)).items())
+            if share >= _LEAST_SHARE
+        ]
+        return sorted(found, key=lambda one: -one.score)
+
+    def nearest(self, word: str) -> str | None:
+        """A known word that this is a slip or two away from. The first letter is seldom wrong."""
+        if len(word) < 4 or not word.isalpha():
+            return None
+        known = [other for other in self._vocabulary if other[0] == word[0]]
+        slips = 1 if len(word) < 8 else 2
+        near = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=slips)
+        return near[0] if near else None
 
     def knows(self, word: str) -> bool:
-        return bool(self._matching(f'"{word}"'))
+        return bool(_alike(word) or self._matching(f'"{word}"'))
 
     def _subject(self, words: Sequence[str], place: int) -> Scores:
         """A word's worth to each entry: its own, or that of its best synonym."""
@@ -108,21 +118,6 @@ class RuleIndex:
         query = f"select rowid, -bm25(rule, {_COLUMN_WEIGHTS}) from rule where rule match ?"
         with self._lock:
             return dict(self._db.execute(query, (expression,)))
-
-
-def corrections(words: Iterable[str], indexes: Sequence[RuleIndex]) -> dict[str, str]:
-    """The nearest known word to each that no entry holds."""
-    found = {}
-    for word in words:
-        if len(word) < 4 or not word.isalpha() or word in fillers() or _alike(word):
-            continue
-        if any(index.knows(word) for index in indexes):
-            continue
-        known = [other for index in indexes for other in index.vocabulary if other[0] == word[0]]
-        slips = 1 if len(word) < 8 else 2
-        if near := process.extractOne(word, known, scorer=OSA.distance, score_cutoff=slips):
-            found[word] = near[0]
-    return found
 
 
 def _phrases_at(words: Sequence[str], place: int) -> list[str]:

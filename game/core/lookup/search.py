@@ -2,17 +2,17 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from game.core import registry
-from game.core.lookup.index import RuleIndex, corrections
-from game.core.lookup.words import words_of
+from game.core.lookup.index import RuleIndex
+from game.core.lookup.words import fillers, words_of
 from game.core.reference import RuleEntry
 from game.core.text import squash
 
 MAX_WORDS = 24
-_PREFERRED = 2.0
-"""Another ruleset's entry must fit this many times better to come before the preferred one's."""
+_GOOD_ENOUGH = 0.55
+"""The preferred ruleset comes first if it holds this share of what the best entry of any holds."""
 _SECTION = re.compile(r"(?:(?:rule|section|sec\.?|case|§)\s*)?(\S+?)[.?]?", re.IGNORECASE)
 
 
@@ -20,6 +20,15 @@ _SECTION = re.compile(r"(?:(?:rule|section|sec\.?|case|§)\s*)?(\S+?)[.?]?", re.
 class Hit:
     ruleset: str
     entry: RuleEntry
+
+    @property
+    def key(self) -> str:
+        """A query that finds this entry first."""
+        return f"{self.ruleset} {self.entry.section}"
+
+    @cached_property
+    def name_words(self) -> list[str]:
+        return words_of(" ".join([self.entry.title, *self.entry.keywords]))
 
 
 def find_rules(query: str, only: str | None = None, prefer: str | None = None) -> list[Hit]:
@@ -32,31 +41,23 @@ def find_rules(query: str, only: str | None = None, prefer: str | None = None) -
         return sorted(hits, key=lambda hit: hit.ruleset != prefer)
     if _is_number(rest):
         return []
-    indexes = [_index(one) for one in ids]
-    words = words_of(rest)[:MAX_WORDS]
-    spelling = corrections(words, indexes)
-    ranked = [
-        (found.score * (_PREFERRED if one == (named or prefer) else 1), Hit(one, found.entry))
-        for one, index in zip(ids, indexes, strict=True)
-        for found in index.search(words, spelling)
-    ]
-    return [hit for _, hit in sorted(ranked, key=lambda pair: -pair[0])]
+    return _by_words(words_of(rest)[:MAX_WORDS], tuple(ids), named or prefer)
 
 
 def suggest_rules(typed: str, only: str | None = None, prefer: str | None = None) -> list[Hit]:
     """For a query that is still being typed, whose last word may be cut short."""
     ids = [only] if only else sorted(registry.rulesets(), key=lambda one: one != prefer)
     begun = words_of(typed)
+    start, by_name = typed.strip().casefold(), not _is_number(typed)
     hits = [
-        Hit(one, entry)
-        for one in ids
-        for entry in contents(one)
-        if entry.section.casefold().startswith(typed.strip().casefold())
-        or (not _is_number(typed) and _starts(begun, [entry.title, *entry.keywords]))
+        hit
+        for hit in _entries(tuple(ids))
+        if hit.entry.section.casefold().startswith(start) or (by_name and _starts(begun, hit))
     ]
     found = find_rules(typed, only, prefer)
-    fitting = [hit for hit in found if hit in hits]
-    return list({(h.ruleset, h.entry.section): h for h in (*fitting, *hits, *found)}.values())
+    begins = {hit.key for hit in hits}
+    fitting = [hit for hit in found if hit.key in begins]
+    return list({hit.key: hit for hit in (*fitting, *hits, *found)}.values())
 
 
 def entry_at(ruleset_id: str, section: str) -> RuleEntry | None:
@@ -94,9 +95,51 @@ def split_ruleset(query: str) -> tuple[str | None, str]:
     return None, query
 
 
+def _by_words(words: list[str], ids: tuple[str, ...], prefer: str | None) -> list[Hit]:
+    index = _index(ids)
+    subjects = [word for word in dict.fromkeys(words) if word not in fillers()]
+    strange = [word for word in subjects if not index.knows(word)]
+    guesses = {w: guess for w in strange if (guess := _kind_of(w, ids) or index.nearest(w))}
+    if len(strange) - len(guesses) >= max(2, len(subjects) / 2):
+        return []
+    found = index.search(words, guesses)
+    hits = [_entries(ids)[one.place] for one in found]
+    if not found or prefer not in ids or len(ids) == 1:
+        return hits
+    # Its own index knows which words are rare in this ruleset.
+    own = _index((prefer,)).search(words, guesses)
+    own_hits = [_entries((prefer,))[one.place] for one in own]
+    others = [hit for hit in hits if hit.ruleset != prefer]
+    if max((one.share for one in own), default=0) >= _GOOD_ENOUGH * found[0].share:
+        return own_hits + others
+    return others[:1] + own_hits + others[1:]
+
+
 @cache
-def _index(ruleset_id: str) -> RuleIndex:
-    return RuleIndex(contents(ruleset_id))
+def _entries(ids: tuple[str, ...]) -> list[Hit]:
+    return [Hit(one, entry) for one in ids for entry in contents(one)]
+
+
+@cache
+def _index(ids: tuple[str, ...]) -> RuleIndex:
+    return RuleIndex([hit.entry for hit in _entries(ids)])
+
+
+def _kind_of(word: str, ids: tuple[str, ...]) -> str | None:
+    """A question about an Exocet is one about a missile."""
+    forms = (word, word.removesuffix("s"))
+    return next((_kinds(one)[form] for one in ids for form in forms if form in _kinds(one)), None)
+
+
+@cache
+def _kinds(ruleset_id: str) -> dict[str, str]:
+    cards = registry.ruleset(ruleset_id).cards(registry.tables(ruleset_id))
+    return {
+        word: words_of(card.kind)[-1]
+        for card in cards
+        for word in words_of(card.name)
+        if word.isalpha() and len(word) > 2
+    }
 
 
 def _is_number(query: str) -> bool:
@@ -110,7 +153,7 @@ def _by_section(query: str, ids: list[str]) -> list[Hit]:
     if not typed:
         return []
     wanted = typed[1].casefold()
-    every = [(e.section.casefold(), Hit(one, e)) for one in ids for e in _index(one).entries]
+    every = [(hit.entry.section.casefold(), hit) for hit in _entries(tuple(ids))]
     exact = [hit for section, hit in every if section == wanted]
     if not _is_number(query):
         return exact
@@ -126,6 +169,6 @@ def _is_within(section: str, outer: str) -> bool:
     return section.startswith(outer) and (outer.count(".") == 1 or not rest[:1].isdecimal())
 
 
-def _starts(begun: list[str], names: list[str]) -> bool:
-    words = words_of(" ".join(names))
+def _starts(begun: list[str], hit: Hit) -> bool:
+    words = hit.name_words
     return bool(begun) and all(any(word.startswith(start) for word in words) for start in begun)
