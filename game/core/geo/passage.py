@@ -138,6 +138,9 @@ class Waters:
     def _survey(self, cell: Cell) -> _Water | None:
         outline = shapely.Polygon([self._unwrapped(point) for point in self.space.corners(cell)])
         centre, box = self._unwrapped(self.space.point(cell)), outline.bounds
+        middle = self.space.point(cell)
+        if land.keeps_off_land(middle, middle, 0.75 * self.space.unit_nm):  # The quick case.
+            return _Water(1.0, centre, box)
         shore = land.land_in_box(*box)
         if not shore.intersects(outline):
             return _Water(1.0, centre, box)

@@ -1,0 +1,24 @@
+"""The naval model of The Operational Art of War IV: fleets and air groups on a hex map."""
+
+from pathlib import Path
+
+from game.core.ruleset import Ruleset
+from game.rulesets.toaw.book import FLAG_WORDS
+from game.rulesets.toaw.calculators import CALCULATORS
+from game.rulesets.toaw.cards import cards
+from game.rulesets.toaw.engine import ToawEngine
+from game.rulesets.toaw.staff import ToawStaff
+from game.rulesets.toaw.verbs import VERBS
+
+RULESET = Ruleset(
+    id="toaw",
+    title="TOAW IV naval model",
+    version=1,
+    folder=Path(__file__).parent,
+    engine=ToawEngine,
+    staff=ToawStaff,
+    verbs=VERBS,
+    contact_words=lambda tables: [*FLAG_WORDS.values(), "transport", "battery"],
+    calculators=CALCULATORS,
+    cards=cards,
+)

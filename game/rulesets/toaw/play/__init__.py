@@ -1,0 +1,1 @@
+"""One combat round, and what happens between turns."""
