@@ -91,8 +91,11 @@ def compose(
 
 
 def _masthead(envelope: Envelope) -> str:
+    """It is also what a phone's notification shows."""
     report = f": report of turn {envelope.report_of}" if envelope.report_of is not None else ""
-    return f"{MASTHEAD} {envelope.number}{report}"
+    local = envelope.due.astimezone(envelope.zone) if envelope.due else None
+    due = f". Orders due {local:%a %d %b %H:%M %Z}" if local else ""
+    return f"{MASTHEAD} {envelope.number}{report}{due}"
 
 
 def _small_print(envelope: Envelope) -> str:
@@ -135,6 +138,8 @@ def _blocks(text: str) -> Iterator[str]:
             elif item := re.match(r"( *)- ", line):
                 line = f"•\xa0{line[item.end() :]}"
                 style += f";padding-left:{12 + 6 * len(item[1])}px;text-indent:-10px"
+            elif line.startswith("  "):
+                style += ";padding-left:12px"
             yield f'<div style="{style}">{_INLINE.renderInline(line)}</div>'
             gap = 0
 

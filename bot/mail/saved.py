@@ -15,6 +15,8 @@ def orders_in(file: File) -> tuple[File, list[str]]:
     data = file.data.removeprefix(b"\xef\xbb\xbf").lstrip()
     if b"\x00" in data[:8]:  # an editor saved it again as UTF-16
         data = decode_text(file.data, file.name).lstrip().encode()
+    if b"\n" not in data:  # quoted-printable would lose the rest of a line that ends in CR alone
+        data = data.replace(b"\r", b"\n")
     if not looks_like_mail(data):
         if file.name.lower().endswith(".eml"):
             raise Refusal(f"{literal(file.name)} has no mail headers. Save the whole message.")

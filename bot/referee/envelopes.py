@@ -13,6 +13,7 @@ from bot.referee.office import UseCases
 from bot.referee.people import MAIL, Person
 from bot.referee.posts import with_names
 from bot.referee.table import Table
+from bot.referee.timekeeping import clock_runs
 from storage import queries
 from storage.mail import Invitation, MailKey, MailOut
 from storage.packing import unpack
@@ -50,6 +51,7 @@ class Envelopes(UseCases):
             before = mail_numbered(session, player.id, out.number - 1)
             current = MailKey.player_id == player.id, ~col(MailKey.revoked)
             is_report = post.kind == "report"
+            plays = table.game.phase == "running" and table.seat_of(player.id) in table.players
             notices = _notices(table, before.notices_to if before else 0, out.notices_to)
             return Envelope(
                 address_of(player),
@@ -60,7 +62,8 @@ class Envelopes(UseCases):
                 _turn_number(session, out) if is_report else None,
                 _turn_number(session, _report_before(session, out)) if is_report else None,
                 (*notices, *[_LAST_ANSWER] * (answers == ANSWERS_A_DAY - 1)),
-                table.game.phase == "running" and table.seat_of(player.id) in table.players,
+                plays,
+                table.game.deadline if is_report and plays and clock_runs(table) else None,
             )
 
 

@@ -24,6 +24,7 @@ from bot.referee.table import Table
 from bot.referee.terms import NewGame
 from game.core.scenario import Scenario
 from storage import queries
+from storage.campaigns import campaign_with
 from storage.mail import Invitation, MailKey
 from storage.tables import Player, Seat
 
@@ -208,6 +209,8 @@ def _offered(table: Table, side: str | None, old: Seat | None) -> str | None:
 def _invite(table: Table, typed: str, side: str | None, replacing: str | None) -> Message:
     session, address = table.session, checked_address(typed)
     table.must_be_live()
+    if campaign_with(session, table.game.id):
+        raise Refusal("A seat by mail lasts for one game, so it cannot be in a campaign.")
     old = _seat_named(table, replacing) if replacing else None
     key = _offered(table, side, old)
     if address == checked_address(table.settings.mail_address or ""):
@@ -233,7 +236,7 @@ def _invite(table: Table, typed: str, side: str | None, replacing: str | None) -
     role = f"play {part}" if key else "umpire"
     role += f" in place of {who(old)}" if old else ""
     text = (
-        f"{who(table.caller_id)} invites you to **{role}** in {table.name}: "
+        f"You are invited by {who(table.caller_id)} to **{role}** in {table.name}: "
         f"{literal(table.game.title)}, a naval wargame played by mail. Each side sees only what "
         "its own units detect. Every turn I send you a report with a plot, and you reply with "
         f"orders.\n\n{describe_terms(table)}\n\nReply `accept` to take the seat. If this is not "

@@ -70,6 +70,7 @@ class Envelope:
     notices: tuple[str, ...] = ()
     """What a player on Discord would have seen in the game's channel."""
     takes_orders: bool = False
+    due: datetime | None = None
 
     @property
     def thread(self) -> str:

@@ -26,7 +26,7 @@ Reply with one order on each line, and `ready` on the last if the turn need not 
 Each of these is a mail by itself:
 - `status`, `orders`, `plot`, `briefing`, `log`, `roster`, `measure T1 to T2`
 - `resend` for the latest report, or `resend 4` for that of turn 4
-- `rule sonar`, `help course`, `ask: a question for the umpire`
+- `rule sonar`, `unit CLASS`, `odds`, `why 3`, `help course`, `ask: a question for the umpire`
 - `extend 12h`, `away 5d`, `back`, `remind 12h, 1h`, `timezone Europe/London`
 - `draw`, `resign`, `leave`, `rollback`, `new key`, `forget me`
 - Commander: `assign NAME: UNITS`, `invite ADDRESS to SIDE`, `invite ADDRESS for NAME`
@@ -71,7 +71,10 @@ _COMMANDS: dict[str, Command] = {
     r"time ?zone:? (.+)": _time_zone,
     r"new key": _new_key,
     r"forget[ -]me": _forget,
-    r"rules?:? (.+)": lambda r, c, words: r.reference.rule(c, words),
+    r"unit ([^:]+)": lambda r, c, name: r.reference.unit(c, name),
+    r"odds(?: ([\w/-]+)(?: (.*=.*))?)?": lambda r, c, name, values: r.reference.odds(
+        c, name, values or ""
+    ),
     r"measure (?:from )?(.+?) to (.+)": lambda r, c, a, b: r.intel.measure(c, a, b),
     r"log": lambda r, c: r.spectators.log(c),
     r"ask(?: (?:the )?umpire)?: ?(.+)": lambda r, c, text: r.signals.ask_umpire(c, text),
@@ -115,6 +118,8 @@ _FOR_THIS_TURN = re.compile(r"draw|rollback|umpire (release|force|edit|rollback)
 def command_in(text: str) -> Callable[["Referee", Caller], Message] | None:
     """The slash and group of its Discord form may be written too: `/game leave`."""
     line = _bare(text)
+    if "\n" in line:
+        return None
     for pattern, command in _COMMANDS.items():
         if found := re.fullmatch(f"(?:{pattern})", line, re.IGNORECASE):
             return lambda referee, caller: command(referee, caller, *found.groups())

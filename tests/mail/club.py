@@ -1,14 +1,18 @@
-"""People with mail programs, and the referee's test club with a real mail door added."""
+"""People with mail programs, and the referee's test club with mail added."""
 
 import html
 import re
-from email import message_from_bytes, policy
+from collections import defaultdict
+from email import message_from_bytes
 from email.message import EmailMessage
 from email.utils import make_msgid
 from urllib.parse import parse_qs, urlsplit
 
+from bot.mail.courier import MailCourier
 from bot.mail.door import MailDoor
+from bot.mail.incoming import read_mail
 from bot.referee import Caller, NewGame, Service
+from bot.referee.people import MAIL
 from tests.mail.servers import PASSWORD
 from tests.referee.club import CHANNEL, DOOR, SCENARIO, SEED, Club
 
@@ -28,17 +32,23 @@ def mail_settings(smtp):
 class Received:
     def __init__(self, raw):
         self.raw = raw
-        self.mail = message_from_bytes(raw, policy=policy.default)
-        self.text = self.mail.get_body(["plain"]).get_content().replace("\r\n", "\n")
-        self.html = self.mail.get_body(["html"]).get_content()
-        self.key = re.search(r"fp-([a-z2-7]{16})", self.mail["Subject"])[1]
+        self.mail = message_from_bytes(raw)
+        self.text, self.html = (
+            self.parts(kind)[0].get_payload(decode=True).decode().replace("\r\n", "\n")
+            for kind in ("text/plain", "text/html")
+        )
+        self.subject = " ".join(self.mail["Subject"].split())
+        self.key = re.search(r"fp-([a-z2-7]{16})", self.subject)[1]
         self.number = int(re.match(r"Flagplot mail (\d+)", self.text)[1])
         report = re.match(r".*report of turn (\d+)", self.text)
         self.turn = int(report[1]) if report else None
 
+    def parts(self, kind):
+        return [part for part in self.mail.walk() if part.get_content_type() == kind]
+
     @property
-    def pictures(self):
-        return [part for part in self.mail.walk() if part.get_content_maintype() == "image"]
+    def plot(self):
+        return self.parts("image/png")[0].get_payload(decode=True)
 
     def __contains__(self, words):
         return words in self.text
@@ -88,7 +98,7 @@ class Correspondent:
             "In_Reply_To": to.mail["Message-ID"],
             "References": f"{to.mail['References']} {to.mail['Message-ID']}",
         }
-        subject = headers.pop("Subject", f"Re: {to.mail['Subject']}")
+        subject = headers.pop("Subject", f"Re: {to.subject}")
         return self.fresh(f"{text}\n\n{intro}\n{quote}\n", subject, **thread | headers)
 
     def send(self, mail):
@@ -107,13 +117,76 @@ class Correspondent:
         return self.send(self.fresh(fields["body"][0], fields["subject"][0]))
 
 
+class Pigeonholes:
+    """In place of the account and its SMTP server, for tests that are not about servers."""
+
+    address = "referee@club.test"
+
+    def __init__(self):
+        self.inboxes = defaultdict(list)
+
+    def open_smtp(self):
+        return self
+
+    def sendmail(self, _sender, recipients, raw):
+        self.inboxes[recipients[0]].append(raw)
+
+    def close(self):
+        pass
+
+    quit = close
+
+
 class MailClub(Club):
-    def __init__(self, url, smtp):
-        self.smtp, self.mail_door = smtp, None
-        super().__init__(url, **mail_settings(smtp))
+    """Mails are written and read in full, but handed over directly."""
+
+    def __init__(self, url, smtp=None, **settings):
+        self.smtp = smtp or Pigeonholes()
+        super().__init__(url, **{"mail_address": Pigeonholes.address} | settings)
 
     def start(self):
         super().start()
+        self.service = Service(self.referee, [self, MailCourier(self.smtp, self.referee)])
+        self.service.door_open(DOOR)
+        self.service.door_open(MAIL)
+
+    def poll(self):
+        self.settle()
+
+    def drop(self, raw):
+        self.referee.postbag.receive(read_mail(raw))
+
+    def correspondent(self, name):
+        def post(raw):
+            self.drop(raw)
+            self.poll()
+
+        return Correspondent(name, self.smtp, self.settings.mail_address, lambda: self.now, post)
+
+    def lobby(self, **terms):
+        """Ann has Red through the test door, the computer has Green, and Blue is free."""
+        ann = self.member("Ann")
+        wanted = NewGame(SCENARIO, side="red", **terms)
+        self.referee.lobby.open(Caller(ann.person, CHANNEL), wanted, SEED)
+        self.referee.lobby.seat_computer(Caller(ann.person, CHANNEL), "green")
+        return ann
+
+    def mixed_game(self, **terms):
+        ann, bob = self.lobby(**terms), self.correspondent("Bob")
+        ann.do("invitations.invite", bob.address, game=self.row().name)
+        bob.reply("accept")
+        return ann, bob
+
+
+class WiredClub(MailClub):
+    """With the real door, between real servers."""
+
+    def __init__(self, url, smtp):
+        self.mail_door = None
+        super().__init__(url, smtp, **mail_settings(smtp))
+
+    def start(self):
+        Club.start(self)
         if self.mail_door:
             self.mail_door.mailbox.close()
         self.mail_door = MailDoor(self.settings, self.referee)
@@ -133,24 +206,3 @@ class MailClub(Club):
     def drop(self, raw, folder=""):
         """Put a mail in the referee's mailbox, unread."""
         self.smtp.dovecot.deliver(self.settings.mail_address, raw, folder)
-
-    def correspondent(self, name):
-        def post(raw):
-            self.drop(raw)
-            self.poll()
-
-        return Correspondent(name, self.smtp, self.settings.mail_address, lambda: self.now, post)
-
-    def lobby(self, **terms):
-        """Ann has Red through the test door, the computer has Green, and Blue is free."""
-        ann = self.member("Ann")
-        wanted = NewGame(SCENARIO, side="red", **terms)
-        self.referee.lobby.open(Caller(ann.person, CHANNEL), wanted, SEED)
-        ann.do("lobby.seat_computer", "green", game=self.row().name)
-        return ann
-
-    def mixed_game(self, **terms):
-        ann, bob = self.lobby(**terms), self.correspondent("Bob")
-        ann.do("invitations.invite", bob.address, game=self.row().name)
-        bob.reply("accept")
-        return ann, bob

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.mail.club import MailClub
+from tests.mail.club import MailClub, WiredClub
 from tests.mail.servers import Dovecot, Smtp
 from tests.referee.conftest import databases, no_hidden_faults, open_club  # noqa: F401
 
@@ -21,6 +21,12 @@ def smtp(dovecot):
 
 
 @pytest.fixture
-def club(smtp, open_club, monkeypatch):  # noqa: F811
+def club(open_club, monkeypatch):  # noqa: F811
     monkeypatch.setattr("tests.referee.conftest.Club", MailClub)
+    return open_club()
+
+
+@pytest.fixture
+def wired_club(smtp, open_club, monkeypatch):  # noqa: F811
+    monkeypatch.setattr("tests.referee.conftest.Club", WiredClub)
     return open_club(smtp=smtp)

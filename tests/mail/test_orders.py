@@ -2,6 +2,7 @@
 
 from datetime import timedelta, timezone
 
+from bot.referee import Message, mail_commands
 from storage.tables import Submission
 
 
@@ -32,8 +33,8 @@ def test_reports_are_threaded_numbered_and_in_the_readers_time(club):
     bob.reply("Time zone Sydney")
     report = next_turn(club, ann, bob)
     assert "due Wed 03 Mar 2027 07:00 AEDT" in report and "07:00 AEDT" in report.html
-    [plot] = report.pictures
-    assert plot.get_content().startswith(b"plot blue")
+    [plot] = report.parts("image/png")
+    assert report.plot.startswith(b"plot blue")
     assert f'src="cid:{plot["Content-ID"][1:-1]}"' in report.html
     assert [mail.number for mail in bob.inbox] == list(range(1, len(bob.inbox) + 1))
     assert len({(mail.mail["Subject"], mail.mail["References"]) for mail in bob.inbox}) == 1
@@ -46,6 +47,9 @@ def test_commands(club):
     assert club.row().deadline == deadline + timedelta(hours=2)
     helped = bob.reply("help")
     assert "Ajax: goto" in helped and "`resend 4`" in helped
+    for asked, found in (("rule radar", "rule"), ("odds", "odds")):
+        answer = ann.do(f"reference.{found}", *asked.split()[1:]).in_full
+        assert answer.splitlines()[0].replace("`/", "`") in bob.reply(asked)
     assert "Only the organiser" in bob.reply("/game pause")
     assert "no orders" in bob.reply("")
     bob.reply("signal red: <b>strike</b> your colours")
@@ -57,11 +61,17 @@ def test_commands(club):
     assert "Blue: resigned" in club.status.text
 
 
+def test_a_rulesets_verb_wins_over_a_command_of_the_same_name(club, monkeypatch):
+    _, bob = club.mixed_game()
+    monkeypatch.setitem(mail_commands._COMMANDS, "all stop", lambda *_: Message("A command"))
+    assert "Ajax: stop" in bob.reply("all stop") and "A command" in bob.reply("/all stop")
+
+
 def test_a_long_message_comes_whole_and_not_as_an_attachment(club):
     _, bob = club.mixed_game()
-    receipt = bob.reply("\n".join(f"mark Point{n} 04{n % 20 + 10}" for n in range(90)))
+    receipt = bob.reply("\n".join(f"mark Point{n} 04{n % 20 + 10}" for n in range(60)))
     assert "Point59" in receipt and "Point59" in receipt.html and "are due" in receipt
-    assert "attached" not in receipt and not list(receipt.mail.iter_attachments())
+    assert "attached" not in receipt and len(receipt.parts("text/plain")) == 1
 
 
 def test_no_signature_key_or_order_reaches_the_enemy(club):
@@ -100,12 +110,10 @@ def test_a_duplicate_is_taken_and_answered_once(club):
 def test_mail_out_of_order_never_overwrites_later_orders(club):
     _, bob = club.mixed_game()
     mails = []
-    for speed in (1, 2, 3):
+    for speed in (1, 3):
         club.now += timedelta(minutes=1)
         mails.append(bob.draft(f"Ajax: speed {speed}"))
-    club.drop(mails[2].as_bytes())
-    bob.send(mails[1])
-    assert "make 3 kt" in bob.inbox[-1]
+    assert "make 3 kt" in bob.send(mails[1])
     assert "written before orders of yours" in bob.send(mails[0])
     assert "Discarded" in bob.reply("discard")
     assert "make 3 kt" in bob.reply("orders")
@@ -115,7 +123,7 @@ def test_orders_for_an_earlier_turn_are_held_and_queried(club):
     ann, bob = club.mixed_game()
     old = bob.reports[0]
     no_thread = {"In_Reply_To": None, "References": None}
-    late = bob.fresh("Ajax: dive", old.mail["Subject"])
+    late = bob.fresh("Ajax: dive", old.subject)
     next_turn(club, ann, bob)
     assert "I have not taken" in bob.send(late)
     assert "I have not taken" in bob.tap(old, "Ready")

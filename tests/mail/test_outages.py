@@ -12,6 +12,11 @@ from tests.mail.club import Received, mail_settings
 from tests.mail.servers import PASSWORD, Smtp, free_port
 
 
+@pytest.fixture
+def club(wired_club):
+    return wired_club
+
+
 def test_a_rejected_report_is_retried_and_a_lost_one_shows_and_is_resent(club, caplog):
     ann, bob = club.mixed_game()
     club.smtp.replies = {b"report of turn 1": "554 Not today", b"report of turn 2": "250 OK"}
@@ -30,7 +35,7 @@ def test_a_rejected_report_is_retried_and_a_lost_one_shows_and_is_resent(club, c
     turns = club.rows(Turn)
     again = bob.reply("resend 2")
     assert lost.text.split("\n\n", 1)[1].split("Orders for turn")[0] in again
-    assert again.pictures[0].get_content() == lost.pictures[0].get_content()
+    assert again.plot == lost.plot
     assert club.rows(Turn) == turns
     assert "refused a mail (554)" in caplog.text
     assert "Ajax" not in caplog.text and lost.key not in caplog.text
@@ -82,6 +87,14 @@ def test_a_renumbered_mailbox_repeats_nothing(club):
     club.referee.postbag.mark_read(f"{account} 127.0.0.1 INBOX", 1, 999)
     bob.reply("Ajax: stop")
     assert (club.row().deadline, len(bob.inbox)) == (deadline, before + 1)
+
+
+def test_mail_that_waited_together_is_taken_in_the_order_written(club):
+    _, bob = club.mixed_game()
+    first = bob.draft("Ajax: speed 1")
+    club.now += timedelta(minutes=1)
+    club.drop(bob.draft("Ajax: speed 2").as_bytes())
+    assert "make 1 kt" in bob.send(first) and "make 2 kt" in bob.inbox[-1]
 
 
 def test_an_oversized_mail_is_answered_without_being_fetched(club, monkeypatch):

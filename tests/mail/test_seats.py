@@ -11,7 +11,7 @@ def test_a_seat_counts_once_the_invitation_is_answered(club):
     ann, bob = club.lobby(), club.correspondent("Bob")
     ann.do("invitations.invite", f"Bob <{bob.address.upper()}>")
     [invitation] = bob.inbox
-    assert "Ann invites you to play Blue" in invitation and "bluebell" not in invitation
+    assert "invited by Ann to play Blue" in invitation and "bluebell" not in invitation
     assert "Reply `accept`" in bob.reply("I am away until Monday")
     assert club.row().phase == "lobby"
     assert "not answered" in ann.do("invitations.listed").text

@@ -24,7 +24,7 @@ def correspondent(name, smtp, address, now):
         with smtplib.SMTP("127.0.0.1", smtp.port, "home.test") as client:
             client.starttls(context=tls)
             client.login(name, PASSWORD)
-            client.sendmail(f"{name}@home.test", [address], raw)
+            client.sendmail(f"{name}@home.test", [address], raw.replace(b"\n", b"\r\n"))
 
     return Correspondent(name, smtp, address, now, post)
 
@@ -88,7 +88,7 @@ async def test_discord_plays_mail_to_the_end_through_an_outage(smtp, monkeypatch
         assert len(bob.reports) > 3 and "Seed: " in bob.inbox[-1]
         assert [report.turn for report in bob.reports] == list(range(len(ann.reports)))
         assert [mail.number for mail in bob.inbox] == list(range(1, len(bob.inbox) + 1))
-        assert all(r.pictures[0].get_content().startswith(b"plot red") for r in bob.reports)
+        assert all(r.plot.startswith(b"plot red") for r in bob.reports)
         assert not any("bluebell" in mail or "✗" in mail for mail in bob.inbox)
         for secret in (bob.inbox[0].key, bob.address, "redwing"):
             assert secret not in ann.heard + club.lounge.text + caplog.text
@@ -128,6 +128,6 @@ async def test_serve_hosts_a_game_by_mail_alone(smtp, tmp_path):
         await both(lambda player: any("Seed: " in mail for mail in player.inbox))
         host.process.terminate()
         assert await host.process.wait() == 0
-    assert ann.reports[0].pictures[0].get_content().startswith(b"\x89PNG")
+    assert ann.reports[0].plot.startswith(b"\x89PNG")
     assert "Halyburton" in ann.reports[0] and "Halyburton" not in bob.reports[0]
     assert "Traceback" not in host.log and PASSWORD not in host.log
