@@ -9,7 +9,7 @@ _CHOICE = "nearest|largest|biggest=largest"
 SAILING = (
     Verb(
         "goto",
-        (Form("goto|go_to|sail_to|move_to {route:points}", "go to {route}"),),
+        (Form("goto|sail_to|move_to {route:points}", "go to {route}"),),
         "Sail round the land to a place, a hex or a position, by way of any listed before it.",
         "goto {point}",
         kind="task",
