@@ -55,7 +55,7 @@ class Game(Row, table=True):
     scenario: str
     title: str
     phase: str = "lobby"
-    """lobby, running or over."""
+    """lobby, running or over; and in a campaign, planning before it runs."""
     setup: bytes
     """The seed, pace and options, with the digests of the scenario and tables."""
     commitment: str

@@ -46,7 +46,7 @@ class Deadlines(UseCases):
             own, length = table.own_seat, schedule.interval or LONGEST
             others = [side for side in table.manned if own and own.side not in (None, side.key)]
             hurried = length < min(SHORTEST_WINDOW, table.schedule.interval or LONGEST)
-            if hurried and others and table.game.phase == "running":
+            if hurried and others and table.is_under_way:
                 # An organiser who plays could otherwise run off the game while the enemy sleeps.
                 what = f"for only {schedule.describe()}"
                 return propose(table, "schedule", what, others, public=True, deadline=str(schedule))
@@ -62,7 +62,7 @@ class Deadlines(UseCases):
         """Organiser or umpire: stop the clock."""
         with self.office.writing(caller) as table:
             table.as_organiser()
-            table.must_be_running()
+            table.must_be_under_way()
             if table.game.paused:
                 raise Refusal(f"{table.name} is paused already. `/game resume` restarts it.")
             pause(table, f"paused by {who(table.caller_id)}")
@@ -72,7 +72,7 @@ class Deadlines(UseCases):
         """Organiser or umpire: restart the clock."""
         with self.office.writing(caller) as table:
             table.as_organiser()
-            table.must_be_running()
+            table.must_be_under_way()
             game = table.game
             if not game.paused:
                 raise Refusal(f"{table.name} is not paused.")
@@ -154,7 +154,7 @@ def _reschedule(table: Table, deadline: str) -> None:
     game = table.game
     game.schedule = deadline
     text = f"The schedule has changed: {table.schedule.describe()}."
-    if game.phase == "running" and not game.held:
+    if table.is_under_way and not game.held:
         keep_time_or_give_more(table)
         text += f" {deadline_line(table)}"
     announce(table, text, to_players=True)
@@ -163,7 +163,7 @@ def _reschedule(table: Table, deadline: str) -> None:
 def extend(table: Table, by: str) -> Message:
     game = table.game
     side = table.side(table.as_commander().side)
-    table.must_take_orders()
+    table.must_await_players()
     length = read_duration(by)
     if length > LONGEST_EXTENSION:
         raise Refusal(f"An extension is at most {LONGEST_EXTENSION.days} days. Try `/away`.")

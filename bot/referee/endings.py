@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from bot.referee.campaigns.sequel import carry_on, close_battle
 from bot.referee.consent import let_lapse
 from bot.referee.errors import log_fault
+from bot.referee.fog import fog_has_lifted
 from bot.referee.messages import literal
 from bot.referee.posts import Draft, log, to_place, to_seat
 from bot.referee.record import result_of
@@ -32,23 +34,25 @@ def declare(table: Table, summary: str, winners: Sequence[str] = (), grade: str 
         else:
             record.keep(inputs, result, table.now).released_at = table.now
             game.turn += 1
-    end_game(table, outcome)
+    end_game(table, outcome, declared=True)
 
 
-def end_game(table: Table, outcome: Outcome) -> None:
-    """Stop the clock for good, and lift the fog: everyone gets the true plot and the seed."""
+def end_game(table: Table, outcome: Outcome, *, declared: bool = False) -> None:
+    """Stop the clock for good and, unless a campaign goes on, show the true plot and the seed."""
     game = table.game
+    outcome = close_battle(table, outcome, declared=declared)
     game.phase, game.result = "over", literal(outcome.summary)
     game.deadline = game.paused = game.waiting = None
     game.forced = False
     game.version += 1
     let_lapse(table)
-    for seat in table.every_seat:
+    lifted = fog_has_lifted(table)
+    for seat in table.every_seat if lifted else ():
         seat.fingerprint = None
 
     lines = [f"{table.name} is over. {game.result}"]
     kind, turn = "text", None
-    if game.turn > 0:
+    if game.turn > 0 and lifted:
         kind, turn = "chart", table.record.latest
         lines += [
             f"- {literal(side.name)}: {literal(outcome.grades[side.key])}"
@@ -61,3 +65,4 @@ def end_game(table: Table, outcome: Outcome) -> None:
     to_place(table, draft, kind, turn)
     for seat in table.seats:
         to_seat(table, seat, draft, kind, turn)
+    carry_on(table)

@@ -1,6 +1,7 @@
 """When a game's secrets may be shown."""
 
 from bot.referee.table import Table
+from storage.campaigns import campaign_with
 
 
 def fog_has_lifted(table: Table) -> bool:
@@ -8,4 +9,7 @@ def fog_has_lifted(table: Table) -> bool:
 
     Ask before showing a player the truth, the enemy's papers, the seed or the archive.
     """
-    return table.game.phase == "over"
+    if table.game.phase != "over":
+        return False
+    campaign = campaign_with(table.session, table.game.id)
+    return campaign is None or campaign.over

@@ -80,7 +80,7 @@ def take(table: Table, text: str, letter: Letter | None = None, *, edited: bool 
         _tell_of_overrides(table, seat, before, after)
     if sheet.orders or withdrawn:
         set_ready(table, seat, False)
-        _hear_from(table, seat)
+        hear_from(table, seat)
         for other in table.players:
             if other.viewpoint == seat.viewpoint:
                 other.asleep = after.asleep and (other is seat or other.asleep)
@@ -177,7 +177,7 @@ def _tell_of_overrides(table: Table, seat: Seat, before: View, after: View) -> N
             )
 
 
-def _hear_from(table: Table, seat: Seat) -> None:
+def hear_from(table: Table, seat: Seat) -> None:
     if table.computer_plays(table.side(seat.side)):
         announce(table, f"{who(seat)} is back, and takes over from the computer.")
     seat.answered, seat.missed = True, 0
@@ -186,7 +186,7 @@ def _hear_from(table: Table, seat: Seat) -> None:
 
 def set_ready(table: Table, seat: Seat, ready: bool) -> None:
     if ready:
-        _hear_from(table, seat)
+        hear_from(table, seat)
     else:
         seat.asleep = False
         table.game.go_at = None
@@ -203,9 +203,10 @@ def readiness(table: Table, seat: Seat) -> tuple[str, tuple[Button, ...]]:
     if game.paused or table.is_local:
         return f"{state}. {deadline_line(table)}", ()
     if len(table.players) == 1 and len(table.free_sides) == 0:
-        return f"{state}, so turn {game.turn} runs now.", ()
+        return f"{state}, so {table.turn_name.lower()} runs now.", ()
     delay = f"{spell_duration(wait)} after" if wait.total_seconds() >= 1 else "once"
-    text = f"{state}. The turn runs {delay} everyone is."
+    what = "The campaign goes on" if table.between_battles else "The turn runs"
+    text = f"{state}. {what} {delay} everyone is."
     text += f" {deadline_line(table)}" if game.deadline else ""
     return text, (button("Not ready", "unready", game.id, game.rollbacks, game.turn),)
 

@@ -4,6 +4,7 @@ from bot.referee import consent, dispatches
 from bot.referee.dispatches import Dispatch, ordered_tracks, picture, ready_button, view_for
 from bot.referee.errors import Refusal, passing_on_refusals
 from bot.referee.finding import NoGame, WhichGame
+from bot.referee.fog import fog_has_lifted
 from bot.referee.messages import Button, Choice, Message, choices
 from bot.referee.office import UseCases
 from bot.referee.people import Caller
@@ -174,10 +175,10 @@ def _undelivered(table: Table, seat: Seat) -> list[str]:
 
 
 def _viewer(table: Table) -> Seat:
-    """The caller's seat. Once the game is over, anyone may see the truth."""
+    """The caller's seat. Once the fog has lifted, anyone may see the truth."""
     seat = table.own_seat
     table.must_have_begun()
-    if table.game.phase == "over" and (seat is None or seat.viewpoint is None):
+    if fog_has_lifted(table) and (seat is None or seat.viewpoint is None):
         return Seat(
             game_id=table.game.id,
             player_id=0,

@@ -9,6 +9,7 @@ from hashlib import sha256
 from sqlmodel import Session, col, select
 
 from bot.referee import deadlines, intake, intel, reference, workings
+from bot.referee.campaigns import allotting
 from bot.referee.dispatches import Dispatch, as_one
 from bot.referee.errors import Refusal, explain
 from bot.referee.finding import NoGame, WhichGame, choosers, find_game
@@ -29,6 +30,7 @@ _COMMANDS: dict[str, Callable[..., Dispatch]] = {
     r"status": intel.status,
     r"(?:report|resend)(?:\s+(\d{1,6}))?": lambda table, n: intel.report(table, n and int(n)),
     r"plot": intel.plot,
+    r"campaign(?: status)?": allotting.status,
     r"briefing": intel.briefing,
     r"extend(?:\s+(?:by\s+)?(\d.{0,30}))?": lambda table, by: Dispatch(
         deadlines.extend(table, by or "24h")
@@ -162,8 +164,13 @@ def _read(
 ) -> list[Dispatch]:
     game = table.game
     row.held = None
+    if table.between_battles and key_of(text) in ("status", "help", "report", "orders", "briefing"):
+        return [allotting.status(table)]
     if not edited and (answer := command_in(table, text)):
         return [answer]
+    if table.between_battles:
+        row.game_id, row.turn = game.id, game.turn
+        return allotting.take(table, text, sent.sent_at if sent else row.written_at).answers
     seat = table.as_player()
     table.must_take_orders()
     if edited and row.turn != game.turn:

@@ -83,7 +83,7 @@ class Lobby(UseCases):
             player = enrol(session, caller.person)
             game = create_game(session, self.office.clock(), player, caller.place, wanted, setup)
             with self.office.sitting(session, game.id, player) as table:
-                opened = said(table, _seat_organiser(table, wanted))
+                opened = said(table, seat_organiser(table, wanted))
         return replace(own, text=f"{opened.text}\n{own.text}") if own else opened
 
     def check(self, _: Caller, files: Sequence[File], scenario: str | None = None) -> Message:
@@ -126,7 +126,7 @@ class Lobby(UseCases):
         with self.office.writing(caller, "here") as table:
             table.as_organiser()
             table.must_be_live()
-            if table.game.phase == "running":
+            if table.is_under_way:
                 raise Refusal(f"{table.name} has started already.")
             if free := " and ".join(table.side_name(side.key) for side in table.free_sides):
                 raise Refusal(f"Nobody plays {free} yet. `/game computer` fills a side.")
@@ -232,7 +232,7 @@ def leave(table: Table, *, keep_house: bool) -> None:
     game, seat = table.game, table.own_seat
     if seat is not None:
         if seat.role != "spectator":
-            announce(table, f"{who(seat)} has left.", to_players=game.phase == "running")
+            announce(table, f"{who(seat)} has left.", to_players=table.is_under_way)
         give_up(table, seat)
         if seat.role == "umpire" and game.held:
             release(table, table.record.turn(game.turn))
@@ -240,17 +240,17 @@ def leave(table: Table, *, keep_house: bool) -> None:
         return
     organises = game.organiser_id == table.caller_id
     heirs = [one for one in (table.umpire, *table.players) if one]
-    if not heirs and (game.phase == "running" or (organises and not keep_house)):
+    if not heirs and (table.is_under_way or (organises and not keep_house)):
         declare(table, "Every player has left.", grade="no result")
-    elif organises and heirs and (game.phase == "running" or not keep_house):
+    elif organises and heirs and (table.is_under_way or not keep_house):
         game.organiser_id = heirs[0].player_id
         announce(table, f"{who(heirs[0])} is the organiser now.")
-    if game.phase == "running" and seat and seat.role in PLAYING and not table.crew(seat.side):
+    if table.is_under_way and seat and seat.role in PLAYING and not table.crew(seat.side):
         name = table.side_name(seat.side)
         announce(table, f"{name} is free to join. The organiser can use `/game computer` instead.")
 
 
-def _seat_organiser(table: Table, wanted: NewGame) -> str:
+def seat_organiser(table: Table, wanted: NewGame) -> str:
     player, text = table.player(table.caller_id), f"{table.name} is open."
     if wanted.umpire:
         take_seat(table, player, "umpire", None, TRUTH)
@@ -269,7 +269,7 @@ def _seat_organiser(table: Table, wanted: NewGame) -> str:
 
 def _command(table: Table, side: Side) -> None:
     seat = seat_player(table, table.player(table.caller_id), side.key)
-    if table.game.phase == "running":
+    if table.is_under_way:
         give_time(table)
         text = f"{who(seat)} takes over {table.side_name(side.key)}. {deadline_line(table)}"
         announce(table, text, to_players=True)
@@ -295,6 +295,8 @@ def _what_next(table: Table) -> str:
         return "Your briefing and report come by mail."
     if table.game.phase == "running":
         return "Your briefing is coming by direct message; `/briefing` and `/report` show it too."
+    if table.between_battles:
+        return "Your fleet is coming by direct message; `/campaign status` shows it too."
     if table.game.teams:
         return "It starts when the organiser presses Start."
     return "It starts when every side is taken."

@@ -8,8 +8,10 @@ from pydantic import JsonValue
 from sqlmodel import col, select
 
 from bot.referee import intake
+from bot.referee.campaigns import allotting
 from bot.referee.dispatches import as_one, ordered_tracks
 from bot.referee.errors import Refusal, passing_on_refusals, quoted
+from bot.referee.fog import fog_has_lifted
 from bot.referee.messages import File, Message, literal, plain
 from bot.referee.office import UseCases, enrol
 from bot.referee.opening import checked_setup, create_game
@@ -97,11 +99,11 @@ class Local(UseCases):
         text = intake.text_of("", [file])
         with self._entering(game, "gave orders for", side, as_host=as_host) as table:
             seat = table.in_command(table.side(side).key)
-            table.must_take_orders()
+            table.must_await_players()
             if seat is None:
                 raise Refusal(f"{table.side_name(side)} has no player to give orders.")
             table.caller = table.player(seat.player_id)
-            taken = intake.take(table, text)
+            taken = (allotting.take if table.between_battles else intake.take)(table, text)
         return as_one(taken.answers, drawing=False), taken.refused
 
     def advance(self, game: str, *, as_host: bool = False) -> Message:
@@ -140,10 +142,10 @@ class Local(UseCases):
     def archive(self, game: str, *, as_host: bool = False) -> Archive:
         with self._entering(game, "exported every secret, and the seed", as_host=as_host) as table:
             table.must_have_begun()
-            if table.game.phase != "over" and not as_host:
+            if not (fog_has_lifted(table) or as_host):
                 raise Refusal(
-                    f"{table.name} is not over, and its archive holds the seed and every side's "
-                    "secrets. Add --as-host to export it all the same."
+                    f"{_unfinished(table)} is not over, and its archive holds the seed and every "
+                    "side's secrets. Add --as-host to export it all the same."
                 )
             return archive_of(table)
 
@@ -159,11 +161,11 @@ class Local(UseCases):
                 hint = f"Did you mean {literal(near)}?" if near else "`flagplot games` lists them."
                 raise Refusal(f"There is no game {quoted(name)}. {hint}")
             with self.office.sitting(session, game.id) as table:
-                if deed and not table.is_local and game.phase != "over":
+                if deed and not table.is_local and not fog_has_lifted(table):
                     if not as_host:
                         raise Refusal(
-                            f"{table.name} is a hosted game that is not over. Add --as-host to do "
-                            "this all the same. Its players will be told."
+                            f"{_unfinished(table)} is a hosted game that is not over. Add "
+                            "--as-host to do this all the same. Its players will be told."
                         )
                     whose = (
                         "every side" if key_of(side) == "truth" else side and table.side_name(side)
@@ -172,6 +174,10 @@ class Local(UseCases):
                     announce(table, text, to_players=True)
                     log(table, "intervention", text, [])
                 yield table
+
+
+def _unfinished(table: Table) -> str:
+    return f"The campaign of {table.name}" if table.game.phase == "over" else table.name
 
 
 def archive_of(table: Table) -> Archive:

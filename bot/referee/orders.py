@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from bot.referee import intake
+from bot.referee.campaigns import allotting
 from bot.referee.dispatches import Dispatch, as_one
 from bot.referee.errors import Refusal
 from bot.referee.letters import ask_if_still_meant
@@ -26,6 +27,8 @@ class Orders(UseCases):
         text = intake.text_of(text, files)
         with self.office.writing(caller, "play") as table:
             table.as_player()
+            if table.between_battles:
+                return as_one(allotting.take(table, text, begun_at).answers)
             table.must_take_orders()
             opened_at = table.game.opened_at
             if begun_at and opened_at and begun_at < opened_at and table.game.turn > 1:
@@ -41,7 +44,7 @@ class Orders(UseCases):
         """Let the turn go early. A button names the moment for which it was made."""
         with self.office.writing(caller, "play") as table:
             seat = table.as_player()
-            table.must_take_orders()
+            table.must_await_players()
             table.must_be_at(moment)
             intake.set_ready(table, seat, True)
             text, buttons = intake.readiness(table, seat)
@@ -51,7 +54,7 @@ class Orders(UseCases):
         """Take Ready back."""
         with self.office.writing(caller, "play") as table:
             seat = table.as_player()
-            table.must_take_orders()
+            table.must_await_players()
             table.must_be_at(moment)
             if not (seat.ready or seat.asleep):
                 raise Refusal(f"You were not marked ready in {table.name}.")

@@ -8,6 +8,7 @@ from bot.referee import dispatches
 from bot.referee.courier import InboxClosed, NotPermitted, Parcel, PlaceGone, Room, Sent, TryLater
 from bot.referee.dispatches import Dispatch, WrongRecipient, view_for
 from bot.referee.errors import log, log_fault
+from bot.referee.fog import fog_has_lifted
 from bot.referee.hosting import lose_place
 from bot.referee.messages import Message
 from bot.referee.office import Office, person_of
@@ -187,7 +188,7 @@ def _receipt(table: Table, post: Post, message: Message) -> Dispatch:
 def _chart(table: Table, post: Post, message: Message) -> Dispatch:
     """The empty sea at the start, and the truth once the game is over."""
     turn = _turn(table, post)
-    lifted = table.game.phase == "over" and turn.number == table.game.turn - 1
+    lifted = turn.number == table.game.turn - 1 and fog_has_lifted(table)
     return Dispatch(message, table.record.view(TRUTH if lifted else PUBLIC, turn))
 
 

@@ -9,12 +9,14 @@ from pydantic import TypeAdapter
 from sqlmodel import Session
 
 from bot.referee.errors import Refusal
+from game.core.campaign.claims import sealed
 from game.core.match import Match, Setup, TurnInputs, TurnResult
 from game.core.orders.model import Order
 from game.core.state import Signal
 from game.core.umpire import Edit
 from game.core.view import PUBLIC, TRUTH, View
 from storage import queries
+from storage.campaigns import campaign_with
 from storage.packing import FORMAT, pack, unpack
 from storage.tables import Blob, Game, Seat, Submission, Turn
 
@@ -161,6 +163,10 @@ class Record:
         self.turn(0).sqlmodel_update(columns)
 
     def _columns(self, inputs: TurnInputs, result: TurnResult) -> dict[str, Any]:
+        # Sealed as it is stored, so that no later reader of a side's view can give the result away.
+        ended = result.state.over and inputs.declared is None
+        if ended and campaign_with(self._session, self._game.id):
+            result = sealed(result)
         return {
             "format": FORMAT,
             "rules_version": self.match.ruleset.version,

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from bot.referee import consent
+from bot.referee.campaigns.desk import Campaigns
 from bot.referee.deadlines import Deadlines
 from bot.referee.envelopes import Envelopes
 from bot.referee.errors import Refusal
@@ -58,6 +59,7 @@ class Referee:
         self.spectators = Spectators(office)
         self.hosting = Hosting(office)
         self.local = Local(office)
+        self.campaigns = Campaigns(office)
         self.invitations = Invitations(office)
         self.envelopes = Envelopes(office)
         self.postbag = Postbag(self)

@@ -2,19 +2,24 @@
 
 from hashlib import sha256
 
+from bot.referee.campaigns.interlude import call_to_allot
 from bot.referee.errors import Refusal
 from bot.referee.people import Person
 from bot.referee.posts import Draft, announce, tell, to_place, to_seat, who, with_names
 from bot.referee.table import PLAYING, Table
 from game.core.view import TRUTH, side_of
 from storage import queries
+from storage.campaigns import campaign_with
 from storage.tables import Player, Seat
 
 MAX_CREW = 12
 
 
 def fingerprint(table: Table, player: Player) -> str:
-    return sha256(f"{table.record.seed} {player.door} {player.address}".encode()).hexdigest()
+    # A campaign's marks must hold from one battle to the next, and its charter holds its seed.
+    campaign = campaign_with(table.session, table.game.id)
+    salt = sha256(campaign.charter).hexdigest() if campaign else table.record.seed
+    return sha256(f"{salt} {player.door} {player.address}".encode()).hexdigest()
 
 
 def has_seen(table: Table, player: Player) -> set[str]:
@@ -74,6 +79,8 @@ def take_seat(
     table.game.version += 1
     if table.game.phase == "running":
         brief(table, seat)
+    elif table.between_battles:
+        call_to_allot(table, seat)
     if role in PLAYING:
         arrange_room(table, side)
     return seat

@@ -14,6 +14,7 @@ from bot.referee.status import ABSENCE, describe_terms
 from bot.referee.table import PLAYING, Table
 from bot.referee.terms import Absence
 from bot.referee.timekeeping import deadline_line, keep_time_or_give_more
+from storage.campaigns import campaign_with
 from storage.tables import Seat, Side
 
 SUBSTITUTE_WAIT = timedelta(days=3)
@@ -92,16 +93,18 @@ class Seats(UseCases):
         """End the game with no result. Once it has begun, the other sides may object."""
         with self.office.writing(caller) as table:
             table.must_be_live()
-            own, running = table.own_seat, table.game.phase == "running"
+            own, running = table.own_seat, table.is_under_way
+            whole = "the whole campaign" if campaign_with(table.session, table.game.id) else ""
             if not table.caller_keeps_house:
                 table.as_commander() if running else table.as_organiser()
             others = other_sides(table, own) if running else []
             if others and not (own and own.role == "umpire"):
-                what = "to abandon the game with no result"
+                what = f"to abandon {whole or 'the game'} with no result"
                 return propose(table, "abandon", what, others, public=True, wait=ABANDON_WAIT)
             if running and not sure:
                 confirm = button("Abandon", "abandon", table.game.id, style="danger")
-                return said(table, f"End {table.name} with no result? It is final.", confirm)
+                question = f"End {whole or table.name} with no result? It is final."
+                return said(table, question, confirm)
             _abandon(table)
             return said(table, f"{table.name} is abandoned.")
 
@@ -114,13 +117,13 @@ def other_sides(table: Table, seat: Seat | None) -> list[Side]:
 
 @once_agreed("substitute")
 def _substitute(table: Table, seat_id: int, player_id: int) -> None:
-    old, game = table.session.get_one(Seat, seat_id), table.game
+    old = table.session.get_one(Seat, seat_id)
     if not old.active or old.role not in PLAYING:
         raise Refusal("That seat has been given up.")
     check_may_see(table, table.player(player_id), str(old.side))
     seat = hand_over(table, old, table.player(player_id))
     text = f"{who(seat)} takes over from {who(old)} on {table.side_name(seat.side)}."
-    if game.phase == "running":
+    if table.is_under_way:
         give_time(table)
         text += f" {deadline_line(table)}"
     announce(table, text, to_players=True)
@@ -137,7 +140,8 @@ def give_time(table: Table) -> None:
 
 
 def _resign(table: Table, side: Side) -> None:
-    for seat in table.crew(side.key):
+    # In a campaign it concedes one battle, and its players keep their places for the next.
+    for seat in [] if campaign_with(table.session, table.game.id) else table.crew(side.key):
         seat.role = "spectator"
     side.resigned = True
     table.game.version += 1

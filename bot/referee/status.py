@@ -64,7 +64,7 @@ def _state(table: Table) -> str:
     game = table.game
     if game.phase == "over":
         return f"Over. {game.result}"
-    if game.phase == "running":
+    if table.is_under_way:
         return deadline_line(table)
     if game.teams:
         return (
@@ -89,6 +89,6 @@ def _buttons(table: Table) -> list[Button]:
     buttons = [button(f"Join {s.name}", "join", game.id, s.key, style="primary") for s in sides]
     if game.phase == "running":
         buttons.append(button("My report", "report", game.id))
-    elif game.teams:
+    elif game.teams and game.phase == "lobby":
         buttons.append(button("Start", "start", game.id))
     return [*buttons[:24], button("Watch", "watch", game.id)]

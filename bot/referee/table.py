@@ -16,6 +16,8 @@ from storage import queries
 from storage.tables import Game, Player, Seat, Side
 
 PLAYING = ("commander", "captain")
+PLANNING = "planning"
+"""The phase of a campaign's game while the sides allot their forces to it."""
 
 
 @dataclass
@@ -85,6 +87,19 @@ class Table:
     @property
     def is_local(self) -> bool:
         return self.game.door == LOCAL
+
+    @property
+    def between_battles(self) -> bool:
+        return self.game.phase == PLANNING
+
+    @property
+    def is_under_way(self) -> bool:
+        """Its players hold secrets, and it has deadlines."""
+        return self.game.phase in ("running", PLANNING)
+
+    @property
+    def turn_name(self) -> str:
+        return "The next battle" if self.between_battles else f"Turn {self.game.turn}"
 
     def crew(self, side: str | None) -> list[Seat]:
         """A side's players, the commander first."""
@@ -189,11 +204,21 @@ class Table:
     def must_have_begun(self) -> None:
         if self.game.turn == 0:
             self.must_be_live()
-            raise Refusal(f"{self.name} has not started yet.")
+            hint = " The sides are allotting: see `/campaign status`." * self.between_battles
+            raise Refusal(f"{self.name} has not started yet.{hint}")
 
     def must_be_running(self) -> None:
         self.must_be_live()
         self.must_have_begun()
+
+    def must_be_under_way(self) -> None:
+        if not self.between_battles:
+            self.must_be_running()
+
+    def must_await_players(self) -> None:
+        """For a turn's orders, or a campaign's allotment."""
+        if not self.between_battles:
+            self.must_take_orders()
 
     def must_be_at(self, moment: tuple[int, int] | None) -> None:
         """A button works only for the turn for which it was made, and not after a rollback."""

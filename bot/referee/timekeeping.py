@@ -35,6 +35,11 @@ def deadline_line(table: Table) -> str:
         return f"The clock is stopped: {game.paused}."
     if game.held:
         return f"Turn {game.turn} has run and is with the umpire."
+    if table.between_battles:
+        if table.is_local:
+            return "Allotments are open."
+        due = f"are due {when(game.deadline)}" if game.deadline else "close when everyone is ready"
+        return f"Allotments {due}."
     if table.is_local:
         return f"Orders are open for turn {game.turn}."
     if game.deadline is None:
@@ -70,7 +75,7 @@ def _all_ready(table: Table) -> bool:
 
 def clock_runs(table: Table) -> bool:
     game = table.game
-    return game.phase == "running" and not (game.paused or game.held or table.is_local)
+    return table.is_under_way and not (game.paused or game.held or table.is_local)
 
 
 def take_back_time(table: Table) -> timedelta:
@@ -177,8 +182,8 @@ def put_back_if_unfair(table: Table, listening_since: datetime) -> None:
         fresh_window(table)
         if game.waiting != "orders":
             announce(
-                table, f"Turn {game.turn} is overdue. It runs once every side has sent orders."
+                table, f"{table.turn_name} is overdue. It runs once every side has sent orders."
             )
         game.waiting = "orders"
         for side in silent:
-            tell(table, table.crew(side.key), f"Turn {game.turn} is waiting for your orders.")
+            tell(table, table.crew(side.key), f"{table.turn_name} is waiting for your orders.")

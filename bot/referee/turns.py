@@ -4,6 +4,7 @@ from datetime import datetime
 
 from sqlalchemy.exc import OperationalError
 
+from bot.referee.campaigns.launching import clear_to_begin
 from bot.referee.consent import let_lapse, pass_unopposed
 from bot.referee.deadlines import pause
 from bot.referee.endings import end_game
@@ -34,6 +35,8 @@ UNLOCKED_ATTEMPTS = 2
 
 def begin(table: Table) -> None:
     """Deploy the forces, post the chart and the seal, and brief everyone."""
+    if not clear_to_begin(table):
+        return
     game, match = table.game, table.record.match
     table.record.keep(TurnInputs(), match.start(), table.now).released_at = table.now
     game.phase = "running"
@@ -94,6 +97,8 @@ def _run_turn(office: Office, game_id: int) -> None:
         with office.looking_at(game_id) as table:
             if not is_time(table):
                 return
+            if table.between_battles:
+                break
             version, job = table.game.version, _job(table)
         inputs, result = office.workers.resolve(job)
         with office.keeping(game_id) as table:
@@ -101,7 +106,9 @@ def _run_turn(office: Office, game_id: int) -> None:
                 return _store(table, inputs, result)
     # Someone who keeps sending orders must not be able to hold the turn up for ever.
     with office.keeping(game_id) as table:
-        if is_time(table):
+        if is_time(table) and table.between_battles:
+            begin(table)
+        elif is_time(table):
             _store(table, *office.workers.resolve(_job(table)))
 
 

@@ -5,7 +5,7 @@ All of it is worked out from one side's own fleet, so nothing that it says can l
 
 from dataclasses import dataclass
 
-from game.core.campaign.file import Battle, Navy
+from game.core.campaign.file import END, Battle, Navy
 from game.core.campaign.progress import Allotment, Fleet, Reload, Ship, Wishes
 from game.core.campaign.rules import CampaignRules
 
@@ -21,6 +21,11 @@ class Dockyard:
     @property
     def most(self) -> int | None:
         return self.battle.most.get(self.side)
+
+    @property
+    def is_last(self) -> bool:
+        ends = [branch.to for branch in self.battle.next] == [END]
+        return ends or self.battle is self.rules.campaign.battles[-1]
 
     def why_absent(self, ship: Ship) -> str:
         if ship.lost:
@@ -42,8 +47,12 @@ class Dockyard:
         ships = [ship for ship in self.fleet.ships if not (ship.base or self.why_absent(ship))]
         free = [ship for ship in ships if not ship.always and ship.name not in duties]
 
-        # The staff finishes a repair once begun, and begins one for a ship that is half gone.
+        # The staff finishes a repair once begun, and begins one for a ship that is half gone,
+        # unless that would leave nothing to send or there is no later battle to save her for.
         urgent = [s for s in free if s.in_yard or 2 * s.damage >= s.hull]
+        others = [s for s in free if s not in urgent and not self.why_not_sent(s)]
+        if self.is_last or not (others or "send" in duties.values()):
+            urgent = []
         yard = [ship.name for ship in ships if duties.get(ship.name) == "repair"]
         yard = _filled(yard, [s for s in urgent if not self.why_not_repaired(s)], self.navy.yard)
         fit = [ship for ship in free if ship.name not in yard and not self.why_not_sent(ship)]

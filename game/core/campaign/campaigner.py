@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from game.core import registry
 from game.core.campaign.allotment import Dockyard
-from game.core.campaign.claims import WEAPONS, Claims, claims_in
+from game.core.campaign.claims import WEAPONS, Claims, claims_in, tally
 from game.core.campaign.file import END, Battle, Branch, Campaign
 from game.core.campaign.progress import Account, Chapter, Fleet, Line, Progress, Ship, Wishes
 from game.core.campaign.rules import Staged
@@ -135,7 +135,7 @@ class Campaigner:
             claims[side] = list(claimed.sunk.values())
             losses[side] = self._come_home(progress, side, truth, claimed, dice)
             lost = f"Lost: {listing(losses[side]) or 'nothing'}."
-            _note(progress, battle, side, f"{lost} Claimed: {listing(claims[side]) or 'nothing'}.")
+            _note(progress, battle, side, f"{lost} Claimed: {tally(claims[side]) or 'nothing'}.")
         best = max(self.campaign.points.values(), default=1)
         chapter = Chapter(
             title=battle.title,
@@ -373,7 +373,7 @@ def _service(before: Ship, after: Ship, shared: list[str]) -> str:
         if (used := had - after.stores[store]) > 0
     ]
     deeds = [f"used {listing(spent)}"] * bool(spent)
-    deeds += [f"fired on {listing(shared)}, claimed destroyed"] * bool(shared)
+    deeds += [f"fired on {tally(shared)}, claimed destroyed"] * bool(shared)
     if after.lost:
         deeds.append("lost")
     elif after.damage > before.damage:

@@ -1,9 +1,11 @@
 """What a side knows of a finished battle, and what is kept from it until the campaign ends."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from game.core.match import TurnResult
+from game.core.text import listing
 from game.core.view import Outcome, View
 
 WEAPONS = ("missile", "torpedo")
@@ -33,6 +35,10 @@ def claims_in(views: Iterable[View]) -> Claims:
             if event.kind == "fire" and event.track:
                 claims.fired.setdefault(event.unit, []).append(event.track)
     return claims
+
+
+def tally(claimed: list[str]) -> str:
+    return listing([f"{n} × {what}" if n > 1 else what for what, n in Counter(claimed).items()])
 
 
 def sealed(result: TurnResult) -> TurnResult:

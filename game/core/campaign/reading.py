@@ -133,10 +133,10 @@ def _ships(yard: Dockyard, names: str, duty: Duty) -> list[Ship]:
 
 
 def _ship(yard: Dockyard, typed: str) -> Ship:
-    return yard.fleet.ship(_named(typed, (ship.name for ship in yard.fleet.ships), "unit"))
+    return yard.fleet.ship(named(typed, (ship.name for ship in yard.fleet.ships), "unit"))
 
 
-def _named(typed: str, known: Iterable[str], what: str) -> str:
+def named(typed: str, known: Iterable[str], what: str) -> str:
     """By its name or a start that fits only one. A misspelling is never guessed."""
     names, wanted = list(known), squash(typed)
     if not wanted:
@@ -147,7 +147,7 @@ def _named(typed: str, known: Iterable[str], what: str) -> str:
     if len(found) > 1:
         raise Refusal(f"“{shorten(typed.strip())}” could be {listing(found[:6], 'or')}.")
     if not found:
-        raise Refusal(f"You have no {what} “{shorten(typed.strip())}”.{suggestion(typed, names)}")
+        raise Refusal(f"I know no {what} “{shorten(typed.strip())}”.{suggestion(typed, names)}")
     return found[0]
 
 
@@ -202,7 +202,7 @@ def _counted(text: str, stores: list[str]) -> tuple[str, int | None]:
     options = [(text[: n.start()] + text[n.end() :], int(n[1])) for n in splits]
     exact = [option for option in options if squash(option[0]) in known]
     name, count = (exact or options or [(text, None)])[0]
-    return _named(name, stores, "store"), count
+    return named(name, stores, "store"), count
 
 
 def _enter(yard: Dockyard, ship: Ship, so_far: Entered, fact: str) -> Entered:
@@ -210,7 +210,7 @@ def _enter(yard: Dockyard, ship: Ship, so_far: Entered, fact: str) -> Entered:
     if squash(fact) in ("lost", "sunk", "destroyed"):
         return so_far.model_copy(update={"lost": True})
     if squash(word) == "broken":
-        part = _named(rest, yard.rules.parts(ship), "part")
+        part = named(rest, yard.rules.parts(ship), "part")
         return so_far.model_copy(update={"broken": [*so_far.broken, part]})
     what, count = _counted(fact, ["damage", *ship.full])
     least, most = (ship.damage, ship.hull - 1) if what == "damage" else (0, ship.full[what])

@@ -6,6 +6,7 @@ from game.core.reference import Tables
 from game.core.ruleset import Ruleset
 from game.rulesets.harpoon.book import open_book
 from game.rulesets.harpoon.calculators import CALCULATORS
+from game.rulesets.harpoon.campaign import HarpoonCampaign
 from game.rulesets.harpoon.cards import cards
 from game.rulesets.harpoon.catalogue import SIZES
 from game.rulesets.harpoon.engine import HarpoonEngine
@@ -50,4 +51,5 @@ RULESET = Ruleset(
     options=OPTIONS,
     calculators=CALCULATORS,
     cards=cards,
+    campaign=HarpoonCampaign,
 )

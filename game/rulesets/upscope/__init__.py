@@ -5,6 +5,7 @@ from pathlib import Path
 from game.core.reference import Tables
 from game.core.ruleset import Ruleset
 from game.rulesets.upscope.calculators import CALCULATORS
+from game.rulesets.upscope.campaign import UpScopeCampaign
 from game.rulesets.upscope.cards import cards
 from game.rulesets.upscope.engine import UpScopeEngine
 from game.rulesets.upscope.staff import UpScopeStaff
@@ -27,6 +28,7 @@ RULESET = Ruleset(
     contact_words=_contact_words,
     calculators=CALCULATORS,
     cards=cards,
+    campaign=UpScopeCampaign,
     options=(
         ("open-surface", "Ships and aircraft are always on the submarine's plot, as on the table."),
         ("broaching", "A boat that fires from periscope depth may break surface (7.27)."),
