@@ -1,4 +1,4 @@
-"""The command line. Every module here that lists `COMMANDS` is found by itself.
+"""The command line. Every module here that lists `COMMANDS` or `GROUPS` is found by itself.
 
 A command imports what it needs when it runs, so that `flagplot --help` stays quick.
 """
@@ -28,7 +28,10 @@ def build() -> typer.Typer:
     commands = [setup, serve]
     for found in pkgutil.iter_modules(__path__, f"{__name__}."):
         if not found.name.endswith("__main__"):
-            commands += getattr(importlib.import_module(found.name), "COMMANDS", ())
+            module = importlib.import_module(found.name)
+            commands += getattr(module, "COMMANDS", ())
+            for group in getattr(module, "GROUPS", ()):
+                app.add_typer(group)
     for command in commands:
         app.command(command.__name__.strip("_").replace("_", "-"))(command)
     return app

@@ -14,18 +14,18 @@ from bot.referee import Absence, NewGame, Refusal
 
 group = app_commands.Group(name="game", description="Open, join and look after games")
 
-_PACES = [
+PACES = [
     Choice(name="events: a turn runs until someone has something to decide", value="events"),
     Choice(name="fixed: every turn covers the same game time", value="fixed"),
 ]
-_ABSENCES = [
+ABSENCES = [
     Choice(name="standing orders carry on", value="standing"),
     Choice(name="the game waits", value="wait"),
     Choice(name="the computer takes over until they return", value="computer"),
 ]
 
 
-def _check_can_post(interaction: Interaction) -> None:
+def check_can_post(interaction: Interaction) -> None:
     if interaction.guild_id is None:
         return
     needed = permissions.for_a_game(isinstance(interaction.channel, discord.Thread))
@@ -35,7 +35,7 @@ def _check_can_post(interaction: Interaction) -> None:
 
 
 @group.command()
-@app_commands.choices(pace=_PACES, absence=_ABSENCES)
+@app_commands.choices(pace=PACES, absence=ABSENCES)
 async def new(
     interaction: Interaction,
     scenario: Scenario | None = None,
@@ -71,7 +71,7 @@ async def new(
         file: A scenario of your own (TOML)
         data: Changes to units and tables for this game (TOML or CSV)
     """
-    _check_can_post(interaction)
+    check_can_post(interaction)
     await acknowledge(interaction)
     wanted = NewGame(
         scenario=scenario or "",
@@ -137,7 +137,7 @@ async def start(interaction: Interaction, game: Game = None) -> None:
 @in_game
 async def move(interaction: Interaction, game: Game = None) -> None:
     """Organiser: make this channel the game's home."""
-    _check_can_post(interaction)
+    check_can_post(interaction)
     await answer(interaction, referee_of(interaction).lobby.move)
 
 
@@ -167,7 +167,7 @@ async def resume(interaction: Interaction, game: Game = None) -> None:
 
 
 @group.command()
-@app_commands.choices(policy=_ABSENCES)
+@app_commands.choices(policy=ABSENCES)
 @in_game
 async def absence(
     interaction: Interaction, policy: Absence, after: Range[int, 1, 20] = 2, game: Game = None

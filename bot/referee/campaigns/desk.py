@@ -35,7 +35,6 @@ from renders.markup import one_line
 from storage import queries
 from storage.campaigns import Campaign, campaign_named, campaign_with, games_of_campaign
 from storage.packing import FORMAT, pack
-from storage.tables import Player
 
 LONGEST_NAME = 45
 """It leaves room in a game's name for the part's number."""
@@ -62,6 +61,15 @@ class Campaigns(UseCases):
         with self.office.reading(self._aimed(caller)) as table:
             squadrons = campaign_at(table).known_to(table.own_seat).squadrons
         return choices((Choice(s.name, s.name) for one in squadrons for s in one.ships), typed)
+
+    def winner_choices(self, caller: Caller, typed: str) -> list[Choice]:
+        with self.office.reading(self._aimed(caller)) as table:
+            sides = [Choice(side.name, side.key) for side in table.sides]
+        return choices([*sides, Choice("A draw", "draw")], typed)
+
+    def grade_choices(self, caller: Caller, typed: str) -> list[Choice]:
+        with self.office.reading(self._aimed(caller)) as table:
+            return choices((Choice(one, one) for one in _grades(campaign_at(table))), typed)
 
     def open(
         self, caller: Caller, wanted: NewGame, file: File | None = None, seed: str | None = None
@@ -113,11 +121,14 @@ class Campaigns(UseCases):
         with self.office.reading(self._aimed(caller)) as table:
             return allotting.status(table).message
 
-    def allot(self, caller: Caller, text: str) -> tuple[Message, int]:
-        """The receipt, and how many lines were refused."""
+    def allot(self, caller: Caller, text: str, *, strict: bool = False) -> Message:
+        """Returns the receipt or, if `strict` and a line was refused, raises it once stored."""
         with self.office.writing(self._aimed(caller)) as table:
             taken = allotting.take(table, intake.text_of(text, ()))
-        return as_one(taken.answers), taken.refused
+        receipt = as_one(taken.answers)
+        if strict and taken.refused:
+            raise Refusal(receipt.text)
+        return receipt
 
     def next(self, caller: Caller) -> Message:
         """A player is ready for the next battle. The umpire starts it without waiting."""
@@ -149,7 +160,7 @@ class Campaigns(UseCases):
             kept = campaign_at(table)
             must_be_between_battles(table)
             by_umpire = table.umpire is not None and table.umpire is table.own_seat
-            if by_umpire and side is None:
+            if by_umpire and not side:
                 raise Refusal("As umpire, name the side whose account this is, and enter both.")
             own = table.side(side if by_umpire else table.as_commander().side).key
             if side and table.side(side).key != own:
@@ -157,8 +168,9 @@ class Campaigns(UseCases):
             victor = None if key_of(winner) in ("draw", "nobody") else table.side(winner).key
             with passing_on_refusals():
                 entered = read_account(kept.campaigner.dockyard(kept.progress, own), ships)
-                grades = list(kept.campaigner.campaign.points) or ["victory"]
-                said_grade = named(grade or "", grades, "grade") if victor else "draw"
+                grades = _grades(kept)
+                grade = grade or ("victory" if "victory" in grades else "")
+                said_grade = named(grade, grades, "grade") if victor else "draw"
             account = Account(winner=victor, grade=said_grade, ships=entered)
             kept.progress.fleets[own].account = account
             kept.save()
@@ -204,7 +216,7 @@ class Campaigns(UseCases):
 
 
 def _reachable(session: Session, caller: Caller) -> list[Campaign]:
-    player: Player | None = queries.player_at(session, caller.person.door, caller.person.id)
+    player = queries.player_at(session, caller.person.door, caller.person.id)
     rows = (campaign_with(session, game.id) for game in within_reach(session, caller, player))
     return sorted({row.id: row for row in rows if row}.values(), key=lambda row: row.id)
 
@@ -250,6 +262,10 @@ def _keep(session: Session, campaigner: Campaigner, typed: str | None) -> Kept:
     session.add(row)
     session.flush()
     return kept
+
+
+def _grades(kept: Kept) -> list[str]:
+    return list(kept.campaigner.campaign.points) or ["victory"]
 
 
 def _settle_accounts(table: Table, kept: Kept, own: str, account: Account) -> str:

@@ -1,0 +1,122 @@
+"""Campaigns at the host's own keyboard. Their battles are played like any local game."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import Pace, PaceOption, SideName, open_referee, show
+
+if TYPE_CHECKING:
+    from bot.referee import Caller, File, Referee
+
+campaign = typer.Typer(
+    name="campaign", help="A series of battles with lasting losses.", no_args_is_help=True
+)
+Name = Annotated[str, typer.Argument(metavar="CAMPAIGN", help="The campaign's name.")]
+
+
+@campaign.command("list")
+def list_() -> None:
+    """List the campaigns that can be opened."""
+    from game.core.campaign.file import campaigns
+
+    for one in campaigns():
+        print(f"{one.id}: {one.title} ({', '.join(one.sides)}; {one.length})")
+
+
+@campaign.command()
+def check(file: Path) -> None:
+    """Try a campaign file, by deploying each of its battles."""
+    from game.core.campaign.campaigner import Campaigner, Charter
+    from game.core.campaign.file import read_campaign
+    from game.core.files import read_bytes
+
+    read = read_campaign(read_bytes(file), file.name)
+    Campaigner(Charter.of(read, "check")).check()
+    print(f"{read.title} can be played: {', '.join(battle.id for battle in read.battles)}.")
+
+
+@campaign.command()
+def new(
+    source: Annotated[str, typer.Argument(metavar="ID_OR_FILE")],
+    name: Annotated[str, typer.Option(help="A name for this campaign.")],
+    seed: str | None = None,
+    pace: PaceOption = Pace.events,
+    computer: Annotated[list[str] | None, typer.Option(metavar="SIDE")] = None,
+) -> None:
+    """Open a local campaign."""
+    from bot.referee import NewGame
+
+    file = _file(source)
+    wanted = NewGame("" if file else source, name, "none", pace.value)
+    with open_referee() as referee:
+        sides = referee.campaigns.open_local(wanted, file, seed, computer or ())
+        print(f"Its first battle is the game “{referee.campaigns.current_game(name)}”.")
+        print(f"See `flagplot campaign status` for {' and '.join(sides) or 'the truth'}.")
+
+
+@campaign.command()
+def status(name: Name, side: SideName) -> None:
+    """The standings, and a side's fleet and allotment. SIDE can be truth."""
+    with open_referee() as referee:
+        show(referee.campaigns.status(_caller(referee, name, side)))
+
+
+@campaign.command()
+def allot(name: Name, side: SideName, orders: str) -> None:
+    """Take a side's allotment, such as "send Kidd; repair Thach"."""
+    with open_referee() as referee:
+        receipt = referee.campaigns.allot(_caller(referee, name, side), orders, strict=True)
+    show(receipt)
+
+
+@campaign.command("next")
+def next_(name: Name) -> None:
+    """Close the allotments and begin the next battle."""
+    with open_referee() as referee:
+        show(referee.campaigns.next(_caller(referee, name, "truth")))
+
+
+@campaign.command()
+def record(
+    name: Name,
+    side: SideName,
+    winner: Annotated[str, typer.Option(help="A side, or draw.")],
+    grade: str | None = None,
+    ships: Annotated[str, typer.Option(help='"Taurus: lost; Thach: damage 20, Harpoon 2"')] = "",
+) -> None:
+    """Enter one side's account of a battle fought on a real table."""
+    with open_referee() as referee:
+        show(referee.campaigns.record(_caller(referee, name, side), winner, grade, ships))
+
+
+@campaign.command()
+def ship(name: Name, side: SideName, unit: str) -> None:
+    """A ship's service record."""
+    with open_referee() as referee:
+        show(referee.campaigns.service_record(_caller(referee, name, side), unit))
+
+
+@campaign.command()
+def log(name: Name, side: SideName) -> None:
+    """The campaign so far, as a side knows it."""
+    with open_referee() as referee:
+        show(referee.campaigns.log(_caller(referee, name, side)))
+
+
+def _caller(referee: "Referee", name: str, side: str) -> "Caller":
+    game = referee.campaigns.current_game(name)
+    return referee.local.caller(game, None if side.lower() == "truth" else side)
+
+
+def _file(source: str) -> "File | None":
+    from bot.referee import File
+    from game.core.files import read_bytes
+
+    path = Path(source)
+    is_file = path.suffix.lower() == ".toml" or path.is_file()
+    return File(path.name, read_bytes(path)) if is_file else None
+
+
+GROUPS = [campaign]
