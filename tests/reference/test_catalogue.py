@@ -50,7 +50,7 @@ def test_entries_have_their_own_sections_and_real_tables(ruleset_id):
     entries = registry.rule_entries(ruleset_id)
     assert len(sections_of(ruleset_id)) == len(entries)
     for entry in entries:
-        assert re.fullmatch(r"[\w.-]{1,20}", entry.section, re.ASCII)
+        assert re.fullmatch(r"[\w. -]{1,30}", entry.section, re.ASCII)
         for path in entry.tables:
             table = table_at(path, registry.tables(ruleset_id))
             assert table and table.rows, (entry.section, path)

@@ -10,7 +10,7 @@ from threading import Lock
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from game.core.lookup.words import fillers, synonyms, words_of
+from game.core.lookup.words import alike, fillers, subjects_of, words_of
 from game.core.reference import RuleEntry
 from game.core.text import squash
 
@@ -18,8 +18,9 @@ Scores = dict[int, float]
 """By an entry's place in the list."""
 
 # A word counts once for the whole entry, and again if it is in the title or the keywords.
-_FIELDS = (("", 1.0), ("title : ", 0.6), ("keywords : ", 0.4))
+_FIELDS = (("title", 0.8), ("keywords", 0.8))
 _COLUMN_WEIGHTS = "3.0, 2.0, 1.0, 0.6"
+_HELD = 1.0
 _SYNONYM = 0.7
 _GUESS = 0.8
 _COMPLETENESS = 0.5
@@ -37,23 +38,29 @@ class Scored:
 
 
 class RuleIndex:
-    def __init__(self, entries: Sequence[RuleEntry]) -> None:
+    def __init__(self, entries: Sequence[tuple[RuleEntry, str]]) -> None:
+        """Each entry comes with further words by which it may be found."""
         rows = [
-            [" ".join(words_of(text)) for text in (e.title, " ".join(e.keywords), e.text, e.house)]
-            for e in entries
+            [
+                " ".join(words_of(text))
+                for text in (e.title, " ".join(e.keywords), e.text, f"{e.house} {context}")
+            ]
+            for e, context in entries
         ]
-        self._vocabulary = sorted({word for row in rows for text in row for word in text.split()})
+        self._vocabulary = sorted(
+            {w for row in rows for text in row for w in text.split()} - fillers()
+        )
         self._lock = Lock()
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         self._db.execute(
-            "create virtual table rule using fts5(title, keywords, text, house, tokenize=porter)"
+            "create virtual table rule using fts5(title, keywords, text, notes, tokenize=porter)"
         )
         self._db.executemany(
-            "insert into rule(rowid, title, keywords, text, house) values (?, ?, ?, ?, ?)",
+            "insert into rule(rowid, title, keywords, text, notes) values (?, ?, ?, ?, ?)",
             [(place, *row) for place, row in enumerate(rows)],
         )
         self._names: dict[str, Scores] = defaultdict(dict)
-        for place, entry in enumerate(entries):
+        for place, (entry, _) in enumerate(entries):
             for keyword in entry.keywords:
                 self._names[squash(keyword)][place] = _NAMED / 10
             self._names[squash(entry.title)][place] = _NAMED
@@ -61,17 +68,20 @@ class RuleIndex:
     def search(self, words: Sequence[str], guesses: Mapping[str, str]) -> list[Scored]:
         """The best first. `guesses` say what is meant by words that no entry holds."""
         meant = [guesses.get(word, word) for word in words]
-        subjects = {word: place for place, word in enumerate(meant) if word not in fillers()}
+        subjects = subjects_of(meant)
         totals: Scores = defaultdict(float)
         held: dict[int, int] = defaultdict(int)
-        for place in subjects.values():
-            weight = _GUESS if words[place] in guesses else 1.0
-            for row, score in self._subject(meant, place).items():
+        for subject in subjects:
+            weight = _GUESS if subject in guesses.values() else 1.0
+            for row, score in self._subject(subject).items():
                 totals[row] += weight * score
                 held[row] += 1
         for pair in pairwise(meant):
             if not fillers().issuperset(pair):
-                for row, score in self._matching(f'"{" ".join(pair)}"').items():
+                # Side by side, or run together as in "mousetrap".
+                for row, score in self._matching(
+                    f'"{" ".join(pair)}" OR "{"".join(pair)}"'
+                ).items():
                     totals[row] += _PAIR * score
         shares = {row: count / len(subjects) for row, count in held.items()}
         named = self._names.get("".join(meant), {})
@@ -91,39 +101,26 @@ class RuleIndex:
         near = process.extractOne(word, known, scorer=OSA.distance, score_cutoff=slips)
         return near[0] if near else None
 
-    def knows(self, word: str) -> bool:
-        return bool(_alike(word) or self._matching(f'"{word}"'))
+    def knows(self, subject: str) -> bool:
+        return bool(self._subject(subject))
 
-    def _subject(self, words: Sequence[str], place: int) -> Scores:
-        """A word's worth to each entry: its own, or that of its best synonym."""
-        best = self._term(words[place])
-        others = {other for phrase in _phrases_at(words, place) for other in _alike(phrase)}
-        # "sea skimmer" for "seaskimmer"
-        others |= {"".join(words[at : at + 2]) for at in (place - 1, place) if at >= 0}
-        for other in sorted(others - {words[place]}):
+    def _subject(self, subject: str) -> Scores:
+        """Its worth to each entry: its own, or that of its best synonym."""
+        best = dict(self._term(subject))
+        for other in alike(subject):
             for row, score in self._term(other).items():
                 best[row] = max(best.get(row, 0), _SYNONYM * score)
         return best
 
     def _term(self, phrase: str) -> Scores:
-        scores: Scores = {}
-        for field, weight in _FIELDS:
-            for row, score in self._matching(f'{field}"{phrase}"').items():
-                scores[row] = scores.get(row, 0) + weight * score
-            if not scores:
-                break
+        # BM25 gives nothing for a word that half the entries hold, but it still narrows a search.
+        scores = {row: _HELD + score for row, score in self._matching(f'"{phrase}"').items()}
+        for field, weight in _FIELDS if scores else ():
+            for row, score in self._matching(f'{field} : "{phrase}"').items():
+                scores[row] += weight * score
         return scores
 
     def _matching(self, expression: str) -> Scores:
         query = f"select rowid, -bm25(rule, {_COLUMN_WEIGHTS}) from rule where rule match ?"
         with self._lock:
             return dict(self._db.execute(query, (expression,)))
-
-
-def _phrases_at(words: Sequence[str], place: int) -> list[str]:
-    return [words[place], *(" ".join(words[at : at + 2]) for at in (place - 1, place) if at >= 0)]
-
-
-def _alike(phrase: str) -> list[str]:
-    forms = {phrase, *(phrase.removesuffix(end) for end in ("s", "es", "ed", "d", "ing"))}
-    return [other for group in synonyms() if not forms.isdisjoint(group) for other in group]

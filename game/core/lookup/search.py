@@ -6,14 +6,15 @@ from functools import cache, cached_property
 
 from game.core import registry
 from game.core.lookup.index import RuleIndex
-from game.core.lookup.words import fillers, words_of
+from game.core.lookup.tables import tables_of
+from game.core.lookup.words import subjects_of, words_of
 from game.core.reference import RuleEntry
 from game.core.text import squash
 
 MAX_WORDS = 24
 _GOOD_ENOUGH = 0.55
 """The preferred ruleset comes first if it holds this share of what the best entry of any holds."""
-_SECTION = re.compile(r"(?:(?:rule|section|sec\.?|case|§)\s*)?(\S+?)[.?]?", re.IGNORECASE)
+_SECTION = re.compile(r"(?:(?:rule|section|sec\.?|case|§)\s*)?(\S.{0,40}?)[.?]?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def contents(ruleset_id: str) -> list[RuleEntry]:
     outline = any(entry.section.count(".") > 1 for entry in entries)
 
     def place(entry: RuleEntry) -> list[str]:
+        if re.fullmatch("[IV]+", entry.section):
+            return ["I", entry.section]
         parts = re.split(r"(\d+)", entry.section, maxsplit=0 if outline else 1)
         return [part.zfill(4) if part.isdecimal() else part for part in parts]
 
@@ -97,10 +100,10 @@ def split_ruleset(query: str) -> tuple[str | None, str]:
 
 def _by_words(words: list[str], ids: tuple[str, ...], prefer: str | None) -> list[Hit]:
     index = _index(ids)
-    subjects = [word for word in dict.fromkeys(words) if word not in fillers()]
+    subjects = subjects_of(words)
     strange = [word for word in subjects if not index.knows(word)]
     guesses = {w: guess for w in strange if (guess := _kind_of(w, ids) or index.nearest(w))}
-    if len(strange) - len(guesses) >= max(2, len(subjects) / 2):
+    if len(strange) - len(guesses) / 2 >= max(2, len(subjects) / 2):
         return []
     found = index.search(words, guesses)
     hits = [_entries(ids)[one.place] for one in found]
@@ -122,7 +125,19 @@ def _entries(ids: tuple[str, ...]) -> list[Hit]:
 
 @cache
 def _index(ids: tuple[str, ...]) -> RuleIndex:
-    return RuleIndex([hit.entry for hit in _entries(ids)])
+    return RuleIndex([(hit.entry, _context(hit)) for hit in _entries(ids)])
+
+
+def _context(hit: Hit) -> str:
+    """What the orders, calculators and tables that go with an entry call things."""
+    ruleset, section = registry.ruleset(hit.ruleset), hit.entry.section
+    texts = [f"{verb.name} {verb.help}" for verb in ruleset.verbs if verb.rule == section]
+    for one in ruleset.calculators:
+        if one.rule == section:
+            texts += [one.title, *(key.help for key in one.parameters)]
+    for table in tables_of(hit.entry, registry.tables(hit.ruleset)):
+        texts += [table.title, *table.columns, *(row[0] for row in table.rows if table.columns)]
+    return " ".join(dict.fromkeys(word for word in words_of(" ".join(texts)) if word.isalpha()))
 
 
 def _kind_of(word: str, ids: tuple[str, ...]) -> str | None:
@@ -152,7 +167,7 @@ def _by_section(query: str, ids: list[str]) -> list[Hit]:
     typed = _SECTION.fullmatch(query.strip())
     if not typed:
         return []
-    wanted = typed[1].casefold()
+    wanted = " ".join(typed[1].casefold().split())
     every = [(hit.entry.section.casefold(), hit) for hit in _entries(tuple(ids))]
     exact = [hit for section, hit in every if section == wanted]
     if not _is_number(query):
