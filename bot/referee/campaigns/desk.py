@@ -253,7 +253,7 @@ def _keep(session: Session, campaigner: Campaigner, typed: str | None) -> Kept:
         name=name,
         key=key_of(name),
         format=FORMAT,
-        charter=pack(charter.model_dump_json()),
+        charter=pack(charter.model_dump_json(by_alias=True)),
         commitment=charter.commitment(),
         progress=b"",
     )
