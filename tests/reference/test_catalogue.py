@@ -13,6 +13,7 @@ from game.core.lookup.chances import chances
 from game.core.lookup.search import Hit
 from game.core.lookup.shelf import Shelf
 from game.core.lookup.tables import table_at
+from game.core.match import Setup
 from renders import reference as texts
 from renders.reference_tables import PHONE_WIDTH
 from tests.contract.recordings import every_ruleset, recording
@@ -31,7 +32,8 @@ def test_every_section_cited_in_the_source_has_an_entry(ruleset_id):
     for path in registry.ruleset(ruleset_id).folder.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.keyword) and node.arg == "rule":
-                cited |= set(constants(node.value))
+                # A plain word is some other kind of rule, such as a group's for engaging.
+                cited |= {one for one in constants(node.value) if not str(one).islower()}
             elif isinstance(node, ast.Constant) and re.fullmatch(
                 r"\d+(\.\d+){2,}", str(node.value)
             ):
@@ -113,3 +115,10 @@ def test_any_unit_may_be_asked_about_any_track(ruleset_id):
                 cited |= {step.rule for step in workings.steps}
     assert answers
     assert sorted(cited - sections_of(ruleset_id) - {""}) == []
+
+
+@every_ruleset
+def test_tables_are_unchanged_by_being_stored_with_a_game(ruleset_id):
+    """Or else every answer in a game would claim that its tables are its own."""
+    setup = Setup.of(registry.scenarios(ruleset_id)[0], "seed")
+    assert Setup.model_validate_json(setup.model_dump_json()).tables == registry.tables(ruleset_id)

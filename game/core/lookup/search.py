@@ -68,7 +68,7 @@ def entry_at(ruleset_id: str, section: str) -> RuleEntry | None:
 def contents(ruleset_id: str) -> list[RuleEntry]:
     """By chapter. Within one, the books number as decimals do or as outlines do."""
     entries = registry.rule_entries(ruleset_id)
-    outline = any(entry.section.count(".") > 1 for entry in entries)
+    outline = any(re.search(r"\.\d+\.|\.10$", entry.section) for entry in entries)
 
     def place(entry: RuleEntry) -> list[str]:
         if re.fullmatch("[IV]+", entry.section):
