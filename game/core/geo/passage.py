@@ -64,9 +64,9 @@ class Waters:
 
     def berth(self, point: Point) -> Cell:
         """The sea cell that serves a port, whose own position is often ashore."""
-        quay = land.nearest_sea(point)
-        if quay is None:
+        if (nearest := land.nearest_sea(point)) is None:
             raise NoRouteError("That is too far inland for a ship.")
+        quay = self._unwrapped(nearest)
         home = self.space.cell(quay)
         if not self.grid.holds(home):
             raise NoRouteError("That is off the map.")
@@ -78,7 +78,6 @@ class Waters:
         ]
         if not usable:
             raise NoRouteError("There is no way there by sea.")
-        quay = self._unwrapped(quay)
         for cell, water in usable:
             if _meet(quay, water.anchor, _span(water.box, (*quay, *quay))):
                 return cell

@@ -5,6 +5,7 @@ from pathlib import Path
 from game.core.ruleset import Ruleset
 from game.rulesets.toaw.book import FLAG_WORDS
 from game.rulesets.toaw.calculators import CALCULATORS
+from game.rulesets.toaw.campaign import ToawCampaign
 from game.rulesets.toaw.cards import cards
 from game.rulesets.toaw.engine import ToawEngine
 from game.rulesets.toaw.staff import ToawStaff
@@ -21,4 +22,5 @@ RULESET = Ruleset(
     contact_words=lambda tables: [*FLAG_WORDS.values(), "transport", "battery"],
     calculators=CALCULATORS,
     cards=cards,
+    campaign=ToawCampaign,
 )

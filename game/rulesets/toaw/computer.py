@@ -10,10 +10,11 @@ from game.core.view import Unit, View
 from game.rulesets.toaw import facts
 from game.rulesets.toaw.book import FLAG_WORDS, Book
 
-_BREAK_OFF_PCT = 45
+_BREAK_OFF_PCT = 35
+_CRIPPLED_PCT = 50
 _FIGHTING_RANGE_KM = 15
 _CARRIER_ROOM_KM = 200
-_GUARD_KM = 60
+_GUARD_KM = 120
 _FIGHTING_WEIGHT = {"battleship": 12, "cruiser": 4, "destroyer": 1, "carrier": 1, "gunboat": 0.3}
 
 
@@ -28,6 +29,7 @@ class _Admiral:
         self.known, self.sea = facts.situation(view), facts.sea_of(view)
         self.own = {unit.name: facts.own(unit) for unit in view.commandable}
         ports = [view.space.places[name] for name in self.known.ports]
+        afloat = [unit for unit in view.commandable if self.own[unit.name].leader]
         fresh_s = view.time_s - view.step_s * 10
         self.enemies = [
             contact
@@ -37,17 +39,28 @@ class _Admiral:
             and contact.last.domain == "surface"
             and not contact.last.destroyed
             and contact.last.time_s >= fresh_s
+            and (contact.held or all(self._away(unit, contact) > 2 for unit in afloat))
         ]
 
     def tell(self, unit: Unit) -> Iterator[str]:
         own = self.own[unit.name]
         if own.kind == "air":
             yield from self._fly(unit)
+        elif self._is_cripple(unit):
+            yield "detach"
+            yield f"retire at {_CRIPPLED_PCT}%" + "".join(f" to {p}" for p in self.known.homes[:1])
         elif own.leader in ("", unit.name):
             if own.gun_hexes and not any(s.startswith("engaging") for s in unit.status):
                 yield "engage largest"
             if own.leader and not (own.moored or own.retiring) and unit.point:
                 yield from self._sail(unit, unit.point)
+
+    def _is_cripple(self, unit: Unit) -> bool:
+        """A ship that would hold its whole group under the enemy's guns."""
+        own = self.own[unit.name]
+        company = sum(other.leader == own.leader for other in self.own.values())
+        can_go = own.kind == "ships" and not own.moored and (self.known.exit or self.known.homes)
+        return bool(can_go) and company > 1 and unit.damage_pct >= _CRIPPLED_PCT
 
     def _fly(self, unit: Unit) -> Iterator[str]:
         role = self.book.planes[unit.description].role
@@ -55,16 +68,14 @@ class _Admiral:
             return
         reach = self.own[unit.name].air_hexes
         near = [c for c in self.enemies if c.held and self._away(unit, c) <= reach]
-        carriers = any("carrier" in contact.last.words for contact in near)
+        carriers = any("carrier" in contact.last.words for contact in self.enemies)
         level_bomber = self.book.planes[unit.description].anti_naval < 10
         if self.known.raid and (level_bomber or not carriers):
-            wanted, order = "raid", f"raid {self.known.raid}"
-        elif near and not level_bomber:
-            wanted, order = "strike", "strike largest"
+            yield from self._change(unit, "raid", f"raid {self.known.raid}")
+        elif not level_bomber and any("carrier" in c.last.words or not carriers for c in near):
+            yield f"strike {'carriers' if carriers else 'largest'}"
         else:
-            wanted, order = "", "interdict"
-        if self._doing(unit) != wanted:
-            yield order
+            yield from self._change(unit, "", "interdict")
 
     def _sail(self, unit: Unit, here: Point) -> Iterator[str]:
         members = [u for u in self.view.commandable if self.own[u.name].leader == unit.name]
@@ -81,6 +92,11 @@ class _Admiral:
             yield from self._carriers(unit, members, nearest)
         elif any(one.exit_points for one in own) and known.exit:
             yield from self._change(unit, "leave", "leave")
+        elif max(member.damage_pct for member in members) >= _BREAK_OFF_PCT and not convoys:
+            if known.homes and self._port(here) not in known.homes:
+                yield from self._change(unit, "goto", f"goto {known.homes[0]}")
+            elif known.exit and not known.homes:
+                yield from self._change(unit, "leave", "leave")
         elif convoys:
             threats = [
                 c for c in self.enemies if self._away(convoys[0], c) <= self._hexes(_GUARD_KM)
@@ -111,7 +127,7 @@ class _Admiral:
             if open_water:
                 yield f"deploy {self.sea.grid.number(self.dice.choice(open_water, unit.name))}"
         if not troops and self.known.homes:
-            yield f"retire at {_BREAK_OFF_PCT + 30}% to {self.known.homes[0]}"
+            yield f"retire at {_BREAK_OFF_PCT}% to {self.known.homes[0]}"
         elif not troops and self.known.exit and not self.known.beaches:
             yield f"retire at {_BREAK_OFF_PCT}%"
 
@@ -123,9 +139,12 @@ class _Admiral:
             if air.parent in names
             and self.book.planes[air.description].role in ("bomber", "torpedo")
         ]
-        if not bombers and self.known.exit:
+        hurt = max(member.damage_pct for member in members) >= _BREAK_OFF_PCT
+        decks = sum(self.own[name].icon == "carrier" for name in names)
+        outmatched = any(_counts(c).get("carrier", 0) > 2 * decks for c in self.enemies)
+        if (hurt or outmatched or not bombers) and self.known.exit:
             yield from self._change(unit, "leave", "leave")
-        elif nearest and not (self.known.raid and "carrier" not in nearest.last.words):
+        elif nearest and nearest.held and (not self.known.raid or "carrier" in nearest.last.words):
             yield f"shadow {nearest.track} at {self._hexes(_CARRIER_ROOM_KM)} hexes"
         else:
             yield from self._search(unit)
@@ -174,6 +193,11 @@ class _Admiral:
         return next((n for n in self.known.ports if not space.distance(places[n], point)), "")
 
 
+def _counts(contact: Contact) -> dict[str, int]:
+    """Ships by kind, as the report words them. A lone ship has no number."""
+    listed = re.findall(r"(\d+) ([a-z]+?)s?\b", contact.last.description)
+    return dict.fromkeys(contact.last.words, 1) | {word: int(number) for number, word in listed}
+
+
 def _weight(contact: Contact) -> float:
-    counts = re.findall(r"(\d+) ([a-z]+?)s?\b", contact.last.description)
-    return sum(int(number) * _FIGHTING_WEIGHT.get(word, 0) for number, word in counts)
+    return sum(number * _FIGHTING_WEIGHT.get(word, 0) for word, number in _counts(contact).items())

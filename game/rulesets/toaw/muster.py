@@ -1,6 +1,6 @@
 """Putting units on the map, from a scenario or by the umpire's hand."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from game.core.errors import Refusal
 from game.core.geo.grid import Cell
@@ -12,6 +12,7 @@ from game.rulesets.toaw.setup import Setup, SideSetup, UnitSetup
 from game.rulesets.toaw.theatre import Theatre
 from game.rulesets.toaw.world import Line, Piece, World
 
+_MISSIONS = {"fighter": "cover", "patrol": "search"}
 _ADDED_PLANES = 18
 _ADDED_WEIGHT = 100
 
@@ -34,7 +35,11 @@ def enter(
     if any(p.side == side and squash(p.name) == squash(unit.name) for p in world.pieces.values()):
         raise Refusal("Two units have this name.")
     unit_class = book.class_named(unit.unit_class)
-    kinds = {"ships": book.ships, "air": book.planes, "shore": book.shore}
+    kinds: dict[str, Collection[str]] = {
+        "ships": book.ships,
+        "air": book.planes,
+        "shore": book.shore,
+    }
     kind = next((kind for kind, known in kinds.items() if unit_class in known), "troops")
     lines = [
         Line(unit_class=book.class_named(line.unit_class), count=line.count, damage=line.damage)
@@ -53,7 +58,7 @@ def enter(
     if host is None and unit.at is None:
         raise Refusal("Say where it is, with `at` or `with`.")
     cell = host.cell if host else theatre.cell(unit.at or "")
-    fighter = kind == "air" and book.planes[unit_class].role == "fighter"
+    role = book.planes[unit_class].role if kind == "air" else ""
     flag = book.ships[unit_class].flag if kind == "ships" else ""
     shared = ("weight", "cargo", "readiness", "supply", "radar", "moored", "inboard", "exit_points")
     piece = Piece.model_validate(
@@ -69,7 +74,7 @@ def enter(
             "weight_began": unit.weight,
             "proficiency": unit.proficiency or forces.proficiency,
             "ready_s": unit.surprised_rounds * theatre.round_s,
-            "mission": unit.mission or ("cover" if fighter else "interdict"),
+            "mission": unit.mission or _MISSIONS.get(role, "interdict"),
         }
     )
     _check_room(theatre, world, piece, cell)

@@ -113,6 +113,8 @@ def as_seen(book: Book, pieces: Sequence[Piece]) -> tuple[str, list[str]]:
     words = [word for word, number in counts.items() if number]
     parts = [counted(counts[word], word) for word in words]
     if weight := sum(piece.weight for piece in pieces):
-        words.append("transport")
-        parts.append(f"transports of about {max(100, floor(weight / 100 + 0.5) * 100)} weight")
-    return f"force of {listing(parts)}", words
+        troops = f"about {max(100, floor(weight / 100 + 0.5) * 100)} weight of troops"
+        return f"convoy ({listing([troops, *parts])})", [*words, "transport"]
+    if sum(counts.values()) <= 1:
+        return "".join(words), words
+    return f"{words[0]} force ({listing(parts)})", words

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from game.core.model import Frozen
 from game.rulesets.toaw.book import Flag, Weather
+from game.rulesets.toaw.world import Mission
 
 Edge = Literal["north", "east", "south", "west"]
 LonLat = tuple[Annotated[float, Field(ge=-180, le=180)], Annotated[float, Field(ge=-80, le=80)]]
@@ -62,7 +63,7 @@ class UnitSetup(LineSetup):
     """An earlier ship, whose group it sails in."""
     base: str = ""
     """An air unit's ship or airfield."""
-    mission: Literal["interdict", "cover", "rest"] | None = None
+    mission: Mission | None = None
     weight: float = Field(default=0, ge=0, le=100_000)
     cargo: dict[str, Annotated[int, Field(ge=0)]] = {}
     proficiency: Percent | None = None

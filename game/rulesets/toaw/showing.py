@@ -17,7 +17,12 @@ from game.rulesets.toaw.theatre import Theatre, edge_hexes
 from game.rulesets.toaw.world import GunOrder, Piece, World
 
 _DOMAINS: dict[str, Domain] = {"air": "air", "shore": "land"}
-_MISSIONS = {"interdict": "sea interdiction", "cover": "air superiority", "rest": "resting"}
+_MISSIONS = {
+    "interdict": "sea interdiction",
+    "cover": "air superiority",
+    "search": "searching",
+    "rest": "resting",
+}
 _LIGHTS = {"day": "Daylight", "mixed": "Half light", "night": "Night"}
 _FASTEST_LIKELY_KT = 32
 

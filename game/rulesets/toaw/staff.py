@@ -22,6 +22,7 @@ from game.rulesets.toaw.theatre import edge_hexes, plotted, sea_hex, way_out
 _MISSIONS = {
     "interdict": "search, and attack ships on the move (sea interdiction)",
     "cover": "search, and fight enemy planes (air superiority)",
+    "search": "search, and attack nothing",
     "rest": "rest",
 }
 
@@ -148,9 +149,7 @@ class ToawStaff(Staff):
             raise Refusal(f"{unit.name} is not an air unit.")
         plane = self.book.planes[unit.description]
         if command.verb == "mission":
-            mission = command.word("mission")
-            scouting = mission == "interdict" and plane.role == "patrol"
-            return command.model_copy(update={"text": "search" if scouting else _MISSIONS[mission]})
+            return command.model_copy(update={"text": _MISSIONS[command.word("mission")]})
         for goal in [] if later else _goals(view, command):
             if (away := view.space.distance(unit.point, goal)) > own.air_hexes:
                 note = f"That is {away:g} hexes off, and it reaches {own.air_hexes}: it will wait."

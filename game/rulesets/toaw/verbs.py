@@ -165,13 +165,13 @@ AIR = (
         "mission",
         (
             Form(
-                "{mission:one interdict|sea_interdiction=interdict|search=interdict"
+                "{mission:one interdict|sea_interdiction=interdict|search"
                 "|cover|air_superiority=cover|cap=cover|rest}",
                 "{mission}",
             ),
         ),
         "`interdict` searches and attacks ships on the move, `cover` searches and fights enemy"
-        " planes, and `rest` does neither.",
+        " planes, `search` only searches, and `rest` does nothing.",
         "interdict",
         subject=HELM,
         rule="2",

@@ -72,9 +72,11 @@ def _losses(world: World, side: str) -> str:
     for piece in own:
         for line in piece.lines:
             gone[piece.kind] += max(0, ceil(line.began) - line.count)
-    parts = [f"{ratings.counted(gone['ships'], 'ship')} sunk"]
-    parts += [f"{ratings.counted(gone['air'], 'plane')} lost"] * bool(gone["air"])
+    lost = [
+        ratings.counted(gone[k], n) for k, n in (("ships", "ship"), ("air", "plane")) if gone[k]
+    ]
+    text = f"for the loss of {listing(lost)}" if lost else "with no ship lost"
     if sailed := sum(piece.weight_began for piece in own):
         landed = sum(piece.weight for piece in own if piece.state == "landed")
-        parts.append(f"{landed:.0f} of {sailed:.0f} weight landed")
-    return f"with {listing(parts)}"
+        text += f"; {landed:.0f} of {sailed:.0f} weight landed"
+    return text

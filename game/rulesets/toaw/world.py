@@ -7,7 +7,7 @@ from game.core.model import Model
 from game.core.view import unit_id
 from game.rulesets.toaw.book import Weather
 
-Mission = Literal["interdict", "cover", "rest"]
+Mission = Literal["interdict", "cover", "search", "rest"]
 
 
 class Line(Model):

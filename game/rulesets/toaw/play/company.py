@@ -32,7 +32,9 @@ def mend(world: World, turn: Turn, group: Group, hand_over: bool = True) -> None
         text = f"{heir.name} now leads the ships that were with {old.name}."
         if hand_over and turn.viewpoint(heir.id) == turn.viewpoint(old.id):
             heir.retirement = heir.retirement or old.retirement
-            for standing in turn.post(old.id).desk.standing:
+            desk = turn.post(old.id).desk
+            desk.standing = list(desk.standing)  # A new list has the core index it afresh.
+            for standing in desk.standing:
                 steers = any(command.subject == HELM for command in standing.order.commands)
                 if standing.order.unit == old.name and steers:
                     standing.order = standing.order.model_copy(update={"unit": heir.name})

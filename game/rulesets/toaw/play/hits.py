@@ -17,6 +17,10 @@ from game.rulesets.toaw.world import Line, Piece
 
 T = TypeVar("T")
 
+_SERIOUS = 5
+"""Damage points from one attack that earn a report of their own."""
+_GROUP = "'s group"
+
 
 @dataclass
 class Harm:
@@ -106,25 +110,39 @@ def workings(attack: Attack, in_full: bool) -> Workings:
     return Workings(steps=steps, roll=counted(attack.hits, "hit"), success=attack.hits > 0)
 
 
-def tell_targets(now: Round, attack: Attack, opening: str, rule: str, track: str = "") -> None:
-    """One report for each group in the hex: `opening` follows its leader's name."""
-    point = now.theatre.point(attack.cell)
-    for group_id in dict.fromkeys(piece.group for piece in attack.targets):
-        group = now.world.groups[group_id]
-        group.attacked = True
-        members = [piece for piece in attack.targets if piece.group == group_id]
+def tell_targets(now: Round, attack: Attack, opening: str, rule: str) -> None:
+    """One report for each group in the hex, and one more for each unit that is really hurt.
+
+    `opening` follows the name of the group.
+    """
+    parties: dict[tuple[str, str], list[Piece]] = {}
+    for piece in attack.targets:
+        now.world.groups[piece.group].attacked = True
+        parties.setdefault((piece.group, now.turn.viewpoint(piece.id)), []).append(piece)
+    for (group_id, _), members in parties.items():
+        leader = now.world.leader(now.world.groups[group_id])
+        told = leader if any(piece is leader for piece in members) else members[0]
         struck = [(p, harm) for p in members if (harm := attack.harm.get(p.id)) and harm.hits]
-        who = now.world.leader(group).name + "'s group" * (len(members) > 1)
-        text = f"{who} {opening}" + ("" if struck else " No hits.")
-        now.turn.tell(group.leader, "attack", text, rule=rule, track=track, time_s=now.end_s)
-        for piece, harm in struck:
+        hurt = [(p, harm) for p, harm in struck if harm.points >= _SERIOUS or harm.sunk]
+        scratched = [
+            f"{piece.name} (now {_percent(piece)})"
+            for piece, harm in struck
+            if harm.points and (piece, harm) not in hurt
+        ]
+        taken = sum(harm.hits for _, harm in struck)
+        text = f"{told.name}{_GROUP * (len(members) > 1)} {opening}"
+        text += f" {counted(taken, 'hit') if taken else 'No hits'}"
+        text += f"; slight damage to {listing(scratched)}." if scratched else "."
+        tallies = Workings(steps=[_tally(piece, harm) for piece, harm in struck])
+        now.turn.tell(told.id, "attack", text, rule=rule, workings=tallies, time_s=now.end_s)
+        for piece, harm in hurt:
             now.turn.tell(
                 piece.id,
                 "damage",
                 _own_damage(piece, harm),
                 rule="V" if harm.sunk or piece.kind == "troops" else "IV",
                 workings=Workings(steps=[_tally(piece, harm)]),
-                point=point,
+                point=now.theatre.point(attack.cell),
                 time_s=now.end_s,
             )
 
@@ -213,5 +231,9 @@ def _own_damage(piece: Piece, harm: Harm) -> str:
         return f"{text}: {'sunk' if len(harm.sunk) == 1 else f'all {len(harm.sunk)} sunk'}."
     parts = [f"{counted(len(harm.sunk), 'ship')} sunk, {piece.count} left"] * bool(harm.sunk)
     if piece.damage or not parts:
-        parts.append("lead ship at " * (piece.count > 1) + f"{min(99, piece.damage):.0f}% damage")
+        parts.append("lead ship at " * (piece.count > 1) + f"{_percent(piece)} damage")
     return f"{text}: {', '.join(parts)}."
+
+
+def _percent(piece: Piece) -> str:
+    return f"{min(99, piece.damage):.0f}%"

@@ -40,6 +40,10 @@ def step(now: Round, group: Group) -> bool:
         now.turn.tell(leader.id, "task", text, rule="H2", time_s=now.end_s)
     if onward and (enemy := now.world.afloat_in(onward, leader.side)):
         spotting.reveal(now, leader, enemy, "lookout", "H2")
+        if (task := now.turn.task(leader.id)) and not task.memo.get("blocked"):
+            task.memo["blocked"] = 1
+            text = f"{leader.name} cannot enter {now.theatre.say(onward)}: the enemy is there."
+            now.turn.tell(leader.id, "refused", text, rule="H2", time_s=now.end_s)
         onward, group.route = None, []
     if onward is None:
         group.under_way = False
@@ -90,7 +94,7 @@ def _follow_up(now: Round, group: Group, leader: Piece, task: Task) -> None:
     track, verb = task.command.word("target"), task.command.verb
     contact = now.turn.contact(leader.id, track)
     if contact is None or contact.point is None or contact.last.destroyed:
-        return _finish(now, group, f"{leader.name} has no {track} left to steer by.")
+        return _finish(now, group, f"{leader.name} needs new orders: {track} is gone.")
     away = now.hexes(leader.cell, now.theatre.space.cell(contact.point))
     current = contact.last.time_s >= now.end_s
     if verb == "evade":

@@ -92,9 +92,7 @@ def _on_deck(now: Round) -> list[tuple[Piece, int]]:
 
 
 def _is_bomber(now: Round, air: Piece) -> bool:
-    """Scouts would only be thrown away, so they attack when told to and not otherwise."""
-    plane = ratings.plane(now.book, air)
-    return plane.role != "patrol" and plane.anti_naval > 0
+    return ratings.plane(now.book, air).anti_naval > 0
 
 
 def _has_carrier(now: Round, group: Group) -> bool:
@@ -128,13 +126,15 @@ def _ordered_target(now: Round, air: Piece, task: Task, reach: float) -> Cell | 
             return cell if now.hexes(air.cell, cell) <= reach else None
         if not (command.has("blind") and contact and not contact.last.destroyed):
             turn.finish(
-                air.id, f"{air.name} stands down: {track} is not in sight.", time_s=now.end_s
+                air.id,
+                f"{air.name}: the strike is off, as {track} is not in sight.",
+                time_s=now.end_s,
             )
             return None
         point = contact.point
     if point is None or now.hexes(air.cell, space.cell(point)) > reach:
         return None
-    turn.finish(air.id, f"{air.name} has flown to {space.describe(point)}.", time_s=now.end_s)
+    turn.finish(air.id, f"{air.name}: strike sent to {space.describe(point)}.", time_s=now.end_s)
     return space.cell(point)
 
 
@@ -160,7 +160,7 @@ def _resolve(now: Round) -> list[_Raid]:
             air.lines[0].count = max(0, air.count - lost)
             if air.active and not air.count:
                 air.state = "lost"
-                text = f"{air.name} has no planes left."
+                text = f"{air.name}: no planes are left."
                 now.turn.tell(air.id, "damage", text, rule="H4", time_s=now.end_s)
     if raids:
         hits.count_losses(now, [(raid.units, raid.attack) for raid in raids])
@@ -246,7 +246,7 @@ def _report(now: Round, raid: _Raid) -> None:
         for air in raid.units:
             task = now.turn.task(air.id)
             if task and task.command.verb == "raid":
-                now.turn.finish(air.id, f"{air.name} has ended its raid.", time_s=now.end_s)
+                now.turn.finish(air.id, f"{air.name}: the raid is over.", time_s=now.end_s)
     elif any(raid.sent.values()) or ours or theirs:
         kinds = listing([f"{number} {kind}" for kind, number in raid.sent.items() if number])
         opening = f"is attacked from the air by {kinds or 'fighters'}."

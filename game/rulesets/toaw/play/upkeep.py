@@ -10,10 +10,10 @@ _WEATHERS: tuple[Weather, ...] = ("clear", "hazy", "overcast")
 
 
 def between_turns(now: Round) -> None:
+    _land(now)
     for piece in now.world.active():
         in_port = now.theatre.supplies(piece.cell, piece.side)
         base = now.world.pieces.get(piece.base, piece)
-        _land(now, piece)
         _repair(now, piece, in_port and not piece.moved)
         if not piece.fought:
             rested = now.book.value("wear", "readiness_per_quiet_turn")
@@ -33,17 +33,19 @@ def between_turns(now: Round) -> None:
     spotting.look(now)
 
 
-def _land(now: Round, piece: Piece) -> None:
-    beach = now.theatre.ports.get(piece.cell)
-    if piece.kind == "troops" and beach in now.setup.sides[piece.side].beaches:
-        piece.state = "landed"
-        text = f"{piece.name} lands {piece.weight:.0f} weight at {beach}."
-        now.turn.tell(piece.id, "task", text, rule="H6", time_s=now.end_s)
-        now.turn.used("landing")
-        for side in now.setup.sides:
-            if side != piece.side:
+def _land(now: Round) -> None:
+    for side, forces in now.setup.sides.items():
+        for beach in forces.beaches:
+            cell = now.theatre.anchorages[beach]
+            troops = [p for p in now.world.active(side) if p.kind == "troops" and p.cell == cell]
+            for piece in troops:
+                piece.state = "landed"
+                text = f"{piece.name} lands {piece.weight:.0f} weight at {beach}."
+                now.turn.tell(piece.id, "task", text, rule="H6", time_s=now.end_s)
+                now.turn.used("landing")
+            for enemy in (other for other in now.setup.sides if troops and other != side):
                 text = f"Enemy troops have landed at {beach}."
-                now.turn.tell(side, "signal", text, rule="H6", time_s=now.end_s)
+                now.turn.tell(enemy, "signal", text, rule="H6", time_s=now.end_s)
 
 
 def _repair(now: Round, piece: Piece, in_port: bool) -> None:
@@ -61,7 +63,7 @@ def _repair(now: Round, piece: Piece, in_port: bool) -> None:
 
 
 def _change_weather(now: Round) -> None:
-    if now.setup.map.settled:
+    if now.setup.map.settled or now.end_s >= now.turn.engine.scenario.limit_s:
         return
     before = list(now.world.weather)
     for zone, weather in enumerate(before):
