@@ -68,6 +68,8 @@ class FolderCourier:
                 name = f"{stem}-{earlier + 1}.png" if earlier else f"{stem}.png"
                 pictures.append(self.folder / parcel.to.id / name)
                 pictures[-1].write_bytes(file.data)
+            elif file.name.endswith(".gif"):
+                (self.folder / file.name).write_bytes(file.data)
 
 
 async def play_demo(
@@ -87,13 +89,24 @@ async def play_demo(
         with closing(Referee(settings)) as referee:
             liveliest = await _play(referee, courier, scenario, seed, say)
             (folder / "game.json").write_bytes(referee.local.archive("demo").to_bytes())
+            for form in ("html", "markdown", "bbcode"):
+                (file,) = referee.debriefs.debrief(
+                    Caller(_player(scenario.playable[0]), CHANNEL), form
+                ).files
+                (folder / file.name).write_bytes(file.data)
     side = scenario.playable[0]
     return [
         (folder / side / f"turn-{liveliest:03}-plot.png", f"what {side} saw on its busiest turn"),
         (folder / side / f"turn-{liveliest:03}.txt", "its report, its orders and their receipt"),
         *((path, "the truth, shown at the end") for path in courier.pictures[CHANNEL.id][-1:]),
+        (folder / "replay.gif", "the replay: what each side believed, beside what was true"),
+        (folder / "debrief.html", "the debrief, with a time slider; start here"),
         (folder / "game.json", "the archive, for `flagplot verify`"),
     ]
+
+
+def _player(side: str) -> Person:
+    return Person(DOOR, side, f"{side.title()} player")
 
 
 def _showpiece() -> Scenario:
@@ -120,7 +133,7 @@ async def _play(
         if courier.fault:
             raise courier.fault
 
-    players = [Person(DOOR, side, f"{side.title()} player") for side in scenario.playable]
+    players = [_player(side) for side in scenario.playable]
     callers = [Caller(player, CHANNEL) for player in players]
     referee.lobby.open(callers[0], NewGame(scenario.id, "demo", deadline="none"), seed, scenario)
     for caller in callers:

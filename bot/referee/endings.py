@@ -65,4 +65,9 @@ def end_game(table: Table, outcome: Outcome, *, declared: bool = False) -> None:
     to_place(table, draft, kind, turn)
     for seat in table.seats:
         to_seat(table, seat, draft, kind, turn)
+    if turn:
+        to_place(table, Draft(), "debrief", turn)
+        for seat in table.seats:
+            if table.place is None or table.player(seat.player_id).door != game.door:
+                to_seat(table, seat, Draft(), "debrief", turn)
     carry_on(table)

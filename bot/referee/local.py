@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pydantic import JsonValue
 from sqlmodel import col, select
@@ -17,7 +18,7 @@ from bot.referee.office import UseCases, enrol
 from bot.referee.opening import checked_setup, create_game
 from bot.referee.people import LOCAL, Caller, Person, key_of
 from bot.referee.posts import announce, log, with_names
-from bot.referee.record import inputs_of
+from bot.referee.record import inputs_of, result_of
 from bot.referee.seating import seat_player, take_seat
 from bot.referee.table import Table
 from bot.referee.terms import NewGame
@@ -204,15 +205,20 @@ def archive_of(table: Table) -> Archive:
             for t in undone
         ],
     }
+    turns = queries.turns_from(session, game.id)
+    upgraded = [t.id for t, after in pairwise(turns) if t.rules_version != after.rules_version]
     return Archive(
         name=game.name,
         setup=setup,
         commitment=game.commitment,
         turns=[
             ArchivedTurn(
-                inputs=inputs_of(t), rules_version=t.rules_version, state_hash=t.state_hash
+                inputs=inputs_of(t),
+                rules_version=t.rules_version,
+                state_hash=t.state_hash,
+                state=result_of(t).state if t.id in upgraded else None,
             )
-            for t in queries.turns_from(session, game.id)
+            for t in turns
         ],
         interventions=[
             Intervention(turn=entry.turn, text=text)

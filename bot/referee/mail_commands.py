@@ -25,6 +25,7 @@ HELP = """\
 Reply with one order on each line, and `ready` on the last if the turn need not wait for you.
 Each of these is a mail by itself:
 - `status`, `orders`, `plot`, `briefing`, `log`, `roster`, `measure T1 to T2`
+- `log page 2`, `log turn 4`, `log search WORDS`, `note: TEXT`, `debrief html`, `debrief archive`
 - `resend` for the latest report, or `resend 4` for that of turn 4
 - `rule sonar`, `unit CLASS`, `odds`, `why 3`, `help course`, `ask: a question for the umpire`
 - `extend 12h`, `away 5d`, `back`, `remind 12h, 1h`, `timezone Europe/London`
@@ -76,7 +77,13 @@ _COMMANDS: dict[str, Command] = {
         c, name, values or ""
     ),
     r"measure (?:from )?(.+?) to (.+)": lambda r, c, a, b: r.intel.measure(c, a, b),
-    r"log": lambda r, c: r.spectators.log(c),
+    r"log(?: page (\d{1,6}))?": lambda r, c, page: r.diaries.log(c, int(page) if page else None),
+    r"log turn (\d{1,6})": lambda r, c, turn: r.diaries.log(c, turn=int(turn)),
+    r"log search (.+)": lambda r, c, words: r.diaries.log(c, search=words),
+    r"note: ?(.+)": lambda r, c, text: r.diaries.note(c, text),
+    r"debrief(?: (html|markdown|bbcode|archive))?": lambda r, c, form: r.debriefs.debrief(
+        c, (form or "replay").lower()
+    ),
     r"ask(?: (?:the )?umpire)?: ?(.+)": lambda r, c, text: r.signals.ask_umpire(c, text),
     r"away (?:from (\S+) )?(?:until |for )?(\d.*)": lambda r, c, start, until: r.deadlines.away(
         c, until, start

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.referee import dispatches
 from bot.referee.courier import InboxClosed, NotPermitted, Parcel, PlaceGone, Room, Sent, TryLater
+from bot.referee.debriefs import replay
 from bot.referee.dispatches import Dispatch, WrongRecipient, view_for
 from bot.referee.errors import log, log_fault
 from bot.referee.fog import fog_has_lifted
@@ -199,6 +200,7 @@ WRITERS: dict[str, Callable[[Table, Post, Message], Dispatch]] = {
     "briefing": _briefing,
     "receipt": _receipt,
     "chart": _chart,
+    "debrief": lambda table, _post, _message: replay(table),
 }
 """How each kind of post becomes a message."""
 

@@ -8,6 +8,8 @@ from functools import partial
 from bot.referee import consent
 from bot.referee.campaigns.desk import Campaigns
 from bot.referee.deadlines import Deadlines
+from bot.referee.debriefs import FORMS, Debriefs
+from bot.referee.diaries import Diaries
 from bot.referee.envelopes import Envelopes
 from bot.referee.errors import Refusal
 from bot.referee.hosting import Hosting
@@ -59,6 +61,8 @@ class Referee:
         self.spectators = Spectators(office)
         self.hosting = Hosting(office)
         self.local = Local(office)
+        self.diaries = Diaries(office)
+        self.debriefs = Debriefs(office)
         self.campaigns = Campaigns(office)
         self.invitations = Invitations(office)
         self.envelopes = Envelopes(office)
@@ -86,6 +90,10 @@ class Referee:
             case "agree" | "refuse", _, [proposal_id]:
                 with self.office.writing(caller) as table:
                     return consent.answer(table, proposal_id, agree=verb == "agree")
+            case "log", _, [page]:
+                return self.diaries.log(caller, page)
+            case "debrief", [form], _ if form in FORMS:
+                return self.debriefs.debrief(caller, form)
             case "join", [side], _:
                 return self.lobby.join(caller, side)
             case "choose", [held], _:

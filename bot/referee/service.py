@@ -13,6 +13,7 @@ from bot.referee.outbox import Attempt, Outbox
 from bot.referee.people import LOCAL
 from bot.referee.referee import Referee
 from bot.referee.turns import attend
+from bot.referee.upgrades import announce_upgrades
 from storage import queries
 
 REFUSALS_IN_A_ROW = 5
@@ -49,10 +50,14 @@ class Turns(Loop):
         super().__init__()
         self._office = referee.office
         self._open_since = open_since
+        self._begun = False
         self._failed_at: dict[int, datetime] = {}
         self.collections: list[Callable[[], Awaitable[None]]] = []
 
     async def one_pass(self) -> bool:
+        if not self._begun:
+            self._begun = True
+            await asyncio.to_thread(announce_upgrades, self._office)
         games = await asyncio.to_thread(self._due)
         for collect in self.collections if games else ():
             await collect()

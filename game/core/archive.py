@@ -4,6 +4,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Literal
 
 from pydantic import JsonValue
@@ -12,6 +13,7 @@ from game.core.errors import Refusal
 from game.core.files import decode_text, validated
 from game.core.match import Match, Setup, TurnInputs, TurnResult
 from game.core.model import Frozen
+from game.core.state import State
 
 FORMAT = 1
 LARGEST_BYTES = 200_000_000
@@ -23,6 +25,8 @@ class ArchivedTurn(Frozen):
     inputs: TurnInputs = TurnInputs()
     rules_version: int
     state_hash: str
+    state: State | None = None
+    """Kept when the rules changed after this turn, so that later turns can be checked from it."""
 
 
 class Intervention(Frozen):
@@ -44,9 +48,14 @@ class Archive(Frozen):
         return self.model_dump_json().encode()
 
 
+Finding = Literal["verified", "different", "not checkable"]
+
+
 class Verdict(Frozen):
-    result: Literal["verified", "different", "not checkable"]
+    result: Finding
     text: str
+    turns: list[Finding] = []
+    """From turn 0, the deployment."""
 
 
 def read_archive(data: bytes, name: str) -> Archive:
@@ -82,24 +91,47 @@ def verify(archive: Archive) -> Verdict:
         return Verdict(result="different", text=text)
     if not archive.turns:
         return Verdict(result="not checkable", text="The archive holds no turns.")
-    version = Match(archive.setup).ruleset.version
-    results = replay(archive)
+    match, state = Match(archive.setup), None
+    findings: list[Finding] = []
     for number, turn in enumerate(archive.turns):
-        try:
-            same = next(results).state.digest() == turn.state_hash
-        except (Refusal, LookupError, AssertionError, ValueError):
-            # Orders that were changed by hand can name anything.
-            same = False
-        if same:
-            continue
-        if turn.rules_version != version:
-            text = (
-                f"Turn {number} was played under version {turn.rules_version} of the rules, and"
-                f" this is version {version}. Verify it with the release that played it."
-            )
-            return Verdict(result="not checkable", text=text)
-        return Verdict(result="different", text=f"Turn {number} does not replay as recorded.")
-    text = f"All {len(archive.turns) - 1} turns replay exactly. Commitment {archive.commitment}."
-    if archive.interventions:
-        text += f" Interventions on record: {len(archive.interventions)}."
-    return Verdict(result="verified", text=text)
+        follows = number == 0 or state is not None
+        state = _replayed(match, state, turn) if follows else None
+        if state:
+            findings.append("verified")
+        elif follows and turn.rules_version == match.ruleset.version:
+            findings.append("different")
+        else:
+            findings.append("not checkable")
+        if state is None and turn.state and turn.state.digest() == turn.state_hash:
+            state = turn.state
+    return _verdict(archive, findings, match.ruleset.version)
+
+
+def _replayed(match: Match, before: State | None, turn: ArchivedTurn) -> State | None:
+    """The state after a turn, if it is the one recorded."""
+    try:
+        result = match.resolve(before, turn.inputs) if before else match.start(turn.inputs.captains)
+    except (Refusal, LookupError, AssertionError, ValueError):
+        # Orders that were changed by hand can name anything.
+        return None
+    return result.state if result.state.digest() == turn.state_hash else None
+
+
+def _verdict(archive: Archive, findings: list[Finding], version: int) -> Verdict:
+    def describe(number: int) -> str:
+        played = archive.turns[number].rules_version
+        if findings[number] != "not checkable":
+            return findings[number].replace("different", "different from the record")
+        if played != version:
+            return f"not checkable: played under rules version {played}, and this is {version}"
+        return "not checkable: an earlier turn did not replay"
+
+    lines = []
+    for words, run in groupby(range(len(findings)), describe):
+        numbers = list(run)
+        span = f"Turns {numbers[0]} to {numbers[-1]}" if numbers[1:] else f"Turn {numbers[0]}"
+        lines.append(f"{span}: {words}.")
+    lines.append(f"Commitment: {archive.commitment}. It should be the one posted at the start.")
+    lines += [f"Intervention in turn {one.turn}: {one.text}" for one in archive.interventions]
+    worst = min(findings, key=("different", "not checkable", "verified").index)
+    return Verdict(result=worst, text="\n".join(lines), turns=findings)

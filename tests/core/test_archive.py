@@ -33,12 +33,26 @@ def test_a_changed_seed_or_table_breaks_the_commitment():
 
 def test_changed_orders_are_found_at_their_turn():
     found = verdict(lambda a: a["turns"][1]["inputs"]["orders"].update(red=[]))
-    assert (found.result, found.text) == ("different", "Turn 1 does not replay as recorded.")
+    assert (found.result, found.turns[:3]) == (
+        "different",
+        ["verified", "different", "not checkable"],
+    )
+    assert "Turn 1: different from the record." in found.text
 
 
 def test_a_turn_under_other_rules_is_not_called_a_forgery():
     found = verdict(lambda a: a["turns"][2].update(rules_version=0, state_hash="0"))
     assert found.result == "not checkable"
+
+
+def test_turns_after_a_change_of_rules_are_checked_from_the_state_kept_there():
+    def under_old_rules(archive):
+        archive["turns"][1].update(rules_version=0, inputs={})
+        archive["turns"][1]["state"] = recording("toy/three-flags").results[1].state.model_dump()
+
+    found = verdict(under_old_rules)
+    assert found.turns[:4] == ["verified", "not checkable", "verified", "verified"]
+    assert "rules version 0" in found.text
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """`/check`: trying a scenario or data file without opening a game."""
 
+from typing import Any
+
 import discord
 from discord import Interaction, app_commands
 
@@ -27,4 +29,4 @@ async def check(
     await answer(interaction, referee_of(interaction).lobby.check, files, scenario)
 
 
-COMMANDS = [check]
+COMMANDS: list[app_commands.Command[Any, ..., None]] = [check]

@@ -1,0 +1,1 @@
+"""A finished game, told for a channel, a web page or a forum."""

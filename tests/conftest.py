@@ -1,0 +1,14 @@
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def real_replays():
+    """Ask for this to have a finished game's replay drawn, which takes seconds."""
+
+
+@pytest.fixture(autouse=True)
+def quick_replays(request, monkeypatch):
+    if "bot.referee.debriefs" in sys.modules and "real_replays" not in request.fixturenames:
+        monkeypatch.setattr("bot.referee.debriefs.animate", lambda *_: b"a replay")
