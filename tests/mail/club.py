@@ -13,8 +13,12 @@ from bot.mail.door import MailDoor
 from bot.mail.incoming import read_mail
 from bot.referee import Caller, NewGame, Service
 from bot.referee.people import MAIL
+from storage.mail import MailFolder
+from storage.tables import Row
 from tests.mail.servers import PASSWORD
 from tests.referee.club import CHANNEL, DOOR, SCENARIO, SEED, Club
+
+_OPENING = {}
 
 
 def mail_settings(smtp):
@@ -172,6 +176,26 @@ class MailClub(Club):
         return ann
 
     def mixed_game(self, **terms):
+        """With Bob on Blue by mail. The usual opening is played once, and copied after that."""
+        database, tables = self.referee.office.database, Row.metadata.sorted_tables
+        if terms:
+            return self._play_opening(**terms)
+        ann, bob = self.member("Ann"), self.correspondent("Bob")
+        if _OPENING:
+            with database.write() as session:
+                for table in filter(_OPENING.get, tables):
+                    session.exec(table.insert(), params=_OPENING[table])
+            self.parcels += _OPENING["parcels"]
+            self.smtp.inboxes[bob.address] += _OPENING["mails"]
+            return ann, bob
+        self._play_opening()
+        with database.read() as session:
+            for table in set(tables) - {MailFolder.__table__}:
+                _OPENING[table] = [row._asdict() for row in session.exec(table.select())]
+        _OPENING.update(parcels=list(self.parcels), mails=list(self.smtp.inboxes[bob.address]))
+        return ann, bob
+
+    def _play_opening(self, **terms):
         ann, bob = self.lobby(**terms), self.correspondent("Bob")
         ann.do("invitations.invite", bob.address, game=self.row().name)
         bob.reply("accept")

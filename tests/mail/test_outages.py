@@ -62,8 +62,10 @@ def test_a_mail_is_marked_handled_only_once_its_orders_are_stored(club, monkeypa
     _, bob = club.mixed_game()
     maildir = club.smtp.dovecot.maildir(club.settings.mail_address)
 
+    before = set(maildir.glob("cur/*"))
+
     def seen():
-        return len(list(maildir.glob("cur/*:2,S")))
+        return len(set(maildir.glob("cur/*:2,S")) - before)
 
     def disk_full(*_):
         raise OperationalError("", None, OSError("disk full"))
@@ -73,9 +75,9 @@ def test_a_mail_is_marked_handled_only_once_its_orders_are_stored(club, monkeypa
         broken.setattr("bot.referee.letters.post_answer", disk_full)
         assert bob.reply("Ajax: stop") is None
         club.wait(hours=24)
-    assert (seen(), club.rows(Submission), club.row().turn) == (1, [], 1)
+    assert (seen(), club.rows(Submission), club.row().turn) == (0, [], 1)
     club.poll()
-    assert (seen(), len(club.rows(Submission)), club.row().turn) == (2, 1, 2)
+    assert (seen(), len(club.rows(Submission)), club.row().turn) == (1, 1, 2)
     assert "collecting mail" in caplog.text
 
 

@@ -1,19 +1,27 @@
 """Whole games over real IMAP and SMTP."""
 
-import asyncio
 import smtplib
 import ssl
 from datetime import UTC, datetime
+from functools import partial
 
+import pytest
+
+from bot.cli import main
 from bot.mail.door import MailDoor
-from bot.referee import Service
+from bot.referee import NewGame, Service
 from bot.settings import Settings
+from game.core import registry
 from tests.discord_app.club import TOY, Club, computer_orders, is_over
-from tests.e2e.host import FLAGPLOT, Host
+from tests.e2e.host import Host
 from tests.mail.club import Correspondent, mail_settings
 from tests.mail.servers import PASSWORD
 from tests.referee.conftest import sketch
 from tests.standin import until
+
+
+def short_battle(limit_s):
+    return registry.scenario(TOY).model_copy(update={"limit_s": limit_s})
 
 
 def correspondent(name, smtp, address, now):
@@ -51,6 +59,8 @@ async def test_discord_plays_mail_to_the_end_through_an_outage(smtp, monkeypatch
             with club.referee.office.looking_at(1) as table:
                 return table.record.match.computer_orders(table.record.view("red"))
 
+        lobby = club.referee.lobby
+        lobby.open = partial(lobby.open, scenario=short_battle(7200))
         ann = club.person("Ann")
         bob = correspondent("Bob", smtp, settings["mail_address"], club.now)
         await ann.slash("game new", club.lounge, scenario=TOY, side="blue")
@@ -98,36 +108,40 @@ class NoDiscord:
     environment = {}
 
 
-async def test_serve_hosts_a_game_by_mail_alone(smtp, tmp_path):
-    settings = mail_settings(smtp) | {"mail_poll_seconds": 0.1, "workers": 0}
+async def test_serve_hosts_a_game_by_mail_alone(smtp, tmp_path, monkeypatch):
+    settings = mail_settings(smtp) | {"mail_poll_seconds": 0.2, "workers": 0}
     lines = [f"FLAGPLOT_{name.upper()}={value}\n" for name, value in settings.items()]
     (tmp_path / ".env").write_text("".join(lines))
     host = Host(NoDiscord, tmp_path, DISCORD_TOKEN=None)
-    ann, bob = (
-        correspondent(name, smtp, settings["mail_address"], lambda: datetime.now(UTC))
-        for name in ("Ann", "Bob")
-    )
-    seats = f"blue={ann.address}", f"red={bob.address}"
-    opening = await asyncio.create_subprocess_exec(
-        *FLAGPLOT, "mail-game", "harpoon/gulf-border", *seats, cwd=tmp_path, env=host._environment
-    )
-    assert await opening.wait() == 0
+    ann = correspondent("Ann", smtp, settings["mail_address"], lambda: datetime.now(UTC))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FLAGPLOT_DATABASE_URL", host.database_url)
+    with pytest.raises(SystemExit, match="0"):
+        main(["mail-game", "harpoon/gulf-border", f"blue={ann.address}"])
 
-    async def both(condition):
-        await until(lambda: condition(ann) and condition(bob), lambda: host.log, timeout_s=90)
+    async def receives(words):
+        await until(lambda: any(words in m for m in ann.inbox), lambda: host.log, timeout_s=90)
 
     async with host:
-        await both(lambda player: player.inbox)
-        for player in (ann, bob):
-            player.reply("accept")
-        await both(lambda player: player.reports)
-        for player in (ann, bob):
-            player.reply("resign" if player is bob else "status")
-        await until(lambda: "It is final" in bob.inbox[-1], lambda: host.log, timeout_s=90)
-        bob.tap(bob.inbox[-1], "Resign")
-        await both(lambda player: any("Seed: " in mail for mail in player.inbox))
+        await receives("You are invited")
+        ann.reply("accept")
+        await receives("You are its organiser")
+        ann.reply("help", ann.reports[0])
+        await receives("Halyburton: speed")
         host.process.terminate()
         assert await host.process.wait() == 0
-    assert ann.reports[0].plot.startswith(b"\x89PNG")
-    assert "Halyburton" in ann.reports[0] and "Halyburton" not in bob.reports[0]
+    assert ann.reports[0].plot.startswith(b"\x89PNG") and "Halyburton" in ann.reports[0]
     assert "Traceback" not in host.log and PASSWORD not in host.log
+
+
+def test_a_game_in_which_everyone_is_on_mail(club):
+    ann, bob, una = map(club.correspondent, ("Ann", "Bob", "Una"))
+    seats = [("blue", ann.address), ("red", bob.address), ("umpire", una.address)]
+    club.referee.invitations.open_game(short_battle(3600), NewGame(TOY), seats)
+    club.settle()
+    for player in (una, ann, bob):
+        player.reply("accept")
+    for player in (ann, bob):
+        player.reply("ready")
+    assert all("Seed: " in player.inbox[-1] for player in (ann, bob, una))
+    assert "Boyky" in bob.reports[0] and "Boyky" not in ann.reports[0]
