@@ -45,10 +45,13 @@ def write_fleet(squadron: Squadron) -> str:
     else:
         room = f", of at most {squadron.most}" * (squadron.most is not None)
         held = [ships[name] for name in allotment.held if name not in squadron.unavailable]
+        yard = [ships[name] for name in allotment.repairing]
+        yard += [ship for ship in held if ship.base in allotment.repairing]
+        held = [ship for ship in held if ship not in yard]
         parts = [
             section(f"Sailing{room}", _ships([ships[name] for name in allotment.sailing])),
             "**Nothing is sailing.**" * bool(ships and not allotment.sailing),
-            section("Under repair", _ships([ships[name] for name in allotment.repairing])),
+            section("Under repair", _ships(yard)),
             section("Held back", _ships(held)),
             section("Not available", _unavailable(squadron, allotment)),
         ]

@@ -1,6 +1,6 @@
 """A campaign's rules, bound to its file and seed. This is all that the referee calls."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
@@ -166,7 +166,9 @@ class Campaigner:
                     ship.stores |= entry.stores
                     ship.broken += entry.broken
                 if entry or ship.name in sailed:
-                    ship.record.append(f"{battle.title}: {_service(before, ship, [])}")
+                    ship.record.append(
+                        f"{battle.title}: {_service(before, ship, self.rules.spending)}"
+                    )
             _lose_with_bases(fleet, battle)
             losses[side] = [ship.name for ship in afloat if ship.lost]
             _note(progress, battle, side, f"Lost: {listing(losses[side]) or 'nothing'}.")
@@ -271,7 +273,7 @@ class Campaigner:
         for ship in fought:
             before = ship.model_copy(deep=True)
             notes = self.rules.carry_over(ship, units.pop(ship.name), truth, dice)
-            service = _service(before, ship, claims.shared_by(ship.name))
+            service = _service(before, ship, self.rules.spending, claims.shared_by(ship.name))
             ship.record.append(" ".join([f"{battle.title}: {service}", *notes]))
             for text in notes:
                 _note(progress, battle, side, f"{ship.name}: {text}")
@@ -366,18 +368,18 @@ def _lose_with_bases(fleet: Fleet, battle: Battle) -> None:
             ship.record.append(f"{battle.title}: lost with {ship.base}.")
 
 
-def _service(before: Ship, after: Ship, shared: list[str]) -> str:
+def _service(before: Ship, after: Ship, spending: str, shared: Sequence[str] = ()) -> str:
     spent = [
         f"{used} {store}"
         for store, had in before.stores.items()
         if (used := had - after.stores[store]) > 0
     ]
-    deeds = [f"used {listing(spent)}"] * bool(spent)
+    deeds = [f"{spending} {listing(spent)}"] * bool(spent)
     deeds += [f"fired on {tally(shared)}, claimed destroyed"] * bool(shared)
     if after.lost:
         deeds.append("lost")
     elif after.damage > before.damage:
         deeds.append(f"took {after.damage - before.damage} damage")
     else:
-        deeds.append("came through" + " unharmed" * (after.broken == before.broken))
+        deeds.append("came through")
     return "; ".join(deeds) + "."

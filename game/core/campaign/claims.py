@@ -37,7 +37,7 @@ def claims_in(views: Iterable[View]) -> Claims:
     return claims
 
 
-def tally(claimed: list[str]) -> str:
+def tally(claimed: Iterable[str]) -> str:
     return listing([f"{n} × {what}" if n > 1 else what for what, n in Counter(claimed).items()])
 
 

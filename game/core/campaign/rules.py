@@ -29,6 +29,9 @@ class CampaignRules(ABC):
     Nothing that they do to a ship may depend on a secret of the enemy's.
     """
 
+    spending = "used"
+    """What a service record says became of stores."""
+
     def __init__(self, campaign: Campaign, tables: Tables) -> None:
         self.campaign = campaign
         self.tables = tables
