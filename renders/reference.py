@@ -27,7 +27,8 @@ def title_of(ruleset_id: str) -> str:
 def rule_name(hit: Hit, within: str | None = None) -> str:
     """Plain text. The ruleset goes without saying `within` itself."""
     book = "" if hit.ruleset == within else f" ({title_of(hit.ruleset)})"
-    return f"{hit.entry.section} {hit.entry.title}{book}"
+    joint = " " if hit.entry.section[-1:].isdecimal() else ": "
+    return f"{hit.entry.section}{joint}{hit.entry.title}{book}"
 
 
 def write_rule(
@@ -63,7 +64,9 @@ def cited(ruleset_id: str, sections: Sequence[str]) -> list[Hit]:
 
 
 def write_contents(ruleset_id: str) -> list[str]:
-    lines = [f"- {literal(f'{entry.section} {entry.title}')}" for entry in contents(ruleset_id)]
+    lines = [
+        f"- {literal(rule_name(Hit(ruleset_id, e), ruleset_id))}" for e in contents(ruleset_id)
+    ]
     return [section(f"The rules of {title_of(ruleset_id)}", lines)]
 
 
@@ -130,7 +133,7 @@ def write_why(view: View, number: int, event: Event, workings: Workings | None, 
     if workings and workings.roll:
         lines.append(f"- Roll: {literal(workings.roll)}")
     if workings and workings.success is not None:
-        lines.append(f"- Result: {'success' if workings.success else 'failure'}")
+        lines.append(f"- The attempt {'succeeded' if workings.success else 'failed'}")
     rules = [
         f"{bold(rule_name(hit, view.ruleset))}\n{paragraphs(hit.entry.text)}"
         + (f"\n**House ruling:** {paragraphs(hit.entry.house)}" if hit.entry.house else "")

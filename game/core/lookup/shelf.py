@@ -12,6 +12,7 @@ from game.core.reference import Card, Tables
 from game.core.text import squash
 
 _NEAR = 78
+_HOLDS = 101
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Shelf:
         ]
 
     def find_cards(self, query: str, only: str | None = None) -> list[Listed]:
-        """The best first: by whole name, by the starts of words, then by a near spelling."""
+        """The best first: by whole name, by the starts of words, or else by a near spelling."""
         cards = self.cards(only)
         if exact := [listed for listed in cards if listed.key == query]:
             return exact
@@ -59,10 +60,9 @@ class Shelf:
         within = [listed for listed in cards if listed.ruleset == named and rest]
         ranked = [(_fit(query, listed.card), listed) for listed in cards]
         ranked += [(_fit(rest, listed.card) - 1, listed) for listed in within]
-        ranked = [(fit, listed) for fit, listed in ranked if fit >= _NEAR]
-        ranked.sort(
-            key=lambda pair: (pair[0] <= 100, pair[1].ruleset != self.prefer, -pair[0]),
-        )
+        least = _HOLDS if any(fit >= _HOLDS for fit, _ in ranked) else _NEAR
+        ranked = [(fit, listed) for fit, listed in ranked if fit >= least]
+        ranked.sort(key=lambda pair: (pair[1].ruleset != self.prefer, -pair[0]))
         return list({listed.key: listed for _, listed in ranked}.values())
 
     @cached_property
