@@ -5,6 +5,8 @@ from pathlib import Path
 from game.core.reference import Tables
 from game.core.ruleset import Ruleset
 from game.rulesets.sbg.battle.plotting import STATE_WORDS
+from game.rulesets.sbg.calculators import CALCULATORS
+from game.rulesets.sbg.cards import cards
 from game.rulesets.sbg.engine import BULK_DEFENCE, SbgEngine
 from game.rulesets.sbg.staff import SbgStaff
 from game.rulesets.sbg.verbs import VERBS
@@ -25,4 +27,6 @@ RULESET = Ruleset(
     verbs=VERBS,
     contact_words=_contact_words,
     options=((BULK_DEFENCE, "Resolve each ship's defensive fire with one 2D6 roll (rule 4.6)."),),
+    calculators=CALCULATORS,
+    cards=cards,
 )

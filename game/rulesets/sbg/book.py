@@ -1,9 +1,12 @@
 """The tables in `data/`, typed. Ship forms are worked out here by the book's design formulae."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from game.core.contacts import Domain
 from game.core.errors import Refusal
@@ -35,21 +38,21 @@ class Weapon(Frozen):
     printed: list[str] = []
     kind: Literal["missile", "gun", "ciws", "bomb", "torpedo", "charge"]
     targets: list[Domain]
-    range_nm: float = 0
-    needs: int = 0
-    needs_fast: int = 0
-    needs_slow: int = 0
-    damage: str = ""
+    range_nm: NonNegativeFloat = 0
+    needs: NonNegativeInt = 0
+    needs_fast: NonNegativeInt = 0
+    needs_slow: NonNegativeInt = 0
+    damage: str = Field(default="", pattern=r"^(|1/[236]D6|2/3D6|[1-9]D6(\+\d{1,2})?)$")
     gun_modifier: int = 0
     radar: bool = True
     anti_radar: bool = False
     local: bool = False
-    speed_kt: float = 0
-    slow_kt: float = 0
-    turns: int = 0
+    speed_kt: NonNegativeFloat = 0
+    slow_kt: NonNegativeFloat = 0
+    turns: NonNegativeInt = 0
     guidance: Literal["", "straight", "homing", "wire", "wire, then homing"] = ""
-    carry_nm: float = 0
-    short_nm: float = 0
+    carry_nm: NonNegativeFloat = 0
+    short_nm: NonNegativeFloat = 0
 
     @property
     def reach_nm(self) -> float:
@@ -67,8 +70,8 @@ class Weapon(Frozen):
 class MountGroup(Frozen):
     name: str = ""
     gun: str = ""
-    load: dict[str, int] = {}
-    rof: int = 1
+    load: dict[str, NonNegativeInt] = {}
+    rof: int = Field(default=1, ge=1, le=20)
     arcs: list[str] = []
 
 
@@ -81,32 +84,32 @@ class Particulars(Frozen):
     navy: str
     role: str
     yard: Yard = "western"
-    tons: int = 0
-    knots: float
-    crew: int = 0
-    hull: int | None = None
-    submerged_hull: int = 0
+    tons: NonNegativeInt = 0
+    knots: NonNegativeFloat
+    crew: NonNegativeInt = 0
+    hull: PositiveInt | None = None
+    submerged_hull: NonNegativeInt = 0
     dcc: int | None = None
-    engines: int = 4
+    engines: NonNegativeInt = 4
     air_radar: str = ""
     surface_radar: str = ""
     sonars: list[str] = []
-    ecm: int = 0
-    tcm: int = 0
-    radar_stealth: int = 0
-    sonar_stealth: int = 0
+    ecm: NonNegativeInt = 0
+    tcm: NonNegativeInt = 0
+    radar_stealth: NonNegativeInt = 0
+    sonar_stealth: NonNegativeInt = 0
     nuclear: bool = False
     fast_craft: bool = False
     hydrofoil: bool = False
     carried: bool = False
-    hangar: int = 0
-    deck: int = 1
-    least_kt: float = 0
-    range_nm: float = 0
+    hangar: NonNegativeInt = 0
+    deck: PositiveInt = 1
+    least_kt: NonNegativeFloat = 0
+    range_nm: NonNegativeFloat = 0
     stealthy: bool = False
     vstol: bool = False
     supersonic: bool = False
-    mounts: list[MountGroup] = []
+    mounts: list[MountGroup] = Field(default=[], max_length=20)
 
 
 @dataclass(frozen=True)
@@ -178,6 +181,15 @@ class Book:
         self.movement: dict[str, Any] = tables["movement"]
         self.combat: dict[str, Any] = tables["combat"]
         self.damage: dict[str, Any] = tables["damage"]
+        radar = self.search["radar_nm"]
+        self.radars: dict[str, dict[str, float]] = {
+            name: dict(zip(radar["columns"][1:], reach, strict=True))
+            for name, *reach in radar["rows"]
+        }
+        self.sonars: dict[str, dict[str, float]] = {
+            name: row for name, row in self.search["sonar_nm"].items() if isinstance(row, dict)
+        }
+        self._seas = [row_for(self.movement["sea_states"], state) for state in range(11)]
         self.weapons = {
             name: validated(Weapon, {"name": name, **entry}, name)
             for name, entry in tables["weapons"].items()
@@ -198,7 +210,7 @@ class Book:
         return int(self.combat["crews"][crew]["modifier"])
 
     def sea(self, sea_state: int) -> dict[str, Any]:
-        return row_for(self.movement["sea_states"], sea_state)
+        return self._seas[sea_state]
 
     def hull_points(self, tons: float, yard: str, carrier: bool = False) -> int:
         design = self.movement["design"]
@@ -215,27 +227,45 @@ class Book:
 
     def _form(self, of: Particulars) -> Form:
         hull = of.hull or self.hull_points(of.tons, of.yard, of.role == "carrier")
-        sizes = self.movement["size_classes"]
-        row = next(row for row in sizes["rows"] if hull <= row[f"{of.yard}_hull_to"])
-        size, change_kt = row["size"], row["change_kt"]
+        self._check(of)
+        sizes = records(self.movement["size_classes"])
+        row = next((row for row in sizes if hull <= row[f"{of.yard}_hull_to"]), sizes[-1])
         if of.navy == "merchant":
-            size, change_kt = sizes["merchant_size"], sizes["merchant_change_kt"]
-        elif of.role == "speedboat":
+            row = self.movement["merchants"]
+        size, change_kt = row["size"], row["change_kt"]
+        if of.role == "speedboat":
             size, change_kt = 0, of.knots
         dcc = self.damage_control(of.crew, of.yard) if of.dcc is None else of.dcc
         return Form(of, hull, self.rated_kt(of.knots), dcc, size, change_kt, self._mounts(of))
+
+    def _check(self, of: Particulars) -> None:
+        """A group's own classes must name things that exist."""
+        arms = [name for group in of.mounts for name in ([group.gun] if group.gun else group.load)]
+        named: tuple[tuple[str, list[str], Collection[str]], ...] = (
+            ("weapon", arms, self.weapons),
+            ("radar", [radar for radar in (of.air_radar, of.surface_radar) if radar], self.radars),
+            ("sonar", of.sonars, self.sonars),
+            ("arc", [arc for group in of.mounts for arc in group.arcs], self.combat["arcs_deg"]),
+        )
+        for kind, names, known in named:
+            for name in (name for name in names if name not in known or name == "source"):
+                hint = suggestion(name, known)
+                raise Refusal(f"{of.name}: there is no {kind} “{shorten(name)}”.{hint}")
+        for group in of.mounts:
+            if bool(group.gun) == bool(group.load):
+                raise Refusal(f"{of.name}: a mount has either a `gun` or a `load`.")
+            if group.gun and self.weapons[group.gun].kind != "gun":
+                raise Refusal(f"{of.name}: {group.gun} is not a gun, and needs a `load`.")
+        if of.role in AIR_ROLES and not (of.range_nm and of.knots):
+            raise Refusal(f"{of.name}: an aircraft needs `knots` and `range_nm`.")
 
     def _mounts(self, of: Particulars) -> tuple[Mount, ...]:
         mounts = []
         titles = [group.name or group.gun or next(iter(group.load), "") for group in of.mounts]
         for place, group in enumerate(of.mounts):
             names = [group.gun] if group.gun else list(group.load)
-            for name in names:
-                if name not in self.weapons:
-                    hint = suggestion(name, self.weapons)
-                    raise Refusal(f"{of.name}: there is no weapon “{shorten(name)}”.{hint}")
             weapons, title = tuple(self.weapons[name] for name in names), titles[place]
-            twin = f" {'ABCDEFGH'[titles[:place].count(title)]}" * (titles.count(title) > 1)
+            twin = f" {chr(ord('A') + titles[:place].count(title))}" * (titles.count(title) > 1)
             control = "local" if of.role in AIR_ROLES else _control(weapons)
             for number, arc in enumerate(group.arcs or [""]):
                 again = "2" * (arc in group.arcs[:number])
@@ -246,9 +276,14 @@ class Book:
         return tuple(mounts)
 
 
+def records(table: dict[str, Any]) -> list[dict[str, Any]]:
+    names = [name.replace(" ", "_") for name in table["columns"]]
+    return [dict(zip(names, row, strict=True)) for row in table["rows"]]
+
+
 def row_for(table: dict[str, Any], value: int) -> dict[str, Any]:
     """The first row that reaches `value`, or else the last."""
-    rows: list[dict[str, Any]] = table["rows"]
+    rows = records(table)
     return next((row for row in rows if value <= row["up_to"]), rows[-1])
 
 

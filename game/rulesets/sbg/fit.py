@@ -78,6 +78,10 @@ class Fit:
     def stopped(self) -> bool:
         return self.afloat and self.craft.markers.speed_kt == 0
 
+    @property
+    def circling(self) -> bool:
+        return self.form.of.least_kt > 0 and self.craft.markers.speed_kt == 0
+
     def mover(self) -> Mover:
         """A unit that has no speed set takes up its tasks at cruising speed."""
         craft, top_kt = self.craft, self.top_kt

@@ -124,7 +124,7 @@ def radar_need(
     active_radars: int = 0,
 ) -> Need | None:
     """None beyond the radar's reach."""
-    need = _banded(f"Radar {radar}", book.search["radar_nm"][radar], active, range_nm, "2.2")
+    need = _banded(f"Radar {radar}", book.radars[radar], active, range_nm, "2.2")
     if need is None:
         return None
     table = book.search["radar_modifiers"]
@@ -163,7 +163,7 @@ def sonar_need(
     land_between: bool = False,
 ) -> Need | None:
     """None beyond the sonar's reach. A type P only ever listens."""
-    row = book.search["sonar_nm"][sonar]
+    row = book.sonars[sonar]
     need = _banded(f"Sonar {sonar}", row, active and bool(bands(row, True)), range_nm, "2.6")
     if need is None:
         return None

@@ -1,7 +1,5 @@
 """A side's own units and situation, as its view shows them."""
 
-from collections import Counter
-
 from pydantic import JsonValue
 
 from game.core.chart import Ring, Shape
@@ -10,7 +8,7 @@ from game.core.text import listing
 from game.core.view import PUBLIC, TRUTH, Picture, Unit, View, name_of
 from game.rulesets.sbg import targeting
 from game.rulesets.sbg.battle import missiles
-from game.rulesets.sbg.battle.context import counted, plural
+from game.rulesets.sbg.battle.context import counted, plural, tallied
 from game.rulesets.sbg.battle.damage import say_fault
 from game.rulesets.sbg.battle.sailing import is_adrift
 from game.rulesets.sbg.book import Book
@@ -19,12 +17,13 @@ from game.rulesets.sbg.formulas import reach_of
 from game.rulesets.sbg.setup import Setup
 from game.rulesets.sbg.state import Craft, Flight, Orders, World
 
-_WIDEST_RING_NM = 70
+_WIDEST_RING_NM = 30
 
 
 def unit_of(book: Book, world: World, craft: Craft, clock: Clock) -> Unit:
     fit = Fit(book, craft, world.sea_state)
     form, up = fit.form, craft.state == "active"
+    moves = up and not (form.ashore or fit.circling)
     # What suits a ship comes first, as the help's examples use the first name.
     weapons = [w for w in form.weapons.values() if w.kind not in ("ciws", "charge")]
     weapons.sort(key=lambda weapon: (not fit.per_turn(weapon), weapon.is_sam))
@@ -35,8 +34,8 @@ def unit_of(book: Book, world: World, craft: Craft, clock: Clock) -> Unit:
         domain="submarine" if form.dives else fit.domain,
         description=form.name,
         point=craft.point if up or (craft.state == "lost" and not craft.base) else None,
-        course_deg=craft.markers.course_deg if up and not form.ashore else None,
-        speed_kt=craft.markers.speed_kt if up and not form.ashore else None,
+        course_deg=craft.markers.course_deg if moves else None,
+        speed_kt=craft.markers.speed_kt if moves else None,
         state=craft.state,
         parent=craft.base,
         damage_pct=100 if craft.state == "lost" else round(fit.damage_pct, 1),
@@ -80,7 +79,6 @@ def _status(fit: Fit, clock: Clock) -> list[str]:
         ready = [f"ready from {clock.say(craft.ready_s)}"] * bool(craft.ready_s)
         return ready + ["waiting to launch"] * craft.orders.launch
     forced = " for this turn" * (not craft.orders.radar)
-    faults = Counter(map(say_fault, craft.faults))
     phrases = [
         (f"hull {fit.hull - craft.damage}/{fit.hull}", not form.flies),
         (f"{craft.crew} crew", craft.crew != "average"),
@@ -90,6 +88,7 @@ def _status(fit: Fit, clock: Clock) -> list[str]:
         (f"radar on{forced}" if markers.radar else "radar off", not markers.submerged),
         ("sonar active", markers.sonar),
         ("dipping", form.role == "helicopter" and fit.sonars),
+        ("circling", fit.circling),
         ("jammed", craft.jammed),
         ("jamming", markers.jam_deg is not None),
         ("going home", craft.orders.homeward),
@@ -97,7 +96,7 @@ def _status(fit: Fit, clock: Clock) -> list[str]:
         ("adrift", is_adrift(fit)),
         (f"bridge out for {plural(craft.bridge_turns, 'turn')}", craft.bridge_turns),
         ("decoy lost", craft.decoy_lost),
-        *((text + f" (×{count})" * (count > 1), True) for text, count in faults.items()),
+        *((text, True) for text in tallied([say_fault(fault) for fault in craft.faults])),
         *_doctrine(craft.orders),
     ]
     return [text for text, shown in phrases if shown]
@@ -133,7 +132,7 @@ def _rings(fit: Fit) -> list[Shape]:
             Ring(style="weapon", centre=craft.point, radius=weapon.reach_nm, label=weapon.name)
         )
     if craft.flagship and (radar := fit.radar_for("surface")):
-        reach_nm = reach_of(search["radar_nm"][radar], craft.markers.radar)
+        reach_nm = reach_of(fit.book.radars[radar], craft.markers.radar)
         if reach_nm <= _WIDEST_RING_NM:
             rings.append(Ring(style="sensor", centre=craft.point, radius=reach_nm, label="radar"))
     if (jam_deg := craft.markers.jam_deg) is not None:

@@ -149,8 +149,8 @@ class Flag(Model):
     """A side's own choices and knowledge."""
 
     holds: dict[str, list[Hold]] = {}
-    dealt: dict[str, int] = {}
-    """Hull points seen to be taken from each track."""
+    dealt: dict[str, dict[str, int]] = {}
+    """By viewpoint: hull points seen to be taken from each track."""
     refusal: Literal["first", "never", "cover"] = "first"
     refusal_covers: str = ""
     strike_first: bool = True

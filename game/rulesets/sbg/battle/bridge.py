@@ -3,9 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 
-from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
+from game.core.geo import land
+from game.core.geo.sphere import bearing_deg, distance_nm, offset, turn_deg
 from game.core.navigation.reckoning import Estimate, meeting_point, track_estimate
-from game.core.navigation.steering import STEERED, Helm, head_for, keep_station, steer
+from game.core.navigation.steering import STEERED, Helm, head_for, keep_station, stand_off, steer
 from game.core.turn import Task
 from game.rulesets.sbg import targeting
 from game.rulesets.sbg.battle import deck
@@ -84,6 +85,8 @@ def _helm(battle: Battle, fit: Fit) -> Helm:
     if task is None or not fit.top_kt:
         return Helm(orders.course_deg, 0 if orders.halted else orders.speed_kt)
     helm = task_helm(battle, fit, task)
+    if task.command.verb != "goto" and leaves_area(battle, fit, helm):
+        helm = Helm(helm.course_deg + 180, 0, "stops, rather than leave the battle area")
     settle(battle, fit, helm)
     # A task names the distance to make good, which a sharp turn would cut.
     share = turn_share(battle.book, turn_deg(craft.markers.course_deg, helm.course_deg))
@@ -112,8 +115,16 @@ def task_helm(battle: Battle, fit: Fit, task: Task) -> Helm:
     if contact.held and wanted_nm == 0:
         return keep_station(mover, target, task.memo)
     if contact.held and within(distance_nm(mover.point, target.point), wanted_nm):
-        return steady
+        ahead = offset(mover.point, mover.course_deg, mover.stride_nm)
+        clear = battle.setup.area.holds(ahead) and not land.land_between(mover.point, ahead)
+        return steady if clear else stand_off(mover, target, wanted_nm, task.memo)
     return _closing(fit, target, task)
+
+
+def leaves_area(battle: Battle, fit: Fit, helm: Helm, turns: int = 1) -> bool:
+    area, here = battle.setup.area, fit.craft.point
+    ahead = offset(here, helm.course_deg, run_nm(helm.speed_kt) * turns)
+    return area.holds(here) and not area.holds(ahead)
 
 
 def _closing(fit: Fit, target: Estimate, task: Task) -> Helm:
@@ -151,7 +162,7 @@ def _attacking_directors(battle: Battle, fit: Fit) -> list[str]:
         return attack
     standing = [task.command for task in battle.turn.tasks(fit.id)]
     slack_nm = run_nm(fit.craft.markers.speed_kt + _TARGET_KT)
-    dealt, contacts = battle.world.flags[fit.side].dealt, battle.turn.contacts(fit.id)
+    dealt, contacts = battle.dealt(fit), battle.turn.contacts(fit.id)
     booked: Counter[int] = Counter()
     for aim in targeting.aims(fit, standing, contacts, dealt, slack_nm):
         wanted = aim.rounds

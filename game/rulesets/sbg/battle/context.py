@@ -9,7 +9,6 @@ from game.core.events import Kind, Step, Workings
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm
 from game.core.navigation.reckoning import Estimate
-from game.core.orders.quantities import say_bearing
 from game.core.turn import Turn
 from game.core.view import unit_id
 from game.rulesets.sbg.book import TURN_S, Book, Weapon
@@ -18,12 +17,21 @@ from game.rulesets.sbg.formulas import in_arc, roll_dice
 from game.rulesets.sbg.setup import Setup
 from game.rulesets.sbg.state import World
 
+_ANSWERS: dict[str, tuple[Domain, ...]] = {
+    "missile": ("missile", "surface"),
+    "gun": ("surface",),
+    "bomb": ("air",),
+    "torpedo": ("submarine",),
+    "charge": ("surface",),
+}
+
 
 @dataclass
 class Harm:
     """What one attack has done so far, to be reported in one line."""
 
     points: int = 0
+    by_fire: bool = False
     effects: list[str] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
 
@@ -98,8 +106,11 @@ class Battle:
 
     def source(self, fit: Fit, attacker: Fit) -> str:
         """Where fire comes from, as the unit under it can tell."""
-        bearing = bearing_deg(fit.craft.point, attacker.craft.point)
-        return self.track(fit, attacker) or f"bearing {say_bearing(round(bearing) % 360)}"
+        return self.track(fit, attacker) or bearing_of(fit, attacker.craft.point)
+
+    def dealt(self, fit: Fit) -> dict[str, int]:
+        """The hull points that its commander has seen taken from each track."""
+        return self.world.flags[fit.side].dealt.setdefault(self.turn.viewpoint(fit.id), {})
 
     def plot(self, fit: Fit) -> "OwnPlot":
         return OwnPlot(self, fit)
@@ -151,8 +162,13 @@ class Battle:
         directed = fit.directed(fit.form.mounts[place])
         return weapon.radar and directed and not fit.craft.markers.submerged
 
-    def under_fire(self, target: Fit, domain: Domain) -> None:
-        if not target.arms_against(domain):
+    def under_fire(self, target: Fit, weapon: Weapon) -> None:
+        """Rule 7.1. It is judged by the weapon, as the crew may not know what fired it."""
+        hunters = weapon.kind == "torpedo" and any(
+            fit.form.of.sonars and fit.craft.state != "lost" and self.base_of(fit) is target
+            for fit in self.fits.values()
+        )
+        if not (hunters or any(target.arms_against(one) for one in _ANSWERS[weapon.kind])):
             self.helpless.append(target.id)
 
 
@@ -180,6 +196,15 @@ class OwnPlot:
 
 def apart_nm(one: Fit, other: Fit) -> float:
     return distance_nm(one.craft.point, other.craft.point)
+
+
+def bearing_of(fit: Fit, point: Point) -> str:
+    return f"bearing {round(bearing_deg(fit.craft.point, point)) % 360:03}"
+
+
+def tallied(names: list[str]) -> list[str]:
+    """`CIWS ×2`, and a single thing as it is."""
+    return [name + f" ×{count}" * (count > 1) for name, count in Counter(names).items()]
 
 
 def counted(names: list[str]) -> str:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from game.core.events import Step, Workings
 from game.rulesets.sbg.battle import plotting
-from game.rulesets.sbg.battle.context import Battle, Harm, plural
+from game.rulesets.sbg.battle.context import Battle, Harm, plural, tallied
 from game.rulesets.sbg.book import row_for
 from game.rulesets.sbg.fit import Fit
 from game.rulesets.sbg.formulas import Need, magazine_points, morale_need
@@ -34,10 +34,11 @@ def effect(battle: Battle, fit: Fit, text: str) -> None:
 
 def hit(battle: Battle, fit: Fit, points: int, cause: str) -> None:
     """One hit. `cause` is a kind of weapon, or fire, magazine or collision."""
-    craft, table = fit.craft, battle.book.damage["special"]
+    craft, table = fit.craft, battle.book.damage["special_rolls"]
     if not fit.active:
         return
     _harm(battle, fit).points += points
+    _harm(battle, fit).by_fire |= cause == "fire"
     craft.damage += points
     battle.hurt[fit.id] += points
     if fit.form.flies:
@@ -121,7 +122,7 @@ def special(battle: Battle, fit: Fit, again: bool = False) -> None:
             case "fire":
                 _ignite(battle, fit)
             case "bridge":
-                craft.bridge_turns = table["bridge_turns"]
+                craft.bridge_turns = battle.book.damage["special_rolls"]["bridge_turns"]
                 effect(battle, fit, f"bridge hit, so orders repeat for {craft.bridge_turns} turns")
             case "casualties" if craft.casualties < fit.form.dcc:
                 craft.casualties += 1
@@ -183,13 +184,15 @@ def report(battle: Battle, fit: Fit) -> None:
     workings = Workings(steps=harm.steps) if harm.steps else None
     if craft.state == "lost":
         blast = [text for text in harm.effects if text.startswith("a magazine")]
-        after = f" after {blast[0]}" if blast else ""
+        after = (
+            f" after {blast[0]}" if blast else " by fire" * (harm.by_fire and craft.fate == "sunk")
+        )
         battle.tell(fit, "damage", f"{fit.name} is {craft.fate}{after}.", "6.1", workings)
         return _gone(battle, fit)
     left = f"{fit.hull - craft.damage} of {fit.hull} left"
-    lead = f" loses {plural(harm.points, 'hull point')} ({left})" if harm.points else ""
-    counts = {text: harm.effects.count(text) for text in harm.effects}
-    effects = "; ".join(text + f" (×{count})" * (count > 1) for text, count in counts.items())
+    lost = plural(harm.points, "hull point") + " to fire" * harm.by_fire
+    lead = f" loses {lost} ({left})" if harm.points else ""
+    effects = "; ".join(tallied(harm.effects))
     text = f"{fit.name}{lead}{': ' * bool(effects)}{effects}."
     battle.tell(fit, "damage", text, "6.2" if effects else "6.1", workings)
 
@@ -215,7 +218,10 @@ def _gone(battle: Battle, fit: Fit) -> None:
                 battle.turn.tell(
                     viewpoint, "result", text, rule="6.1", track=contact.track, time_s=battle.now_s
                 )
-        battle.turn.observe([plotting.sighting_of(battle, fit)])
+                if craft.state == "withdrawn" or craft.fate == plotting.PRIZE:
+                    battle.turn.forget(viewpoint, contact.track)
+        if craft.state == "lost" and craft.fate != plotting.PRIZE:
+            battle.turn.observe(plotting.sightings_of(battle, fit))
         del battle.world.flags[enemy].holds[fit.id]
     _let_go(battle, fit)
 

@@ -6,7 +6,7 @@ from game.core.events import Step
 from game.core.geo.sphere import Point
 from game.core.navigation.reckoning import passes_within_nm
 from game.rulesets.sbg.battle import hitting
-from game.rulesets.sbg.battle.context import Battle, apart_nm, counted
+from game.rulesets.sbg.battle.context import Battle, apart_nm, tallied
 from game.rulesets.sbg.book import Weapon, within
 from game.rulesets.sbg.fit import Fit
 from game.rulesets.sbg.formulas import Need, air_need, bulk_kills
@@ -31,10 +31,7 @@ class Stand:
 
     @property
     def fire(self) -> list[str]:
-        return [
-            f"{name}'s {counted(rounds).replace(' and ', ', ')}"
-            for name, rounds in self.rounds.items()
-        ]
+        return [f"{name} ({', '.join(tallied(rounds))})" for name, rounds in self.rounds.items()]
 
 
 def defend(battle: Battle, salvo: Flight, target: Fit) -> Stand:

@@ -1,6 +1,7 @@
 """Step 4E: one unit's offensive fire, when its card comes (rule 4)."""
 
 from game.core.geo.spaces import say_distance
+from game.core.text import listing
 from game.rulesets.sbg import targeting
 from game.rulesets.sbg.battle import hitting, missiles, torpedoes
 from game.rulesets.sbg.battle.context import Battle, apart_nm
@@ -8,6 +9,9 @@ from game.rulesets.sbg.book import Weapon, within
 from game.rulesets.sbg.fit import Fit
 from game.rulesets.sbg.formulas import reach_of
 from game.rulesets.sbg.targeting import Aim
+
+_STANDING = ("engage", "attack")
+_ON_DEFENCE = "its director was set to defend"
 
 
 def aims_of(battle: Battle, fit: Fit) -> list[Aim]:
@@ -19,10 +23,7 @@ def aims_of(battle: Battle, fit: Fit) -> list[Aim]:
         for contact in battle.turn.contacts(fit.id)
         if (target := battle.target_of(fit, contact.track)) and battle.may_fire_on(fit, target)
     ]
-    return targeting.aims(fit, standing, located, battle.world.flags[fit.side].dealt)
-
-
-_STANDING = ("engage", "attack")
+    return targeting.aims(fit, standing, located, battle.dealt(fit))
 
 
 def fire(battle: Battle, fit: Fit) -> bool:
@@ -33,9 +34,12 @@ def fire(battle: Battle, fit: Fit) -> bool:
         weapon, target = aim.weapon, battle.target_of(fit, aim.track)
         why = _bar(battle, fit, aim, target)
         if why or target is None:
+            text = f"{fit.name} did not fire {weapon.name} at {aim.track}: {why}."
             if aim.ordered:
-                text = f"{fit.name} did not fire {weapon.name} at {aim.track}: {why}."
                 battle.tell(fit, "refused", text, "4.4", track=aim.track)
+            elif why == _ON_DEFENCE and weapon.kind != "gun" and not fit.craft.orders.directors:
+                text += " On auto it changes over next turn; “directors attack” does so beforehand."
+                battle.tell(fit, "note", text, "1.3", track=aim.track)
             continue
         if not aim.ordered and _on_its_way(battle, fit, weapon, target):
             continue
@@ -84,7 +88,7 @@ def _bar(battle: Battle, fit: Fit, aim: Aim, target: Fit | None) -> str:
     if not mounts:
         return "it has none left in a working mount"
     if not any(fit.set_for(mount, True) for mount in mounts):
-        return "its director was set to defend"
+        return _ON_DEFENCE
     return "no mount that bears on it was free to fire"
 
 
@@ -104,7 +108,7 @@ def _relayed(battle: Battle, fit: Fit, weapon: Weapon, target: Fit) -> bool:
     for eye in battle.active(fit.side):
         if eye.form.role not in ("helicopter", "AEW") or not eye.craft.markers.radar:
             continue
-        reach_nm = reach_of(battle.book.search["radar_nm"][eye.form.of.surface_radar], True)
+        reach_nm = reach_of(battle.book.radars[eye.form.of.surface_radar], True)
         served = battle.relayed.setdefault(eye.id, [])
         has_room = fit.id in served or eye.form.role == "AEW" or len(served) < most
         if has_room and not eye.craft.jammed and within(apart_nm(eye, target), reach_nm):
@@ -116,15 +120,21 @@ def _relayed(battle: Battle, fit: Fit, weapon: Weapon, target: Fit) -> bool:
 
 def stand_down(battle: Battle) -> None:
     """One-off orders never repeat, and an engagement ends with its target."""
+    idle: dict[tuple[str, str], list[Fit]] = {}
     for fit in battle.fits.values():
         if fit.craft.orders.shots and fit.craft.state == "aboard":
             battle.tell(fit, "refused", f"{fit.name} cannot fire while aboard.", "4.4")
         fit.craft.orders.shots = []
         for task in battle.turn.tasks(fit.id) if fit.active else []:
-            command = task.command
-            if command.verb in (*_STANDING, "ram", "board") and (track := command.word("target")):
-                contact = battle.turn.contact(fit.id, track)
-                if contact is None or contact.last.destroyed:
-                    fit.craft.orders.halted |= fit.form.flies and command.verb == "attack"
-                    text = f"{fit.name} has finished with {track}."
-                    battle.turn.finish(fit.id, text, command.subject, battle.now_s)
+            command, track = task.command, task.command.word("target")
+            if not track or command.verb not in (*_STANDING, "ram", "board"):
+                continue
+            contact = battle.turn.contact(fit.id, track)
+            if contact is None or contact.last.destroyed:
+                task.standing.done = True
+                fit.craft.orders.halted |= fit.form.flies and command.verb == "attack"
+                idle.setdefault((battle.turn.viewpoint(fit.id), track), []).append(fit)
+    for (_, track), fits in idle.items():
+        names = list(dict.fromkeys(fit.name for fit in fits))
+        text = f"{listing(names)} {'has' if len(names) == 1 else 'have'} finished with {track}."
+        battle.tell(fits[0], "task", text, "4.4")

@@ -35,7 +35,8 @@ class Volley:
             return "shot down" if self.hits else "missed"
         parts = [f"{self.misses} missed"] * bool(self.misses and self.hits + self.misses > 1)
         if self.hits:
-            parts.append(f"{plural(self.hits, 'hit')} for {plural(self.points, 'hull point')}")
+            harm = f"for {plural(self.points, 'hull point')}" if self.points else "but no damage"
+            parts.append(f"{plural(self.hits, 'hit')} {harm}")
         return ", ".join(parts) or "missed"
 
     def workings(self, in_full: bool) -> Workings:
@@ -52,7 +53,7 @@ def strike(
     else:
         inshore = battle.near_land(target)
         need = attack_need(book, weapon, aimer, target.ecm, target.tcm, target.stopped, inshore)
-        battle.under_fire(target, by.domain)
+        battle.under_fire(target, weapon)
     roll = battle.roll(20, "hit", by.id, target.id)
     if roll < need.needed:
         volley.misses += 1
@@ -75,7 +76,7 @@ def strike(
 
 
 def tell_firer(battle: Battle, by: Fit, track: str, text: str, rule: str, volley: Volley) -> None:
-    dealt = battle.world.flags[by.side].dealt
+    dealt = battle.dealt(by)
     if volley.points:
         dealt[track] = dealt.get(track, 0) + volley.points
     known, full = volley.workings(False), volley.workings(True)

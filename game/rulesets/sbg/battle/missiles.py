@@ -3,8 +3,9 @@
 from game.core.events import Workings
 from game.core.geo.spaces import say_distance
 from game.core.geo.sphere import bearing_deg, distance_nm, offset
+from game.core.text import listing
 from game.rulesets.sbg.battle import damage, defence, hitting, plotting, search
-from game.rulesets.sbg.battle.context import Battle, apart_nm, counted, plural
+from game.rulesets.sbg.battle.context import Battle, apart_nm, bearing_of, counted, plural
 from game.rulesets.sbg.book import Book, run_nm, within
 from game.rulesets.sbg.fit import Fit
 from game.rulesets.sbg.formulas import Aimer
@@ -34,6 +35,8 @@ def new_flight(battle: Battle, fit: Fit, target: Fit, weapons: list[str], word: 
 def launch(battle: Battle, fit: Fit, target: Fit, weapons: list[str]) -> None:
     for pace_kt in sorted({speed_kt(battle.book, name) for name in weapons}, reverse=True):
         alike = [name for name in weapons if speed_kt(battle.book, name) == pace_kt]
+        if not target.active:
+            return
         salvo = new_flight(battle, fit, target, alike, "salvo")
         salvo.located = battle.setup.area.holds(salvo.point)
         if not within(range_nm := apart_nm(fit, target), run_nm(pace_kt)):
@@ -78,20 +81,19 @@ def _end(battle: Battle, salvo: Flight) -> None:
 
 def _arrive(battle: Battle, salvo: Flight, by: Fit, target: Fit) -> None:
     fired, volley = counted(salvo.weapons), hitting.Volley()
-    bearing = f"bearing {round(bearing_deg(target.craft.point, salvo.point)) % 360:03}"
-    source = (not salvo.run_nm and battle.track(target, by)) or bearing
+    source = bearing_of(target, salvo.point) if salvo.run_nm else battle.source(target, by)
     stand = defence.defend(battle, salvo, target)
     for name in stand.left:
         if target.active:
             aimer = Aimer(by.craft.crew, salvo.jammed)
             hitting.strike(battle, by, target, battle.book.weapons[name], aimer, volley)
-    battle.under_fire(target, by.domain)
-    downed = len(salvo.weapons) - len(stand.left)
+    battle.under_fire(target, battle.book.weapons[salvo.weapons[0]])
+    downed = len(salvo.weapons) - len(stand.left) or "none"
     met = [f"{plural(stand.shots, 'defensive shot')} brought down {downed}"] * bool(stand.shots)
     outcome = "; ".join(met + [volley.say()] * bool(stand.left))
     lead = f"{by.name}'s {fired} reach" if salvo.run_nm else f"{by.name} fires {fired} at"
     hitting.tell_firer(battle, by, salvo.track, f"{lead} {salvo.track}: {outcome}.", "4.4", volley)
-    ours = [f"{' and '.join(stand.fire)} brought down {downed}"] * bool(stand.shots)
+    ours = [f"{listing(stand.fire)} brought down {downed}"] * bool(stand.shots)
     ours += ["they were not seen in time"] * (not salvo.located)
     ours += ["nothing fired in defence"] * (not ours)
     ours += [plural(volley.hits, "hit") if volley.hits else "no hits"] * bool(stand.left)

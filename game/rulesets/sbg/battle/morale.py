@@ -3,6 +3,7 @@
 from game.core.text import squash
 from game.rulesets.sbg.battle import damage
 from game.rulesets.sbg.battle.context import Battle, apart_nm
+from game.rulesets.sbg.battle.plotting import PRIZE
 from game.rulesets.sbg.battle.sailing import is_adrift
 from game.rulesets.sbg.book import within
 from game.rulesets.sbg.fit import Fit
@@ -49,10 +50,10 @@ def _check(battle: Battle, fit: Fit, troubles: list[str]) -> None:
             return damage.remove(battle, fit, "lost", "is abandoned", "7.2")
         case "gives up":
             craft.morale = "surrendered"
-        case "withdrawing":
+        case "withdrawing" if fit.top_kt:
             craft.morale = "withdrawing"
         case result:
-            craft.morale = "shaken" if result == "shaken" else "steady"
+            craft.morale = "steady" if result == "steady" else "shaken"
     if craft.morale == before:
         text = f"{fit.name} {'passes a morale check' if before == 'steady' else 'fails to rally'}."
         return battle.tell(fit, "note", text, "7.1", need.workings(roll))
@@ -93,7 +94,7 @@ def _take(battle: Battle, fit: Fit, captor: Fit) -> None:
         "orders": Orders(course_deg=course_deg),
     }
     prize = fit.craft.model_copy(update=changes, deep=True)
-    damage.remove(battle, fit, "lost", "is taken as a prize", "7.3")
+    damage.remove(battle, fit, "lost", f"is {PRIZE}", "7.3")
     battle.world.crafts.append(prize)
     battle.fits[prize.id] = Fit(battle.book, prize, battle.world.sea_state)
     battle.turn.used("prize")

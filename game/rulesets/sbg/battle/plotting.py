@@ -7,29 +7,43 @@ from game.rulesets.sbg.battle.context import Battle, counted, plural
 from game.rulesets.sbg.fit import Fit
 from game.rulesets.sbg.state import Flight
 
+PRIZE = "taken as a prize"
 STATE_WORDS = ("radiating", "burning", "stopped", "surrendered")
 
 
-def sighting_of(battle: Battle, target: Fit, workings: Workings | None = None) -> Observation:
-    flag = battle.world.flags[battle.enemy(target.side)]
-    hold = flag.holds[target.id][0]
-    finder, craft, markers = battle.fits[hold.by[0]], target.craft, target.craft.markers
+def sightings_of(
+    battle: Battle, target: Fit, workings: Workings | None = None
+) -> list[Observation]:
+    """A shared contact goes to the whole side, and any other to its holders' commanders."""
+    holds = battle.world.flags[battle.enemy(target.side)].holds[target.id]
+    holders = [(battle.fits[by], hold.sensor) for hold in holds for by in hold.by]
+    for finder, sensor in holders:
+        if finder.shares:
+            return [_observation(battle, target, finder, sensor, workings)]
+    best = {battle.turn.viewpoint(fit.id): (fit, sensor) for fit, sensor in reversed(holders)}
+    return [_observation(battle, target, *holder, workings) for holder in best.values()]
+
+
+def _observation(
+    battle: Battle, target: Fit, finder: Fit, sensor: str, workings: Workings | None
+) -> Observation:
+    craft, markers = target.craft, target.craft.markers
     gone = not target.active
     states = (markers.radar, bool(craft.fires), target.stopped, craft.morale == "surrendered")
     words = [word for word, holds in zip(STATE_WORDS, states, strict=True) if holds]
     details = [*words, *["pinging"] * markers.sonar, *["deck busy"] * markers.deck]
-    if dealt := flag.dealt.get(battle.track(finder, target)):
+    if dealt := battle.dealt(finder).get(battle.track(finder, target)):
         details.append(f"hit for {plural(dealt, 'point')}")
-    if not any(battle.fits[by].shares for one in flag.holds[target.id] for by in one.by):
-        details += [f"only {finder.name} holds it"] * (len(battle.in_action(finder.side)) > 1)
+    if not finder.shares:
+        details += ["not shared"] * (len(battle.in_action(finder.side)) > 1)
     seen = Sighting(
         time_s=battle.now_s,
         observer=finder.name,
-        sensor=hold.sensor,
+        sensor=sensor,
         domain=target.domain,
         point=craft.point,
-        course_deg=markers.course_deg,
-        speed_kt=markers.speed_kt,
+        course_deg=None if target.circling else markers.course_deg,
+        speed_kt=None if target.circling else markers.speed_kt,
         identity="hostile",
         description=target.form.name,
         certainty=1,
@@ -38,19 +52,21 @@ def sighting_of(battle: Battle, target: Fit, workings: Workings | None = None) -
         detail=seen_fate(target) if gone else ", ".join(details),
         destroyed=gone,
     )
-    rule = "2.2" if hold.sensor == "radar" else "2.6"
-    return Observation(finder.side, target.id, seen, target.id, rule=rule, workings=workings)
+    rule = "2.2" if sensor == "radar" else "2.6"
+    by = finder.side if finder.shares else finder.id
+    return Observation(by, target.id, seen, target.id, rule=rule, workings=workings)
 
 
 def seen_fate(target: Fit) -> str:
     """Why a crew gave up or a reactor failed is the owner's secret."""
     fate = target.craft.fate
-    return fate if fate in ("sunk", "shot down", "taken as a prize") else "out of the battle"
+    return fate if fate in ("sunk", "shot down", PRIZE) else "out of the battle"
 
 
 def update(battle: Battle) -> None:
     """Located units stay on the table for the whole turn, so they are seen where they end it."""
-    battle.turn.observe(sighting_of(battle, fit) for fit in battle.active() if battle.located(fit))
+    located = [fit for fit in battle.active() if battle.located(fit)]
+    battle.turn.observe(seen for fit in located for seen in sightings_of(battle, fit))
 
 
 def show_flight(battle: Battle, flight: Flight, domain: Domain, to: Fit, speed_kt: float) -> None:

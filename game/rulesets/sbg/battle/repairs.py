@@ -16,7 +16,6 @@ def burn(battle: Battle, burning: dict[str, int]) -> None:
         fit = battle.fits[unit]
         for _ in range(fires * fit.active):
             points = battle.dice(battle.book.damage["fires"]["damage"], "burn", unit)
-            damage.effect(battle, fit, "the work of a fire")
             damage.hit(battle, fit, points, "fire")
         damage.report(battle, fit)
 

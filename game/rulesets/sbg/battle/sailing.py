@@ -7,9 +7,11 @@ import shapely
 
 from game.core.events import Step, Workings
 from game.core.geo import land
-from game.core.geo.sphere import Point, bearing_deg, distance_nm, flatten, offset, turn_deg
+from game.core.geo.sphere import Point, distance_nm, flatten, offset, turn_deg
+from game.core.navigation.steering import Helm
 from game.rulesets.sbg.battle import damage, hitting
-from game.rulesets.sbg.battle.context import Battle, apart_nm
+from game.rulesets.sbg.battle.bridge import leaves_area
+from game.rulesets.sbg.battle.context import Battle, apart_nm, bearing_of
 from game.rulesets.sbg.book import NM_PER_INCH, run_nm, within
 from game.rulesets.sbg.fit import Fit
 from game.rulesets.sbg.formulas import turn_share
@@ -60,6 +62,15 @@ def sail(battle: Battle, written: dict[str, Markers]) -> None:
         leave_wake(fit, run.start)
         if fit.active and area.holds(run.start) and not area.holds(fit.craft.point):
             damage.remove(battle, fit, "withdrawn", "has left the battle area", "0.5")
+        elif fit.active and battle.turn.task(fit.id) is None and not fit.craft.orders.halted:
+            _warn_of_the_edge(battle, fit)
+
+
+def _warn_of_the_edge(battle: Battle, fit: Fit) -> None:
+    markers = fit.craft.markers
+    if leaves_area(battle, fit, Helm(markers.course_deg, markers.speed_kt), turns=2):
+        text = f"{fit.name} will leave the battle area, for good, within two turns on this course."
+        battle.tell(fit, "task", text, "0.5")
 
 
 def leave_wake(fit: Fit, start: Point) -> None:
@@ -155,10 +166,10 @@ def _collide(battle: Battle, one: Fit, other: Fit) -> None:
     step = Step(label="Contact on doubles of", value=f"d{sides}", rule=rule)
     full = Workings(steps=[step], roll=f"{rolls[0]} and {rolls[1]}", success=struck)
     for fit, against in ((one, other), (other, one)):
-        bearing = round(bearing_deg(fit.craft.point, against.craft.point))
+        unknown = f"a vessel {bearing_of(fit, against.craft.point)}"
         whom = against.name if against.side == fit.side else battle.track(fit, against)
         verb = "collides with" if struck else "narrowly misses"
-        text = f"{fit.name} {verb} {whom or f'a vessel bearing {bearing:03}'}."
+        text = f"{fit.name} {verb} {whom or unknown}."
         battle.tell(fit, "attack" if struck else "note", text, rule, full=full)
     if struck:
         battle.turn.used("collision")

@@ -31,11 +31,12 @@ def search(battle: Battle) -> list[str]:
                 finders, roll = _attempt(battle, sensor, side, target.id, chances)
                 if finders:
                     holds.append(Hold(sensor=sensor, by=[fit.id for fit, _ in finders]))
-                    workings = workings or finders[0][1].workings(roll)
+                    told = next((need for fit, need in finders if fit.shares), finders[0][1])
+                    workings = told.workings(roll)
                     sharers += [fit.id for fit, _ in finders if fit.shares][: int(has_company)]
             if holds:
                 flag.holds[target.id] = _merged(holds)
-                seen.append(plotting.sighting_of(battle, target, workings))
+                seen += plotting.sightings_of(battle, target, workings)
     battle.turn.observe(seen)
     return sharers
 
@@ -145,7 +146,7 @@ def _kept(battle: Battle, target: Fit, holds: list[Hold]) -> list[Hold]:
         radar = fit.radar_for(target.domain)
         if not (fit.active and radar) or fit.craft.jammed:
             return False
-        reach_nm = reach_of(battle.book.search["radar_nm"][radar], False)
+        reach_nm = reach_of(battle.book.radars[radar], False)
         return within(apart_nm(fit, target), reach_nm) and not _masked(battle, fit, target)
 
     by = [fit.id for fit in holders if keeps(fit)]

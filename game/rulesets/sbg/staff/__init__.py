@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from game.core.chart import Shape
 from game.core.dice import Dice
 from game.core.events import Step
-from game.core.navigation import preview
 from game.core.orders.model import Command, Order
 from game.core.reference import Tables
 from game.core.ruleset import Staff
 from game.core.view import Unit, View
 from game.rulesets.sbg.book import Book
-from game.rulesets.sbg.staff import checking, odds, opponent
+from game.rulesets.sbg.staff import checking, odds, opponent, sketching
 from game.rulesets.sbg.staff.own import as_ordered, fit_of
 
 
@@ -25,7 +24,7 @@ class SbgStaff(Staff):
 
     def preview(self, view: View, unit: Unit, orders: Sequence[Order]) -> list[Shape]:
         fit = as_ordered(self.book, view, unit)
-        return [] if fit.form.ashore else preview.sketch(orders, fit.mover(), view)
+        return [] if fit.form.ashore else sketching.sketch(view, fit, orders)
 
     def play(self, view: View, dice: Dice) -> str:
         return opponent.play(self.book, view, dice)

@@ -13,6 +13,7 @@ from game.rulesets.sbg.setup import Circle, Goal
 from game.rulesets.sbg.staff.own import fit_of, in_force
 
 _QUIET_KT = 12
+_LISTEN_NM = 24
 _STALE_S = 1200
 _JAM_FROM_NM = 13
 
@@ -35,6 +36,8 @@ class _Captain:
         self.area = Circle.model_validate(facts["area"])
         self.expect = Circle.model_validate(facts.get("expect") or facts["area"])
         self.goal = Goal.model_validate(facts["goal"]) if "goal" in facts else None
+        # The largest ship is the one that a raider has come for.
+        self.raiding = fit.form.of.navy in ("pirate", "Iranian")
         self.enemies = sorted(
             (
                 contact
@@ -57,7 +60,7 @@ class _Captain:
         if not (craft.orders.radar or fit.form.dives or fit.form.civilian):
             orders.append("radar on")
         if fit.form.weapons and not any(command.verb == "engage" for command in self.standing):
-            orders.append("engage largest" if fit.form.strikes or fit.form.civilian else "engage")
+            orders.append("engage largest" if fit.form.strikes or self.raiding else "engage")
         if fit.form.flies:
             return orders + ([] if craft.orders.homeward else self.in_the_air())
         return orders + ([] if fit.form.ashore else self.at_sea())
@@ -75,13 +78,14 @@ class _Captain:
             game.sort(key=lambda contact: contact.last.domain != "air")
         elif fit.form.flies:
             game = [contact for contact in game if contact.last.domain != "air"]
+            game.sort(key=lambda contact: -targeting.hull_of(fit.book, contact) * contact.held)
         else:
             game = [
                 c
                 for c in game
                 if c.last.domain != "air" and self.area.holds(c.point or self.area.at)
             ]
-        if fit.form.of.navy == "pirate":
+        if self.raiding:
             game.sort(key=lambda contact: -targeting.hull_of(fit.book, contact))
         return game[0] if game else None
 
@@ -109,7 +113,9 @@ class _Captain:
                 return self.once("screen", rest=f"{goal.unit} at 1 nm")
             if self.enemies and not (fit.arms_against("surface") or fit.arms_against("submarine")):
                 return self.keep_the_sea()
-            return self.speed(_QUIET_KT if fit.form.of.sonars else fit.form.top_kt) + self.search()
+            near = fit.form.dives or self.expect.holds(fit.craft.point, _LISTEN_NM)
+            listening = fit.form.of.sonars and near
+            return self.speed(_QUIET_KT if listening else fit.form.top_kt) + self.search()
         below = quarry.last.domain == "submarine"
         near = self.range_nm(quarry) <= 6
         listening = fit.form.dives or (below and not (quarry.held and near))
