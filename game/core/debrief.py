@@ -70,10 +70,15 @@ def debrief_of(name: str, seed: str, commitment: str, results: Sequence[TurnResu
     )
 
 
+def _is_lost(unit: Unit) -> bool:
+    """A ship may still be sinking when the battle ends."""
+    return unit.state == "lost" or unit.damage_pct >= 100
+
+
 def _harm(unit: Unit) -> str:
     if not unit.takes_orders and unit.domain in ("missile", "torpedo"):
         return ""
-    if unit.state == "lost":
+    if _is_lost(unit):
         return f"{unit.name} ({unit.description}) lost"
     return f"{unit.name} {unit.damage_pct:.0f}% damaged" if unit.damage_pct >= 1 else ""
 
@@ -143,9 +148,9 @@ def _near_miss(results: Sequence[TurnResult], sides: list[str]) -> Iterator[Mome
 def _blows(results: Sequence[TurnResult]) -> list[Moment]:
     blows = []
     for before, result in pairwise(results):
-        whole = {unit.id for unit in before.truth.units if unit.state != "lost"}
+        whole = {unit.id for unit in before.truth.units if not _is_lost(unit)}
         for unit in result.truth.units:
-            if unit.state != "lost" or unit.id not in whole or not _harm(unit):
+            if not _is_lost(unit) or unit.id not in whole or not _harm(unit):
                 continue
             hits = [
                 entry.event

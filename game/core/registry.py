@@ -93,6 +93,7 @@ def _scenarios_of(ruleset_id: str) -> list[Scenario]:
     return [read_scenario(read_bytes(path), path.name) for path in files]
 
 
+@cache
 def _folders() -> list[str]:
     return [found.name for found in pkgutil.iter_modules(game.rulesets.__path__) if found.ispkg]
 

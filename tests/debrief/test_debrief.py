@@ -46,6 +46,13 @@ def test_the_turning_points_and_losses_are_picked_out():
     assert story().losses == {"Blue": [], "<i>Red</i>": ["Boyky (sloop) lost"]}
 
 
+def test_a_ship_still_sinking_at_the_end_is_a_loss():
+    *earlier, last = fight().history
+    units = [unit.model_copy(update={"state": "active"}) for unit in last.truth.units]
+    last = last.model_copy(update={"truth": last.truth.model_copy(update={"units": units})})
+    assert debrief_of("", "", "", [*earlier, last]).losses == story().losses
+
+
 def test_only_unlikely_results_count_as_luck():
     def roll(chance_pct, success):
         rolled = Workings(chance_pct=chance_pct, success=success)
