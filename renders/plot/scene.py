@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from game.core.chart import Area, Line, Marker, Ring, Shape
@@ -92,6 +92,8 @@ def scene_of(view: View, extra: Sequence[Shape] = ()) -> Scene:
     scene, flags = Scene(view.space), _side_flags(view)
     for unit in view.units:
         _add_unit(scene, unit, flags.get(unit.side, OWN))
+    if view.space.kind == "zones":
+        scene.symbols = _stacked(scene.symbols)
     for contact in view.contacts:
         _add_contact(scene, contact, view.time_s)
     marks = [Marker(style="mark", point=at, label=name) for name, at in view.desk.marks.items()]
@@ -146,6 +148,21 @@ def _add_unit(scene: Scene, unit: Unit, flag: Flag) -> None:
             tinted = flag != OWN and shape.style in ("sensor", "weapon", "search", "route")
             colour = flag.colour if tinted else None
             scene.overlays.append(Overlay(shape, colour, framed=shape.style == "route"))
+
+
+def _stacked(symbols: Sequence[Symbol]) -> list[Symbol]:
+    """Ships that sail together through a zone are one symbol, named for the first of them."""
+    stacks: dict[object, list[Symbol]] = {}
+    for one in symbols:
+        alike = one.point, one.flag, one.domain, one.state, one.course_deg, one.speed_kt
+        stacks.setdefault(alike, []).append(one)
+    shown = []
+    for first, *rest in stacks.values():
+        detail = motion(first.course_deg, first.speed_kt) if first.state == "held" else "lost"
+        trail = max((one.trail for one in (first, *rest)), key=len)
+        name = f"{first.name} +{len(rest)}"
+        shown.append(replace(first, name=name, detail=detail, trail=trail) if rest else first)
+    return shown
 
 
 def _gist(description: str) -> str:
