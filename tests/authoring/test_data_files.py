@@ -25,7 +25,7 @@ def perry(data):
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace(",", "\t").encode("utf-16"),
         b'Annex, 96;;\n\nNAME;Speed kt;Tons;Sensors;\n;;;\n perry ;29,5;4.100;"sps-49; sps-55";\n',
-        b'sep=,\nClass,tons,speed_kt,notes,sensors\n"Perry","4,100",29.5 kt,x,"SPS-49, SPS-55"',
+        b'sep=,\nClass,tons,speed_kt,Remarks,sensors\n"Perry","4,100",29.5 kt,x,"SPS-49, SPS-55"',
     ],
 )
 def test_a_sheet_reads_the_same_however_it_was_saved(saved):

@@ -121,7 +121,8 @@ class _Sheet:
 
         name = take(next(head for head in _NAME_HEADINGS if same(head, self.heads)))
         like, table = take("like"), take("table")
-        take("notes")
+        for heading in ("notes", "note", "remarks", "comments", "comment"):
+            take(heading)
         if not name:
             raise Refusal("the row has no name.")
         files = [named(table, self.tables, "table")] if table else list(self.tables)
