@@ -11,10 +11,14 @@ from dataclasses import dataclass, field
 from mailparser_reply import EmailMessage
 from mailparser_reply.constants import MAIL_LANGUAGES
 
+from game.core.errors import Refusal
+
 MASTHEAD = "Flagplot mail"
 """With a number, the first words of all that the referee sends: history begins there at latest."""
 
-_LONGEST_HEADING = 250
+MOST_LINES = 1000
+
+_LONGEST_HEADING = 200
 _WRAPPED_FROM = 60
 
 
@@ -53,12 +57,15 @@ class Reply:
 def own_words(text: str, writer: str = "") -> Reply:
     """Answers above, below or between quoted lines all count."""
     lines = [line.strip(" \t\xa0\ufeff\u200b\ufffc") for line in text.split("\n")]
-    reply, signed, at = Reply(), False, 0
+    reply, signed, at, written = Reply(), False, 0, 0
     while at < len(lines):
+        if written > MOST_LINES:
+            raise Refusal(f"That mail has over {MOST_LINES} lines of its own.")
         line = lines[at]
+        written += bool(line) and not line.startswith(">")
         if line.startswith(">"):
-            signed = signed and any(reply.lines)  # a phone signs above a quote, and you write below
-            reply.lines.append("")
+            signed = signed and bool(reply.lines)  # a phone signs above the quote: read on
+            reply.lines += [""] if reply.lines else []
         elif _OURS.match(line) or _RULE.fullmatch(line):
             break
         elif length := _heading_length(lines, at):
@@ -70,7 +77,7 @@ def own_words(text: str, writer: str = "") -> Reply:
             reply.set_aside += [line] if line else []
         elif SENT_FROM.match(line) or _FAREWELL.fullmatch(line):
             signed = True
-        elif any(reply.lines) or not _GREETING.fullmatch(line):
+        elif reply.lines or (line and not _GREETING.fullmatch(line)):
             reply.lines.append(line)
         at += 1
     reply.lines = "\n".join(reply.lines).strip().split("\n")

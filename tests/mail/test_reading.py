@@ -217,6 +217,11 @@ def test_robots_are_known(header):
     assert not read("ready", headers=[("Auto-Submitted", "no")]).automatic
 
 
+def test_a_long_quote_is_no_trouble_and_a_long_text_is_refused():
+    assert read("> old\n" * 2000 + "ready").text == "ready"
+    assert "lines of its own" in read("ready\n" * 2000).fault
+
+
 def test_a_mail_cut_short_is_refused_and_damage_never_raises():
     whole = mail(PLAIN["gmail"], HTML["gmail"], [("Date", "Mon, 1 Mar 2027 19:00 +0100")])
     raw, dice = whole.as_bytes(), random.Random(1)

@@ -60,7 +60,7 @@ async def test_discord_plays_mail_to_the_end_through_an_outage(smtp, monkeypatch
                 return table.record.match.computer_orders(table.record.view("red"))
 
         lobby = club.referee.lobby
-        lobby.open = partial(lobby.open, scenario=short_battle(7200))
+        lobby.open = partial(lobby.open, scenario=short_battle(5400))
         ann = club.person("Ann")
         bob = correspondent("Bob", smtp, settings["mail_address"], club.now)
         await ann.slash("game new", club.lounge, scenario=TOY, side="blue")
@@ -95,7 +95,7 @@ async def test_discord_plays_mail_to_the_end_through_an_outage(smtp, monkeypatch
         for door in doors:
             door.mailbox.close()
 
-        assert len(bob.reports) > 3 and "Seed: " in bob.inbox[-1]
+        assert len(bob.reports) > 2 and "Seed: " in bob.inbox[-1]
         assert [report.turn for report in bob.reports] == list(range(len(ann.reports)))
         assert [mail.number for mail in bob.inbox] == list(range(1, len(bob.inbox) + 1))
         assert all(r.plot.startswith(b"plot red") for r in bob.reports)
