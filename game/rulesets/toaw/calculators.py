@@ -115,7 +115,7 @@ def _lookout(tables: Tables, given: Given) -> list[Step]:
     hexes = formulas.lookout_hexes(Book(tables), *conditions)
     return [
         Step(label="Clear water between", value=f"{(hexes - 1) * given['hex_km']:g} km", rule="3"),
-        Step(label="Sees out to", value=counted(hexes, "hex"), rule="Recon I"),
+        Step(label="Sees out to", value=counted(hexes, "hex"), rule="Recon-I"),
     ]
 
 
@@ -130,7 +130,7 @@ def _search(tables: Tables, given: Given) -> list[Step]:
         ("Chance of a sighting inside it", percent(chance)),
         ("Sees out to", f"{counted(floor(hexes), 'hex')}, with {percent(hexes % 1)} for one more"),
     )
-    return [Step(label=label, value=value, rule="Recon II") for label, value in lines]
+    return [Step(label=label, value=value, rule="Recon-II") for label, value in lines]
 
 
 def _interdiction(tables: Tables, given: Given) -> list[Step]:
@@ -194,14 +194,14 @@ CALCULATORS = (
     Calculator(
         "lookout",
         "How far a ship sees",
-        "Recon I",
+        "Recon-I",
         (_HEX, _LIGHT, _WEATHER, Parameter("radar", "It has radar", False)),
         _lookout,
     ),
     Calculator(
         "search",
         "Air search radius",
-        "Recon II",
+        "Recon-II",
         (
             Parameter("planes", "Planes on interdict or cover in the hex", 24, low=1, high=1000),
             _READINESS,

@@ -20,7 +20,9 @@ _PLANES = "planes"
 
 
 class ToawCampaign(CampaignRules):
-    """A ship's `memory` holds its `[setup]` fields, but for damage and planes, which players see."""
+    """A ship's `memory` holds its `[setup]` fields. Its damage and planes override them."""
+
+    spending = "lost"
 
     def __init__(self, campaign: Campaign, tables: Tables) -> None:
         super().__init__(campaign, tables)
@@ -48,6 +50,9 @@ class ToawCampaign(CampaignRules):
                 defaulters.append(side)
         if defaulters:
             return Staged(None, defaulters=defaulters)
+        sailed = [unit.get("name") for own in setup["sides"].values() for unit in own["units"]]
+        for own in setup["sides"].values():
+            own["reported"] = [name for name in own.get("reported", []) if name in sailed]
         return Staged(scenario.model_copy(update={"setup": setup}))
 
     def carry_over(self, ship: Ship, unit: Unit, truth: View, dice: Dice) -> list[str]:

@@ -96,5 +96,9 @@ class ToawEngine(Engine[World]):
         for side, forces in self.setup.sides.items():
             need(f"sides.{side}.beaches", forces.beaches, list(ports))
             need(f"sides.{side}.raid", [forces.raid], list(ports))
+            enemy = [
+                u.name for s, other in self.setup.sides.items() if s != side for u in other.units
+            ]
+            need(f"sides.{side}.reported", forces.reported, enemy)
             for where in forces.search:
                 self.theatre.cell(where)

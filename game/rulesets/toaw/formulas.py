@@ -217,7 +217,7 @@ def stopped_chance(book: Book, cover: float, escort: float, strike: float) -> fl
 
 def flak_chance(book: Book, flak: float) -> float:
     scale = book.value("air_defence", "flak_scale")
-    return min(book.value("air_defence", "most_flak"), flak / (flak + scale))
+    return min(book.value("air_defence", "most_flak"), flak / (flak + scale or 1))
 
 
 def hexes_steamed(knots: float, hours: float, hex_km: float) -> float:

@@ -7,12 +7,14 @@ from game.core.geo.grid import Cell
 from game.core.geo.sphere import Point
 from game.core.text import listing, shorten, squash, suggestion
 from game.core.view import unit_id
+from game.rulesets.toaw import formulas, ratings
 from game.rulesets.toaw.book import TRANSPORTS, Book
 from game.rulesets.toaw.setup import Setup, SideSetup, UnitSetup
 from game.rulesets.toaw.theatre import Theatre
 from game.rulesets.toaw.world import Line, Piece, World
 
 _MISSIONS = {"fighter": "cover", "patrol": "search"}
+_MOST_SHOTS = 10_000
 _ADDED_PLANES = 18
 _ADDED_WEIGHT = 100
 
@@ -26,6 +28,16 @@ def deploy(book: Book, theatre: Theatre, setup: Setup) -> World:
                 enter(book, theatre, world, side, forces, unit)
             except Refusal as error:
                 raise Refusal(f"setup.sides.{side}.units, {unit.name}: {error}") from error
+        shots = sum(
+            formulas.shots(book, gun, line.count, 1, setup.divider)
+            for piece in world.active(side)
+            for line, gun in ratings.guns(book, piece)
+        )
+        if shots > _MOST_SHOTS:
+            raise Refusal(
+                f"setup.sides.{side} could fire {shots:,.0f} shots in a round, and the limit is"
+                f" {_MOST_SHOTS:,}. Raise the divider, or field fewer ships."
+            )
     return world
 
 
@@ -48,6 +60,8 @@ def enter(
     ]
     if unit.more and (kind != "ships" or any(n.unit_class not in book.ships for n in lines)):
         raise Refusal("Only ships can share a unit.")
+    if unit.icon and kind != "ships":
+        raise Refusal("Only ships have an icon.")
     if unit.damage and kind != "ships":
         raise Refusal("Only ships carry damage. Lower its count or weight instead.")
     if (kind == "troops") != bool(unit.weight):

@@ -15,7 +15,8 @@ _DECISIVE_RATIO = 2
 
 def is_decided(world: World, setup: Setup) -> bool:
     """An invasion ends with its last transport, and any other battle with a side's last ship."""
-    if troops := [piece for piece in world.pieces.values() if piece.kind == "troops"]:
+    invaders = [piece for piece in world.pieces.values() if setup.sides[piece.side].beaches]
+    if troops := [piece for piece in invaders if piece.kind == "troops"]:
         return not any(piece.active for piece in troops)
     return not all(_has_ships(world, side) for side in setup.sides)
 

@@ -125,14 +125,14 @@ def tell_targets(now: Round, attack: Attack, opening: str, rule: str) -> None:
         struck = [(p, harm) for p in members if (harm := attack.harm.get(p.id)) and harm.hits]
         hurt = [(p, harm) for p, harm in struck if harm.points >= _SERIOUS or harm.sunk]
         scratched = [
-            f"{piece.name} (now {_percent(piece)})"
+            f"to {piece.name} " * (len(members) > 1) + f"(now {_percent(piece)})"
             for piece, harm in struck
             if harm.points and (piece, harm) not in hurt
         ]
         taken = sum(harm.hits for _, harm in struck)
         text = f"{told.name}{_GROUP * (len(members) > 1)} {opening}"
         text += f" {counted(taken, 'hit') if taken else 'No hits'}"
-        text += f"; slight damage to {listing(scratched)}." if scratched else "."
+        text += f"; slight damage {listing(scratched)}." if scratched else "."
         tallies = Workings(steps=[_tally(piece, harm) for piece, harm in struck])
         now.turn.tell(told.id, "attack", text, rule=rule, workings=tallies, time_s=now.end_s)
         for piece, harm in hurt:

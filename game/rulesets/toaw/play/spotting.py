@@ -43,7 +43,7 @@ def look(now: Round) -> None:
         viewpoint = now.turn.viewpoint(piece.id)
         for group in now.enemies(piece.side):
             if (viewpoint, group.id) not in found and _sees(now, spotter, group):
-                rule = "Recon II" if spotter.sensor == "air search" else "Recon I"
+                rule = "Recon-II" if spotter.sensor == "air search" else "Recon-I"
                 seen = _observation(now, piece, group, spotter.sensor, rule, int(spotter.hexes))
                 found[viewpoint, group.id] = seen
                 if seen:
@@ -163,7 +163,7 @@ def _observation(
         course_deg = round(group.course_deg / _COURSE_STEP_DEG) * _COURSE_STEP_DEG % 360
         sighting = sighting.model_copy(update={"course_deg": float(course_deg)})
     steps = [Step(label="Range", value=ratings.counted(now.hexes(by.cell, cell), "hex"))]
-    if hexes and rule == "Recon I":
+    if hexes and rule == "Recon-I":
         steps.append(Step(label=f"Reach of {sensor}", value=ratings.counted(hexes, "hex")))
     relink_s = 2 * now.theatre.turn_s
     return Observation(
