@@ -135,9 +135,9 @@ class GunAttack:
     def steps(self, book: Book) -> list[Step]:
         where = f"Column for {'night' if self.dark else f'{self.hexes} hexes'}, {self.sea} sea"
         return [
-            Step(label=where, value=str(self.column(book)), rule="7.34"),
+            Step(label=where, value=str(self.column(book)), rule="7.33"),
             *self.modifier(book).steps("Change to the roll"),
-            Step(label="Highest die that hits", value=str(self.needs(book)), rule="7.34"),
+            Step(label="Highest die that hits", value=str(self.needs(book)), rule="7.33"),
         ]
 
 

@@ -63,7 +63,7 @@ def salvo_unit(theatre: Theatre, salvo: Salvo) -> Unit:
         speed_kt=theatre.knots(salvo.shot.speed),
         parent=salvo.boat,
         takes_orders=False,
-        status=[f"{salvo.count} running", f"{salvo.hexes_left} hexes to go"],
+        status=[f"{salvo.count} running", f"range left {salvo.hexes_left}"],
         trail=[theatre.board.point(place) for place in salvo.track],
     )
 
@@ -182,6 +182,13 @@ def picture(theatre: Theatre, world: World, view: View) -> Picture:
     for place in dict.fromkeys(survivors):
         label = f"survivors ×{survivors.count(place)}"
         shapes.append(Marker(style="objective", point=theatre.board.point(place), label=label))
+    arrivals: dict[Hex, list[Vessel]] = {}
+    for vessel in own:
+        if vessel.state == "waiting":
+            arrivals.setdefault(vessel.hex, []).append(vessel)
+    for place, (first, *rest) in arrivals.items():
+        label = f"{first.name}{f' +{len(rest)}' * bool(rest)} enters"
+        shapes.append(Marker(style="place", point=theatre.board.point(place), label=label))
     placing = [v for v in own if v.zone and (world.setting_up or v.state == "waiting")]
     zones = {str(vessel.zone): vessel.zone for vessel in placing if vessel.zone}
     shapes += [_zone(theatre, zone) for zone in zones.values()]

@@ -54,8 +54,13 @@ class UpScopeStaff(Staff):
         room = self._room(view)
         board, bridge = room.theatre.board, room.bridge(unit.name)
         vessel, move = bridge.vessel, room.fleet.moves.get(unit.name)
+        berth = board.point(room.vessels[unit.name].hex)
+        deploys = any(command.verb == "deploy" for order in orders for command in order.commands)
+        shapes: list[Shape] = [
+            Marker(style="mark", point=berth, label=f"{unit.name} here")
+        ] * deploys
         if move is None:
-            return []
+            return shapes
 
         def line(places: Sequence[Hex]) -> list[tuple[float, float]]:
             return [board.point(place) for place in places if board.holds(place)]
@@ -72,9 +77,8 @@ class UpScopeStaff(Staff):
                 bridge.waypoints_passed + move.waypoints_passed :
             ]
             route += filter(None, map(bridge.hex_of, ahead))
-        shapes: list[Shape] = [Line(style="route", points=line(route))] * (
-            len(set(line(route))) > 1
-        )
+        if len(line(route)) > 1 and route[-1] != vessel.hex:
+            shapes.append(Line(style="route", points=line(route)))
         drops = [
             *move.drops,
             *(missions.drop_of(c) for c in plan if c.verb in ("pattern", "throw")),
