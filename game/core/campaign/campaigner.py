@@ -68,17 +68,27 @@ class Campaigner:
     def check(self) -> None:
         """Deploy every battle once, so that a mistake in the last is not found months from now."""
         for battle in self.campaign.battles:
-            setup = self.rehearsal(battle)
             try:
-                Match(setup).start()
+                Match(self.rehearsal(battle)).start()
+                Match(self.rehearsal(battle, everyone=True)).start()
             except Refusal as refusal:
-                raise Refusal(f"battle {battle.id}: {refusal}") from None
+                where = "" if str(refusal).startswith("battle ") else f"battle {battle.id}: "
+                raise Refusal(f"{where}{refusal}") from None
+            except (AttributeError, KeyError, TypeError) as error:
+                # A ruleset adds to `setup` before its engine has had the chance to check it.
+                raise Refusal(
+                    f"battle {battle.id}: `scenario.setup` lacks a side's table, or has a plain "
+                    "value in place of a table or a list."
+                ) from error
 
-    def rehearsal(self, battle: Battle) -> Setup:
+    def rehearsal(self, battle: Battle, *, everyone: bool = False) -> Setup:
         """The battle with fresh forces and other dice, which holds nothing of this playing."""
         fresh = self.start()
         fresh.battle = battle.id
         forces = {side: self._sailing(fresh, side) for side in fresh.fleets}
+        for side, fleet in fresh.fleets.items() if everyone else ():
+            away = [ship.name for ship in fleet.ships if battle.id in ship.absent]
+            forces[side] = [s for s in fleet.ships if s.name not in away and s.base not in away]
         for attempt in range(_REHEARSALS):
             if scenario := self._stage(battle, forces, Dice(f"rehearsal {attempt}")).scenario:
                 return self._setup(scenario, "rehearsal")

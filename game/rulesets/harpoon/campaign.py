@@ -1,6 +1,7 @@
 """Harpoon between battles: repairs at sea (7.4, 7.5), aircraft (8.2, 8.3.1) and a house yard."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from math import ceil
 from typing import Any
 
@@ -109,10 +110,14 @@ class HarpoonCampaign(CampaignRules):
             return self._in_the_hangar(ship, hours, seed)
         return self._in_the_yard(ship, hours) if ship.in_yard else self._at_sea(ship, hours, seed)
 
+    @cached_property
+    def _first(self) -> Scenario:
+        """The first battle's navies and options hold for repairs throughout."""
+        return self.campaign.scenario_of(self.campaign.battles[0])
+
     def _navy(self, ship: Ship) -> str:
-        scenario: dict[str, Any] = self.campaign.scenario
-        force = scenario.get("setup", {}).get("sides", {}).get(ship.side, {})
-        return str(force.get("navy", "western"))
+        force = Setup.model_validate({"sides": {}} | self._first.setup).sides.get(ship.side)
+        return force.navy if force else "western"
 
     def _land(self, ship: Ship, unit: Unit, truth: View, dice: Dice) -> list[str]:
         base = next(one for one in truth.units if (one.side, one.name) == (ship.side, ship.base))
@@ -153,9 +158,7 @@ class HarpoonCampaign(CampaignRules):
 
     def _at_sea(self, ship: Ship, hours: float, seed: str) -> list[str]:
         """Each fault keeps its own clock and dice, so that a battle in between rolls none twice."""
-        options = self.campaign.scenario.get("options")
-        breakdowns = isinstance(options, dict) and options.get("breakdowns")
-        navy = self._navy(ship) if breakdowns else None
+        navy = self._navy(ship) if self._first.options.get("breakdowns") else None
         earlier, faults, mended, hopeless = list(ship.memory.get("faults", [])), [], [], []
         for number, part in enumerate(ship.broken):
             fault = next((one for one in earlier if one["part"] == part), None)

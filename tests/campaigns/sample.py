@@ -1,0 +1,47 @@
+"""A campaign of one-turn battles whose sides start out of each other's sight."""
+
+from pathlib import Path
+
+from bot.referee import File, NewGame
+from game.core.campaign.campaigner import Campaigner, Charter
+from game.core.campaign.file import campaign, read_campaign
+from game.core.match import Match, TurnInputs
+
+TEXT = (Path(__file__).parent / "skirmish.toml").read_text()
+
+
+def campaigner(source=TEXT, seed="1"):
+    """From a file's text, or a shipped campaign's id."""
+    read = read_campaign(source.encode(), "test.toml") if "\n" in source else campaign(source)
+    return Campaigner(Charter.of(read, seed))
+
+
+def fight(rules, progress, *edits, orders=None):
+    """The next battle, to its end, after some of the umpire's edits. Returns its results."""
+    match = Match(rules.sail(progress))
+    results = [match.start()]
+    inputs = TurnInputs(
+        edits=[match.read_edit(results[0].state, edit) for edit in edits],
+        orders={
+            side: match.read_orders(results[0].views[side], text).orders
+            for side, text in (orders or {}).items()
+        },
+    )
+    while not results[-1].state.over:
+        results.append(match.resolve(results[-1].state, inputs))
+        inputs = TurnInputs()
+    last = results[-1]
+    rules.conclude(
+        progress, last.state.outcome, last.truth, lambda s: [r.views[s] for r in results]
+    )
+    return results
+
+
+def begun(club, umpired=False, **terms):
+    """Ann on Blue and Bob on Red, at the first allotment. Uma comes last if she umpires."""
+    ann, bob, uma = map(club.member, ("Ann", "Bob", "Uma"))
+    wanted = NewGame("", umpire=umpired, **terms)
+    (uma if umpired else ann).do("campaigns.open", wanted, File("s.toml", TEXT.encode()), "seed")
+    ann.do("lobby.join", "blue")
+    bob.do("lobby.join", "red")
+    return (ann, bob, uma) if umpired else (ann, bob)

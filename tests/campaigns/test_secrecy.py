@@ -1,0 +1,127 @@
+"""A battle that is over keeps its secrets until its campaign is."""
+
+import re
+
+import pytest
+
+from bot.referee import Refusal
+from bot.referee.fog import fog_has_lifted
+from tests.campaigns.sample import begun
+from tests.referee.club import CHANNEL
+
+FIRST = "skirmish part 1"
+ASKED = [
+    ("campaigns.status",),
+    ("campaigns.log",),
+    ("campaigns.service_record", "Thach"),
+    ("campaigns.service_record", "Joshan"),
+    ("campaigns.ship_choices", ""),
+    ("intel.status",),
+    ("intel.report",),
+    ("intel.plot",),
+    ("intel.name_choices", ""),
+    ("explanations.why", "1"),
+    ("debriefs.debrief", "markdown"),
+    ("diaries.log",),
+    ("lobby.games",),
+    ("spectators.log",),
+]
+
+
+def probe(member, games=(None, FIRST)):
+    answers = []
+    for use_case, *arguments in ASKED:
+        for game in games:
+            try:
+                answers.append(member.do(use_case, *arguments, game=game))
+            except Refusal as refusal:
+                answers.append(refusal.message)
+    return answers
+
+
+def in_full(message):
+    """A battle's seal is a hash of its setup, so it differs, and tells nothing."""
+    if isinstance(message, list):
+        return message
+    text = re.sub(r"\b[0-9a-f]{64}\b", "hash", message.text)
+    files = [re.sub(rb"\b[0-9a-f]{64}\b", b"hash", file.data) for file in message.files]
+    return text, files, message.buttons
+
+
+def play(club, secret):
+    """With `secret`, Red sends other ships and loses one unseen, which wins Blue the battle."""
+    ann, bob, uma = begun(club, umpired=True, pace="fixed")
+    pat, stranger = club.member("Pat"), club.member("Stranger")
+    pat.do("spectators.watch")
+    bob.write("hold Sahand" if secret else "send Sahand")
+    club.turn(ann, bob)
+    sunk = "state=lost" if secret else "damage=0"
+    uma.do("umpire.edit", f"set red Joshan: {sunk}")
+    ann.write("Taurus: fire 2 Harpoon bearing 090")
+    club.turn(ann, bob)
+    asked = [probe(member) for member in (ann, pat)] + [probe(stranger, [FIRST])]
+    club.turn(ann, bob)
+    heard = [club.messages(to) for to in (ann.person, pat.person, CHANNEL)]
+    seen = [list(map(in_full, messages)) for messages in (*asked, *heard)]
+    return seen, ann, bob, stranger
+
+
+def test_twin_campaigns_look_the_same_to_blue_and_the_public_until_the_end(open_club):
+    plain, _, plain_bob, _ = play(open_club(), secret=False)
+    other, ann, bob, stranger = play(club := open_club(), secret=True)
+    assert plain == other
+    assert plain_bob.heard != bob.heard
+    assert "*truth" not in repr(other)
+
+    for _ in range(3):
+        club.turn(ann, bob)
+    assert "Victory to Blue: Blue 2, Red 0" in club.public
+    assert "Red lost Joshan" in ann.do("intel.status", game=FIRST).text
+    assert "lost" in ann.do("campaigns.service_record", "Joshan").text
+    assert b"*truth" in stranger.do("intel.report", game=FIRST).files[0].data
+    assert ann.do("debriefs.debrief", "markdown", game=FIRST).files
+    assert len(set(re.findall(r"part \d: `(\w{64})`", club.public))) == 3
+
+
+def test_the_seed_and_archive_of_a_finished_battle_wait_for_the_campaign(club):
+    ann, bob = begun(club)
+    club.turn(ann, bob)
+    first = club.row().id
+    club.turn(ann, bob)
+    with club.referee.office.looking_at(first) as table:
+        assert table.game.phase == "over"
+        assert not fog_has_lifted(table)
+        assert table.record.seed not in club.public + ann.heard
+    local = club.referee.local
+    for peek in (lambda: local.archive(FIRST), lambda: local.look(FIRST, "truth")):
+        with pytest.raises(Refusal, match=r"The campaign of .* is .*not over"):
+            peek()
+    local.archive(FIRST, as_host=True)
+    club.settle()
+    assert "the host exported every secret" in bob.heard
+    ann.do("seats.abandon")
+    bob.agree()
+    assert local.archive(FIRST).turns
+
+
+def test_whoever_has_seen_one_side_is_barred_from_the_other_in_later_battles(club):
+    ann, bob = begun(club)
+    only_allotted, forgotten, watcher = gone = [club.member(n) for n in ("Cal", "Dan", "Eve")]
+    only_allotted.do("lobby.join", "blue")
+    ann.agree()
+    only_allotted.do("lobby.leave")
+    club.turn(ann, bob)
+    watcher.do("spectators.watch", "blue")
+    ann.agree()
+    forgotten.do("lobby.join", "blue")
+    ann.agree()
+    forgotten.do("hosting.forget", True)
+    club.turn(ann, bob)
+    told = len(watcher.inbox)
+    club.turn(ann, bob)
+    bob.do("lobby.leave")
+    assert "Thach" not in "".join(message.text for message in watcher.inbox[told:])
+    for member in gone:
+        with pytest.raises(Refusal, match="seen Blue's view"):
+            member.do("lobby.join", "red")
+        assert "Thach" not in member.do("campaigns.status").text
