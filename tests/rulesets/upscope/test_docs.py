@@ -42,7 +42,8 @@ def test_the_manual_has_every_verb_and_scenario():
     for scenario in registry.scenarios("upscope"):
         assert f"`{scenario.id.partition('/')[2]}`" in manual
     for verb in RULESET.verbs:
-        assert re.search(rf"`[^`]*\b{verb.example.split()[0]}\b", manual), verb.name
+        word = verb.example.split(", ")[-1].split()[0]
+        assert f"`{word}" in manual, verb.name
 
 
 def test_the_manual_s_examples_are_accepted():
