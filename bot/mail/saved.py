@@ -1,5 +1,6 @@
 """Orders from a mail that an umpire saved by hand."""
 
+import re
 from dataclasses import replace
 
 from bot.mail.incoming import looks_like_mail, read_mail
@@ -17,6 +18,8 @@ def orders_in(file: File) -> tuple[File, list[str]]:
         data = decode_text(file.data, file.name).lstrip().encode()
     if b"\n" not in data:  # quoted-printable would lose the rest of a line that ends in CR alone
         data = data.replace(b"\r", b"\n")
+    if looks_like_mail(data) and not re.search(rb"\n\r?\n", data):
+        data = re.sub(rb"[ \t]+(?=\r?\n)", b"", data)  # padded lines hide where the headers end
     if not looks_like_mail(data):
         if file.name.lower().endswith(".eml"):
             raise Refusal(f"{literal(file.name)} has no mail headers. Save the whole message.")

@@ -35,9 +35,10 @@ def test_the_command_reads_a_saved_mail(tmp_path, monkeypatch, capsys):
         SAVED.replace(b"\n", b"\r"),
         b"\xef\xbb\xbf\n" + SAVED,
         b"From bob Mon Mar  1 19:00:00 2027\n" + SAVED,
+        SAVED.replace(b"\n", b"  \n"),
         SAVED.decode().encode("utf-16"),
     ],
-    ids=["crlf", "cr", "bom", "mbox", "utf-16"],
+    ids=["crlf", "cr", "bom", "mbox", "padded", "utf-16"],
 )
 def test_however_it_was_saved(data):
     assert orders_in(File("the input", data))[0].data.decode() == ORDERS
