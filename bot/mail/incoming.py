@@ -1,5 +1,6 @@
 """From the bytes of a mail to what its writer meant."""
 
+import quopri
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -167,6 +168,11 @@ def _file_name(part: Message) -> str:
 
 
 def _bytes(part: Message) -> bytes:
+    if _header(part, "Content-Transfer-Encoding").lower() == "quoted-printable":
+        # A relay may pad a soft break (RFC 2045 6.7), which Python then takes for a hard one.
+        coded = part.get_payload()
+        if isinstance(coded, str) and coded.isascii():
+            return quopri.decodestring(re.sub(r"=[ \t]+(?=\r?\n)", "=", coded).encode())
     data = part.get_payload(decode=True)
     return data if isinstance(data, bytes) else b""
 

@@ -135,6 +135,11 @@ def test_a_wrong_charset_label_is_overruled(label, actual):
     assert read_mail(raw).text == ORDERS
 
 
+def test_a_padded_soft_break_lets_no_quoted_words_out():
+    raw = b"Content-Transfer-Encoding: quoted-printable\n\nready\n\n> Ajax: =  \nstop\n"
+    assert read_mail(raw).text == "ready"
+
+
 def test_flowed_lines_are_joined_but_a_stray_space_joins_nothing():
     text = LONG.replace("then goto", "then \ngoto") + "\nAjax: dive \nradar on"
     flowed = read(text, params={"format": "flowed"})
