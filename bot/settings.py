@@ -40,6 +40,9 @@ class Settings(BaseSettings):
     send_gap_seconds: float = Field(default=0.1, ge=0)
     poll_seconds: float = Field(default=15, gt=0)
     outage_minutes: float = Field(default=15, ge=0)
+    commands_a_minute: int = Field(default=60, ge=0)
+    games_per_server: int = Field(default=100, ge=1)
+    games_per_organiser: int = Field(default=25, ge=1)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     @property

@@ -1,6 +1,10 @@
+import os
 import sys
 
 import pytest
+
+# Tests play a month's turns in seconds.
+os.environ["FLAGPLOT_COMMANDS_A_MINUTE"] = "0"
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import AsHost, GameName, open_referee, save
+from bot.cli.common import AsHost, GameName, open_referee, progress, save
 
 
 def export(
@@ -31,7 +31,7 @@ def verify(
     from game.core.errors import Refusal
     from game.core.files import read_bytes
 
-    verdict = archive.verify(archive.read_archive(read_bytes(file), file.name))
+    verdict = archive.verify(archive.read_archive(read_bytes(file), file.name), progress)
     text = f"{verdict.result.capitalize()}. {verdict.text}"
     if verdict.result != "verified":
         raise Refusal(text)

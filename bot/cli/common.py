@@ -2,7 +2,8 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -91,6 +92,16 @@ def read_files(paths: Sequence[Path]) -> tuple["File", ...]:
     from game.core.files import read_bytes
 
     return tuple(File(path.name, read_bytes(path)) for path in paths)
+
+
+def progress(steps: range) -> Iterable[int]:
+    """A bar on standard error, if a person is watching it."""
+    if not sys.stderr.isatty():
+        return steps
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(steps, console=Console(stderr=True), transient=True)
 
 
 def show(message: "Message", plot: Path | None = None) -> None:

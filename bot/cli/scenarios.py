@@ -12,6 +12,7 @@ from bot.cli.common import (
     checked_file,
     is_file,
     load_scenario,
+    progress,
     show_json,
 )
 
@@ -48,7 +49,7 @@ def simulate(
 
     own = checked_file(scenario) if is_file(scenario) else None
     chosen, tables = (own.scenario, own.tables) if own else (load_scenario(scenario), None)
-    summary = simulation.simulate(chosen, games, seed, pace.value, tables)
+    summary = simulation.simulate(chosen, games, seed, pace.value, tables, progress)
     if as_json:
         return show_json(summary.model_dump(mode="json"))
     print(summary)

@@ -10,6 +10,7 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.discord_app import commands
+from bot.discord_app.allowance import Allowance
 from bot.discord_app.inbox import DirectMessages
 from bot.discord_app.replies import apologise
 from bot.discord_app.wire import DOOR
@@ -24,6 +25,17 @@ _SLEPT_S = 30
 
 
 class Tree(app_commands.CommandTree):
+    allowance: Allowance
+
+    async def interaction_check(self, interaction: Interaction, /) -> bool:
+        try:
+            if interaction.type != discord.InteractionType.autocomplete:
+                self.allowance.spend(interaction.user.id)
+        except Refusal as refusal:
+            await apologise(interaction, refusal)
+            return False
+        return True
+
     async def on_error(
         self, interaction: Interaction, error: app_commands.AppCommandError, /
     ) -> None:
@@ -45,12 +57,14 @@ class FlagplotClient(discord.Client):
             max_ratelimit_timeout=30,  # longer waits go back to the outbox
         )
         self.referee = referee
-        self.direct_messages = DirectMessages(self, referee)
+        allowance = Allowance(referee.office.settings.commands_a_minute)
+        self.direct_messages = DirectMessages(self, referee, allowance)
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
+        self.tree.allowance = allowance
         self._controls = commands.register(self.tree)
         self.opening: asyncio.Task[None] | None = None
         self._watch: asyncio.Task[None] | None = None
@@ -117,6 +131,9 @@ class FlagplotClient(discord.Client):
         try:
             if prefix not in self._controls:
                 raise Refusal("That button no longer works. `/status` shows where you stand.")
+            # A form was paid for when it was opened, and what was typed in it must not be lost.
+            if interaction.type == discord.InteractionType.component:
+                self.tree.allowance.spend(interaction.user.id)
             await self._controls[prefix](interaction, rest)
         except Exception as error:
             await apologise(interaction, error)

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 import aiohttp
 import discord
 
+from bot.discord_app.allowance import Allowance
 from bot.discord_app.uploads import download
 from bot.discord_app.wire import DOOR, arguments, person_of
 from bot.referee import Inbox, Letter, Referee, explain
@@ -23,7 +24,8 @@ _TYPED = (discord.MessageType.default, discord.MessageType.reply)
 
 
 class DirectMessages:
-    def __init__(self, client: discord.Client, referee: Referee) -> None:
+    def __init__(self, client: discord.Client, referee: Referee, allowance: Allowance) -> None:
+        self._allowance = allowance
         self._client = client
         self._referee = referee
         self._caught_up = asyncio.Event()
@@ -64,7 +66,7 @@ class DirectMessages:
     async def _take_in_turn(self, message: discord.Message) -> None:
         async with self._queues.setdefault(message.channel.id, asyncio.Lock()):
             await self._caught_up.wait()
-            await self._pass_on(message)
+            await self._pass_on(message, live=True)
 
     async def _read(self, inbox: Inbox) -> None:
         channel = self._client.get_partial_messageable(int(inbox.address))
@@ -82,10 +84,12 @@ class DirectMessages:
                 return
         log.error("Gave up reading one person's waiting DMs, so that the games can go on.")
 
-    async def _pass_on(self, message: discord.Message) -> None:
+    async def _pass_on(self, message: discord.Message, *, live: bool = False) -> None:
         if message.author.bot or message.type not in _TYPED:
             return
         try:
+            if live:
+                self._allowance.spend(message.author.id)
             letter = Letter(
                 person_of(message.author),
                 str(message.id),

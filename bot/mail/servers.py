@@ -12,6 +12,7 @@ from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientError, LoginError
 
 from bot.referee import Refusal
+from bot.referee.health import Finding
 from bot.referee.invitations import checked_address
 from bot.settings import Settings
 
@@ -143,13 +144,6 @@ def explaining(server: Server) -> Iterator[None]:
     except (OSError, IMAPClientError) as error:
         cause = getattr(error, "strerror", None) or type(error).__name__
         raise ServerTrouble(f"No answer from {server} ({cause}). Check {server.setting}.") from None
-
-
-@dataclass(frozen=True)
-class Finding:
-    subject: str
-    ok: bool
-    text: str
 
 
 def check_mail(settings: Settings) -> list[Finding]:

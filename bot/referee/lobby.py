@@ -11,7 +11,7 @@ from bot.referee.errors import Refusal, passing_on_refusals
 from bot.referee.finding import NoGame, choosers, within_reach
 from bot.referee.messages import Choice, File, Message, choices, literal
 from bot.referee.office import Office, UseCases, enrol
-from bot.referee.opening import checked_setup, create_game
+from bot.referee.opening import check_room, checked_setup, create_game
 from bot.referee.people import MAIL, Caller
 from bot.referee.posts import announce, said, tell, tell_player, who
 from bot.referee.seating import check_may_see, give_up, seat_player, take_seat
@@ -81,6 +81,7 @@ class Lobby(UseCases):
         own = check_files(wanted.files, wanted.scenario) if wanted.files else None
         with self.office.transaction() as session:
             player = enrol(session, caller.person)
+            check_room(session, self.office.settings, player, caller.place)
             game = create_game(session, self.office.clock(), player, caller.place, wanted, setup)
             with self.office.sitting(session, game.id, player) as table:
                 opened = said(table, seat_organiser(table, wanted))

@@ -5,7 +5,7 @@ import secrets
 from datetime import datetime
 from itertools import count
 
-from sqlmodel import Session
+from sqlmodel import Session, func, select
 
 from bot.referee.errors import Refusal, quoted
 from bot.referee.messages import literal
@@ -15,6 +15,7 @@ from bot.referee.schedule import read_schedule
 from bot.referee.status import ABSENCE
 from bot.referee.terms import NewGame
 from bot.referee.uploads import uploaded
+from bot.settings import Settings
 from game.core import registry
 from game.core.authoring.checking import check
 from game.core.match import Match, Setup
@@ -58,6 +59,20 @@ def _options(scenario: Scenario, typed: str) -> dict[str, bool]:
             raise Refusal(f"{quoted(part)} is not an optional rule. It has:{offered or ' none.'}")
         chosen[name] = wanted == part
     return chosen
+
+
+def check_room(
+    session: Session, settings: Settings, organiser: Player, place: Place | None
+) -> None:
+    limits = [(Game.organiser_id == organiser.id, settings.games_per_organiser, "You have opened")]
+    if place and place.server:
+        limits.append((Game.server == place.server, settings.games_per_server, "This server has"))
+    for whose, most, who in limits:
+        if session.exec(select(func.count()).where(Game.phase != "over", whose)).one() >= most:
+            raise Refusal(
+                f"{who} {most} unfinished games, which is the most that this host allows. "
+                "Finish one, or close it with `/game abandon`."
+            )
 
 
 def create_game(

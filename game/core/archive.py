@@ -3,7 +3,7 @@
 import gzip
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import Literal
 
@@ -85,7 +85,7 @@ def replay(archive: Archive) -> Iterator[TurnResult]:
         yield result
 
 
-def verify(archive: Archive) -> Verdict:
+def verify(archive: Archive, progress: Callable[[range], Iterable[int]] = iter) -> Verdict:
     if archive.setup.commitment() != archive.commitment:
         text = "The seed, scenario or tables are not those promised at the start."
         return Verdict(result="different", text=text)
@@ -93,7 +93,8 @@ def verify(archive: Archive) -> Verdict:
         return Verdict(result="not checkable", text="The archive holds no turns.")
     match, state = Match(archive.setup), None
     findings: list[Finding] = []
-    for number, turn in enumerate(archive.turns):
+    for number in progress(range(len(archive.turns))):
+        turn = archive.turns[number]
         follows = number == 0 or state is not None
         state = _replayed(match, state, turn) if follows else None
         if state:

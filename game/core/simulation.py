@@ -3,7 +3,7 @@
 import statistics
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from game.core import registry
 from game.core.match import Match, Setup, TurnInputs, TurnResult
@@ -65,10 +65,11 @@ def simulate(
     seed: str = "sim",
     pace: Pace = "events",
     tables: Tables | None = None,
+    progress: Callable[[range], Iterable[int]] = iter,
 ) -> Summary:
     states = []
     stops: Counter[str | None] = Counter()
-    for number in range(games):
+    for number in progress(range(games)):
         setup = Setup.of(scenario, f"{seed}/{number}", pace)
         for result in play(Match(setup.model_copy(update={"tables": tables}) if tables else setup)):
             stops[result.stop] += 1

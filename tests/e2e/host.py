@@ -19,6 +19,7 @@ class Host:
             "PYTHONPATH": str(Path(__file__).parents[2]),
             "FLAGPLOT_DATABASE_URL": self.database_url,
             "FLAGPLOT_TAKE_BACK_SECONDS": "0",
+            "FLAGPLOT_COMMANDS_A_MINUTE": "0",
             "FLAGPLOT_SEND_GAP_SECONDS": "0",
         }
         merged = inherited | ours | standin.environment | environment

@@ -1,0 +1,73 @@
+import sqlite3
+import threading
+from contextlib import closing
+
+import pytest
+from sqlmodel import select
+
+from storage.backup import back_up, restore
+from storage.packing import StorageError
+from storage.tables import Row
+from tests.referee.club import Club
+from tests.referee.conftest import sketch
+
+
+@pytest.fixture
+def urls(tmp_path):
+    """Two empty databases."""
+    return [f"sqlite:///{tmp_path}/{name}.db" for name in ("live", "restored")]
+
+
+@pytest.fixture
+def live(urls, monkeypatch):
+    monkeypatch.setattr("bot.referee.dispatches.draw_plot", sketch)
+    with closing(Club(urls[0])) as club:
+        club.players = club.game()
+        club.players[0].write("Ajax: goto Buoy")
+        yield club
+
+
+def rows(club):
+    with club.referee.office.database.read() as session:
+        tables = Row.metadata.sorted_tables
+        return {t.name: sorted(map(repr, session.exec(select(*t.columns, 1)))) for t in tables}
+
+
+def test_a_restored_game_plays_on_as_the_original_does(live, urls, tmp_path):
+    back_up(urls[0], tmp_path / "backup.db")
+    assert (tmp_path / "backup.db").stat().st_mode & 0o077 == 0
+    restore(tmp_path / "backup.db", urls[1])
+    with closing(Club(urls[1])) as restored:
+        assert rows(restored) == rows(live)
+        for club in (live, restored):
+            club.turn(club.member("Ann"), club.member("Bob"))
+        assert restored.view("blue") == live.view("blue")
+        assert restored.view("blue").desk.standing[0].order.text == "go to Buoy"
+
+
+def test_a_backup_taken_while_turns_run_is_of_one_moment(live, urls, tmp_path):
+    playing = threading.Thread(target=lambda: [live.turn(*live.players) for _ in range(3)])
+    playing.start()
+    copies = []
+    while playing.is_alive() and len(copies) < 30:
+        copies.append(tmp_path / f"{len(copies)}.db")
+        back_up(urls[0], copies[-1])
+    playing.join()
+    assert copies
+    for path in copies:
+        with closing(sqlite3.connect(path)) as copy:
+            query = "SELECT turn - 1 - (SELECT max(number) FROM turn) FROM game"
+            assert copy.execute(query).fetchall() == [(0,)]
+
+
+def test_nothing_is_overwritten_and_a_bad_file_is_named(live, urls, tmp_path):
+    path = tmp_path / "backup.db"
+    back_up(urls[0], path)
+    with pytest.raises(StorageError, match="exists already"):
+        back_up(urls[0], path)
+    with pytest.raises(StorageError, match="in use already"):
+        restore(path, urls[0])
+    for data in (b"", b"not a database" * 100, path.read_bytes()[:20_000]):
+        (tmp_path / "bad.db").write_bytes(data)
+        with pytest.raises(StorageError, match="not a sound Flagplot backup"):
+            restore(tmp_path / "bad.db", urls[1])
