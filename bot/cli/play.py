@@ -158,7 +158,7 @@ def games(as_json: AsJson = False) -> None:
     if as_json:
         return show_json([asdict(game) for game in listed])
     for game in listed:
-        state = {"lobby": "waiting for players", "over": "over"}.get(
+        state = {"lobby": "waiting for players", "planning": "allotting", "over": "over"}.get(
             game.phase, f"turn {game.turn}"
         )
         print(f"{game.name}: {game.scenario}, {'hosted' if game.hosted else 'local'}, {state}")

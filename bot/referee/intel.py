@@ -125,6 +125,8 @@ def plot(table: Table) -> Dispatch:
 
 def help_(table: Table, topic: str | None = None) -> Dispatch:
     seat = table.own_seat
+    if seat and table.between_battles:
+        return Dispatch(Message("Between battles, `/campaign status` shows what you can order."))
     if seat is None or seat.role not in PLAYING or table.game.turn == 0:
         return Dispatch(Message(HOW_TO_BEGIN))
     view = _working_view(table)

@@ -43,6 +43,7 @@ def test_a_shipped_campaign_can_be_staged_and_each_side_is_called(campaign_id):
         ("18:00:00", "18:00:00\nmost = { red = 0 }", "battle dusk can never take place"),
         ("[52.0, 26.6]", "[52.0, 29.9]", "battle dawn: .*on land"),
         ('"Aquila", class', '"Aquila", setup = { radr = true }, class', "radr: is not a known"),
+        ('id = "noon"', 'id = "Noon"', "“Noon” must be up to 20 of a-z"),
         ("step_s = 180", "", "step_s: is missing"),
         ('id = "harpoon/', 'id = "harpon/', "Did you mean harpoon?"),
     ],

@@ -1,10 +1,11 @@
 """Campaign files: the sides' orders of battle, the battles, and the branches between them."""
 
+import re
 from datetime import datetime
 from functools import cache
 from typing import Annotated, Any, Self
 
-from pydantic import Field, JsonValue, NaiveDatetime, model_validator
+from pydantic import AfterValidator, Field, JsonValue, NaiveDatetime, model_validator
 
 from game.core import registry
 from game.core.errors import Refusal
@@ -20,10 +21,19 @@ MOST_UNITS = 200
 Count = Annotated[int, Field(ge=0, le=100_000)]
 
 
+def _like(pattern: str, shape: str) -> AfterValidator:
+    def checked(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"“{shorten(text)}” must be {shape}")
+        return text
+
+    return AfterValidator(checked)
+
+
 class Listed(Frozen):
     """A unit of the order of battle, or with `count` several that are numbered from 1."""
 
-    name: str = Field(pattern=r"^[^\W\d_][\w '’.-]{0,25}$")
+    name: Annotated[str, _like(r"[^\W\d_][\w '’.-]{0,25}", "a letter and up to 25 more, or digits")]
     unit_class: str = Field(alias="class")
     count: int = Field(default=1, ge=1, le=100)
     base: str = ""
@@ -70,7 +80,7 @@ class Branch(Frozen):
 
 
 class Battle(Frozen):
-    id: str = Field(pattern=r"^[a-z0-9][a-z0-9-]{0,19}$")
+    id: Annotated[str, _like(r"[a-z0-9][a-z0-9-]{0,19}", "up to 20 of a-z, 0-9 and -")]
     title: str = Field(min_length=1, max_length=80)
     summary: str = ""
     """Public."""
@@ -88,7 +98,7 @@ class Battle(Frozen):
 
 class Campaign(Frozen):
     format: int = Field(default=1, ge=1, le=1)
-    id: str = Field(pattern=r"^[a-z0-9]+/[a-z0-9][a-z0-9-]{0,35}$")
+    id: Annotated[str, _like(r"[a-z0-9]+/[a-z0-9][a-z0-9-]{0,35}", "like harpoon/my-campaign")]
     title: str = Field(min_length=1, max_length=80)
     summary: str
     source: str

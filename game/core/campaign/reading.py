@@ -201,7 +201,7 @@ def _counted(text: str, stores: list[str]) -> tuple[str, int | None]:
     splits = [] if squash(text) in known else list(_NUMBER.finditer(text))
     options = [(text[: n.start()] + text[n.end() :], int(n[1])) for n in splits]
     exact = [option for option in options if squash(option[0]) in known]
-    name, count = (exact or options or [(text, None)])[0]
+    name, count = (exact or options)[0] if options else (text, None)
     return named(name, stores, "store"), count
 
 
