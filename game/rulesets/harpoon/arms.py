@@ -11,6 +11,8 @@ GUNS = "guns"
 GLIDE_KT = 450
 SAM_SURFACE_NM = 15
 DROP_NM = 0.5
+LAST_RUN_NM = 0.75
+"""House: a ship this close runs over a submarine within the turn."""
 OWN_BEARING_NM = 10
 """A bearing taken from farther off than this is no use to the ship that fires."""
 _OVERHEAD = ("bomb", "cluster", "rockets", "cannon", "charge")
@@ -42,6 +44,8 @@ def reach_nm(weapon: Weapon, domain: Domain, altitude: Altitude | None = None) -
         return DROP_NM if altitude else max(weapon.range_nm, weapon.slow_nm)
     if weapon.kind in ("bomb", "cluster"):
         return DROP_NM
+    if altitude is None and weapon.kind in ("mortar", "charge"):
+        return max(weapon.range_nm, LAST_RUN_NM)
     if altitude is None:
         return weapon.range_nm
     if weapon.kind == "guided" and weapon.guidance != "command" and weapon.speed_kt <= GLIDE_KT:

@@ -94,17 +94,19 @@ class Book:
                 raise Refusal(f"{platform.name} names “{missing[0]}”, which is not in the data.")
 
 
-_opened: dict[int, tuple[Tables, Book]] = {}
+_opened: dict[tuple[int, ...], tuple[list[Any], Book]] = {}
 
 
 def open_book(tables: Tables) -> Book:
-    """Engines and staffs are made afresh for each call, mostly from the same tables."""
-    kept = _opened.get(id(tables))
+    """Engines and staffs are made afresh for each call, mostly from the same files."""
+    files = list(tables.values())
+    key = tuple(map(id, files))
+    kept = _opened.get(key)
     if kept is None:
         if len(_opened) >= _KEPT:
             _opened.clear()
-        # Holding the tables keeps their id from being reused.
-        kept = _opened[id(tables)] = (tables, Book(tables))
+        # Holding the files keeps their ids from being reused.
+        kept = _opened[key] = (files, Book(tables))
     return kept[1]
 
 

@@ -41,11 +41,11 @@ _WEAPON = {
     "torpedo_killer": "Can stop torpedoes", "minutes": "Lasts, minutes", "weight_kg": "Weight, kg",
 }  # fmt: skip
 _SENSOR = {
-    "surface": "Surface search", "air": "Air search", "height": "Finds height",
-    "look_down": "Looks down", "phased": "Phased array", "imaging": "Imaging",
-    "lpi": "Hard to intercept", "civil": "Civil", "arc_deg": "Arc, degrees", "generation": "Generation",
-    "array": "Array", "band": "Band", "passive_nm": "Passive range, nm",
-    "active_nm": "Active range, nm", "ranging": "Ranges passively",
+    "surface": "Surface search", "air": "Air search", "height": "Finds height", "civil": "Civil",
+    "look_down": "Looks down", "phased": "Phased array", "imaging": "Imaging", "band": "Band",
+    "lpi": "Hard to intercept", "arc_deg": "Arc, degrees", "generation": "Generation",
+    "array": "Array", "passive_nm": "Passive range, nm", "active_nm": "Active range, nm",
+    "ranging": "Ranges passively",
 }  # fmt: skip
 
 

@@ -46,7 +46,7 @@ class HarpoonEngine(Engine[World]):
         plotting.detect(battle)
 
     def obey(self, world: World, unit: str, command: Command, turn: Turn) -> None:
-        if craft := world.crafts.get(unit):
+        if (craft := world.crafts.get(unit)) and craft.harm.sinks_s is None:
             obeying.obey(Battle(self.rules, world, turn), craft, command)
 
     def step(self, world: World, turn: Turn) -> None:

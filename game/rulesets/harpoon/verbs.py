@@ -37,11 +37,12 @@ def _task(name: str, pattern: str, say: str, help: str, example: str, rule: str)
 
 
 _COURSE, _SPEED = navigation.SETTINGS
+_AFTERBURNER = Form("speed {pace:one afterburner}", "go to {pace}")
 _HARD = Form("course|steer|heading {course:bearing} {hard:one hard}", "turn hard to {course}")
 
 _ALL = (
     replace(_COURSE, forms=(*_COURSE.forms, _HARD), rule="3.1.2"),
-    replace(_SPEED, rule="3.1.1"),
+    replace(_SPEED, forms=(*_SPEED.forms, _AFTERBURNER), rule="3.1.1"),
     *(replace(verb, rule="2.4") for verb in navigation.TASKS),
     Verb(
         "stop",

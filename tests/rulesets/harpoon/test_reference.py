@@ -70,7 +70,8 @@ def test_the_manual_names_every_verb_option_and_scenario():
         ("active-sonar", "50%"), ("classification", "15%"), ("tma", "40%"), ("missile", "60%"),
         ("air-to-air", "40%"), ("dogfight", "70%"), ("aa-gun", "35%"), ("gun", "60%"),
         ("bombing", "82%"), ("torpedo", "50%"), ("standoff", "80%"), ("depth-charge", "8%"),
-        ("mortar", "14%"), ("aircraft-range", "1502 nm"), ("battery", "166.7 h"), ("damage", "0 to 3"),
+        ("mortar", "14%"), ("aircraft-range", "1502 nm"), ("battery", "166.7 h"),
+        ("damage", "0 to 3"),
     ],
 )  # fmt: skip
 def test_a_calculator_s_defaults_give_the_book_s_answer(name, answer):

@@ -46,7 +46,7 @@ def attack(battle: Battle, craft: Craft, weapon: Weapon, count: int, target: Cra
         if craft.flight:
             duds = undersea.dud_pct(craft.speed_kt, level(craft.flight.altitude) - 1)
             chance.times(1 - duds / 100, "Duds", "6.3.6")
-        elif down <= 1 and craft.speed_kt < SAFE_KT:
+        elif down <= 1 and profile.top_kt(battle.rules, craft, battle.now) < SAFE_KT:
             battle.hits.append(
                 Hit(craft, None, "her own depth charges", weapon.submarine_damage, "torpedo")
             )

@@ -87,19 +87,21 @@ def of_shot(battle: Battle, shot: Shot) -> Echo:
     )
 
 
-def everything(battle: Battle, airborne_only: bool = False) -> list[Echo]:
+def everything(battle: Battle, passing_only: bool = False) -> list[Echo]:
+    """`passing_only` keeps what could go by unseen in 3 minutes: missiles and aeroplanes, and
+    ships, which an aeroplane may fly past.
+    """
+    crafts = [c for c in battle.active if c.leg_s <= battle.now and c.harm.sinks_s is None]
+    unseen: tuple[str, ...] = _UNSEEN
+    if passing_only:
+        unseen += ("torpedo",)
+        kinds = {craft.id: battle.platform(craft).kind for craft in crafts}
+        wanted = ("airplane", "ship", "merchant") if "airplane" in kinds.values() else ()
+        crafts = [craft for craft in crafts if kinds[craft.id] in wanted]
     weapons = battle.book.weapons
-    echoes = [
-        of_craft(battle, craft)
-        for craft in battle.active
-        if craft.leg_s <= battle.now
-        and craft.harm.sinks_s is None
-        and (craft.flight or not airborne_only)
-    ]
-    return echoes + [
-        of_shot(battle, shot)
+    shots = [
+        shot
         for shot in battle.world.shots
-        if shot.count
-        and weapons[shot.weapon].kind not in _UNSEEN
-        and not (airborne_only and weapons[shot.weapon].kind == "torpedo")
+        if shot.count and weapons[shot.weapon].kind not in unseen
     ]
+    return [of_craft(battle, craft) for craft in crafts] + [of_shot(battle, shot) for shot in shots]

@@ -74,6 +74,9 @@ def _fire(battle: Battle, craft: Craft, order: FireOrder) -> int:
     reach_nm = arms.reach_nm(weapon, contact.last.domain, altitude)
     if not reach_nm:
         raise CannotFire("it cannot attack that kind of target")
+    if weapon.kind == "arm" and not estimate.ranged:
+        # It needs no range, and falls short if the radar is too far off.
+        return _at_held_target(battle, craft, weapon, count, contact, target)
     if weapon.kind in ("missile", "torpedo") and not estimate.ranged:
         line = contact.last.bearings[0]
         if distance_nm(line.origin, craft.point) > arms.OWN_BEARING_NM:
@@ -196,5 +199,7 @@ def _at_held_target(
             contact.track,
         )
         shot.locked, shot.altitude = target, "low"
-        plan(battle, craft, shot, [contact.point or craft.point], contact.track)
+        lines = contact.last.bearings
+        end = offset(craft.point, lines[0].bearing_deg, weapon.range_nm) if lines else craft.point
+        plan(battle, craft, shot, [contact.last.point or end], contact.track)
     return count

@@ -83,12 +83,10 @@ def _strike(sortie: Sortie) -> Helm:
                 return helm
         if found := sortie.engage(place.point, STRIKE_NM, "surface", "land"):
             return found
-        if (
-            not sortie.memo.get("searching")
-            and not (helm := head_for(sortie.mover, place.point, sortie.memo)).ended
-        ):
-            return helm
-        sortie.memo["searching"] = 1
+        if not sortie.memo.get("searching"):
+            helm = head_for(sortie.mover, place.point, sortie.memo)
+            sortie.memo["searching"] = float(bool(helm.ended))
+            return replace(helm, ended="")
         if sortie.memo.get("leg", 0) < _PATTERN:
             return _sweep(sortie, place, 12)
     craft.flight.returning = True

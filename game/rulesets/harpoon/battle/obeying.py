@@ -27,11 +27,9 @@ def obey(battle: Battle, craft: Craft, command: Command) -> None:
     match command.verb:
         case "speed":
             craft.ordered_kt = _speed_kt(battle, craft, command)
-            craft.holding = craft.holding and (
-                craft.flight is not None or battle.turn.task(craft.id) is not None
-            )
-            if not craft.holding and not craft.flight and not craft.speed_kt:
-                craft.ordered_deg = craft.course_deg
+            if craft.holding and not craft.flight and battle.turn.task(craft.id) is None:
+                # A ship that was waiting gets under way on the heading that she has.
+                craft.holding, craft.ordered_deg = False, craft.course_deg
         case "stop":
             craft.holding, craft.crash_back = True, command.has("crash")
         case "zigzag":
@@ -111,6 +109,7 @@ def _speed_kt(battle: Battle, craft: Craft, command: Command) -> float:
     platform = battle.platform(craft)
     slow_kt = platform.cruise_kt / 2 if platform.flies else SLOW_KT
     paces = {"slow": slow_kt, "cruise": profile.cruise_kt(platform), "full": platform.speed_kt}
+    paces["afterburner"] = platform.afterburner_kt
     return paces[command.word("pace")] if command.has("pace") else command.number("speed")
 
 
@@ -141,7 +140,7 @@ def _fire(battle: Battle, craft: Craft, command: Command) -> None:
         battle.tell(
             craft,
             "refused",
-            f"{craft.name} has nothing that it can fire at {track or 'that'} now.",
+            f"{craft.name} has nothing that it can fire now.",
             "6.2",
             track=track,
         )

@@ -27,10 +27,8 @@ _NOUNS = {"surface": "ship", "air": "aircraft", "land": "site"}
 
 
 def detect(battle: Battle, engagement_turn: bool = False) -> None:
-    """In an engagement turn only what flies is looked for, and only what is new is reported."""
-    targets = echoes.everything(battle, airborne_only=engagement_turn)
-    if engagement_turn:
-        targets = [e for e in targets if not e.craft or battle.platform(e.craft).kind == "airplane"]
+    """In an engagement turn only fast passes are looked for, and only what is new is told."""
+    targets = echoes.everything(battle, passing_only=engagement_turn)
     sources = {} if engagement_turn else {e.id: source_of(battle, e) for e in targets}
     for viewpoint, crafts in battle.parties().items():
         side, holds = side_of(viewpoint), battle.holds(viewpoint)

@@ -19,6 +19,7 @@ from game.rulesets.harpoon.formulas.movement import TACTICAL_S, levels_down
 from game.rulesets.harpoon.state import Craft, FireOrder
 
 FRESH_S = 900
+LISTENING_KT = 14
 FOUL_RANGE_NM = 8
 DROP_ERROR_NM = 1.2
 PACK = 2
@@ -128,7 +129,7 @@ def prosecute(
             mover,
             speed_kt=mover.top_kt
             if domain == "surface"
-            else max(mover.speed_kt, min(mover.top_kt, 15)),
+            else max(mover.speed_kt, min(mover.top_kt, LISTENING_KT)),
         )
     if weapon.kind in ("gun", "mortar", "charge"):
         wanted_nm *= 0.5

@@ -13,7 +13,7 @@ from game.core.events import Step, Workings
 from game.core.geo import land
 from game.core.geo.sphere import bearing_deg, offset, turn_deg
 from game.rulesets.harpoon.battle import profile
-from game.rulesets.harpoon.battle.chart import Reaches
+from game.rulesets.harpoon.battle.chart import Chart, Reaches
 from game.rulesets.harpoon.battle.context import Battle, chart_of
 from game.rulesets.harpoon.battle.echoes import CLASS, DOMAIN, FLAG, TYPE, Echo, Return
 from game.rulesets.harpoon.catalogue import Sensor
@@ -44,6 +44,7 @@ class Watch:
         self._sets = {craft.id: profile.radars_on(rules, craft) for craft in lookouts}
         self._heights = {c.id: profile.height(battle.platform(c), c) for c in lookouts}
         self._lookouts = chart_of(lookouts)
+        self._aeroplanes = chart_of(c for c in lookouts if battle.platform(c).kind == "airplane")
         self._radars = chart_of(craft for craft in lookouts if self._sets[craft.id])
         self._receivers = chart_of(craft for craft in lookouts if battle.platform(craft).esm)
         self._jammers = chart_of(c for c in battle.active if c.jammer and c.side != crafts[0].side)
@@ -54,6 +55,8 @@ class Watch:
 
     def look(self, echo: Echo, hold: Hold | None) -> list[Return]:
         limit_nm = 1000
+        if self.engagement and not echo.altitude:
+            return self._eyes(echo, hold, self._aeroplanes)
         if self.engagement:
             limit_nm = MISSILE_WATCH_NM if echo.shot else CLOSE_AIR_NM
             if next(self._lookouts.near(echo.point, limit_nm), None) is None:
@@ -70,7 +73,7 @@ class Watch:
             if not known:
                 returns += self._esm(echo, hold, limit_nm)
         if not (returns and returns[0].exact and hold and hold.known == CLASS):
-            returns += self._eyes(echo, hold)
+            returns += self._eyes(echo, hold, self._lookouts)
         return returns
 
     def _keeps(self, hold: Hold | None, sensor: str) -> bool:
@@ -247,12 +250,12 @@ class Watch:
             returns.append(found)
         return returns
 
-    def _eyes(self, echo: Echo, hold: Hold | None) -> list[Return]:
+    def _eyes(self, echo: Echo, hold: Hold | None, lookouts: Chart[Craft]) -> list[Return]:
         best: Return | None = None
         if echo.craft and echo.craft.unit_class == "chaff cloud":
             return []
         reach_nm = FARTHEST_SIGHT_NM if echo.height in _HIGH or not echo.altitude else 20
-        for range_nm, observer in self._lookouts.near(echo.point, reach_nm, MOST_LOOKOUTS):
+        for range_nm, observer in lookouts.near(echo.point, reach_nm, MOST_LOOKOUTS):
             found = self._sight(observer, echo, range_nm) or self._heat(
                 observer, echo, range_nm, hold
             )

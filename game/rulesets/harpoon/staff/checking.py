@@ -135,6 +135,10 @@ def _deck(own: Own, command: Command, later: bool) -> str:
 def _speed(own: Own, command: Command) -> str:
     platform, speed_kt = own.platform, command.number("speed")
     most_kt = max(platform.speed_kt, platform.afterburner_kt)
+    if command.word("pace") == "afterburner":
+        if not platform.afterburner_kt:
+            raise Refusal(f"{own.name} has no afterburner.")
+        speed_kt = most_kt
     if speed_kt > most_kt:
         raise Refusal(f"{own.name} can make at most {most_kt:g} kt.")
     if not platform.flies:
@@ -251,6 +255,8 @@ def _reach(own: Own, command: Command, weapon: Weapon, contact: Contact) -> str:
     range_nm, here = own.range_nm(contact), own.unit.point
     assert here
     if range_nm is None:
+        if weapon.kind == "arm" and contact.held:
+            return f"It will fall short if the radar is over {weapon.range_nm:g} nm away."
         if weapon.kind not in ("missile", "torpedo") or not contact.last.bearings:
             raise Refusal(f"{weapon.name} needs a position, and {contact.label} is only a bearing.")
         if distance_nm(contact.last.bearings[0].origin, here) > arms.OWN_BEARING_NM:
