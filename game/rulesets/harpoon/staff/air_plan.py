@@ -1,17 +1,9 @@
 """How the computer opponent uses its aircraft."""
 
-from the same view."""
-
-from game.core.contacts import Contact, Domain
-from game.core.dice import Dice
-from game.core.geo import land
-from game.core.geo.spaces import latitude_longitude
-from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
+from game.core.contacts import Contact
+from game.core.geo.sphere import bearing_deg, offset
 from game.core.navigation.reckoning import reckon
-from game.core.orders.model import Position
-from game.core.view import View
 from game.rulesets.harpoon import arms
-from game.rulesets.harpoon.book import Book
 from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.staff.own import Own
 from game.rulesets.harpoon.staff.plan import Plan, said

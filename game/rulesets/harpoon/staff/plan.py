@@ -1,18 +1,13 @@
 """What the computer opponent knows, and the orders that it need not repeat."""
 
-from the same view."""
-
 from game.core.contacts import Contact, Domain
 from game.core.dice import Dice
 from game.core.geo import land
 from game.core.geo.spaces import latitude_longitude
-from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
-from game.core.navigation.reckoning import reckon
+from game.core.geo.sphere import Point, offset
 from game.core.orders.model import Position
 from game.core.view import View
-from game.rulesets.harpoon import arms
 from game.rulesets.harpoon.book import Book
-from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.staff.own import Own
 
 MEMORY_S = 5400
@@ -105,4 +100,3 @@ class Plan:
         if point is None or self.expected is None:
             return []
         return self._task(own, "search", f"{said(point)} radius {self.expected[1] / 3:.0f} nm")
-
