@@ -1,0 +1,294 @@
+"""The main search and attack procedures, worked by the functions that the engine uses."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, get_args
+
+from game.core.errors import Refusal
+from game.core.events import Step
+from game.core.reference import Calculator, Parameter, Tables
+from game.rulesets.swwas import chances
+from game.rulesets.swwas.book import book_of, look_up
+from game.rulesets.swwas.chances import Hunt, Scene, Shot
+from game.rulesets.swwas.doctrine import speed_class
+from game.rulesets.swwas.layout import Weather
+from game.rulesets.swwas.odds import expected_air_hits, percent, worked
+from game.rulesets.swwas.ratings import BATTERIES, TYPE_NAMES
+from game.rulesets.swwas.rolls import d6_chance, two_dice_chance
+from game.rulesets.swwas.world import PARTS_OF_A_BOX, fuel_a_turn
+
+Given = Mapping[str, Any]
+_NATIONS = ("Britain", "USA", "Germany", "Italy", "Japan")
+
+_SCENE = (
+    Parameter("weather", "The weather", "Clear", get_args(Weather)),
+    Parameter("night", "It is night", False),
+)
+_YEAR = Parameter("year", "The year", 1942, low=1939, high=1945)
+_NATION = Parameter("nation", "Whose navy", "Britain", _NATIONS)
+_RADAR = Parameter("radar", "It has radar", False)
+_ACE = Parameter("ace", "The submarine's commander is an ace", False)
+_TARGET = Parameter("target", "The target's type", "CA", tuple(TYPE_NAMES))
+_SPEED = Parameter("speed", "The target's speed in zones a turn", 2.0, high=4)
+_ZONES = Parameter("zones", "The distance in zones", 5, high=40)
+_SHIPS = Parameter("ships", "Ships in the enemy force", 6, low=1, high=99)
+
+
+def _calculator(
+    name: str, title: str, rule: str, work: Callable[[Scene, Given], list[Step]], *keys: Parameter
+) -> Calculator:
+    def run(tables: Tables, given: Given) -> list[Step]:
+        weather, night = given.get("weather", "Clear"), bool(given.get("night"))
+        return work(Scene(book_of(tables), weather, night, int(given.get("year", 1942))), given)
+
+    return Calculator(name, title, rule, keys, run)
+
+
+def _fair(scene: Scene, what: str) -> None:
+    if scene.foul:
+        raise Refusal(f"{what} in a {scene.weather}.")
+
+
+def _search(scene: Scene, given: Given) -> list[Step]:
+    _fair(scene, "Nothing searches")
+    steps = given["steps"] * chances.sector_factor(scene.book, (0, given["arc"]))
+    tally = chances.search(scene, steps, given["zones"], given["ships"], given["sighted"])
+    silent = [roll for roll, row in scene.book.rows["reports"].items() if row[0] == "nothing"]
+    heard = 1 - sum(two_dice_chance(int(n)) - two_dice_chance(int(n) + 1) for n in silent)
+    value = percent(d6_chance(tally.needs) * heard)
+    return [*worked("Sighted", tally), Step(label="Sighted and reported", value=value, rule="7.3")]
+
+
+def _contact(scene: Scene, given: Given) -> list[Step]:
+    tally = chances.contact(scene, given["nation"], given["radar"], given["ships"], given["leader"])
+    return worked("This side makes contact", tally)
+
+
+def _strike(scene: Scene, given: Given) -> list[Step]:
+    _fair(scene, "Nothing flies")
+    book, zones = scene.book, given["zones"]
+    plane = look_up(book.aircraft, given["aircraft"], "aircraft")
+    if plane.facts.role in ("fighter", "patrol"):
+        raise Refusal(f"The {plane.name} does not strike ships.")
+    needed = chances.range_needed(book, zones, given["escorted"])
+    if needed > plane.range_zones:
+        raise Refusal(
+            f"That needs a range of {needed}, and the {plane.name} has {plane.range_zones}."
+        )
+    tally = chances.strike(scene, zones, given["fresh"], given["shadowed"], False)
+    each = expected_air_hits(scene, plane.name, given["target"], given["speed"], given["high"])
+    total = d6_chance(tally.needs) * each * given["steps"]
+    return [
+        Step(label="Range needed", value=f"{needed} of {plane.range_zones}", rule="16.3"),
+        *worked("Finds the target", tally),
+        Step(label="Hits by each step that attacks", value=f"{each:.2f}", rule="17.5"),
+        Step(label="Hits to expect, before CAP and flak", value=f"{total:.2f}", rule="17.5"),
+    ]
+
+
+def _spread(hits: list[int], rule: str) -> list[Step]:
+    return [
+        Step(label="Hits to expect", value=f"{sum(hits) / len(hits):.2f}", rule=rule),
+        Step(label="At least one hit", value=percent(sum(map(bool, hits)) / len(hits)), rule=rule),
+    ]
+
+
+def _gunnery(scene: Scene, given: Given) -> list[Step]:
+    book, battery, hexes = scene.book, given["battery"], given["hexes"]
+    ship = look_up(book.ships, given["ship"], "ship class")
+    reach, value = chances.gun_range(book, ship, battery), ship.boxes[battery]
+    if not value or hexes > reach:
+        raise Refusal(f"The {ship.name} class has no {battery} guns that reach {hexes} hexes.")
+    if battery != "primary" or scene.weather == "Gale":
+        _fair(scene, "Those guns cannot fire")
+    shot = Shot(hexes, given["target"], ship.facts.nation, stopped=given["stopped"])
+    tally = chances.gunnery(scene, shot, battery, given["radar"], earlier_hits=given["earlier"])
+    close = chances.is_close_range(hexes, reach)
+    hits = [
+        chances.gun_hits(book, battery, value, roll, tally.total, die * (roll == 10 and close))
+        for roll in range(1, 11)
+        for die in range(1, 7)
+    ]
+    return [
+        Step(label="Gunnery Value", value=str(value), rule="11.1"),
+        *tally.steps(),
+        *_spread(hits, "11.2"),
+    ]
+
+
+def _torpedo(scene: Scene, given: Given) -> list[Step]:
+    _fair(scene, "No torpedo runs")
+    lance, submarine = given["lance"], given["submarine"]
+    reach = scene.book.figure("battle", "Long Lance range" if lance else "torpedo range")
+    if given["hexes"] > reach:
+        raise Refusal(f"Those torpedoes reach {reach} hexes.")
+    shot = Shot(given["hexes"] * (not submarine), given["target"], stopped=not given["speed"])
+    tally = chances.torpedo(scene, shot, given["speed"], long_lance=lance, submarine=submarine)
+    hits = [
+        scene.book.hits("torpedo_fire", given["factors"], roll + tally.total) for roll in range(10)
+    ]
+    return [*tally.steps(), *_spread(hits, "12.3")]
+
+
+def _submarine(scene: Scene, given: Given) -> list[Step]:
+    speeds = [given["speed"]] * given["ships"]
+    tally = chances.submarine_contact(scene, given["nation"], given["ace"], given["radar"], speeds)
+    totals = (
+        t
+        for t in range(2, 13)
+        if chances.firing_solution(scene.book, t + tally.total, given["screened"])
+    )
+    value = percent(two_dice_chance(min(totals, default=13)))
+    return [*worked("Contact", tally, 2), Step(label="A firing solution", value=value, rule="15.3")]
+
+
+def _asw(scene: Scene, given: Given) -> list[Step]:
+    hunt = Hunt(
+        given["escorts"], given["aircraft"], given["ace"], "shallow water" * given["shallow"]
+    )
+    if not (hunt.escorts or hunt.aircraft):
+        raise Refusal("It takes an escort or an aircraft to hunt a submarine.")
+    patrol = chances.asw_patrol(scene, hunt, given["radar"], given["speed"])
+    kill = chances.asw_attack(scene, hunt, given["nation"], "", 1)
+    outright = two_dice_chance(12)
+    found = max(0, two_dice_chance(patrol.needs) - outright)
+    value = percent(outright + found * max(outright, two_dice_chance(kill.needs)))
+    steps = [*worked("Detected", patrol, 2), *worked("Sunk once detected", kill, 2)]
+    return [*steps, Step(label="Sunk, counting natural 12s", value=value, rule="15.5")]
+
+
+def _mines(scene: Scene, given: Given) -> list[Step]:
+    return worked(
+        "Each ship strikes a mine", chances.mine(scene.book, given["fields"], given["speed"]), 2
+    )
+
+
+def _fuel(scene: Scene, given: Given) -> list[Step]:
+    speed = speed_class(scene.book, given["speed"])
+    turns = given["boxes"] * PARTS_OF_A_BOX / fuel_a_turn(speed)
+    return [
+        Step(label="Speed class", value=scene.book.speed_name(speed), rule="4.1"),
+        Step(label="Boxes a day", value=f"{6 * fuel_a_turn(speed) / PARTS_OF_A_BOX:g}", rule="4.2"),
+        Step(
+            label="Endurance", value=f"{turns / 6:.1f} days, {turns * speed:.0f} zones", rule="4.2"
+        ),
+    ]
+
+
+_STEPS = Parameter("steps", "Steps of six aircraft", 2, low=1, high=40)
+_HEXES = Parameter("hexes", "The range in hexes", 2, high=6)
+
+CALCULATORS = (
+    _calculator(
+        "search",
+        "Air search",
+        "7.2",
+        _search,
+        _STEPS,
+        _ZONES,
+        _SHIPS,
+        *_SCENE,
+        Parameter("arc", "The sector's width in degrees", 360, low=1, high=360),
+        Parameter("sighted", "It was sighted last turn", False),
+    ),
+    _calculator(
+        "contact",
+        "Surface contact",
+        "9.1",
+        _contact,
+        _SHIPS,
+        _NATION,
+        _RADAR,
+        *_SCENE,
+        Parameter("leader", "A leader seeks battle", False),
+    ),
+    _calculator(
+        "strike",
+        "Air strike on a ship",
+        "16.4",
+        _strike,
+        Parameter("aircraft", "The type of aircraft", "Dauntless"),
+        _STEPS,
+        _ZONES,
+        _TARGET,
+        _SPEED,
+        *_SCENE,
+        _YEAR,
+        Parameter("fresh", "The target was sighted this turn", True),
+        Parameter("shadowed", "It is being shadowed", False),
+        Parameter("escorted", "The strike is escorted or coordinated", False),
+        Parameter("high", "Level bombers fly high", False),
+    ),
+    _calculator(
+        "gunnery",
+        "Gunnery",
+        "11.1",
+        _gunnery,
+        Parameter("ship", "The firing ship's class", "Bismarck"),
+        Parameter("battery", "Which guns", "primary", BATTERIES),
+        _HEXES,
+        _TARGET,
+        _RADAR,
+        *_SCENE,
+        _YEAR,
+        Parameter("stopped", "The target is stopped", False),
+        Parameter("earlier", "Impulses in which it has already hit", 0, high=2),
+    ),
+    _calculator(
+        "torpedo",
+        "Torpedo attack",
+        "12.2",
+        _torpedo,
+        Parameter("factors", "Torpedo factors in the spread", 3, low=1, high=4),
+        _HEXES,
+        _TARGET,
+        _SPEED,
+        *_SCENE,
+        Parameter("lance", "They are Long Lances", False),
+        Parameter("submarine", "A submarine fires", False),
+    ),
+    _calculator(
+        "submarine",
+        "Submarine contact",
+        "15.3",
+        _submarine,
+        _SHIPS,
+        _SPEED,
+        _NATION,
+        _ACE,
+        _RADAR,
+        *_SCENE,
+        _YEAR,
+        Parameter("screened", "The force has escorts", True),
+    ),
+    _calculator(
+        "asw",
+        "Hunting a submarine",
+        "15.4",
+        _asw,
+        Parameter("escorts", "Destroyers, escorts and torpedo boats", 5, high=40),
+        Parameter("aircraft", "ASW steps", 0, high=40),
+        Parameter("shallow", "The water is shallow", False),
+        _SPEED,
+        _NATION,
+        _ACE,
+        _RADAR,
+        *_SCENE,
+        _YEAR,
+    ),
+    _calculator(
+        "mines",
+        "Crossing a minefield",
+        "18.1",
+        _mines,
+        Parameter("fields", "Minefields in the zone", 1, low=1, high=9),
+        _SPEED,
+    ),
+    _calculator(
+        "fuel",
+        "Fuel and endurance",
+        "4.2",
+        _fuel,
+        Parameter("speed", "Zones a turn up to 4, or else knots", 3.0, low=0.5, high=45),
+        Parameter("boxes", "Fuel boxes", 16, low=1, high=60),
+    ),
+)

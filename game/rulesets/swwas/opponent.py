@@ -1,0 +1,121 @@
+"""The computer's admiral, who works from the view alone.
+
+It keeps the scenario's opening orders, turns warships on enemies that they can beat, and sends
+them home when fuel runs short.
+"""
+
+from game.core.contacts import Contact
+from game.core.dice import Dice
+from game.core.orders.model import HELM
+from game.core.view import Unit, View
+from game.rulesets.swwas.briefs import Brief, brief_of
+from game.rulesets.swwas.phases.sky import BOMBERS
+from game.rulesets.swwas.ratings import BATTLESHIPS, CARRIERS
+from game.rulesets.swwas.theatre import TURN_S, Theatre
+from game.rulesets.swwas.world import fuel_a_turn
+
+_STALE_S = 4 * TURN_S
+_CHASE_ZONES = {"surface": 26, "submarine": 8}
+_BEATEN_PCT = 45
+
+
+def orders(theatre: Theatre, view: View, dice: Dice) -> str:
+    lines = []
+    for unit in view.commandable:
+        brief = brief_of(unit)
+        said = _opening(theatre, unit, brief) if view.turn == 0 else []
+        if unit.state == "active" and unit.domain != "land":
+            said += _sail(theatre, view, unit, brief, dice)
+        lines += [f"{unit.name}: {order}" for order in said]
+    return "\n".join(lines)
+
+
+def _opening(theatre: Theatre, unit: Unit, brief: Brief) -> list[str]:
+    roles = [theatre.book.aircraft[name].facts.role for name in brief.air]
+    bombers = sum(
+        n for name, n in brief.air.items() if theatre.book.aircraft[name].facts.role in BOMBERS
+    )
+    said = ["shadow on"] * bool(roles)
+    if unit.domain == "surface" and bombers >= 4:
+        said.append(f"search {brief.search_steps + 1}")
+    if unit.domain == "submarine" and _convoy_bound(theatre, unit.side):
+        said.append("target transports")
+    return said
+
+
+def _convoy_bound(theatre: Theatre, side: str) -> bool:
+    return any(one.kind == "deliver" and one.side != side for one in theatre.chart.objectives)
+
+
+def _sail(theatre: Theatre, view: View, unit: Unit, brief: Brief, dice: Dice) -> list[str]:
+    if unit.domain == "surface" and brief.mission not in ("intercept", "raid", "escort"):
+        return []
+    port = theatre.nearest_port(brief.cell, unit.side) if unit.domain == "surface" else ""
+    home = len(theatre.way(brief.cell, theatre.ports[port])) if port else 0
+    pace = max(1.0, min(brief.speed, brief.best_speed))
+    dry = brief.fuel is not None and brief.fuel < 2 * home + 4 * fuel_a_turn(pace)
+    if home and (dry or (unit.damage_pct >= _BEATEN_PCT and not brief.escorts)):
+        return ["speed 2" if dry else "speed full", "battle avoid", "abort"]
+    if brief.escorts or not brief.best_speed or (brief.free and unit.damage_pct >= _BEATEN_PCT):
+        return []
+    task = next(
+        (
+            command
+            for standing in view.desk.standing
+            if standing.order.unit == unit.name and not standing.order.when
+            for command in standing.order.stages[standing.stage].commands
+            if command.subject == HELM
+        ),
+        None,
+    )
+    prey = _prey(theatre, view, unit, brief)
+    ships = unit.domain == "surface"
+    if prey:
+        if task and task.word("target") == prey.track:
+            return []
+        return ["speed 3"] * ships + [f"intercept {prey.track}{_stand_off(brief)}"]
+    if (task and task.verb != "intercept") or (not task and (not ships or not home)):
+        return []
+    goals = [one.place for one in theatre.chart.objectives]
+    if brief.mission == "raid":
+        own = [one.place for one in theatre.chart.objectives if one.side == unit.side]
+        done = not own or theatre.distance(brief.start, theatre.spot(own[0])) <= 4
+        goals = [port] * bool(port) if done else own[:1]
+    if not ships or not goals:
+        return ["stay"]
+    goal = theatre.spot(dice.choice(goals, "goal", unit.name))
+    way = theatre.way(brief.start, goal)
+    short = 0 if brief.mission == "raid" else 4 + 4 * bool(_stand_off(brief))
+    if len(way) <= short:
+        return ["stay"] * bool(task)
+    return ["speed 2", f"goto zone {theatre.grid.number(way[-1 - short])}"]
+
+
+def _stand_off(brief: Brief) -> str:
+    types = [ship.type for ship in brief.ships]
+    flattop = any(kind in CARRIERS for kind in types) and not any(
+        kind in BATTLESHIPS for kind in types
+    )
+    return " to 4 zones" * flattop
+
+
+def _prey(theatre: Theatre, view: View, unit: Unit, brief: Brief) -> Contact | None:
+    types = [ship.type for ship in brief.ships]
+    heavy = any(kind in (*BATTLESHIPS, *CARRIERS) for kind in types)
+    found = []
+    for contact in view.contacts:
+        seen = contact.last
+        if seen.point is None or seen.destroyed or seen.domain != "surface":
+            continue
+        zones = theatre.distance(brief.start, theatre.space.cell(seen.point))
+        outgunned = "battleship" in seen.words and (brief.mission == "raid" or not heavy)
+        if unit.domain == "submarine":
+            wanted = bool(unit.stores["salvos"]) and (seen.speed_kt or 0) < 16
+        else:
+            wanted = not outgunned and (
+                brief.mission != "raid" or ("transport" in seen.words and zones <= 14)
+            )
+        if wanted and view.time_s - seen.time_s <= _STALE_S and zones <= _CHASE_ZONES[unit.domain]:
+            prize = "carrier" if _stand_off(brief) else "transport"
+            found.append((prize not in seen.words, zones, contact))
+    return min(found, key=lambda entry: entry[:2])[2] if found else None

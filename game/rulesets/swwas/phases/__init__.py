@@ -1,0 +1,1 @@
+"""The phases of an operational turn (rule 3.1)."""
