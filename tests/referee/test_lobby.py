@@ -100,7 +100,7 @@ def test_a_whole_game_ends_with_the_truth_the_seed_and_no_timer(club):
     game = club.row()
     assert (game.phase, game.wake_at, game.deadline) == ("over", None, None)
     assert len(ann.reports) < len(club.rows(Turn)), "a sleeper's reports are folded into one"
-    [last] = [m for m in club.messages(CHANNEL) if SEED in m.text]
+    last, _debrief = [m for m in club.messages(CHANNEL) if SEED in m.text]
     assert last.files[0].data.startswith(b"plot *truth")
     assert club.member("Eve").do("intel.report").files[0].data.startswith(b"plot *truth")
     assert "is over" in ann.write("Ajax: stop").text
