@@ -69,6 +69,8 @@ def ranked(
         (weapon for weapon in weapons if reach_nm(weapon, domain, altitude)),
         key=lambda weapon: (
             kinds.index(weapon.kind) if weapon.kind in kinds else len(kinds),
+            # What may be a submarine needs a weapon that can hit either.
+            domain == "unknown" and not (weapon.damage and weapon.submarine_damage),
             -weapon.range_nm,
         ),
     )

@@ -260,6 +260,6 @@ class World(Model):
     provoked: dict[str, list[str]] = {}
     """The sides that each side knows to have attacked it."""
     attackers: dict[str, list[str]] = {}
-    """The sides that truly have."""
+    """The sides that truly have, or that have defied its zone."""
     unlawful: dict[str, int] = {}
     """Each side's attacks in breach of its rules of engagement."""

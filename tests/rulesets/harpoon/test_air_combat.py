@@ -69,8 +69,9 @@ def test_each_kind_of_strike_weapon_reaches_a_ship():
     tanker = unit("Ship", "Tanker")
     cases = {
         "Mk82": ("A-4C", "bombs"), "Snakeye": ("A-4Q", "bombs"), "rocket pod": ("A-4C", "rockets"),
-        "Rockeye": ("A-6E", "cluster"), "Paveway": ("A-6E", "guided"), "Maverick": ("F-4E", "guided"),
-        "Walleye": ("F/A-18C", "guided"), "Exocet AM39": ("Super Etendard", "strike"),
+        "Rockeye": ("A-6E", "cluster"), "Paveway": ("A-6E", "guided"),
+        "Maverick": ("F-4E", "guided"), "Walleye": ("F/A-18C", "guided"),
+        "Exocet AM39": ("Super Etendard", "strike"),
     }  # fmt: skip
     assert [
         name

@@ -37,8 +37,8 @@ def test_the_manual_s_first_orders_play_the_gulf_as_typed():
 def test_red_wins_the_gulf_by_downing_a_helicopter_that_comes_to_look():
     def red_wins(seed):
         table = Table("harpoon/gulf-border", seed)
-        run(table, 30, red="all: when air contact within 2.5 nm then fire 2 Igla, withdraw")
-        run(table, 330, blue="Seahawk 1: close T1, altitude low")
+        run(table, 30, red="all: when air contact within 2.5 nm then fire 2 Igla then withdraw")
+        run(table, 330, blue="Seahawk 1: shadow T1 at 2 nm, altitude low")
         return table.state.outcome.winners == ["red"]
 
     assert any(red_wins(seed) for seed in "abc")

@@ -68,6 +68,7 @@ def police_zones(battle: Battle) -> None:
                 warn(battle, crafts[0], target, contact.track)
             elif battle.now - hold.warned_s >= GRACE_S:
                 hold.hostile = True
+                _give_cause(battle.world, side, side_of(target))
                 contact.last = contact.last.model_copy(update={"identity": "hostile"})
                 text = f"{contact.label} has ignored the warning and is in the zone. It is hostile."
                 battle.turn.tell(
@@ -84,8 +85,12 @@ def note_attack(battle: Battle, shooter: Craft, target: Craft | None) -> None:
     foes = [*battle.rules.setup.sides[side].enemies, *world.attackers.get(side, [])]
     if target.side not in foes and not (hold and hold.hostile):
         world.unlawful[side] = world.unlawful.get(side, 0) + 1
-    if side not in world.attackers.setdefault(target.side, []):
-        world.attackers[target.side].append(side)
+    _give_cause(world, target.side, side)
+
+
+def _give_cause(world: World, wronged: str, offender: str) -> None:
+    if offender not in world.attackers.setdefault(wronged, []):
+        world.attackers[wronged].append(offender)
 
 
 def provoke(battle: Battle, victim: Craft, shooter: Craft) -> None:

@@ -16,7 +16,7 @@ from game.rulesets.harpoon.battle import profile
 from game.rulesets.harpoon.battle.chart import Chart, Reaches
 from game.rulesets.harpoon.battle.context import Battle, chart_of
 from game.rulesets.harpoon.battle.echoes import CLASS, DOMAIN, FLAG, TYPE, Echo, Return
-from game.rulesets.harpoon.catalogue import Sensor
+from game.rulesets.harpoon.catalogue import SIZES, Sensor
 from game.rulesets.harpoon.formulas import radar, sight
 from game.rulesets.harpoon.formulas.flight import level
 from game.rulesets.harpoon.formulas.movement import INTERMEDIATE_S, TACTICAL_S
@@ -274,6 +274,11 @@ class Watch:
             shape_nm = sight.aircraft_sighting_nm(book, echo.size, False, visibility, camera)
             contrail = level(echo.altitude) >= 3 and not self._night
             reach_nm = sight.aircraft_sighting_nm(book, echo.size, contrail, visibility, camera)
+            if craft and battle.platform(craft).kind == "helicopter" and height in SIZES:
+                # As in 2.6, a ship sees a helicopter that is close enough to make out her class.
+                from_above_nm = sight.ship_sighting(book, "aircraft", height, visibility).value
+                shape_nm = max(shape_nm, sight.recognition_nm(from_above_nm, self._night)[1])
+                reach_nm = max(reach_nm, shape_nm)
             # An aircraft that is near enough to have a shape is known by it.
             typed_nm = classed_nm = shape_nm
         else:
