@@ -73,6 +73,8 @@ class SbgEngine(Engine[World]):
         if craft is None:
             raise Refusal("A weapon in flight cannot be changed.")
         editing.edit(Fit(self.book, craft, world.sea_state), changes)
+        if craft.state == "lost":
+            world.take_passengers(craft)
 
     def add_unit(self, world: World, side: str, name: str, unit_class: str, point: Point) -> None:
         setup.check_berth(self.book.form(unit_class), name, point)

@@ -164,6 +164,12 @@ class World(Model):
     torpedoes: list[Flight] = []
     flags: dict[str, Flag]
 
+    def take_passengers(self, ship: Craft) -> None:
+        """Whatever is aboard a ship that leaves the game goes with her."""
+        for one in self.crafts:
+            if (one.state, one.side, one.base) == ("aboard", ship.side, ship.name):
+                one.state, one.fate = ship.state, f"went with {ship.name}"
+
     def craft(self, unit: str) -> Craft | None:
         side, _, name = unit.partition("/")
         return next((one for one in self.crafts if one.name == name and one.side == side), None)

@@ -101,8 +101,13 @@ def task_helm(battle: Battle, fit: Fit, task: Task) -> Helm:
     steady = Helm(mover.course_deg, mover.speed_kt)
     if command.verb == "return":
         base = plot.unit(fit.craft.base)
-        gone = replace(steady, ended="has no ship to return to", failed=True)
-        return keep_station(mover, base, task.memo) if base else gone
+        if base is None:
+            return replace(steady, ended="has no ship to return to", failed=True)
+        crawl_kt = battle.book.movement["contact"]["boat_recovery_kt"]
+        alongside = within(distance_nm(mover.point, base.point), battle.book.reach_nm)
+        if alongside and base.speed_kt <= crawl_kt:
+            return Helm(base.course_deg, base.speed_kt)
+        return keep_station(mover, base, task.memo)
     track = command.word("target")
     contact, target = plot.contact(track), track_estimate(plot, track)
     if contact is None or target is None or contact.last.destroyed:
@@ -112,6 +117,8 @@ def task_helm(battle: Battle, fit: Fit, task: Task) -> Helm:
         return replace(steady, ended=f"has nothing left to attack {track} with", failed=True)
     if command.verb == "attack" and "surrendered" in contact.last.words:
         return replace(steady, ended=f"holds its fire, as {track} has surrendered", failed=True)
+    if "surrendered" in contact.last.words:
+        target = replace(target, speed_kt=0)
     if contact.held and wanted_nm == 0:
         return keep_station(mover, target, task.memo)
     if contact.held and within(distance_nm(mover.point, target.point), wanted_nm):

@@ -184,9 +184,8 @@ def report(battle: Battle, fit: Fit) -> None:
     workings = Workings(steps=harm.steps) if harm.steps else None
     if craft.state == "lost":
         blast = [text for text in harm.effects if text.startswith("a magazine")]
-        after = (
-            f" after {blast[0]}" if blast else " by fire" * (harm.by_fire and craft.fate == "sunk")
-        )
+        burnt = harm.by_fire and craft.fate == "sunk"
+        after = f" after {blast[0]}" if blast else " by fire" * burnt
         battle.tell(fit, "damage", f"{fit.name} is {craft.fate}{after}.", "6.1", workings)
         return _gone(battle, fit)
     left = f"{fit.hull - craft.damage} of {fit.hull} left"
@@ -208,9 +207,7 @@ def remove(
 
 def _gone(battle: Battle, fit: Fit) -> None:
     craft, enemy = fit.craft, battle.enemy(fit.side)
-    for other in battle.fits.values():
-        if other.craft.state == "aboard" and battle.base_of(other) is fit:
-            other.craft.state, other.craft.fate = craft.state, f"went with {fit.name}"
+    battle.world.take_passengers(craft)
     if battle.located(fit):
         for viewpoint in battle.turn.audience(enemy):
             if contact := battle.turn.track_of(viewpoint, fit.id):

@@ -1,0 +1,24 @@
+"""A whole game as each side reads it. `UPDATE_PLAYTHROUGH=1` rewrites the record."""
+
+import os
+from pathlib import Path
+
+from renders.report import write_report
+from tests.playing import Table
+
+RECORD = Path(__file__).with_name("playthrough.txt")
+
+
+def test_the_recorded_game_still_plays_the_same():
+    table, pages = Table("sbg/frigate-and-submarine", seed="playthrough", pace="events"), []
+    while not table.state.over:
+        for side in ("blue", "red"):
+            orders = table.match.computer_orders(table.view(side))
+            table.order(side, orders)
+            pages.append(f">>> {side} orders\n{orders or '(none)'}")
+        table.advance()
+        pages += [write_report(table.view(side)).full for side in ("blue", "red")]
+    played = "\n\n".join(pages) + "\n"
+    if os.environ.get("UPDATE_PLAYTHROUGH"):
+        RECORD.write_text(played, encoding="utf-8")
+    assert played == RECORD.read_text(encoding="utf-8")
