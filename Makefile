@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check sim bench
+.PHONY: demo test test-postgres check sim bench
 
 demo: .venv/installed
 	$(BIN)/flagplot demo
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto --dist loadgroup
+
+test-postgres: .venv/installed
+	TEST_DATABASE=postgresql $(BIN)/pytest -q -n auto --dist loadgroup tests/storage tests/referee
 
 check: .venv/installed
 	$(BIN)/ruff check .

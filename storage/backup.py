@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection, MetaData, Table, func, make_url, select
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from storage.database import Database
 from storage.packing import StorageError
@@ -48,7 +48,11 @@ def restore(path: Path, url: str) -> None:
     with TemporaryDirectory() as scratch, _explained(f"{path} is not a sound Flagplot backup"):
         copy = Path(scratch) / "copy.db"
         _copy_file(path, copy)
-        with closing(Database(f"sqlite:///{copy}")) as backup, closing(Database(url)) as target:
+        with (
+            closing(Database(f"sqlite:///{copy}")) as backup,
+            closing(Database(url)) as target,
+            _explained("Nothing was restored"),
+        ):
             _copy_rows(backup, target)
 
 
@@ -72,16 +76,15 @@ def _copy_file(source: Path, copy: Path) -> None:
 
 def _copy_rows(source: Database, target: Database) -> None:
     metadata: MetaData = Row.metadata  # complete, as migrating has imported every table
-    with source.engine.connect() as reader, target.write() as session:
-        if reader.dialect.name != "sqlite":
-            reader.execution_options(isolation_level="REPEATABLE READ")
-        writer = session.connection()
+    with source.read() as snapshot, target.write() as session:
+        reader, writer = snapshot.connection(), session.connection()
         if any(writer.scalar(select(func.count()).select_from(t)) for t in metadata.sorted_tables):
             raise StorageError(
                 "That database is in use already. Point FLAGPLOT_DATABASE_URL at a new one."
             )
         for table in metadata.sorted_tables:
-            rows = reader.execute(select(table), execution_options={"yield_per": _BATCH})
+            in_order = select(table).order_by(*table.primary_key)
+            rows = reader.execute(in_order, execution_options={"yield_per": _BATCH})
             for batch in rows.mappings().partitions(_BATCH):
                 writer.execute(table.insert(), [dict(row) for row in batch])
             _continue_ids(writer, table)
@@ -101,3 +104,6 @@ def _explained(what: str) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         raise StorageError(f"{what}: {error}.") from None
+    except DBAPIError as error:
+        cause = str(error.orig).partition("\n")[0]  # further lines may quote a row
+        raise StorageError(f"{what}: {cause}.") from None

@@ -10,13 +10,16 @@ from typing import Any
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlmodel import Session
 
 from storage.packing import StorageError
 
 BUSY_SECONDS = 30
+# A server that has gone silent is given up in seconds, not in TCP's quarter of an hour.
+_PATIENCE = {"connect_timeout": "10", "keepalives_idle": "30", "tcp_user_timeout": "30000"}
+_MIGRATION_LOCK = int.from_bytes(b"flagplot")
 # Alembic keeps its running migration in module globals.
 _migrating = threading.Lock()
 
@@ -32,10 +35,13 @@ class Database:
         except (ArgumentError, ValueError):
             raise StorageError(
                 "FLAGPLOT_DATABASE_URL is not a database address. "
-                "A SQLite file looks like sqlite:///games/flagplot.db."
+                "A SQLite file looks like sqlite:///games/flagplot.db, "
+                "and a server like postgresql://user:password@host/flagplot."
             ) from None
-        except ImportError as error:
-            raise StorageError(f"This database needs a driver: install {error.name}.") from None
+        except ImportError:
+            raise StorageError(
+                "PostgreSQL needs its driver. In Flagplot's folder, run: pip install '.[postgres]'"
+            ) from None
         except OSError as error:
             raise StorageError(f"Cannot open {error.filename}: {error.strerror}.") from None
         # SQLite's own wait for the write lock polls, which is slow and unfair among threads.
@@ -43,11 +49,16 @@ class Database:
             threading.Lock() if is_sqlite else nullcontext()
         )
         self._writer = self.engine.execution_options(writing=True)
+        # A reader sees one moment throughout, as it does in SQLite.
+        snapshot = {} if is_sqlite else {"isolation_level": "REPEATABLE READ"}
+        self._reader = self.engine.execution_options(**snapshot)
         try:
             self._migrate()
         except DBAPIError as error:
             self.close()
-            raise StorageError(f"Cannot open the database {address}: {error.orig}.") from None
+            # The query may hold a password too.
+            name, cause = address.set(query={}), str(error.orig).partition("\n")[0]
+            raise StorageError(f"Cannot open the database {name}: {cause}.") from None
         except CommandError:
             self.close()
             raise StorageError(
@@ -57,7 +68,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Session]:
         """A session that is never committed."""
-        with Session(self.engine, expire_on_commit=False, autoflush=False) as session:
+        with Session(self._reader, expire_on_commit=False, autoflush=False) as session:
             yield session
 
     @contextmanager
@@ -75,6 +86,8 @@ class Database:
 
     def _migrate(self) -> None:
         with _migrating, self._writer.begin() as connection:
+            if connection.dialect.name == "postgresql":  # several processes may start at once
+                connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             command.upgrade(migration_config(connection), "head")
 
 
@@ -85,7 +98,15 @@ def migration_config(connection: Connection) -> Config:
 
 
 def _server(address: URL) -> Engine:
-    return create_engine(address, hide_parameters=True, pool_pre_ping=True)
+    if address.get_backend_name() not in ("postgresql", "postgres"):
+        raise ValueError(address.drivername)
+    return create_engine(
+        address.set(drivername="postgresql+psycopg", query=_PATIENCE | dict(address.query)),
+        hide_parameters=True,
+        pool_pre_ping=True,
+        max_overflow=35,  # with the pool's five, as many as there can be threads
+        client_encoding="utf8",
+    )
 
 
 def _sqlite(address: URL) -> Engine:

@@ -1,10 +1,12 @@
 import logging
 
 import pytest
+from sqlalchemy import text
 
 from renders.plot import Plot
 from storage.database import Database
 from storage.tables import Row
+from tests.postgres import new_database
 from tests.referee.club import Club
 
 
@@ -14,11 +16,20 @@ def sketch(view, *, small=False, extra=(), **_):
     return Plot(f"{view.turn}.png", drawn.encode(), "", view.turn, view.viewpoint)
 
 
+def empty(database):
+    """Ids start from 1 again too."""
+    with database.write() as session:
+        for table in reversed(Row.metadata.sorted_tables):
+            session.exec(table.delete())
+        if database.engine.name == "postgresql":
+            session.exec(text("SELECT setval(oid, 1, false) FROM pg_class WHERE relkind = 'S'"))
+
+
 @pytest.fixture(scope="session")
 def databases(tmp_path_factory):
     """Two, for twin games. Opening one for each test would cost more than most tests do."""
     folder = tmp_path_factory.mktemp("referee")
-    opened = {url: Database(url) for url in (f"sqlite:///{folder}/{name}.db" for name in "ab")}
+    opened = {url: Database(url) for url in (new_database(folder), new_database(folder))}
     yield opened
     for database in opened.values():
         database.close()
@@ -33,9 +44,7 @@ def open_club(databases, monkeypatch):
 
     def opened(**settings):
         url = list(databases)[len(clubs)]
-        with databases[url].write() as session:
-            for table in reversed(Row.metadata.sorted_tables):
-                session.exec(table.delete())
+        empty(databases[url])
         clubs.append(Club(url, **settings))
         return clubs[-1]
 

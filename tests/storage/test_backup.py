@@ -8,14 +8,15 @@ from sqlmodel import select
 from storage.backup import back_up, restore
 from storage.packing import StorageError
 from storage.tables import Row
+from tests.postgres import CHOSEN, KINDS, new_database
 from tests.referee.club import Club
 from tests.referee.conftest import sketch
 
 
 @pytest.fixture
-def urls(tmp_path):
-    """Two empty databases."""
-    return [f"sqlite:///{tmp_path}/{name}.db" for name in ("live", "restored")]
+def urls(request, tmp_path):
+    """Two empty databases: the live one, and one to restore to."""
+    return [new_database(tmp_path, kind) for kind in getattr(request, "param", [CHOSEN] * 2)]
 
 
 @pytest.fixture
@@ -33,6 +34,9 @@ def rows(club):
         return {t.name: sorted(map(repr, session.exec(select(*t.columns, 1)))) for t in tables}
 
 
+@pytest.mark.parametrize(
+    "urls", [(CHOSEN, CHOSEN), KINDS, KINDS[::-1]], ids="-".join, indirect=True
+)
 def test_a_restored_game_plays_on_as_the_original_does(live, urls, tmp_path):
     back_up(urls[0], tmp_path / "backup.db")
     assert (tmp_path / "backup.db").stat().st_mode & 0o077 == 0

@@ -1,5 +1,7 @@
 import sqlite3
 import stat
+import subprocess
+import sys
 from contextlib import closing
 from datetime import UTC, datetime, timedelta, timezone
 
@@ -13,13 +15,14 @@ from storage import queries
 from storage.database import Database
 from storage.packing import FORMAT, StorageError, pack, unpack
 from storage.tables import Game, Player, Row, Side, Turn
+from tests.postgres import KINDS, new_database, server
 
 NOW = datetime(2027, 3, 1, 19, tzinfo=UTC)
 
 
-@pytest.fixture
-def database(tmp_path):
-    with closing(Database(f"sqlite:///{tmp_path}/new folder/games.db")) as opened:
+@pytest.fixture(params=KINDS)
+def database(request, tmp_path):
+    with closing(Database(new_database(tmp_path, request.param))) as opened:
         yield opened
 
 
@@ -44,10 +47,44 @@ def test_the_migrations_build_exactly_the_tables(database):
         assert compare_metadata(MigrationContext.configure(connection), Row.metadata) == []
 
 
-def test_the_file_is_private_logged_ahead_and_checks_its_keys(database, tmp_path):
-    assert stat.S_IMODE((tmp_path / "new folder/games.db").stat().st_mode) == 0o600
-    with database.read() as session:
+def test_the_file_is_private_and_logged_ahead(tmp_path):
+    path = tmp_path / "new folder/games.db"
+    with closing(Database(f"sqlite:///{path}")) as database, database.read() as session:
         assert session.exec(text("PRAGMA journal_mode")).scalar() == "wal"
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+def test_a_reader_sees_one_moment(database):
+    with database.read() as session:
+        assert queries.games_due(session, NOW) == []
+        add_game(database, wake_at=NOW)
+        assert queries.games_due(session, NOW) == []
+
+
+def test_processes_may_start_together_on_an_empty_server():
+    opening = (
+        "import sys, storage.database as d; print(flush=True); input(); d.Database(sys.argv[1])"
+    )
+    command = [sys.executable, "-c", opening, server().new_database()]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, **pipes) as one, subprocess.Popen(command, **pipes) as other:
+        for process in (one, other):
+            process.stdout.readline()
+        for process in (one, other):
+            process.stdin.write(b"\n")
+            process.stdin.close()
+    assert (one.returncode, other.returncode) == (0, 0)
+
+
+def test_a_servers_refusal_is_explained_without_the_password():
+    url = server().new_database().replace("postgresql:", "postgres:")
+    for wrong in (url.replace("@", "hunter2@"), f"{url}?password=hunter2"):
+        with pytest.raises(StorageError, match="password authentication failed") as error:
+            Database(wrong)
+        assert "hunter2" not in str(error.value)
+
+
+def test_keys_are_checked_and_an_error_quotes_no_values(database):
     with pytest.raises(IntegrityError) as error, database.write() as session:
         session.add(Side(game_id=7, key="blue", name="a secret"))
     assert "a secret" not in str(error.value)
@@ -72,6 +109,7 @@ def test_a_time_in_any_zone_is_the_same_moment_when_read(database):
     ("url", "cause"),
     [
         ("games.db", "not a database address"),
+        ("mysql:///games", "not a database address"),
         ("sqlite://", "must name a file"),
         ("sqlite:///{folder}/notes.txt", "not a database"),
         ("sqlite:///{folder}/notes.txt/games.db", "Cannot open"),
