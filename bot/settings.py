@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     mail_poll_seconds: float = Field(default=30, gt=0)
     database_url: str = Field(default_factory=default_database_url, repr=False)
     workers: int = Field(default=1, ge=0, le=64)
+    turn_limit_seconds: float = Field(default=120, gt=0, le=86_400)
     take_back_seconds: float = Field(default=60, ge=0)
     send_gap_seconds: float = Field(default=0.1, ge=0)
     poll_seconds: float = Field(default=15, gt=0)

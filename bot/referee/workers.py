@@ -4,12 +4,19 @@ import multiprocessing
 import os
 import signal
 import threading
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
+from functools import partial
+from queue import LifoQueue
+from typing import TypeVar, TypeVarTuple
 
 from bot.referee.record import match_from, result_from
 from game.core.match import TurnInputs, TurnResult
+
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -35,43 +42,78 @@ def resolve(job: Job) -> tuple[TurnInputs, TurnResult]:
     return inputs, match.resolve(before.state, inputs)
 
 
+class Overran(Exception):
+    """The work passed its time limit, and its process was killed."""
+
+
 class Workers:
-    def __init__(self, count: int) -> None:
-        self._count = count
-        self._pool: ProcessPoolExecutor | None = None
-        self._lock = threading.Lock()
+    """With a count of 0 the work is done by the caller, where no time limit can stop it."""
+
+    def __init__(self, count: int, limit_s: float | None = None) -> None:
+        self._limit_s = limit_s
+        self._all = [_Worker() for _ in range(count)]
+        # Last in, first out, so that a quiet bot starts only one process.
+        self._idle: LifoQueue[_Worker] = LifoQueue()
+        for worker in self._all:
+            self._idle.put(worker)
 
     def resolve(self, job: Job) -> tuple[TurnInputs, TurnResult]:
-        if self._count == 0:
-            return resolve(job)
+        return self.call(resolve, job)
+
+    def call(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        """Both must pickle. Time spent waiting for a process does not count towards the limit."""
+        if not self._all:
+            return function(*arguments)
+        work, worker = partial(function, *arguments), self._idle.get()
         try:
-            return self._in_pool(job)
+            return worker.do(work, self._limit_s)
         except BrokenProcessPool:
-            # Something killed a worker, perhaps over another game. This one gets a second try.
-            return self._in_pool(job)
+            # Something killed the process, perhaps before this work came. It gets a second try.
+            return worker.do(work, self._limit_s)
+        finally:
+            self._idle.put(worker)
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-            self._pool = None
+        for worker in self._all:
+            worker.close()
 
-    def _in_pool(self, job: Job) -> tuple[TurnInputs, TurnResult]:
-        with self._lock:
-            pool = self._pool = self._pool or ProcessPoolExecutor(
-                self._count, multiprocessing.get_context("spawn"), _begin_work
-            )
+
+class _Worker:
+    """A pool of one, because killing a process breaks every job in its pool."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self.pid = 0
+
+    def do(self, work: Callable[[], Result], limit_s: float | None) -> Result:
         try:
-            return pool.submit(resolve, job).result()
+            if self._pool is None:
+                spawn = multiprocessing.get_context("spawn")
+                self._pool = ProcessPoolExecutor(1, spawn, _begin_work)
+                self.pid = self._pool.submit(os.getpid).result()
+            future = self._pool.submit(work)
+            if wait([future], limit_s).done:
+                return future.result()
         except BrokenProcessPool:
-            with self._lock:
-                if self._pool is pool:
-                    self._pool = None
+            self.close()
             raise
+        for process in multiprocessing.active_children():
+            if process.pid == self.pid:
+                process.kill()
+        self.close()
+        raise Overran
+
+    def close(self) -> None:
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown(cancel_futures=True)
 
 
 def _begin_work() -> None:
     """A worker leaves Ctrl+C to the bot, and does not outlive it even after `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)  # a command must be acknowledged in three seconds, and a turn can wait
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
