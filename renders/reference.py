@@ -37,6 +37,8 @@ def write_rule(
     """Blocks of Markdown: the rule, then its tables. `others` fitted the query too."""
     entry = hit.entry
     blocks = [f"{bold(rule_name(hit))}\n{paragraphs(entry.text)}"]
+    if hit.weak:
+        blocks[0] = f"No rule fits all of that. This is the nearest.\n\n{blocks[0]}"
     if entry.house:
         blocks.append(f"**House ruling:** {paragraphs(entry.house)}")
     notes = []

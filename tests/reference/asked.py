@@ -31,7 +31,5 @@ def questions(half=None):
     for path in sorted((Path(__file__).parent / "questions").glob("*.txt")):
         for line in path.read_text("utf-8").splitlines():
             text, _, sections = line.partition(" | ")
-            found.append(
-                Question(path.stem, text, tuple(one.replace("_", " ") for one in sections.split()))
-            )
+            found.append(Question(path.stem, text, tuple(sections.split())))
     return [question for question in found if half in (None, question.half)]

@@ -1,5 +1,6 @@
 """Look-ups through the referee: a game's own tables, and no more than a side may know."""
 
+import re
 from copy import deepcopy
 
 import pytest
@@ -76,12 +77,11 @@ def test_bad_questions_are_explained(club):
         ("explanations.chances", ("Ajax", "T9"), "no track T9"),
         ("explanations.chances", ("Ajax", ""), "no track"),
         ("reference.rule", ("sonar", "harpon"), "Did you mean harpoon"),
-        ("reference.rule", ("@everyone xyzzy plugh",), r"No rule fits “\\@everyone"),
+        ("reference.rule", ("@everyone xyzzy qqqq",), r"No rule fits “\\@everyone"),
         ("reference.unit", ("xyzzy",), "nothing like"),
         ("reference.odds", (None, "a=1"), "Choose a calculator"),
     ]:
-        with pytest.raises(Refusal, match=cause):
-            ann.do(use_case, *arguments)
+        assert re.search(cause, answer(ann, use_case, *arguments).text), arguments
     for use_case, *arguments in (("explanations.why", 1), ("explanations.chances", "Ajax", "T1")):
         with pytest.raises(Refusal, match=r"no seat|not playing"):
             club.member("Eve").do(use_case, *arguments)

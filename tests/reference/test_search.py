@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from game.core import registry
 from game.core.lookup.search import contents, find_rules, suggest_rules
+from renders.reference import write_rule
 from tests.contract.recordings import every_ruleset
 from tests.reference.asked import questions
 
@@ -59,13 +60,18 @@ def test_the_current_ruleset_comes_first_but_does_not_hide_the_others():
         "xyzzy",
         "99.99",
         "best pizza recipe",
-        "who won the world cup in 1966",
         "how do I cast a magic spell on the dragon",
         "can my cavalry charge uphill through woods",
     ],
 )
 def test_nothing_fits(query):
     assert found(query) == []
+
+
+def test_a_poor_fit_is_owned_up_to():
+    for query, weak in (("who won the world cup in 1966", True), ("radar horizon", False)):
+        hit = find_rules(query)[0]
+        assert ("No rule fits" in write_rule(hit, registry.tables(hit.ruleset))[0]) == weak
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
@@ -93,3 +99,9 @@ def test_the_questions_name_entries_that_exist():
     for question in questions():
         sections = {entry.section for entry in registry.rule_entries(question.ruleset)}
         assert question.sections and sections.issuperset(question.sections), question
+
+
+def test_tuned_questions_stay_answered():
+    """A guard against regressions. The benchmark alone reads the held-out half."""
+    asked = questions("tuning")
+    assert sum(q.is_answered(prefer=q.ruleset) for q in asked) >= 0.9 * len(asked)

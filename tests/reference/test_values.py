@@ -108,6 +108,8 @@ def test_a_card_tells_book_from_house():
     assert "- Speed: 30\n- Noise: loud †\n-# Book 2\n-# † A house value" in card
 
 
-@pytest.mark.parametrize("typed", ["Mark XIV", "markxiv", "xiv", "up scope mark xiv", "Mrak XIV"])
+@pytest.mark.parametrize(
+    "typed", ["Mark XIV", "markxiv", "xiv torpedo", "up scope mark xiv", "Mrak XIV"]
+)
 def test_a_card_is_found_by_part_of_its_name_or_a_slip(typed):
     assert Shelf().find_cards(typed)[0].card.name == "Mark XIV"

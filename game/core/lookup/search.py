@@ -1,11 +1,11 @@
 """Finds rule entries by section, title, abbreviation, misspelling or a plain question."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from game.core import registry
-from game.core.lookup.index import RuleIndex
+from game.core.lookup.index import RuleIndex, Scored
 from game.core.lookup.tables import tables_of
 from game.core.lookup.words import subjects_of, words_of
 from game.core.reference import RuleEntry
@@ -21,6 +21,8 @@ _SECTION = re.compile(r"(?:(?:rule|section|sec\.?|case|§)\s*)?(\S.{0,40}?)[.?]?
 class Hit:
     ruleset: str
     entry: RuleEntry
+    weak: bool = field(default=False, compare=False)
+    """It holds no more than half of what was asked."""
 
     @property
     def key(self) -> str:
@@ -106,16 +108,20 @@ def _by_words(words: list[str], ids: tuple[str, ...], prefer: str | None) -> lis
     if len(strange) - len(guesses) / 2 >= max(2, len(subjects) / 2):
         return []
     found = index.search(words, guesses)
-    hits = [_entries(ids)[one.place] for one in found]
+    hits = _hits(found, ids)
     if not found or prefer not in ids or len(ids) == 1:
         return hits
     # Its own index knows which words are rare in this ruleset.
     own = _index((prefer,)).search(words, guesses)
-    own_hits = [_entries((prefer,))[one.place] for one in own]
+    own_hits = _hits(own, (prefer,))
     others = [hit for hit in hits if hit.ruleset != prefer]
     if max((one.share for one in own), default=0) >= _GOOD_ENOUGH * found[0].share:
         return own_hits + others
     return others[:1] + own_hits + others[1:]
+
+
+def _hits(found: list[Scored], ids: tuple[str, ...]) -> list[Hit]:
+    return [replace(_entries(ids)[one.place], weak=one.share <= 0.5) for one in found]
 
 
 @cache
