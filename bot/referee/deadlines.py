@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from sqlmodel import Session
 
-from bot.referee.consent import once_agreed, propose
+from bot.referee.consent import let_lapse, once_agreed, propose
 from bot.referee.errors import Refusal
 from bot.referee.finding import find_game
 from bot.referee.messages import Message, when
@@ -33,6 +33,7 @@ from storage import queries
 
 LONGEST_EXTENSION = timedelta(days=7)
 LONGEST_AWAY = timedelta(days=31)
+RESUME_WAIT = timedelta(days=7)
 MAX_REMINDERS = 5
 
 
@@ -69,18 +70,17 @@ class Deadlines(UseCases):
             return said(table, f"{table.name} is paused. `/game resume` restarts the clock.")
 
     def resume(self, caller: Caller) -> Message:
-        """Organiser or umpire: restart the clock."""
+        """Restart the clock. A commander can ask too, in case the organiser has gone."""
         with self.office.writing(caller) as table:
-            table.as_organiser()
+            own = None if table.caller_keeps_house else table.as_commander().side
             table.must_be_under_way()
-            game = table.game
-            if not game.paused:
+            if not table.game.paused:
                 raise Refusal(f"{table.name} is not paused.")
-            game.paused = None
-            keep_time_or_give_more(table)
-            text = f"Play resumes. {deadline_line(table)}"
-            announce(table, text, to_players=True)
-            return said(table, text)
+            if own is None:
+                _resume(table)
+                return said(table, f"Play resumes. {deadline_line(table)}")
+            others = [side for side in table.manned if side.key != own]
+            return propose(table, "resume", "to resume play", others, public=True, wait=RESUME_WAIT)
 
     def remind(self, caller: Caller, before: str) -> Message:
         """The caller's reminders, such as `12h, 1h` or `off`."""
@@ -190,6 +190,16 @@ def pause(table: Table, why: str) -> None:
     game.paused, game.forced = why, False
     game.version += 1
     announce(table, f"{deadline_line(table)} Orders are kept, and still taken.", to_players=True)
+
+
+@once_agreed("resume")
+def _resume(table: Table) -> None:
+    if not table.game.paused:
+        raise Refusal("The game is not paused.")
+    let_lapse(table, "resume")
+    table.game.paused = None
+    keep_time_or_give_more(table)
+    announce(table, f"Play resumes. {deadline_line(table)}", to_players=True)
 
 
 def _cover(table: Table) -> str:

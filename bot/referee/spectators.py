@@ -4,8 +4,8 @@ from bot.referee.consent import once_agreed, propose
 from bot.referee.errors import Refusal
 from bot.referee.messages import MAX_TEXT, File, Message, plain
 from bot.referee.office import UseCases
-from bot.referee.people import Caller, key_of
-from bot.referee.posts import announce, said, tell, who, with_names
+from bot.referee.people import Caller, Person, key_of
+from bot.referee.posts import announce, said, tell, tell_player, who, with_names
 from bot.referee.seating import check_free, check_may_see, take_seat, vacate
 from bot.referee.table import Table
 from game.core.view import TRUTH
@@ -46,6 +46,20 @@ class Spectators(UseCases):
                 raise Refusal(f"You are not watching {table.name}.")
             vacate(table, seat)
             return said(table, f"You have stopped watching {table.name}.")
+
+    def dismiss(self, caller: Caller, spectator: Person) -> Message:
+        """Commander: take back the consent to see this side's secrets."""
+        with self.office.writing(caller) as table:
+            side = table.as_commander().side
+            player = queries.player_at(table.session, spectator.door, spectator.id)
+            seat = table.seat_of(player.id) if player else None
+            if seat is None or seat.role != "spectator" or seat.viewpoint not in (side, TRUTH):
+                raise Refusal("That person is not watching your side.")
+            vacate(table, seat)
+            text = f"{table.side_name(str(side))} no longer lets {who(seat)} watch."
+            announce(table, text)
+            tell_player(table, seat.player_id, text)
+            return said(table, text)
 
     def log(self, caller: Caller) -> Message:
         """The public log: its end, and the whole of it attached if it is long."""

@@ -48,13 +48,13 @@ async def test_a_last_second_extension_holds_and_extensions_run_out(club):
     assert club.turns_run == 1
 
 
-async def test_only_the_organiser_pauses_and_resumes(club):
+async def test_the_organiser_pauses_and_resumes_and_others_must_ask(club):
     ann, bob = await club.game()
     assert "Only the organiser" in (await bob.slash("game pause")).text
     await ann.slash("game pause")
     await club.wait(days=9)
     assert "paused by Ann" in club.status_message().content
-    assert "Only the organiser" in (await bob.slash("game resume")).text
+    assert "I have asked" in (await bob.slash("game resume")).text
     await ann.slash("game resume")
     assert club.turns_run == 0 and stamp(days=10) in bob.inbox[-1].text
 

@@ -69,14 +69,25 @@ def test_extensions_are_limited_and_everyone_is_told(club):
 
 def test_a_paused_game_takes_orders_and_resumes_with_a_whole_window(club):
     ann, bob = club.game()
-    for use_case in ("pause", "resume"):
-        with pytest.raises(Refusal, match="Only the organiser"):
-            bob.do(f"deadlines.{use_case}")
+    with pytest.raises(Refusal, match="Only the organiser"):
+        bob.do("deadlines.pause")
     ann.do("deadlines.pause")
     assert "clock is stopped" in bob.write("Boyky: stop").text
     club.wait(days=30)
     ann.do("deadlines.resume")
     assert (club.row().turn, club.row().deadline) == (1, club.now + timedelta(hours=24))
+
+
+def test_a_pause_does_not_outlast_an_organiser_who_has_gone(club):
+    ann, bob = club.game()
+    ann.do("deadlines.pause")
+    bob.do("deadlines.resume")
+    ann.agree("Refuse")
+    club.wait(days=8)
+    assert club.row().paused
+    bob.do("deadlines.resume")
+    club.wait(days=7)
+    assert (club.row().paused, club.row().turn) == (None, 1)
 
 
 def test_an_organiser_who_plays_cannot_hurry_the_enemy(club):

@@ -47,3 +47,18 @@ def test_the_truth_needs_every_side_and_bars_every_seat(club):
     eve.do("spectators.stop")
     with pytest.raises(Refusal, match="seen the true plot"):
         ann.do("seats.substitute", ann, eve)
+
+
+def test_a_side_can_take_back_its_consent(club):
+    ann, bob = club.game()
+    eve = club.member("Eve")
+    eve.do("spectators.watch", "blue")
+    ann.agree()
+    with pytest.raises(Refusal, match="not watching your side"):
+        bob.do("spectators.dismiss", eve)
+    ann.do("spectators.dismiss", eve)
+    before = len(eve.inbox)
+    club.turn(ann, bob)
+    assert len(eve.inbox) == before and "no longer lets Eve watch" in eve.heard
+    with pytest.raises(Refusal):
+        eve.do("intel.report")

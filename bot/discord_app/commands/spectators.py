@@ -2,7 +2,7 @@
 
 from discord import Interaction, app_commands
 
-from bot.discord_app.options import Game, Suggested, in_game
+from bot.discord_app.options import Game, Human, Suggested, in_game
 from bot.discord_app.replies import answer, referee_of
 from bot.referee import Caller, Choice, Referee
 
@@ -34,9 +34,19 @@ async def watch(interaction: Interaction, what: View = "public", game: Game = No
 
 @app_commands.command()
 @in_game
-async def unwatch(interaction: Interaction, game: Game = None) -> None:
-    """Stop following a game."""
-    await answer(interaction, referee_of(interaction).spectators.stop)
+async def unwatch(
+    interaction: Interaction, spectator: Human | None = None, game: Game = None
+) -> None:
+    """Stop following a game, or take back your consent to a spectator.
+
+    Args:
+        spectator: Commander: someone who sees your side's secrets
+    """
+    spectators = referee_of(interaction).spectators
+    if spectator:
+        await answer(interaction, spectators.dismiss, spectator)
+    else:
+        await answer(interaction, spectators.stop)
 
 
 COMMANDS = [watch, unwatch]
