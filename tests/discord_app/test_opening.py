@@ -61,7 +61,7 @@ async def test_one_status_message_is_kept_current(club, kind):
     await bob.answer("Agree")
     assert "Over. A draw was agreed." in status.content and not status.buttons
     assert [m for m in home.messages if "Organiser:" in m.content] == [status]
-    assert is_over(home) and home.messages[-1].pictures[0].data.startswith(b"plot *truth")
+    assert is_over(home) and home.messages[-2].pictures[0].data.startswith(b"plot *truth")
 
 
 async def test_a_dm_that_fits_two_games_is_asked_about_once(club):
