@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection, MetaData, Table, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from storage.database import Database
+from storage.database import Database, cause_of
 from storage.packing import StorageError
 from storage.tables import Row
 
@@ -105,5 +105,4 @@ def _explained(what: str) -> Iterator[None]:
     except sqlite3.Error as error:
         raise StorageError(f"{what}: {error}.") from None
     except DBAPIError as error:
-        cause = str(error.orig).partition("\n")[0]  # further lines may quote a row
-        raise StorageError(f"{what}: {cause}.") from None
+        raise StorageError(f"{what}: {cause_of(error)}.") from None

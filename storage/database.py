@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,13 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlmodel import Session
 
 from storage.packing import StorageError
+
+Unavailable = OperationalError
+"""The database cannot be reached or written to, whatever was asked of it."""
 
 BUSY_SECONDS = 30
 # A server that has gone silent is given up in seconds, not in TCP's quarter of an hour.
@@ -48,6 +51,8 @@ class Database:
         self._one_writer: AbstractContextManager[Any] = (
             threading.Lock() if is_sqlite else nullcontext()
         )
+        self.on_failure: Callable[[], None] = lambda: None
+        """Called when a transaction finds the database unavailable."""
         self._writer = self.engine.execution_options(writing=True)
         # A reader sees one moment throughout, as it does in SQLite.
         snapshot = {} if is_sqlite else {"isolation_level": "REPEATABLE READ"}
@@ -57,8 +62,8 @@ class Database:
         except DBAPIError as error:
             self.close()
             # The query may hold a password too.
-            name, cause = address.set(query={}), str(error.orig).partition("\n")[0]
-            raise StorageError(f"Cannot open the database {name}: {cause}.") from None
+            name = address.set(query={})
+            raise StorageError(f"Cannot open the database {name}: {cause_of(error)}.") from None
         except CommandError:
             self.close()
             raise StorageError(
@@ -68,13 +73,17 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Session]:
         """A session that is never committed."""
-        with Session(self._reader, expire_on_commit=False, autoflush=False) as session:
+        with (
+            self._noting_failure(),
+            Session(self._reader, expire_on_commit=False, autoflush=False) as session,
+        ):
             yield session
 
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction, committed unless an exception leaves it. They do not nest."""
         with (
+            self._noting_failure(),
             self._one_writer,
             Session(self._writer, expire_on_commit=False) as session,
             session.begin(),
@@ -84,11 +93,24 @@ class Database:
     def close(self) -> None:
         self.engine.dispose()
 
+    @contextmanager
+    def _noting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Unavailable:
+            self.on_failure()
+            raise
+
     def _migrate(self) -> None:
         with _migrating, self._writer.begin() as connection:
             if connection.dialect.name == "postgresql":  # several processes may start at once
                 connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             command.upgrade(migration_config(connection), "head")
+
+
+def cause_of(error: DBAPIError) -> str:
+    """The driver's first line. Further ones may quote a row."""
+    return str(error.orig).partition("\n")[0]
 
 
 def migration_config(connection: Connection) -> Config:

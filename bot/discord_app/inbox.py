@@ -6,6 +6,7 @@ ones wait for that, or a later order could be overwritten by an earlier one.
 
 import asyncio
 import logging
+import secrets
 from weakref import WeakValueDictionary
 
 import aiohttp
@@ -14,7 +15,7 @@ import discord
 from bot.discord_app.allowance import Allowance
 from bot.discord_app.uploads import download
 from bot.discord_app.wire import DOOR, arguments, person_of
-from bot.referee import Inbox, Letter, Referee, explain
+from bot.referee import Inbox, Letter, Message, Referee, Unavailable, explain
 
 log = logging.getLogger("flagplot")
 
@@ -52,7 +53,11 @@ class DirectMessages:
                 for inbox in inboxes:
                     await self._read(inbox)
 
-            await asyncio.gather(*(read_some() for _ in range(_READERS)))
+            readers = (read_some() for _ in range(_READERS))
+            # All must have stopped before a failure has the reading begun again.
+            for failure in await asyncio.gather(*readers, return_exceptions=True):
+                if failure:
+                    raise failure
             self._caught_up.set()
         if self._in_hand:
             await asyncio.wait(self._in_hand)
@@ -101,12 +106,24 @@ class DirectMessages:
             )
             await asyncio.to_thread(self._referee.letters.receive, letter)
         except Exception as error:
-            # The referee does not have this letter, so the answer cannot come from its outbox.
-            try:
-                reference = message.to_reference(fail_if_not_exists=False)
-                await message.channel.send(**arguments(explain(error)), reference=reference)
-            except (discord.DiscordException, aiohttp.ClientError, OSError):
-                log.warning("Could not tell a player that their DM was not taken.")
+            if isinstance(error, Unavailable) and not live:
+                raise  # it may have had its receipt long ago, so it is read again instead
+            await _turn_away(message, explain(error))
+
+
+async def _turn_away(message: discord.Message, why: Message) -> None:
+    """The referee does not have this letter, so the answer cannot come from its outbox."""
+    reference, nonce = message.to_reference(fail_if_not_exists=False), secrets.token_hex(8)
+    for pause_s in (0, *_RETRY_AFTER_S):
+        await asyncio.sleep(pause_s)
+        try:
+            await message.channel.send(**arguments(why), reference=reference, nonce=nonce)
+        except (discord.Forbidden, discord.NotFound):
+            break
+        except (discord.DiscordException, aiohttp.ClientError, OSError):
+            continue
+        return
+    log.warning("Could not tell a player that their DM was not taken.")
 
 
 def _not_turned_away(history: list[discord.Message]) -> list[discord.Message]:

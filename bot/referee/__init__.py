@@ -26,6 +26,7 @@ from bot.referee.referee import Referee
 from bot.referee.reference import is_for_the_channel
 from bot.referee.service import Service
 from bot.referee.terms import Absence, NewGame
+from storage.database import Unavailable
 
 __all__ = [
     "MAX_UPLOAD_BYTES",
@@ -51,6 +52,7 @@ __all__ = [
     "Sent",
     "Service",
     "TryLater",
+    "Unavailable",
     "explain",
     "is_for_the_channel",
     "log_fault",

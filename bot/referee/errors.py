@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from bot.referee.messages import Button, Message, literal
 from game.core.errors import Refusal as RulesRefusal
+from storage.database import Unavailable, cause_of
 
 log = logging.getLogger("flagplot")
 
@@ -42,7 +43,10 @@ def log_fault(error: BaseException, doing: str) -> str:
     """
     reference = secrets.token_hex(4)
     frames = "".join(traceback.format_tb(error.__traceback__))
-    log.error("Fault %s while %s: %s\n%s", reference, doing, type(error).__name__, frames)
+    if isinstance(error, Unavailable):
+        log.error("Fault %s while %s: the database failed: %s", reference, doing, cause_of(error))
+    else:
+        log.error("Fault %s while %s: %s\n%s", reference, doing, type(error).__name__, frames)
     log.debug("Fault %s in full", reference, exc_info=error)
     return reference
 
@@ -51,6 +55,12 @@ def explain(error: BaseException) -> Message:
     """The private answer to any exception out of a use case."""
     if isinstance(error, Refusal):
         return error.message
+    if isinstance(error, Unavailable):
+        return Message(
+            "I cannot use my records just now, so **that was not taken**. Orders that had a "
+            "receipt are safe. Please send it again later, and if it fails again give the host "
+            f"this reference: `{log_fault(error, 'answering')}`."
+        )
     return Message(
         "Something went wrong on my side. Orders that had a receipt are safe. Please try again, "
         f"and if it fails again give the host this reference: `{log_fault(error, 'answering')}`."
