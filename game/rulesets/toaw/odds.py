@@ -65,7 +65,7 @@ def against_track(book: Book, view: View, unit: Unit, track: str) -> list[Step]:
     space = facts.sea_of(view).space
     here, there = space.cell(unit.point), space.cell(contact.point)
     hexes, reach = space.grid.distance(here, there), own.gun_hexes or own.air_hexes
-    in_port = any(space.cell(space.places[name]) == there for name in known.ports)
+    in_port = any(space.cell(view.space.places[name]) == there for name in known.ports)
     flag = next((flag for flag, word in FLAG_WORDS.items() if word in contact.last.words), None)
     if flag is None and "transport" in contact.last.words:
         target, hull = "transports", formulas.embarked_hull(book, in_port)

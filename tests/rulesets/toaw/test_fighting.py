@@ -214,3 +214,11 @@ def test_odds_use_only_what_the_side_knows():
         answers.append(battle.match.staff.odds(view, view.unit("Hood"), "T1"))
     assert answers[0] == answers[1]
     assert answers[0][-1].label == "Damage to expect"
+
+
+def test_odds_of_a_strike_on_an_anchorage_halve_the_target_s_agility():
+    battle = Battle([unit("Arizona", at="Pearl Harbor")], carrier("Akagi", "2010"), chart=OAHU)
+    battle.order("red", "Akagi air: raid Pearl Harbor")
+    view = battle.rounds().views["red"]
+    steps = {s.label: s.value for s in battle.match.staff.odds(view, view.unit("Akagi air"), "T1")}
+    assert steps["Target"].endswith("agility 37.5")
