@@ -103,7 +103,10 @@ _FIRE = (
         "How your side spends the initiative: on the first enemy card, never, or only while a"
         " unit has yet to fire.",
         "refuse first",
-        ("refuse {policy:one first|never} [card]", "have the side refuse an enemy card: {policy}"),
+        (
+            "refuse {policy:one first|never} [card]",
+            "set the side's card refusal to {policy}",
+        ),
         ("refuse to cover {guide:unit}", "have the side refuse a card while {guide} waits to fire"),
     ),
     _setting(

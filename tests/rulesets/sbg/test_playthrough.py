@@ -10,7 +10,7 @@ RECORD = Path(__file__).with_name("playthrough.txt")
 
 
 def test_the_recorded_game_still_plays_the_same():
-    table, pages = Table("sbg/frigate-and-submarine", seed="playthrough", pace="events"), []
+    table, pages = Table("sbg/missile-duel", seed="playthrough", pace="events"), []
     while not table.state.over:
         for side in ("blue", "red"):
             orders = table.match.computer_orders(table.view(side))

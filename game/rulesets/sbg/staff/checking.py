@@ -9,7 +9,6 @@ from game.core.orders.model import HELM, Command
 from game.core.text import listing
 from game.core.view import Unit, View
 from game.rulesets.sbg import targeting
-from game.rulesets.sbg.battle.context import plural
 from game.rulesets.sbg.book import Book, Weapon, run_nm
 from game.rulesets.sbg.fit import Fit
 from game.rulesets.sbg.formulas import turn_share
@@ -206,4 +205,5 @@ def _directors(fit: Fit, weapon: Weapon, command: Command) -> str:
     if not any(other.is_sam for mount in mounts for other in mount.weapons):
         return ""
     busy = min(len(mounts), -(-command.whole("count", 1) // mounts[0].rof))
-    return f"That takes {plural(busy, 'launcher')} of {len(mounts)} off defence for the turn."
+    which = f"{busy} of its {len(mounts)} launchers" if len(mounts) > 1 else "its launcher"
+    return f"That takes {which} off defence for the turn."
