@@ -15,7 +15,7 @@ from game.rulesets.swwas.world import PARTS_OF_A_BOX, Ship, Squadron
 _ARMOUR = ("none", "light", "heavy")
 _REFERRED = (*BATTERIES, "hull")
 _BURNS = ("hull", *BATTERIES, "torpedoes", "deck")
-_WORDS = {"aa": "AA", "deck": "flight deck", "torpedoes": "torpedo mount"}
+_WORDS = {"aa": "AA", "deck": "flight deck", "torpedoes": "torpedo"}
 
 
 @cache

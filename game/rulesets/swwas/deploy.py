@@ -95,7 +95,7 @@ def deploy(layout: Layout, theatre: Theatre, dice: Dice) -> World:
     for mover in [*world.forces, *world.boats]:
         mover.state = "waiting" if mover.arrives_s else "active"
     for base in layout.bases:
-        cell = theatre.space.cell(base.at)
+        cell = theatre.cell(base.at)
         if not theatre.grid.holds(cell):
             raise Refusal(f"{base.name} is off the map.")
         field = new_base(book, base.side, base.name, layout.nations[base.side], cell)

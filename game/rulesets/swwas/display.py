@@ -26,7 +26,7 @@ def unit_of(theatre: Theatre, world: World, post: Force | Boat | Base) -> Unit:
     book, placed = theatre.book, post.state == "active"
     weather = post.weather or world.weather
     brief: dict[str, object] = {"cell": post.cell, "weather": weather, "doctrine": post.doctrine}
-    fields: dict[str, object] = {"status": [], "shapes": [], "names": {}}
+    fields: dict[str, object]
     status, names = [], {}
     shapes: list[Shape] = []
     if isinstance(post, Boat):
@@ -56,11 +56,11 @@ def unit_of(theatre: Theatre, world: World, post: Force | Boat | Base) -> Unit:
         names["aircraft"] = [name for name in +air if name != FLOAT_PLANE]
         _air(theatre, post, status, shapes)
     if not isinstance(post, Base):
-        trail = [theatre.point(cell) for cell in post.trail] * placed
+        trail = theatre.line(post.trail) * placed
         under_way = post.entered and len(trail) > 1
         fields["trail"] = trail
         fields["course_deg"] = (
-            round(theatre.space.bearing(trail[-min(3, len(trail))], trail[-1])) % 360
+            round(theatre.space.bearing(trail[-min(4, len(trail))], trail[-1])) % 360
             if under_way
             else None
         )
@@ -235,7 +235,7 @@ def picture(theatre: Theatre, world: World, view: View, chart_json: str) -> Pict
         shapes.append(Ring(style="objective", centre=centre, radius=radius))
     shapes += _furthest_on(theatre, view)
     own = [unit for unit in view.units if unit.point]
-    here = theatre.space.cell(own[0].point if own and own[0].point else theatre.chart.centre)
+    here = theatre.cell(own[0].point if own and own[0].point else theatre.chart.centre)
     light = [
         "night" if theatre.is_night(here, view.time_s + n * TURN_S) else "day" for n in range(3)
     ]
@@ -248,7 +248,7 @@ def picture(theatre: Theatre, world: World, view: View, chart_json: str) -> Pict
         ):
             label = f"{local.weather or world.weather}, {light[0]}"
             shapes.append(Ring(style="weather", centre=unit.point, radius=1.5, label=label))
-    situation = [f"The next three turns are {listing(light)}."]
+    situation = [f"The next three turns: {', '.join(light)}."]
     if not any(post.weather for post in world.posts):
         situation.insert(0, f"Weather: {world.weather}. It is rolled again as each turn begins.")
     if view.over or view.viewpoint == TRUTH:
@@ -306,13 +306,9 @@ def _decisions(theatre: Theatre, view: View) -> list[str]:
             and not view.turn
         ):
             unplotted.append(unit.name)
-        home = [
-            theatre.distance(brief.cell, theatre.ports[n])
-            for n, p in theatre.chart.ports.items()
-            if p.side == unit.side
-        ]
+        home = theatre.zones_from_home(brief.cell, unit.side)
         pace = max(1, min(brief.speed, brief.best_speed))
-        if brief.fuel and home and brief.mission != "abort" and brief.fuel < 1.3 * pace * min(home):
+        if brief.fuel and home and brief.mission != "abort" and brief.fuel < 1.3 * pace * home:
             decisions.append(
                 f"{unit.name} has little more fuel than it needs to reach port at this speed."
             )

@@ -18,9 +18,7 @@ _MOST = 99
 def edit(theatre: Theatre, post: Force | Boat | Base, changes: Mapping[str, str | Point]) -> None:
     for field, value in changes.items():
         if not isinstance(value, str):
-            post.cell = (
-                theatre.space.cell(value) if isinstance(post, Base) else _afloat(theatre, value)
-            )
+            post.cell = theatre.cell(value) if isinstance(post, Base) else _afloat(theatre, value)
             if not isinstance(post, Base):
                 post.trail, post.entered = [post.cell], 0
             if isinstance(post, Force):
@@ -44,7 +42,7 @@ def add(theatre: Theatre, world: World, post: tuple[str, str, str], of: str, poi
     if any(ship.name == name for f in world.forces if f.side == side for ship in f.ships):
         raise Refusal(f"{side} already has a ship called {name}.")
     if of == AIRFIELD:
-        world.bases.append(deploy.new_base(book, side, name, nation, theatre.space.cell(point)))
+        world.bases.append(deploy.new_base(book, side, name, nation, theatre.cell(point)))
     elif of in book.boats:
         world.boats.append(deploy.new_boat(book, side, name, of, _afloat(theatre, point)))
     else:

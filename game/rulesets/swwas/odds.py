@@ -31,7 +31,7 @@ def against(theatre: Theatre, view: View, unit: Unit, track: str) -> list[Step]:
     book, brief, contact = theatre.book, brief_of(unit), view.contact(track)
     if contact is None or contact.point is None or unit.point is None:
         return []
-    cell, seen = theatre.space.cell(contact.point), contact.last
+    cell, seen = theatre.cell(contact.point), contact.last
     zones, year = theatre.distance(brief.cell, cell), theatre.moment(view.time_s).year
     scene = chances.Scene(book, brief.weather, theatre.is_night(cell, view.time_s), year)
     steps = [Step(label="Next turn, if the weather holds", value=f"{scene}; {zones} zones off")]

@@ -1,7 +1,7 @@
 """The computer's admiral, who works from the view alone.
 
 It keeps the scenario's opening orders, turns warships on enemies that they can beat, and sends
-them home when fuel runs short.
+them home when fuel runs short. Oilers and small craft lie where they are.
 """
 
 from game.core.contacts import Contact
@@ -10,7 +10,7 @@ from game.core.orders.model import HELM
 from game.core.view import Unit, View
 from game.rulesets.swwas.briefs import Brief, brief_of
 from game.rulesets.swwas.phases.sky import BOMBERS
-from game.rulesets.swwas.ratings import BATTLESHIPS, CARRIERS
+from game.rulesets.swwas.ratings import BATTLESHIPS, CARRIERS, SMALL
 from game.rulesets.swwas.theatre import TURN_S, Theatre
 from game.rulesets.swwas.world import fuel_a_turn
 
@@ -38,24 +38,19 @@ def _opening(theatre: Theatre, unit: Unit, brief: Brief) -> list[str]:
     said = ["shadow on"] * bool(roles)
     if unit.domain == "surface" and bombers >= 4:
         said.append(f"search {brief.search_steps + 1}")
-    if unit.domain == "submarine" and _convoy_bound(theatre, unit.side):
-        said.append("target transports")
     return said
-
-
-def _convoy_bound(theatre: Theatre, side: str) -> bool:
-    return any(one.kind == "deliver" and one.side != side for one in theatre.chart.objectives)
 
 
 def _sail(theatre: Theatre, view: View, unit: Unit, brief: Brief, dice: Dice) -> list[str]:
     if unit.domain == "surface" and brief.mission not in ("intercept", "raid", "escort"):
         return []
-    port = theatre.nearest_port(brief.cell, unit.side) if unit.domain == "surface" else ""
-    home = len(theatre.way(brief.cell, theatre.ports[port])) if port else 0
+    home = (unit.domain == "surface" and theatre.zones_from_home(brief.cell, unit.side)) or 0
     pace = max(1.0, min(brief.speed, brief.best_speed))
-    dry = brief.fuel is not None and brief.fuel < 2 * home + 4 * fuel_a_turn(pace)
+    dry = brief.fuel is not None and brief.fuel < 2.3 * home + 4 * fuel_a_turn(pace)
     if home and (dry or (unit.damage_pct >= _BEATEN_PCT and not brief.escorts)):
         return ["speed 2" if dry else "speed full", "battle avoid", "abort"]
+    if any(ship.type == "AO" for ship in brief.ships):
+        return []
     if brief.escorts or not brief.best_speed or (brief.free and unit.damage_pct >= _BEATEN_PCT):
         return []
     task = next(
@@ -68,6 +63,8 @@ def _sail(theatre: Theatre, view: View, unit: Unit, brief: Brief, dice: Dice) ->
         ),
         None,
     )
+    if brief.ships and all(ship.type in SMALL for ship in brief.ships):
+        return []
     prey = _prey(theatre, view, unit, brief)
     ships = unit.domain == "surface"
     if prey:
@@ -77,9 +74,12 @@ def _sail(theatre: Theatre, view: View, unit: Unit, brief: Brief, dice: Dice) ->
     if (task and task.verb != "intercept") or (not task and (not ships or not home)):
         return []
     goals = [one.place for one in theatre.chart.objectives]
+    if brief.mission == "raid" and brief.free:
+        return ["stay"] * bool(task)
     if brief.mission == "raid":
         own = [one.place for one in theatre.chart.objectives if one.side == unit.side]
         done = not own or theatre.distance(brief.start, theatre.spot(own[0])) <= 4
+        port = theatre.nearest_port(brief.start, unit.side)
         goals = [port] * bool(port) if done else own[:1]
     if not ships or not goals:
         return ["stay"]
@@ -102,13 +102,20 @@ def _stand_off(brief: Brief) -> str:
 def _prey(theatre: Theatre, view: View, unit: Unit, brief: Brief) -> Contact | None:
     types = [ship.type for ship in brief.ships]
     heavy = any(kind in (*BATTLESHIPS, *CARRIERS) for kind in types)
+    dangers = [
+        theatre.cell(contact.point)
+        for contact in view.contacts
+        if contact.point and "battleship" in contact.last.words and not contact.last.destroyed
+        if view.time_s - contact.last.time_s <= _STALE_S
+    ]
     found = []
     for contact in view.contacts:
         seen = contact.last
         if seen.point is None or seen.destroyed or seen.domain != "surface":
             continue
-        zones = theatre.distance(brief.start, theatre.space.cell(seen.point))
-        outgunned = "battleship" in seen.words and (brief.mission == "raid" or not heavy)
+        zones = theatre.distance(brief.start, theatre.cell(seen.point))
+        covered = any(theatre.distance(theatre.cell(seen.point), cell) <= 6 for cell in dangers)
+        outgunned = covered if brief.mission == "raid" else "battleship" in seen.words and not heavy
         if unit.domain == "submarine":
             wanted = bool(unit.stores["salvos"]) and (seen.speed_kt or 0) < 16
         else:

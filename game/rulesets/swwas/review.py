@@ -296,7 +296,7 @@ class Review:
             stale = not can_be_struck(contact, self.view.time_s)
             notes += ["That sighting is too old: they wait for a new one."] * stale
         if point:
-            zones = self.theatre.distance(self.brief.cell, self.theatre.space.cell(point))
+            zones = self.theatre.distance(self.brief.cell, self.theatre.cell(point))
             far = f"; they wait until it is within {reach}" * (zones > reach)
             notes.append(f"It is {words.counted(zones, 'zone')} off{far}.")
         return notes

@@ -59,9 +59,7 @@ class SwwasStaff(Staff):
                     goals += [goal] if goal else []
         for goal in goals:
             path += theatre.way(path[-1], goal)
-        return [Line(style="route", points=[theatre.point(cell) for cell in path])] * (
-            len(path) > 1
-        )
+        return [Line(style="route", points=theatre.line(path))] * (len(path) > 1)
 
     def play(self, view: View, dice: Dice) -> str:
         return opponent.orders(theatre_in(self.book, view), view, dice)

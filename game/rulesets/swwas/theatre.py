@@ -1,7 +1,9 @@
 """The map and calendar that both sides know: zones, ports, ice and daylight (2.1, 5.1, 6)."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import shapely
 
@@ -9,7 +11,7 @@ from game.core.errors import Refusal
 from game.core.geo.grid import Cell, Grid
 from game.core.geo.passage import waters
 from game.core.geo.spaces import ZoneMap
-from game.core.geo.sphere import NM_PER_DEGREE, Point
+from game.core.geo.sphere import NM_PER_DEGREE, Point, bearing_deg, distance_nm, offset
 from game.core.text import shorten, suggestion
 from game.rulesets.swwas.book import Book, Tally
 from game.rulesets.swwas.layout import Chart, Objective
@@ -56,6 +58,8 @@ class Theatre:
         self.sea = waters(self.space)
         self.distance = lru_cache(maxsize=20_000)(self.grid.distance)
         self.point = lru_cache(maxsize=None)(self.sea.afloat)
+        self._middle = lru_cache(maxsize=20_000)(self._between)
+        self.cell = lru_cache(maxsize=20_000)(self.space.cell)
         self.berth = lru_cache(maxsize=2000)(self._berth)
         self.route = lru_cache(maxsize=4000)(self._route)
         self.ports = {name: self.spot(name) for name in chart.ports}
@@ -85,13 +89,20 @@ class Theatre:
         return bool(port := self.port_at(cell, side)) and self.chart.ports[port].major
 
     def nearest_port(self, cell: Cell, side: str) -> str:
-        """By sea, among the few that are nearest as the crow flies."""
+        """By sea. Empty if it can reach none."""
         own = [name for name, port in self.chart.ports.items() if port.side == side]
-        lengths = {}
-        for name in sorted(own, key=lambda name: self.distance(cell, self.ports[name]))[:3]:
+        lengths: dict[str, int] = {}
+        for name in sorted(own, key=lambda name: self.distance(cell, self.ports[name])):
+            if lengths and self.distance(cell, self.ports[name]) >= min(lengths.values()):
+                break
             if self.ports[name] == cell or self.way(cell, self.ports[name]):
                 lengths[name] = len(self.way(cell, self.ports[name]))
         return min(lengths, key=lambda name: lengths[name], default="")
+
+    def zones_from_home(self, cell: Cell, side: str) -> int | None:
+        """As the crow flies, to the side's nearest port."""
+        own = (self.ports[name] for name, port in self.chart.ports.items() if port.side == side)
+        return min((self.distance(cell, port) for port in own), default=None)
 
     def objectives(self, side: str, kind: str, cell: Cell) -> list[Objective]:
         return [
@@ -114,6 +125,11 @@ class Theatre:
         except Refusal:
             return ()
 
+    def line(self, cells: Sequence[Cell]) -> list[Point]:
+        """For drawing. It runs through the zones' edges, which irons out a hex path's zigzag."""
+        middles = [self._middle(one, other) for one, other in pairwise(cells)]
+        return [self.point(cells[0]), *middles, *[self.point(cells[-1])] * bool(middles)]
+
     def destination(self, point: Point) -> Cell | None:
         try:
             return self.berth(point)
@@ -122,7 +138,9 @@ class Theatre:
 
     def open_water_near(self, point: Point) -> Cell | None:
         """The nearest zone that a ship can enter, for a guess that may fall on land or ice."""
-        centre = self.space.cell(point)
+        centre = self.cell(point)
+        if centre not in self.ice and self.sea.exits(centre):
+            return centre
         around = sorted(self.grid.within(centre, 2), key=lambda cell: self.distance(centre, cell))
         return next((c for c in around if c not in self.ice and self.sea.exits(c)), None)
 
@@ -161,6 +179,10 @@ class Theatre:
             if any(c not in self.ice and self.sea.is_sea(c) for c in self.grid.within(cell, 2))
             and self.sea.sea_share(cell) > 0.5
         ]
+
+    def _between(self, one: Cell, other: Cell) -> Point:
+        start, end = self.point(one), self.point(other)
+        return offset(start, bearing_deg(start, end), distance_nm(start, end) / 2)
 
     def _in_pack(self, cell: Cell) -> bool:
         if not (arctic := self.chart.arctic):

@@ -39,20 +39,15 @@ def fight(watch: Watch, meeting: Meeting) -> None:
     helm.set_up(battle, leading)
     story.look_out(battle)
     _open(battle, forces)
-    ending = "The action dies away with the enemy still in sight"
     for number in range(1, watch.book.figure("battle", "most rounds") + 1):
         watch.phase_s += ROUND_S
         _round(battle, number, leading if number == 1 else _initiative(battle))
-        if battle.scene.weather == "Gale":
-            ending = "A gale ends the action"
-        elif not any(one.in_sight for one in battle.afloat()):
-            ending = "No enemy is left in sight"
-            for force in forces:
-                force.disengaged = True
-        else:
-            continue
-        break
-    _close(battle, forces, ending)
+        apart = not any(one.in_sight for one in battle.afloat())
+        for force in forces:
+            force.disengaged = apart
+        if apart or battle.scene.weather == "Gale":
+            break
+    _close(battle, forces)
 
 
 def _initiative(battle: Battle) -> str:
@@ -120,7 +115,7 @@ def _sight(battle: Battle, forces: list[Force], final: bool) -> None:
         if not ships:
             continue
         report = reports.in_full(left or [one.ship.type for one in ships])
-        gone = final and not left and not any(one.force.id in company for one in battle.afloat())
+        gone = final and not left
         seen += [
             reports.observation(watch, own, enemy, "lookouts", "9.1", report, destroyed=gone)
             for own in forces
@@ -142,19 +137,15 @@ def _open(battle: Battle, forces: list[Force]) -> None:
         story.tell_all(battle, side, "attack", text, "10.3")
 
 
-def _close(battle: Battle, forces: list[Force], ending: str) -> None:
+def _close(battle: Battle, forces: list[Force]) -> None:
     watch, world = battle.watch, battle.watch.world
     _sight(battle, forces, final=True)
     began = watch.turn.clock.say(watch.turn.time_s + BATTLE_S)
     title = f"Action in {watch.theatre.zone(forces[0].cell)}, {began}"
     for side in watch.layout.nations:
-        story.tell_all(
-            battle,
-            side,
-            "result",
-            f"{ending if battle.afloat(side) else 'The action is over'}.",
-            "10.7",
-        )
+        enemy = words.by_type(one.ship.type for one in battle.enemies(side) if one.in_sight)
+        text = f"The action ends with {enemy or 'no enemy'} in sight."
+        story.tell_all(battle, side, "result", text, "10.7")
         names = [force.name for force in forces if force.side == side]
         plot = BattlePlot(
             time_s=watch.now_s, side=side, forces=names, inset=story.plot(battle, side, title)

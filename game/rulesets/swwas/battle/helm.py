@@ -7,6 +7,8 @@ from game.rulesets.swwas.ratings import BATTERIES, BATTLESHIPS, KINDS, SMALL
 from game.rulesets.swwas.world import Force
 
 _FAR = 99
+_SAFE_HEXES = 11
+"""From the last place where any enemy was seen."""
 
 
 def set_up(battle: Battle, second: str) -> None:
@@ -101,6 +103,8 @@ def _choose(battle: Battle, lead: Fighter, known: list[Fighter], listed: bool) -
         return lead.facing, ahead_of(lead.cell, lead.facing)
     ways = [(lead.facing + turn) % 6 for turn in (0, 1, -1, 2, -2)]
     options = [(way, ahead_of(lead.cell, way)) for way in ways] + [(lead.facing, lead.cell)]
+    if lead.fleeing and nearest(lead.cell, known) >= _SAFE_HEXES:
+        return lead.facing, lead.cell
     if lead.fleeing:
         return max(
             options,

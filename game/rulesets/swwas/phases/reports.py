@@ -26,7 +26,8 @@ class Report:
 
 
 def in_full(types: list[str]) -> Report:
-    return Report(words.by_type(types), tuple(types), 3)
+    text = f"force of {words.by_type(types)}" if types[1:] else f"lone {TYPE_NAMES[types[0]]}"
+    return Report(text, tuple(types), 3)
 
 
 def draw(book: Book, types: list[str], navy: list[str], rolls: Rolls) -> Report | None:

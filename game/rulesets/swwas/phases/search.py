@@ -110,7 +110,7 @@ def _file(watch: Watch, seen: list[Observation]) -> None:
     ]
     turn.observe(seen)
     for one, track in sorted(news, key=lambda pair: pair[0].visible_order):
-        text = f"{one.sighting.observer}'s search now makes {track} {one.sighting.description}."
+        text = f"{one.sighting.observer}'s search now makes {track} a {one.sighting.description}."
         turn.tell(one.by, "note", text, rule="7.3", time_s=watch.now_s)
 
 
@@ -120,9 +120,7 @@ def _radius(watch: Watch, patrol: Patrol) -> tuple[int | None, bool]:
     heard = roll == 12 or (roll == 2 and not arctic)
     if heard and not arctic:
         return None, True
-    known = [
-        theatre.space.cell(c.point) for c in watch.turn.contacts(host.id) if c.held and c.point
-    ]
+    known = [theatre.cell(c.point) for c in watch.turn.contacts(host.id) if c.held and c.point]
     near = any(theatre.distance(host.cell, cell) <= _NEAR_ZONES for cell in known)
     steps = len(patrol.flyers) * chances.sector_factor(watch.book, host.doctrine.sector)
     return chances.search_radius(watch.scene(host), steps, roll, near), heard

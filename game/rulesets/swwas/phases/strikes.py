@@ -70,9 +70,7 @@ def _ordered(sky: Sky, host: Host, task: Task) -> Flight | None:
             turn.finish(host.id, text, command.subject, watch.now_s)
     elif point := turn.locate(host.id, command.position("point")):
         kind = "sweep" if command.verb == "sweep" else "port" if command.has("ships") else "land"
-        aim = (kind == "port" and watch.theatre.destination(point)) or watch.theatre.space.cell(
-            point
-        )
+        aim = (kind == "port" and watch.theatre.destination(point)) or watch.theatre.cell(point)
         flight = _form(sky, host, aim, kind, command.whole("steps"))
     if flight and (command.verb != "strike" or command.has("once")):
         turn.finish(host.id, f"{host.name}'s flight takes off.", command.subject, watch.now_s)
@@ -87,9 +85,10 @@ def _at_will(sky: Sky, host: Host) -> Flight | None:
     def zones(contact: Contact) -> int:
         return watch.theatre.distance(host.cell, _zone(watch, contact))
 
-    def worth(contact: Contact) -> tuple[int, int]:
+    def worth(contact: Contact) -> tuple[bool, int, int]:
         ranks = [WORTH.index(word) for word in contact.last.words]
-        return min(ranks, default=len(WORTH)), zones(contact)
+        unwanted = doctrine.priority not in contact.last.words
+        return unwanted, min(ranks, default=len(WORTH)), zones(contact)
 
     targets = [
         contact
@@ -105,7 +104,7 @@ def _at_will(sky: Sky, host: Host) -> Flight | None:
 
 def _zone(watch: Watch, contact: Contact) -> Cell:
     assert contact.last.point
-    return watch.theatre.space.cell(contact.last.point)
+    return watch.theatre.cell(contact.last.point)
 
 
 def _against(sky: Sky, host: Host, contact: Contact, most: int) -> Flight | None:

@@ -1,0 +1,8 @@
+import pytest
+
+from game.rulesets.swwas.phases import weather
+
+
+@pytest.fixture
+def settled_weather(monkeypatch):
+    monkeypatch.setattr(weather, "rolled", lambda watch, now, roll: now)
