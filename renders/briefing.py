@@ -28,7 +28,8 @@ def _force(view: View) -> list[str]:
     """Sister ships share a line."""
     sisters: dict[str, list[str]] = defaultdict(list)
     for unit in view.commandable:
-        facts = [unit.description, f"aboard {unit.parent}" if unit.state == "aboard" else ""]
+        kind = f"{unit.name} class" if unit.description == unit.name else unit.description
+        facts = [kind, f"aboard {unit.parent}" if unit.state == "aboard" else ""]
         stores = ", ".join(f"{count} {name}" for name, count in unit.stores.items())
         facts.append(f"with {stores}" if stores else "")
         sisters[", ".join(filter(None, facts))].append(bold(unit.name))

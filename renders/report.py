@@ -174,7 +174,7 @@ def _unit_rank(unit: Unit) -> tuple[bool, bool, bool]:
 
 def _unit(view: View, unit: Unit, in_full: bool) -> str:
     line = f"- {bold(unit.name)}"
-    if in_full and unit.description:
+    if in_full and unit.description not in ("", unit.name):
         line += f" ({literal(unit.description)})"
     if not unit.in_play:
         return f"{line}: {unit.state}"

@@ -94,6 +94,7 @@ def test_an_order_is_read_back_as_meant(typed, meaning):
         ("Ajax: fire Harpoon at T11", "no track T11"),
         ("Ajax: fire Harpoon", "Say which track"),
         ("Ajax: shadow it", "Name the track"),
+        ("Ajax: goto Scapa", "places: Bandar Abbas"),
         ("Ajax: goto T2", "only a bearing"),
         ("Ajax: goto 26 70N 056 00E", "not a latitude"),
         ("Ajax: goto 5 nm 315 from Nowhere", "found “Nowhere”"),

@@ -112,8 +112,9 @@ def _reference(scan: Scan, at: int) -> list[tuple[int, Position]]:
     fixed = view.space.places | view.desk.marks
     afloat = {own.name: own for own in view.units if own.in_play and own.takes_orders}
     known = {name: name for name in (*fixed, *afloat)}
+    what = f"a position (places: {', '.join(list(fixed)[:6])})" if fixed else "a position"
     start = at + (scan.text(at) == "mark" and scan.kind(at + 1) == "word")
-    named = [one for n in dict.fromkeys((at, start)) for one in scan.names(n, known, "a position")]
+    named = [one for n in dict.fromkeys((at, start)) for one in scan.names(n, known, what)]
     if scan.unit and scan.text(at) == "here":
         named.insert(0, (at + 1, scan.unit.name, ""))
     for end, name, _ in named:
