@@ -237,7 +237,7 @@ def _status(rules: Rules, craft: Craft, now: int, clock: Clock) -> list[str]:
     phrases = {
         f"altitude {state.altitude}" if state else "": state,
         "hovering": state and state.hovering,
-        "circling": state and not state.hovering and not craft.speed_kt,
+        "circling": state and not state.hovering and craft.speed_kt < platform.cruise_kt / 3,
         "returning": state and state.returning,
         (f"depth {boat.depth}" if craft.submerged else "surfaced") if boat else " ": boat,
         "snorkelling": profile.snorkelling(craft),

@@ -221,6 +221,12 @@ def _place(
     if areas:
         centre, radius_nm = min(areas, key=lambda area: area[1])
         place |= {"point": _coarse(centre), "radius": max(0.1, round(radius_nm, 1))}
+        place["bearings"] = [
+            line.model_copy(
+                update={"reach": round(distance_nm(line.origin, centre) + radius_nm, 1)}
+            )
+            for _, line in lines[:2]
+        ]
         if hold.heard_s == battle.now and hold.solution in ("fair", "good"):
             rough = 10 if hold.solution == "good" else 30
             course_deg = round(echo.course_deg / rough) * rough % 360
