@@ -27,6 +27,7 @@ class Settings(BaseSettings):
     discord_token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
     discord_api: str | None = None
     discord_gateway: str | None = None
+    discord_shards: int = Field(default=1, ge=1, le=64)
     mail_address: str | None = None
     mail_user: str | None = None
     mail_password: SecretStr | None = None
@@ -38,8 +39,9 @@ class Settings(BaseSettings):
     workers: int = Field(default=1, ge=0, le=64)
     turn_limit_seconds: float = Field(default=120, gt=0, le=86_400)
     take_back_seconds: float = Field(default=60, ge=0)
-    send_gap_seconds: float = Field(default=0.1, ge=0)
+    send_gap_seconds: float = Field(default=0.025, ge=0)
     poll_seconds: float = Field(default=15, gt=0)
+    lease_seconds: float = Field(default=20, ge=1)
     outage_minutes: float = Field(default=15, ge=0)
     commands_a_minute: int = Field(default=60, ge=0)
     games_per_server: int = Field(default=100, ge=1)

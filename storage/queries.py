@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from datetime import datetime
 from hashlib import sha256
+from typing import NamedTuple
 
-from sqlalchemy import func
+from sqlalchemy import ColumnElement, func
 from sqlmodel import Session, col, or_, select
 
 from storage.packing import pack
@@ -97,17 +98,33 @@ def posts(session: Session, game_id: int, state: str) -> Sequence[Post]:
     return session.exec(query.order_by(col(Post.id))).all()
 
 
-def next_post(session: Session, door: str, *, places_only: bool, now: datetime) -> Post | None:
-    """The post to send now or, if none is due, the one that will be due first."""
-    heads = select(func.min(Post.id)).where(Post.state == "waiting", Post.door == door)
-    query = select(Post).where(col(Post.id).in_(heads.group_by(col(Post.queue))))
-    if places_only:
-        query = query.where(col(Post.player_id).is_(None))
-    due = query.where(Post.not_before <= now).order_by(col(Post.urgent).desc(), col(Post.id))
-    return (
-        session.exec(due.limit(1)).first()
-        or session.exec(query.order_by(col(Post.not_before)).limit(1)).first()
-    )
+class Head(NamedTuple):
+    """The first waiting post of a queue."""
+
+    id: int
+    kind: str
+    is_private: bool
+
+
+def _heads(door: str, unless: Sequence[ColumnElement[bool]]) -> list[ColumnElement[bool]]:
+    first = select(func.min(Post.id)).where(Post.state == "waiting", Post.door == door)
+    return [col(Post.id).in_(first.group_by(col(Post.queue))), *(~one for one in unless)]
+
+
+def posts_due(
+    session: Session, door: str, now: datetime, most: int, unless: Sequence[ColumnElement[bool]]
+) -> list[Head]:
+    """Those that may go now, in the order in which they should."""
+    query = select(Post.id, Post.kind, Post.player_id).where(*_heads(door, unless))
+    query = query.where(Post.not_before <= now).order_by(col(Post.urgent).desc(), col(Post.id))
+    return [Head(id_, kind, to is not None) for id_, kind, to in session.exec(query.limit(most))]
+
+
+def next_retry(
+    session: Session, door: str, now: datetime, unless: Sequence[ColumnElement[bool]]
+) -> datetime | None:
+    query = select(Post.not_before).where(*_heads(door, unless), Post.not_before > now)
+    return session.exec(query.order_by(col(Post.not_before)).limit(1)).first()
 
 
 def keep_blob(session: Session, text: str) -> str:

@@ -1,4 +1,4 @@
-"""`flagplot serve`: the referee's clock and outbox, and every door that is configured."""
+"""`flagplot serve` runs the clock, the outbox and every door. `flagplot worker` helps it."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Protocol
@@ -33,13 +33,9 @@ def _configured_doors(settings: "Settings") -> "list[Callable[[Settings, Referee
 
 def serve() -> None:
     """Run the bot until Ctrl+C."""
-    import asyncio
-    import logging
-    from contextlib import closing, suppress
-
     from bot.cli.common import load_settings
     from bot.cli.setup import TOKEN_STEPS
-    from bot.referee import Referee, Refusal
+    from bot.referee import Refusal
 
     settings = load_settings()
     doors = _configured_doors(settings)
@@ -51,26 +47,59 @@ def serve() -> None:
             "Then run `flagplot serve` again. To see a game without Discord: `flagplot demo`.\n"
             "To host by e-mail alone, set the FLAGPLOT_MAIL settings instead: see docs/mail.md."
         )
+    _keep_running(settings, doors, as_worker=False)
+
+
+def worker() -> None:
+    """Share the turns and Discord messages of `flagplot serve`. Needs PostgreSQL."""
+    from bot.cli.common import load_settings
+    from bot.discord_app.door import DiscordExit
+    from bot.referee import Refusal
+
+    settings = load_settings()
+    if not settings.database_url.startswith("postgres"):
+        raise Refusal(
+            "Workers need PostgreSQL: give FLAGPLOT_DATABASE_URL the address that `flagplot serve` "
+            "has (see docs/hosting.md). With SQLite, raise FLAGPLOT_WORKERS to use more cores."
+        )
+    _keep_running(settings, [DiscordExit] if settings.discord_token else [], as_worker=True)
+
+
+COMMANDS = [worker]
+
+
+def _keep_running(
+    settings: "Settings", doors: "list[Callable[[Settings, Referee], Door]]", *, as_worker: bool
+) -> None:
+    import asyncio
+    import logging
+    from contextlib import closing, suppress
+
+    from bot.referee import Referee
+
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("flagplot").setLevel(settings.log_level)
     with closing(Referee(settings)) as referee, suppress(KeyboardInterrupt, asyncio.CancelledError):
-        asyncio.run(_run(referee, [door(settings, referee) for door in doors]))
+        asyncio.run(_run(referee, [door(settings, referee) for door in doors], as_worker))
     print("Stopped. Every game is saved.")
 
 
-async def _run(referee: "Referee", doors: Sequence[Door]) -> None:
+async def _run(referee: "Referee", doors: Sequence[Door], as_worker: bool) -> None:
     import asyncio
     import signal
     from contextlib import suppress
 
     from bot.referee import Service
 
-    service = Service(referee, [door.courier for door in doors])
+    service = Service(referee, [door.courier for door in doors], as_worker=as_worker)
     await service.start()
     running = [
         asyncio.create_task(door.run(service, lambda text: print(text, flush=True)))
         for door in doors
     ]
+    if as_worker:
+        print("Working for `flagplot serve`. Ctrl+C stops this worker alone.", flush=True)
+        running.append(asyncio.create_task(_for_ever()))
     every_door = asyncio.gather(*running)
     with suppress(NotImplementedError, RuntimeError):  # on Windows, or off the main thread
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, every_door.cancel)
@@ -82,3 +111,10 @@ async def _run(referee: "Referee", doors: Sequence[Door]) -> None:
                 task.cancel()
         await asyncio.wait(running)
         await service.stop()
+
+
+async def _for_ever() -> None:
+    """A worker with no door still runs turns."""
+    import asyncio
+
+    await asyncio.Event().wait()

@@ -49,12 +49,13 @@ class FlagplotClient(discord.Client):
     service: Service
     """Set by the door before logging in."""
 
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, referee: Referee, **options: Any) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True, dm_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             max_ratelimit_timeout=30,  # longer waits go back to the outbox
+            **options,
         )
         self.referee = referee
         allowance = Allowance(referee.office.settings.commands_a_minute)
@@ -69,6 +70,10 @@ class FlagplotClient(discord.Client):
         self.opening: asyncio.Task[None] | None = None
         self._watch: asyncio.Task[None] | None = None
 
+    def knows_server(self, server_id: int) -> bool:
+        """Whether the gateway has said if the bot is in this server, and what it may do there."""
+        return True
+
     async def setup_hook(self) -> None:
         await self.tree.sync()
         self._watch = asyncio.create_task(self._watch_for_sleep())
@@ -81,12 +86,10 @@ class FlagplotClient(discord.Client):
         await super().close()
 
     async def on_connect(self) -> None:
-        self.direct_messages.fall_behind()
-        await self.on_resumed()
+        self._reopen(missed_some=True)
 
     async def on_resumed(self) -> None:
-        self._shut()
-        self.opening = asyncio.create_task(self._open())
+        self._reopen(missed_some=False)
 
     async def on_disconnect(self) -> None:
         self._shut()
@@ -98,7 +101,13 @@ class FlagplotClient(discord.Client):
             await asyncio.sleep(_TICK_S)
             if time() - before > _SLEPT_S and self.opening:
                 log.warning("This computer seems to have slept. Turns wait until DMs are read.")
-                await self.on_connect()
+                self._reopen(missed_some=True)
+
+    def _reopen(self, *, missed_some: bool) -> None:
+        if missed_some:
+            self.direct_messages.fall_behind()
+        self._shut()
+        self.opening = asyncio.create_task(self._open())
 
     def _shut(self) -> None:
         if self.opening:
@@ -155,3 +164,33 @@ class FlagplotClient(discord.Client):
         """discord.py would log the exception's text, which can quote orders."""
         if error := sys.exception():
             log_fault(error, f"handling {event_method}")
+
+
+class ShardedClient(FlagplotClient, discord.AutoShardedClient):
+    """DMs reach shard 0 alone, so the door is open just when that shard is connected."""
+
+    def __init__(self, referee: Referee, shards: int) -> None:
+        super().__init__(referee, shard_count=shards)
+        self._shards = shards
+        self._introduced: set[int] = set()
+
+    def knows_server(self, server_id: int) -> bool:
+        return (server_id >> 22) % self._shards in self._introduced
+
+    async def on_connect(self) -> None:
+        """This and the next two are sent for any shard."""
+
+    on_resumed = on_disconnect = on_connect
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self._introduced.add(shard_id)
+        if shard_id == 0:
+            await super().on_connect()
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        if shard_id == 0:
+            await super().on_resumed()
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        if shard_id == 0:
+            await super().on_disconnect()

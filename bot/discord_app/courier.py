@@ -1,6 +1,6 @@
 """Carries the outbox's parcels to Discord, and names the ways in which that fails."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
@@ -37,8 +37,9 @@ _BACK_OFF_S = 60
 class DiscordCourier:
     door = DOOR
 
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(self, client: discord.Client, knows_server: Callable[[int], bool]) -> None:
         self._client = client
+        self._knows_server = knows_server
 
     async def send(self, parcel: Parcel) -> Sent:
         with self._naming_failures(parcel.to):
@@ -176,11 +177,13 @@ class DiscordCourier:
         if error.status != 403:
             return
         server = self._client.get_guild(int(place.server or 0))
-        if server is None and place.server:
+        if server is None and place.server and self._knows_server(int(place.server)):
             raise PlaceGone from error
         channel = server.get_channel_or_thread(int(place.id)) if server else None
         # An archived thread is the usual reason for a channel not to be in the cache.
         needs = needs or permissions.for_a_game(not isinstance(channel, discord.abc.GuildChannel))
+        if server is None and needs != permissions.FOR_A_ROOM:  # it could be either kind of place
+            needs = tuple(dict.fromkeys(permissions.for_a_game(False) + needs))
         holder = channel.parent if isinstance(channel, discord.Thread) else channel
         lacking = []
         if server and holder:

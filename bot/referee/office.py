@@ -17,6 +17,7 @@ from bot.settings import Settings
 from renders.markup import one_line
 from storage import queries
 from storage.database import Database
+from storage.leases import Leases
 from storage.tables import Game, Player, Post
 
 
@@ -25,7 +26,10 @@ class Office:
         self.settings = settings
         self.clock = clock
         self.database = Database(settings.database_url)
-        self.workers = Workers(settings.workers)
+        self.leases = Leases(self.database, settings.lease_seconds)
+        self.workers = Workers(settings.workers, settings.turn_limit_seconds)
+        self.plotters = Workers(settings.workers, settings.turn_limit_seconds)
+        """Apart from `workers`, so that no report waits for another game's long turn."""
         self.on_change: Callable[[], None] = lambda: None
         """Called after each commit, from the thread that made it."""
 
@@ -73,22 +77,24 @@ class Office:
     @contextmanager
     def holding(self, post_id: int) -> Iterator[tuple[Session, Post, Table | None]]:
         """Change a post, and its game if it has one."""
-        with self.transaction() as session:
+        with passing_on_refusals(), self.database.write() as session:
             post = session.get_one(Post, post_id)
-            if post.game_id is None:
-                yield session, post, None
-                return
-            table = self._locked(session, post.game_id)
-            version = table.game.version
+            table = self._locked(session, post.game_id) if post.game_id else None
+            if self.leases.shared:  # it may have changed during the wait for the game
+                session.refresh(post, with_for_update=True)
+            version = table and table.game.version
             yield session, post, table
-            if table.game.version != version:  # most deliveries change nothing, and are many
-                _follow_up(table)
+            if table is None or table.game.version == version:
+                return  # most deliveries change nothing, and are many
+            _follow_up(table)
+        self.on_change()
 
     def table(self, session: Session, game_id: int) -> Table:
         return Table(session, session.get_one(Game, game_id), self.clock(), self.settings)
 
     def close(self) -> None:
         self.workers.close()
+        self.plotters.close()
         self.database.close()
 
     def _locked(self, session: Session, game_id: int, caller: Player | None = None) -> Table:

@@ -1,8 +1,14 @@
 """The stored queue of messages: what goes next, what it says, and what became of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement
+from sqlalchemy.exc import OperationalError
+from sqlmodel import Session, col
 
 from bot.referee import dispatches
 from bot.referee.courier import InboxClosed, NotPermitted, Parcel, PlaceGone, Room, Sent, TryLater
@@ -18,9 +24,11 @@ from bot.referee.posts import Draft, announce, tell, tell_player, to_place, who,
 from bot.referee.status import public_status
 from bot.referee.table import PLAYING, Table
 from bot.referee.timekeeping import clock_runs, deadline_line, fresh_window
+from bot.referee.workers import Overran, Workers
 from game.core.view import PUBLIC, TRUTH
 from renders.briefing import write_briefing
 from storage import queries
+from storage.queries import Head
 from storage.tables import Player, Post, Seat, Turn
 
 FIRST_RETRY = timedelta(seconds=2)
@@ -28,6 +36,10 @@ SLOWEST_RETRY = timedelta(minutes=15)
 GIVE_UP_AFTER = timedelta(days=3)
 STEP_ASIDE_AFTER = 5
 """Attempts after which a post stops holding up those behind it."""
+SLOW = ("debrief",)
+"""The kinds of post that take seconds to draw."""
+DRAWN = ("report", "briefing", "receipt", "chart", *SLOW)
+"""Those that are made from a view, before the transaction that records the attempt."""
 
 
 @dataclass(frozen=True)
@@ -42,36 +54,79 @@ class Outbox:
     def __init__(self, office: Office) -> None:
         self._office = office
 
-    def next_post(self, door: str, *, places_only: bool = False) -> tuple[int, datetime] | None:
-        """Its id, and when it may go."""
+    def next_posts(
+        self, door: str, most: int, in_hand: Sequence[Head], places_only: bool
+    ) -> tuple[list[Head], datetime | None]:
+        """Those to start on now and, if there are fewer than asked for, when there will be more."""
+        leases = self._office.leases
+        unless: list[ColumnElement[bool]] = [col(Post.id).in_([head.id for head in in_hand])]
+        if leases.shared:
+            unless.append(col(Post.id).in_(leases.of_others("post")))
+        if places_only:
+            unless.append(col(Post.player_id).is_not(None))
+        if any(head.kind in SLOW for head in in_hand):
+            unless.append(col(Post.kind).in_(SLOW))
         with self._office.database.read() as session:
             now = self._office.clock()
-            post = queries.next_post(session, door, places_only=places_only, now=now)
-            return (post.id, post.not_before) if post else None
+            heads = queries.posts_due(session, door, now, most, unless)
+            later = queries.next_retry(session, door, now, unless) if len(heads) < most else None
+        return heads, later
 
-    def prepare(self, post_id: int) -> Attempt | None:
+    def prepare(self, head: Head) -> Attempt | None:
         """Write and draw a post, and record the attempt. None if it is no longer to go."""
         try:
-            load = self._load(post_id)
+            drawn = self._draw(head) if head.kind in DRAWN else None
+            return self._begin(head, drawn)
+        except OperationalError:
+            raise  # the database is at fault, not the post
         except Exception as error:
-            self._put_off(post_id, error)
+            with self._office.holding(head.id) as (_, post, _):
+                _retry(post, self._office.clock(), error)
             return None
-        with self._office.holding(post_id) as (session, post, table):
+
+    def _begin(self, head: Head, drawn: Message | None) -> Attempt | None:
+        with self._office.holding(head.id) as (session, post, table):
             if post.state != "waiting":
                 return None
+            player = session.get_one(Player, post.player_id) if post.player_id else None
             # Drawing takes time, in which the seat may have changed hands.
-            if load is None or (table and not _still_wanted(table, post)):
+            wanted = (drawn or head.kind not in DRAWN) and (not table or _still_wanted(table, post))
+            load: Parcel | Room | None = None
+            if wanted and table and post.kind == "room":
+                load = _room(table, Draft.stored_in(post))
+            elif wanted:
+                load = _parcel(table, post, player, drawn or _written(session, table, post).drawn())
+            if load is None:
                 _close(post, "cancelled")
                 return None
             now = self._office.clock()
             post.tried_at = post.tried_at or now
             if table and post.kind == "report":
                 _note_report(table, post, now)
-            if table and post.kind == "status" and isinstance(load, Parcel):
-                # A change made since it was loaded counted on this post to carry it.
-                load = replace(load, message=public_status(table))
-            player = session.get(Player, post.player_id) if post.player_id else None
-            return Attempt(post_id, now, load, bool(player and not player.inbox_closed))
+            return Attempt(post.id, now, load, bool(player and not player.inbox_closed))
+
+    def _draw(self, head: Head) -> Message | None:
+        """With no lock held."""
+        office = self._office
+        with office.database.read() as session:
+            post = session.get_one(Post, head.id)
+            table = office.table(session, post.game_id) if post.game_id else None
+            if post.state != "waiting" or (table and not _still_wanted(table, post)):
+                return None
+            dispatch = _written(session, table, post)
+        try:
+            if head.kind in SLOW:
+                settings = office.settings
+                with closing(Workers(min(1, settings.workers), settings.turn_limit_seconds)) as own:
+                    return own.call(dispatch.drawn)
+            # Someone is waiting for a receipt, which must not queue behind a deadline's reports.
+            if dispatch.view is None or head.kind == "receipt":
+                return dispatch.drawn()
+            return office.plotters.call(dispatch.drawn)
+        except (Overran, BrokenProcessPool) as error:
+            reference = log_fault(error, "drawing")
+            note = f"-# The picture could not be drawn (reference `{reference}`)."
+            return dispatch.message.fitted(note)
 
     def sent(self, attempt: Attempt, sent: Sent) -> None:
         with self._office.holding(attempt.post_id) as (session, post, table):
@@ -111,6 +166,7 @@ class Outbox:
                 if post.kind == "report":
                     seat = session.get_one(Seat, post.seat_id)
                     seat.told_at = None if seat.told_at == attempt.began else seat.told_at
+        self._office.on_change()  # someone behind another door may have been told
 
     def try_again(self, post_ids: list[int]) -> None:
         """Put back posts that were refused when the fault was not the recipient's."""
@@ -119,41 +175,30 @@ class Outbox:
                 if post.state == "undeliverable":
                     post.state = "waiting"
 
-    def _put_off(self, post_id: int, error: Exception) -> None:
-        with self._office.holding(post_id) as (_, post, _):
-            _retry(post, self._office.clock(), error)
 
-    def _load(self, post_id: int) -> Parcel | Room | None:
-        office = self._office
-        with office.database.read() as session:
-            post = session.get_one(Post, post_id)
-            if post.state != "waiting":
-                return None
-            table = office.table(session, post.game_id) if post.game_id else None
-            if table and not _still_wanted(table, post):
-                return None
-            draft = Draft.stored_in(post)
-            if table and post.kind == "room":
-                return _room(table, draft)
-            player = session.get(Player, post.player_id) if post.player_id else None
-            message = Message(
-                with_names(session, draft.text),
-                tuple(draft.files),
-                tuple(draft.buttons),
-                tuple(person_of(session.get_one(Player, one)) for one in draft.mentions),
-            )
-            dispatch = WRITERS[post.kind](table, post, message) if table else Dispatch(message)
-            to = person_of(player) if player else table.place if table else None
-            assert to is not None
-        return Parcel(
-            to,
-            dispatch.drawn(),
-            post.nonce,
-            inbox=player.inbox if player else None,
-            tried_at=post.tried_at,
-            replaces=table.game.status_message if table and post.kind == "status" else None,
-            thread=table.game.name if table else None,
-        )
+def _written(session: Session, table: Table | None, post: Post) -> Dispatch:
+    draft = Draft.stored_in(post)
+    message = Message(
+        with_names(session, draft.text),
+        tuple(draft.files),
+        tuple(draft.buttons),
+        tuple(person_of(session.get_one(Player, one)) for one in draft.mentions),
+    )
+    return WRITERS[post.kind](table, post, message) if table else Dispatch(message)
+
+
+def _parcel(table: Table | None, post: Post, player: Player | None, message: Message) -> Parcel:
+    to = person_of(player) if player else table.place if table else None
+    assert to is not None
+    return Parcel(
+        to,
+        message,
+        post.nonce,
+        inbox=player.inbox if player else None,
+        tried_at=post.tried_at,
+        replaces=table.game.status_message if table and post.kind == "status" else None,
+        thread=table.game.name if table else None,
+    )
 
 
 def _turn(table: Table, post: Post) -> Turn:

@@ -6,163 +6,118 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from sqlalchemy.exc import DBAPIError
 
-from bot.referee.courier import Courier, InboxClosed, Parcel, Room, Sent, TryLater
-from bot.referee.errors import log, log_fault
-from bot.referee.outbox import Attempt, Outbox
+from bot.referee.courier import Courier
+from bot.referee.deliveries import Deliveries
+from bot.referee.errors import log_fault
+from bot.referee.loops import Loop
+from bot.referee.office import Office
 from bot.referee.people import LOCAL
 from bot.referee.referee import Referee
+from bot.referee.table import Table
 from bot.referee.turns import attend
 from bot.referee.upgrades import announce_upgrades
 from storage import queries
+from storage.leases import Hearing
 
-REFUSALS_IN_A_ROW = 5
-"""So many inboxes do not close at once: the door itself is refusing the bot."""
-REFUSED_PAUSE = timedelta(minutes=30)
 FAULT_PAUSE = timedelta(seconds=30)
-
-
-class Loop:
-    """Work that is done in passes. A pass says whether it did anything."""
-
-    name: str
-
-    def __init__(self) -> None:
-        self.woken = asyncio.Event()
-        self.busy = asyncio.Lock()
-        self.next_at: datetime | None = None
-
-    async def one_pass(self) -> bool:
-        raise NotImplementedError
-
-    async def catch_up(self) -> bool:
-        async with self.busy:
-            worked = False
-            while await self.one_pass():
-                worked = True
-            return worked
+WORKER_POLL_S = 1.0
+"""Nothing but the database tells a worker that there is work."""
 
 
 class Turns(Loop):
+    """The clock of `flagplot serve`, which knows for itself whether each door is open."""
+
     name = "clock"
 
-    def __init__(self, referee: Referee, open_since: dict[str, datetime]) -> None:
-        super().__init__()
-        self._office = referee.office
+    def __init__(self, office: Office, open_since: dict[str, datetime]) -> None:
+        super().__init__(max(1, office.settings.workers))
+        self._office = office
         self._open_since = open_since
         self._begun = False
         self._failed_at: dict[int, datetime] = {}
         self.collections: list[Callable[[], Awaitable[None]]] = []
 
     async def one_pass(self) -> bool:
-        if not self._begun:
-            self._begun = True
-            await asyncio.to_thread(announce_upgrades, self._office)
-        games = await asyncio.to_thread(self._due)
-        for collect in self.collections if games else ():
-            await collect()
-        due = iter(games)
+        due = iter(await self._games())
 
         async def work() -> bool:
-            return any([await asyncio.to_thread(self._attend, game_id) for game_id in due])
+            return any([await self.in_thread(self._attend, game_id) for game_id in due])
 
-        hands = max(1, self._office.settings.workers)
-        return any(await asyncio.gather(*(work() for _ in range(hands))))
+        return any(await asyncio.gather(*(work() for _ in range(self.hands))))
 
-    def _due(self) -> Sequence[int]:
+    async def _games(self) -> Sequence[int]:
+        if not self._begun:
+            self._begun = True
+            await self.in_thread(announce_upgrades, self._office)
+        now = self._office.clock()
+        games = await self.in_thread(self._due, now)
+        if games:
+            for collect in self.collections:
+                await collect()
+            await self.in_thread(self._office.leases.vouch, dict(self._open_since), now)
+        return games
+
+    def _due(self, now: datetime) -> Sequence[int]:
         with self._office.database.read() as session:
-            now = self._office.clock()
             self.next_at = queries.next_wake(session, now)
             self._failed_at = {g: at for g, at in self._failed_at.items() if now - at < FAULT_PAUSE}
             return [one for one in queries.games_due(session, now) if one not in self._failed_at]
+
+    def _listening_since(self, door: str, table: Table) -> datetime | None:
+        return self._open_since.get(door)
 
     def _attend(self, game_id: int) -> bool:
         """A game waits while orders for it could be lying unread behind a shut door."""
         try:
             with self._office.looking_at(game_id) as table:
+                if table.game.wake_at is None or table.game.wake_at > table.now:
+                    return False  # another process has seen to it
                 doors = {table.player(seat.player_id).door for seat in table.players} - {LOCAL}
-            since = [self._open_since.get(door) for door in doors]
+            since = [self._listening_since(door, table) for door in doors]
             if None in since:
                 return False
-            attend(self._office, game_id, max(filter(None, since), default=table.game.created_at))
+            listening_since = max(filter(None, since), default=table.game.created_at)
+            with self._office.leases.of("game", game_id) as ours:
+                if ours:
+                    attend(self._office, game_id, listening_since)
+            return ours
         except Exception as error:
             log_fault(error, "attending to a game")
             self._failed_at[game_id] = self._office.clock()
             return False
-        return True
 
 
-class Deliveries(Loop):
-    def __init__(self, referee: Referee, courier: Courier, is_open: Callable[[], bool]) -> None:
-        super().__init__()
-        self.name = f"{courier.door} outbox"
-        self._office = referee.office
-        self._outbox = Outbox(referee.office)
-        self._courier = courier
-        self._is_open = is_open
-        self._quiet_until = self._no_letters_until = datetime.min.replace(tzinfo=UTC)
-        self._refused: list[int] = []
+class WorkersTurns(Turns):
+    """The clock of `flagplot worker`, which hears no door and goes by what `serve` vouches for."""
 
-    async def one_pass(self) -> bool:
-        now = self._office.clock()
-        self.next_at = self._quiet_until if self._quiet_until > now else None
-        if self.next_at or not self._is_open():
-            return False
-        halted = self._no_letters_until > now
-        post = await asyncio.to_thread(
-            self._outbox.next_post, self._courier.door, places_only=halted
+    async def _games(self) -> Sequence[int]:
+        games = await self.in_thread(self._due, self._office.clock())
+        self._hearings: dict[str, Hearing] = (
+            await self.in_thread(self._office.leases.hearings) if games else {}
         )
-        if post is None or post[1] > self._office.clock():
-            moments = [post[1] if post else None, self._no_letters_until if halted else None]
-            self.next_at = min(filter(None, moments), default=None)
-            return False
-        if attempt := await asyncio.to_thread(self._outbox.prepare, post[0]):
-            await self._deliver(attempt)
-            await asyncio.sleep(self._office.settings.send_gap_seconds)
-        return True
+        return games
 
-    async def _deliver(self, attempt: Attempt) -> None:
-        try:
-            sent = await self._carry(attempt.load)
-        except Exception as error:
-            if isinstance(error, TryLater):
-                self._quiet_until = self._office.clock() + timedelta(seconds=error.seconds)
-            await asyncio.to_thread(self._outbox.failed, attempt, error)
-            if isinstance(error, InboxClosed) and attempt.inbox_was_open:
-                await self._count_refusal(attempt.post_id)
-        else:
-            await asyncio.to_thread(self._outbox.sent, attempt, sent)
-            if attempt.inbox_was_open:
-                self._refused.clear()
-
-    async def _carry(self, load: Parcel | Room) -> Sent:
-        if isinstance(load, Room):
-            return Sent(await self._courier.arrange(load))
-        return await self._courier.send(load)
-
-    async def _count_refusal(self, post_id: int) -> None:
-        self._refused.append(post_id)
-        if len(self._refused) < REFUSALS_IN_A_ROW:
-            return
-        log.error(
-            "%s refused private messages to %d people in a row, so it may be limiting this bot. "
-            "They are held for %s. Players can still fetch their reports.",
-            self._courier.door,
-            len(self._refused),
-            REFUSED_PAUSE,
-        )
-        self._no_letters_until = self._office.clock() + REFUSED_PAUSE
-        refused, self._refused = self._refused, []
-        await asyncio.to_thread(self._outbox.try_again, refused)
+    def _listening_since(self, door: str, table: Table) -> datetime | None:
+        game, hearing = table.game, self._hearings.get(door)
+        passed = [m for m in (game.wake_at, game.go_at, game.deadline) if m and m <= table.now]
+        return hearing.since if hearing and max(passed) <= hearing.up_to else None
 
 
 class Service:
-    def __init__(self, referee: Referee, couriers: Sequence[Courier]) -> None:
+    def __init__(
+        self, referee: Referee, couriers: Sequence[Courier], *, as_worker: bool = False
+    ) -> None:
         self.referee = referee
+        office = referee.office
         self._open_since: dict[str, datetime] = {}
-        self._turns = Turns(referee, self._open_since)
+        self._turns = (WorkersTurns if as_worker else Turns)(office, self._open_since)
         self._loops: list[Loop] = [self._turns]
-        self._loops += [Deliveries(referee, one, self._is_open(one.door)) for one in couriers]
+        self._loops += [Deliveries(office, one, self._is_open(one.door)) for one in couriers]
+        self._poll_s = office.settings.poll_seconds
+        if as_worker:
+            self._poll_s = min(self._poll_s, WORKER_POLL_S)
         self._scheduler = AsyncIOScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -176,16 +131,23 @@ class Service:
 
         office.on_change = changed
         self._scheduler.start()
-        self._scheduler.add_job(self._ring, "interval", seconds=office.settings.poll_seconds)
+        self._scheduler.add_job(self._ring, "interval", seconds=self._poll_s)
         self._tasks = [asyncio.create_task(self._keep_up(loop)) for loop in self._loops]
+        if office.leases.shared:
+            self._tasks.append(asyncio.create_task(self._keep_leases()))
 
     async def stop(self) -> None:
         self.referee.office.on_change = lambda: None
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        for loop in self._loops:
+            await loop.stop()
         if self._scheduler.running:
             self._scheduler.shutdown(wait=False)
+        if self.referee.office.leases.shared:
+            with suppress(DBAPIError):  # then they lapse
+                await asyncio.to_thread(self.referee.office.leases.give_up_all)
 
     def door_open(self, door: str) -> None:
         """The door is connected and has passed on its waiting letters: turns may run."""
@@ -214,6 +176,13 @@ class Service:
 
     async def _ring(self) -> None:
         self._wake()  # a coroutine, so that APScheduler runs it on the event loop
+
+    async def _keep_leases(self) -> None:
+        office = self.referee.office
+        while True:
+            with suppress(DBAPIError):  # the loops log a database that is away
+                await asyncio.to_thread(office.leases.renew)
+            await asyncio.sleep(office.settings.lease_seconds / 4)
 
     async def _keep_up(self, loop: Loop) -> None:
         while True:

@@ -25,7 +25,7 @@ from bot.referee.timekeeping import (
     send_reminders,
     set_alarm,
 )
-from bot.referee.workers import Job
+from bot.referee.workers import Job, Overran
 from game.core.match import TurnInputs, TurnResult
 from game.core.view import side_of
 from storage.tables import Seat, Turn
@@ -83,11 +83,15 @@ def run_turn(office: Office, game_id: int) -> None:
         raise  # the database is at fault, not the game, and the clock will come back to it
     except Exception as error:
         reference = log_fault(error, "running a turn")
+        trouble = "failed on my side"
+        if isinstance(error, Overran):
+            limit_s = office.settings.turn_limit_seconds
+            trouble = f"took longer than the host's limit of {limit_s:g} seconds"
         with office.keeping(game_id) as table:
             if is_time(table):
                 pause(
                     table,
-                    f"turn {table.game.turn} failed on my side (the host's reference is "
+                    f"turn {table.game.turn} {trouble} (the host's reference is "
                     f"`{reference}`), and the organiser's `/game resume` tries it again",
                 )
 
