@@ -11,10 +11,12 @@ from sqlalchemy import Connection, MetaData, Table, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from storage.database import Database, cause_of
+from storage.leases import Hearing, Lease
 from storage.packing import StorageError
 from storage.tables import Row
 
 _BATCH = 200
+_OF_RUNNING_PROCESSES = (Lease.__tablename__, Hearing.__tablename__)
 
 
 def back_up(url: str, path: Path) -> None:
@@ -76,13 +78,14 @@ def _copy_file(source: Path, copy: Path) -> None:
 
 def _copy_rows(source: Database, target: Database) -> None:
     metadata: MetaData = Row.metadata  # complete, as migrating has imported every table
+    tables = [t for t in metadata.sorted_tables if t.name not in _OF_RUNNING_PROCESSES]
     with source.read() as snapshot, target.write() as session:
         reader, writer = snapshot.connection(), session.connection()
-        if any(writer.scalar(select(func.count()).select_from(t)) for t in metadata.sorted_tables):
+        if any(writer.scalar(select(func.count()).select_from(t)) for t in tables):
             raise StorageError(
                 "That database is in use already. Point FLAGPLOT_DATABASE_URL at a new one."
             )
-        for table in metadata.sorted_tables:
+        for table in tables:
             in_order = select(table).order_by(*table.primary_key)
             rows = reader.execute(in_order, execution_options={"yield_per": _BATCH})
             for batch in rows.mappings().partitions(_BATCH):

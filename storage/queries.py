@@ -34,7 +34,8 @@ def games_of(session: Session, player_id: int) -> Sequence[Game]:
 
 
 def seats_of(session: Session, player_id: int) -> Sequence[Seat]:
-    return session.exec(select(Seat).where(Seat.player_id == player_id, Seat.active)).all()
+    query = select(Seat).where(Seat.player_id == player_id, Seat.active)
+    return session.exec(query.order_by(col(Seat.id))).all()
 
 
 def seats_with_inboxes(session: Session, door: str) -> Sequence[tuple[Player, Seat, Game]]:
@@ -48,7 +49,7 @@ def seats_with_inboxes(session: Session, door: str) -> Sequence[tuple[Player, Se
 
 def games_due(session: Session, now: datetime) -> Sequence[int]:
     query = select(Game.id).where(col(Game.wake_at) <= now)
-    return session.exec(query.order_by(col(Game.wake_at))).all()
+    return session.exec(query.order_by(col(Game.wake_at), col(Game.id))).all()
 
 
 def next_wake(session: Session, now: datetime) -> datetime | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlmodel import Session
 
@@ -26,6 +26,9 @@ class Office:
         self.settings = settings
         self.clock = clock
         self.database = Database(settings.database_url)
+        self.database.on_failure = self._note_failure
+        self.failed_at = datetime.min.replace(tzinfo=UTC)
+        """When the database was last found unavailable. Until then, orders could not be taken."""
         self.leases = Leases(self.database, settings.lease_seconds)
         self.workers = Workers(settings.workers, settings.turn_limit_seconds)
         self.plotters = Workers(settings.workers, settings.turn_limit_seconds)
@@ -96,6 +99,9 @@ class Office:
         self.workers.close()
         self.plotters.close()
         self.database.close()
+
+    def _note_failure(self) -> None:
+        self.failed_at = self.clock()
 
     def _locked(self, session: Session, game_id: int, caller: Player | None = None) -> Table:
         session.flush()

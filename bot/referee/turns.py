@@ -69,7 +69,7 @@ def attend(office: Office, game_id: int, listening_since: datetime) -> None:
         pass_unopposed(table)
         set_alarm(table)
         if clock_runs(table):
-            put_back_if_unfair(table, listening_since)
+            put_back_if_unfair(table, max(listening_since, office.failed_at))
             if not is_time(table):
                 send_reminders(table)
     run_turn(office, game_id)

@@ -4,7 +4,7 @@ import pytest
 
 from bot.referee import Caller, Refusal
 from bot.referee.record import inputs_of
-from storage.tables import Turn
+from storage.tables import Row, Turn
 
 
 def test_by_default_standing_orders_carry_on(club):
@@ -140,8 +140,9 @@ def test_a_forgotten_player_leaves_no_trace_but_cannot_cross_sides(club):
     assert (
         "5550123" not in club.referee.local.archive("three-flags", as_host=True).to_bytes().decode()
     )
+    tables = Row.metadata.sorted_tables
     with club.referee.office.database.engine.connect() as connection:
-        dump = "\n".join(connection.connection.iterdump())
-    assert "zebulon" not in dump.lower()
+        dump = str([tuple(row) for t in tables for row in connection.execute(t.select())])
+    assert "bob" in dump.lower() and "zebulon" not in dump.lower()
     with pytest.raises(Refusal, match="seen Blue's view"):
         zed.do("lobby.join", "green")

@@ -30,8 +30,9 @@ def live(urls, monkeypatch):
 
 def rows(club):
     with club.referee.office.database.read() as session:
-        tables = Row.metadata.sorted_tables
-        return {t.name: sorted(map(repr, session.exec(select(*t.columns, 1)))) for t in tables}
+        tables = [t for t in Row.metadata.sorted_tables if t.name not in ("lease", "hearing")]
+        found = {t.name: session.exec(select(*t.columns, 1)) for t in tables}
+        return {name: sorted(repr(tuple(row)) for row in every) for name, every in found.items()}
 
 
 @pytest.mark.parametrize(
