@@ -3,10 +3,17 @@
 import os
 from pathlib import Path
 
-from renders.report import write_report
 from tests.playing import Table
 
 RECORD = Path(__file__).with_name("playthrough.txt")
+
+
+def page(view):
+    lines = [f"<<< {view.side}, turn {view.turn}"]
+    lines += [f"{view.clock.say(event.time_s)} {event.text}" for event in view.events]
+    lines += [f"  {c.track} {c.last.description}: {c.last.detail or '-'}" for c in view.contacts]
+    lines += [f"  {unit.name}: {', '.join(unit.status) or unit.state}" for unit in view.units]
+    return "\n".join(lines + ([view.outcome.summary] if view.outcome else []))
 
 
 def test_the_recorded_game_still_plays_the_same():
@@ -17,7 +24,7 @@ def test_the_recorded_game_still_plays_the_same():
             table.order(side, orders)
             pages.append(f">>> {side} orders\n{orders or '(none)'}")
         table.advance()
-        pages += [write_report(table.view(side)).full for side in ("blue", "red")]
+        pages += [page(table.view(side)) for side in ("blue", "red")]
     played = "\n\n".join(pages) + "\n"
     if os.environ.get("UPDATE_PLAYTHROUGH"):
         RECORD.write_text(played, encoding="utf-8")
