@@ -34,7 +34,7 @@ def rearm(battle: Battle, craft: Craft, loadout: str, refuel: bool = False) -> N
     assert craft.flight
     platform, weapons = battle.platform(craft), battle.book.weapons
     stores = platform.loadouts.get(loadout, {})
-    changed = stores != craft.stores
+    changed = refuel or loadout != craft.flight.loadout
     hung = sum(
         count for name, count in stores.items() if weapons[name].kind not in ("buoy", "cannon")
     )

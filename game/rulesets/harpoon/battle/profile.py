@@ -144,9 +144,14 @@ def weapon_names(rules: Rules, craft: Craft) -> list[str]:
 
 
 def load_pct(rules: Rules, craft: Craft) -> float:
-    weapons = rules.book.weapons
-    weight_kg = sum(weapons[name].weight_kg * count for name, count in craft.stores.items())
-    return 100 * weight_kg / (rules.platform(craft).payload_kg or 1)
+    """Each kind of store weighs what it did at take-off until the last is gone (house)."""
+    assert craft.flight
+    platform, weapons = rules.platform(craft), rules.book.weapons
+    hung = platform.loadouts.get(craft.flight.loadout, {})
+    weight_kg = sum(
+        weapons[name].weight_kg * count for name, count in hung.items() if craft.stores.get(name)
+    )
+    return 100 * weight_kg / (platform.payload_kg or 1)
 
 
 def loaded(rules: Rules, craft: Craft) -> bool:
