@@ -129,11 +129,11 @@ GUNS = (
         "engage",
         (
             Form(
-                f"engage|fire_at|fire_on {{target:track}} {_WITHIN}",
+                f"engage|attack|fire_at|fire_on {{target:track}} {_WITHIN}",
                 "fire on {target} [within {range}]",
             ),
             Form(
-                f"engage|fire_at|fire_on {{choice:one {_CHOICE}}} {_WITHIN}",
+                f"engage|attack|fire_at|fire_on {{choice:one {_CHOICE}}} {_WITHIN}",
                 "fire on the {choice} contact [within {range}]",
             ),
         ),
