@@ -1,5 +1,6 @@
 """Checks an order against what the side knows, and says when it will take effect."""
 
+import re
 from dataclasses import dataclass
 from math import ceil
 
@@ -60,7 +61,7 @@ class Review:
         ):
             what = "an airfield" if domain == "land" else "a submarine"
             raise Refusal(f"{self.name} is {what}, and cannot {command.text}.")
-        changes = {}
+        changes = {"text": re.sub(r"\b1 (step|hex)e?s\b", r"1 \1", command.text)}
         if any(command.verb == verb.name for verb in FLYING):
             changes["note"] = self._flying()
         elif command.verb == "speed":

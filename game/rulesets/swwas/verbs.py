@@ -228,7 +228,7 @@ FLYING = (
         (
             f"strike|strikes {{what:one at_will=any|any|anything=any|{_KINDS}}}"
             " [within {range:distance}]",
-            "strike {what} force on sight [within {range}]",
+            "strike {what} targets on sight [within {range}]",
         ),
         ("hold strikes", "strike only when ordered"),
     ),

@@ -25,7 +25,7 @@ def carriers(**setup):
 
 def test_a_standing_order_strikes_in_the_turn_of_the_sighting():
     table = carriers()
-    table.order("allies", "TF: hold strikes\nTF: when carrier within 6 zones then strike")
+    table.order("allies", "TF: hold strikes\nTF: when carrier sighted within 6 zones then strike")
     while not heard(table, "allies", "acts on order"):
         assert table.advance().state.turn < 5
     assert any(e.text.startswith("TF's strike on T1 scores") for e in table.view("allies").events)
@@ -51,6 +51,7 @@ def test_strike_doctrine(doctrine, flies):
 
 def test_a_step_flies_every_second_turn_at_most():
     table = operation(force("TF", "allies", "Yorktown", ship=GROUP))
+    assert table.read("allies", "TF: cap 1").orders[0].text == "fly CAP with 1 step a turn"
     table.order("allies", "TF: cap 3")
     ready = [table.advance() and world(table).forces[0].ships[0].air[1].ready for _ in range(3)]
     assert ready == [0, 3, 0]
