@@ -142,4 +142,4 @@ def _stands(turn: "Turn", viewpoint: str, standing: Standing) -> bool:
 
 def _in_play(turn: "Turn", unit: str) -> bool:
     found = turn.unit(unit)
-    return found is not None and found.in_play
+    return found is not None and found.in_play and found.damage_pct < 100

@@ -89,3 +89,16 @@ def test_a_lost_unit_s_orders_go_with_it():
     table.umpire("set blue Ajax: hits=9")
     table.advance()
     assert table.view("blue").desk.standing == []
+
+
+def test_a_sinking_ship_acts_on_no_condition(monkeypatch):
+    table = duel(red=[(5, 7)])
+    afloat = table.match.engine.units
+
+    def sinking(world, side):
+        return [unit.model_copy(update={"damage_pct": 100}) for unit in afloat(world, side)]
+
+    table.order("blue", "when hostile within 4 then fire 1 Shell")
+    monkeypatch.setattr(table.match.engine, "units", sinking)
+    table.advance()
+    assert (shells(table), table.told("blue", "condition")) == (12, [])

@@ -1,0 +1,48 @@
+"""What a release stored must open in every later one. The samples are never rewritten."""
+
+import gzip
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.referee import Referee
+from bot.settings import Settings
+from game.core.archive import read_archive, verify
+from game.core.authoring.checking import check
+
+HERE = Path(__file__).parent
+every_format = pytest.mark.parametrize(
+    "folder", sorted(HERE.glob("format-*")), ids=lambda p: p.name
+)
+
+
+@every_format
+def test_a_stored_database_opens_and_every_game_plays_on(folder, tmp_path):
+    (tmp_path / "old.db").write_bytes(gzip.decompress((folder / "games.db.gz").read_bytes()))
+    settings = Settings(_env_file=None, database_url=f"sqlite:///{tmp_path}/old.db", workers=0)
+    with closing(Referee(settings)) as referee:
+        games = referee.local.games()
+        assert [game.phase for game in games] == ["running"] * 5 + ["over"]
+        for game in games[:5]:
+            with referee.office.reading(referee.local.caller(game.name)) as table:
+                sides = table.record.match.scenario.playable
+                saved = {side: orders for side in sides if (orders := table.record.pending(side))}
+            referee.local.advance(game.name)
+            assert referee.local.look(game.name, sides[0]).view.turn == game.turn
+            assert referee.local.archive(game.name, as_host=True).turns[-1].inputs.orders == saved
+        assert "Gannet" in referee.diaries.log(referee.local.caller("finished", "blue"), 1).text
+
+
+@every_format
+def test_a_stored_archive_is_never_called_a_forgery(folder):
+    """If this fails, a ruleset's results have changed: raise its `version`."""
+    verdict = verify(read_archive((folder / "archive.json.gz").read_bytes(), "archive"))
+    assert len(verdict.turns) > 2 and "different" not in verdict.turns
+
+
+@every_format
+def test_stored_scenario_files_still_play(folder):
+    paths = sorted(folder.glob("*.toml"))
+    rulesets = [check([(path.name, path.read_bytes())]).scenario.ruleset for path in paths]
+    assert rulesets == [path.stem for path in paths] != []
