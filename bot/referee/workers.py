@@ -1,5 +1,6 @@
 """Resolving a turn, in another process if the host allows one."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -112,6 +113,7 @@ class _Worker:
 def _begin_work() -> None:
     """A worker leaves Ctrl+C to the bot, and does not outlive it even after `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(20_000)  # a turn makes many objects and few cycles
     if hasattr(os, "nice"):
         os.nice(5)  # a command must be acknowledged in three seconds, and a turn can wait
 
