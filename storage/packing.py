@@ -12,7 +12,7 @@ class StorageError(Exception):
 
 def pack(text: str) -> bytes:
     # A lone surrogate from a broken client must not stop a message from being stored.
-    return zlib.compress(text.encode(errors="replace"), 9)
+    return zlib.compress(text.encode(errors="replace"))
 
 
 def unpack(data: bytes, stored_format: int = FORMAT) -> str:

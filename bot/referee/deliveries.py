@@ -36,13 +36,13 @@ class Deliveries(Loop):
     async def one_pass(self) -> bool:
         """Start what there are hands for, then wait until more might be started."""
         self.woken.clear()
-        if self._free_hands:
+        if self._has_room:
             await self._start_some()
         if not self._in_hand:
             return False
         news = asyncio.create_task(self.woken.wait())
         try:
-            awaited = [*self._in_hand, *[news] * bool(self._free_hands)]
+            awaited = [*self._in_hand, *[news] * self._has_room]
             wait_s = self.next_at and max(
                 0.1, (self.next_at - self._office.clock()).total_seconds()
             )
@@ -64,6 +64,11 @@ class Deliveries(Loop):
     def _free_hands(self) -> int:
         """A slow post has a hand of its own, so that it holds up only its own channel."""
         return self.hands - sum(head.kind not in SLOW for head in self._in_hand.values())
+
+    @property
+    def _has_room(self) -> bool:
+        """Looking through a long outbox costs as much as a post, so it is done for several."""
+        return self._free_hands * 2 >= self.hands
 
     def _may_send(self, head: Head) -> bool:
         now = self._office.clock()

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from sqlmodel import Session
 
 from bot.referee.errors import Refusal
+from game.core import registry
 from game.core.campaign.claims import sealed
 from game.core.match import Match, Setup, TurnInputs, TurnResult
 from game.core.orders.model import Order
@@ -33,10 +34,15 @@ def pack_setup(session: Session, setup: Setup) -> bytes:
     return pack(json.dumps(fields))
 
 
+@lru_cache(maxsize=64)
+def _parsed(blob: bytes) -> Any:
+    """Games with the same tables share one copy, which nothing may change."""
+    return json.loads(unpack(blob))
+
+
 @lru_cache(maxsize=32)
 def match_from(own: bytes, *shared: bytes) -> Match:
-    fields = json.loads(unpack(own))
-    fields |= {name: json.loads(unpack(data)) for name, data in zip(_SHARED, shared, strict=True)}
+    fields = json.loads(unpack(own)) | dict(zip(_SHARED, map(_parsed, shared), strict=True))
     return Match(Setup.model_validate(fields))
 
 
@@ -63,10 +69,15 @@ class Record:
         self._game = game
 
     @cached_property
+    def _own(self) -> dict[str, Any]:
+        """The setup, with digests in place of the scenario and tables."""
+        fields: dict[str, Any] = json.loads(unpack(self._game.setup))
+        return fields
+
+    @cached_property
     def packed_setup(self) -> tuple[bytes, ...]:
         """What `match_from` takes, in any process."""
-        fields = json.loads(unpack(self._game.setup))
-        shared = (self._session.get_one(Blob, fields[name]).data for name in _SHARED)
+        shared = (self._session.get_one(Blob, self._own[name]).data for name in _SHARED)
         return self._game.setup, *shared
 
     @property
@@ -75,7 +86,15 @@ class Record:
 
     @property
     def seed(self) -> str:
-        return str(json.loads(unpack(self._game.setup))["seed"])
+        return str(self._own["seed"])
+
+    @property
+    def options(self) -> dict[str, bool]:
+        return dict(self._own["options"])
+
+    @property
+    def uploads(self) -> list[str]:
+        return list(self._own.get("uploads", ()))
 
     def turn(self, number: int) -> Turn:
         turn = queries.turn_numbered(self._session, self._game.id, number)
@@ -169,7 +188,7 @@ class Record:
             result = sealed(result)
         return {
             "format": FORMAT,
-            "rules_version": self.match.ruleset.version,
+            "rules_version": registry.ruleset(self._game.scenario.partition("/")[0]).version,
             "state_hash": result.state.digest(),
             "inputs": pack(inputs.model_dump_json()),
             "result": pack(result.model_dump_json()),

@@ -32,8 +32,8 @@ def public_status(table: Table) -> Message:
 def describe_terms(table: Table) -> str:
     game = table.game
     missed = f"{game.absence_after} turn{'s' * (game.absence_after > 1)}"
-    setup = table.record.match.setup
-    options = [name.replace("_", " ") for name, on in setup.options.items() if on]
+    record = table.record
+    options = [name.replace("_", " ") for name, on in record.options.items() if on]
     terms = [
         f"{game.pace.title()} pace",
         table.schedule.describe(),
@@ -42,8 +42,8 @@ def describe_terms(table: Table) -> str:
         "the umpire reviews each turn" * game.review,
         f"optional rules: {', '.join(options)}" * bool(options),
         "the organiser uploaded the scenario, and knows both sides of it"
-        * ("scenario" in setup.uploads),
-        "the organiser uploaded changes to the tables" * ("data" in setup.uploads),
+        * ("scenario" in record.uploads),
+        "the organiser uploaded changes to the tables" * ("data" in record.uploads),
     ]
     return "; ".join(filter(None, terms)) + "."
 

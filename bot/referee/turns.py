@@ -72,7 +72,9 @@ def attend(office: Office, game_id: int, listening_since: datetime) -> None:
             put_back_if_unfair(table, max(listening_since, office.failed_at))
             if not is_time(table):
                 send_reminders(table)
-    run_turn(office, game_id)
+        is_due = is_time(table)
+    if is_due:
+        run_turn(office, game_id)
 
 
 def run_turn(office: Office, game_id: int) -> None:

@@ -164,7 +164,7 @@ def test_a_database_fault_pauses_nothing_and_the_turn_runs_later(club, monkeypat
 
     while_resolving(monkeypatch, disk_full)
     club.wait(hours=24)
-    assert (club.row().turn, club.row().paused) == (1, None) and "OperationalError" in caplog.text
+    assert (club.row().turn, club.row().paused) == (1, None) and "disk is full" in caplog.text
     club.wait(seconds=30)
     assert club.row().turn == 2
 
