@@ -70,9 +70,9 @@ def explained(
     for fault in found:
         if fault["type"] == "extra_forbidden":
             typed = str(fault["loc"][-1])
-            meant[typed] = closest(typed, absent) or closest(
-                typed, sorted(_field_names() - {typed})
-            )
+            # The first letter is seldom the slip, and it keeps other rulesets' fields out.
+            alike = sorted(n for n in _field_names() - {typed} if n[0] == typed[:1].lower())
+            meant[typed] = closest(typed, absent) or closest(typed, alike)
     lines = []
     for fault in found:
         place = (*within, *fault["loc"])

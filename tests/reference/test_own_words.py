@@ -1,7 +1,6 @@
 """No shipped file repeats twelve words in a row of a rulebook's prose.
 
-The rulebooks are not ours to ship. Put their text files in ../shared/rulebooks, or name a folder
-in FLAGPLOT_RULEBOOKS.
+The rulebooks are not ours to ship. Name the folder of their text files in FLAGPLOT_RULEBOOKS.
 """
 
 import os

@@ -1,10 +1,10 @@
 """Numbered grids of hexes or squares, one unit from centre to centre.
 
-A cell is (column, row) from (1, 1) at the north-west, and is written 0101. Hexes stand in
-north-south columns, and even columns sit half a hex lower.
+A cell is (column, row) from (1, 1) at the north-west, and is written 0101. Hexes stand in north-
+south columns, and even columns sit half a hex lower.
 
-`hexrows` lie in east-west rows instead, with even rows half a hex west. Such a hex is written as its
-row and then its place counted from the east edge.
+`hexrows` lie in east-west rows instead, with even rows half a hex west. Such a hex is written as
+its row and then its place counted from the east edge.
 """
 
 from math import cos, floor, radians, sin, sqrt
