@@ -43,9 +43,9 @@ class Deliveries(Loop):
         news = asyncio.create_task(self.woken.wait())
         try:
             awaited = [*self._in_hand, *[news] * self._has_room]
-            wait_s = self.next_at and max(
-                0.1, (self.next_at - self._office.clock()).total_seconds()
-            )
+            wait_s = None
+            if self.next_at:
+                wait_s = max(0.1, (self.next_at - self._office.clock()).total_seconds())
             await asyncio.wait(awaited, timeout=wait_s, return_when=asyncio.FIRST_COMPLETED)
         finally:
             news.cancel()
