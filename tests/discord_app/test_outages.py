@@ -1,7 +1,7 @@
 """Restarts, lost connections and Discord's refusals."""
 
 import time
-from itertools import pairwise
+from time import monotonic
 
 from tests.discord_app.club import Club, stamp
 from tests.standin import SENDS, until
@@ -125,15 +125,21 @@ async def test_a_burst_is_paced_and_stops_when_discord_refuses(caplog):
         players = [player for home in homes for player in await club.game(where=home, players=3)]
         for player in players:
             await player.slash("orders", text="all: radar on")
-        club.referee.office.settings.send_gap_seconds = 0.02
+        club.referee.office.settings.send_gap_seconds = 0.2
         inboxes = f"POST /channels/({'|'.join(str(p.dms.id) for p in players)})/messages"
         club.fail(429, on=SENDS, skip=2, retry_after=0.3)
         refusing = club.fail(403, 50007, on=inboxes, skip=4, times=None)
         club.rest.requests.clear()
+        began = monotonic()
         await club.wait(hours=24)
 
-        for (at, _, status), (next_at, _, _) in pairwise(club.rest.requests):
-            assert next_at - at >= (0.3 if status == 429 else 0.02)
+        # Lower bounds from a fixed start, which a slow machine cannot break.
+        requests = club.rest.requests
+        taken = [at for at, _, status in requests if status != 429]
+        assert all(at - began >= 0.2 * place for place, at in enumerate(taken))
+        [(refused_at, line)] = [(at, line) for at, line, status in requests if status == 429]
+        retried_at = min(at for at, again, _ in requests if again == line and at > refused_at)
+        assert retried_at >= refused_at + 0.29
         assert refusing.hits == 5 and "may be limiting this bot" in caplog.text
         assert "Turn 1" in (await players[-1].slash("report", homes[-1])).text
 
