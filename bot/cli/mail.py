@@ -1,5 +1,6 @@
 """The host's side of play by mail: opening games, inviting, and checking the mailbox."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,9 +10,11 @@ from bot.cli.common import (
     Pace,
     PaceOption,
     ScenarioName,
+    is_file,
     load_scenario,
     load_settings,
     open_referee,
+    read_files,
     show,
 )
 
@@ -30,14 +33,16 @@ def mail_game(
     wait: Annotated[bool, typer.Option("--wait", help="Wait for missing orders.")] = False,
 ) -> None:
     """Open a game by e-mail and invite its players. The computer takes any side left."""
-    from bot.referee import NewGame, Refusal
+    from bot.referee import Absence, NewGame, Refusal
     from bot.referee.errors import quoted
 
     if wrong := [seat for seat in seats if "=" not in seat]:
         raise Refusal(f"Write {quoted(wrong[0])} as SIDE=ADDRESS, such as blue=ann@example.org.")
     offers = [(side, address) for side, _, address in (seat.partition("=") for seat in seats)]
     chosen = load_scenario(scenario)
-    wanted = NewGame(chosen.id, name, deadline, pace.value, absence="wait" if wait else "standing")
+    files = read_files([Path(scenario)] * is_file(scenario))
+    absence: Absence = "wait" if wait else "standing"
+    wanted = NewGame(chosen.id, name, deadline, pace.value, absence=absence, files=files)
     with open_referee() as referee:
         show(referee.invitations.open_game(chosen, wanted, offers))
     print(_SENT_BY_SERVE)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.cli.common import open_referee
 from game.core import registry
 from game.core.authoring.checking import check
 from game.core.errors import Refusal
@@ -107,3 +108,15 @@ async def test_an_upload_is_drawn_for_its_author_and_announced_to_the_rest():
         assert "**Run**" not in status.content
         bad = (await ann.slash("check", club.lounge, file=("m.toml", b"id = 3"))).message
         assert "line 1" in bad.content
+
+
+def test_a_mail_game_keeps_its_scenario_file_s_data(flagplot, tmp_path, monkeypatch):  # noqa: F811
+    for name in ("ADDRESS", "PASSWORD", "IMAP", "SMTP"):
+        monkeypatch.setenv(
+            f"FLAGPLOT_MAIL_{name}", "bot@example.org" if name == "ADDRESS" else "localhost"
+        )
+    (tmp_path / "mine.toml").write_text(SCENARIO + "[data.ships.Perry]\nspeed_kt = 30\n")
+    flagplot("mail-game mine.toml blue=ann@example.org --name post")
+    with open_referee() as referee, referee.office.looking_at(1) as table:
+        setup = table.record.match.setup
+    assert (setup.tables["ships"]["Perry"]["speed_kt"], setup.uploads) == (30, ["scenario", "data"])
