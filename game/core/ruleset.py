@@ -5,7 +5,7 @@ it says to a player cannot leak.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -87,6 +87,13 @@ class Engine(ABC, Generic[World]):
     @abstractmethod
     def add_unit(self, world: World, side: str, name: str, unit_class: str, point: Point) -> None:
         """The umpire adds a unit. Any unit's `description` is a class. A Refusal suggests some."""
+
+    def in_play(self) -> Mapping[str, Collection[str]]:
+        """Each family of weapon or sensor that this scenario's forces could use.
+
+        Its members are named as in `Turn.used`. A simulation reports the families never used.
+        """
+        return {}
 
     def can_signal(self, world: World, unit: str) -> bool:
         """Under radio discipline: can it send and hear now? A submerged submarine cannot."""

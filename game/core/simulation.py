@@ -3,7 +3,7 @@
 import statistics
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from game.core import registry
 from game.core.match import Match, Setup, TurnInputs, TurnResult
@@ -29,17 +29,25 @@ class Summary(Frozen):
     decoy_pct: float
     used: dict[str, int]
     """In how many games each weapon or sensor was used."""
+    families: dict[str, int] = {}
+    """The same for each family of them that the forces could use, where the ruleset lists them."""
+
+    @property
+    def never_used(self) -> list[str]:
+        return [family for family, games in self.families.items() if not games]
 
     def __str__(self) -> str:
         wins = ", ".join(f"{side} {count}" for side, count in self.wins.items())
         used = ", ".join(f"{name} {count}" for name, count in self.used.items())
+        families = ", ".join(f"{name} {count}" for name, count in self.families.items())
+        unused = ", ".join(self.never_used) or "none"
         return (
             f"{self.scenario}: {self.finished} of {self.games} finished; wins {wins};"
             f" draws {self.draws}; no contact {self.no_contact}\n"
             f"  turns: median {self.median_turns:g}, mean {self.mean_turns:g},"
             f" {self.turns[0]} to {self.turns[1]}; decoy stops {self.decoy_pct:g}%\n"
             f"  games in which each was used: {used or 'nothing'}"
-        )
+        ) + (f"\n  by family: {families}\n  never used: {unused}" if families else "")
 
 
 def computer_inputs(match: Match, result: TurnResult) -> TurnInputs:
@@ -68,10 +76,13 @@ def simulate(
     progress: Callable[[range], Iterable[int]] = iter,
 ) -> Summary:
     states = []
+    in_play: Mapping[str, Collection[str]] = {}
     stops: Counter[str | None] = Counter()
     for number in progress(range(games)):
         setup = Setup.of(scenario, f"{seed}/{number}", pace)
-        for result in play(Match(setup.model_copy(update={"tables": tables}) if tables else setup)):
+        match = Match(setup.model_copy(update={"tables": tables}) if tables else setup)
+        in_play = match.engine.in_play()
+        for result in play(match):
             stops[result.stop] += 1
         states.append(result.state)
     outcomes = [state.outcome for state in states if state.outcome]
@@ -89,6 +100,10 @@ def simulate(
         no_contact=sum(not state.met for state in states),
         decoy_pct=round(100 * stops["decoy"] / max(1, early)),
         used=dict(sorted(Counter(name for state in states for name in state.used).items())),
+        families={
+            family: sum(any(name in state.used for name in members) for state in states)
+            for family, members in sorted(in_play.items())
+        },
     )
 
 
