@@ -96,3 +96,10 @@ def frame_for(views: Iterable[View]) -> Frame:
     views = list(views)
     covered_px = max(gauges_width(view.picture.gauges) for view in views)
     return frame_scenes([scene_of(view) for view in views], covered_px)
+
+
+def warm_up() -> None:
+    """Load what the first plot would wait for: libraries, fonts, symbols, palette and coasts."""
+    from renders.plot.warming import load_everything
+
+    load_everything()
