@@ -10,7 +10,7 @@ Pace = Literal["events", "fixed"]
 Stop = Literal["event", "decoy", "longest", "fixed", "rules", "end"]
 
 DECOY_CHANCE = 0.3
-"""A real event often comes first, which leaves about one stop in five a decoy."""
+"""A real event often comes first, which leaves about one stop in five a decoy during a search."""
 
 
 class Pacer:

@@ -1,9 +1,14 @@
-"""Computer against computer. `python -m game.core.simulation [SCENARIO [GAMES]]` prints figures."""
+"""Computer against computer.
+
+`python -m game.core.simulation [SCENARIO or RULESET [GAMES]]` prints figures.
+"""
 
 import statistics
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 from game.core import registry
 from game.core.match import Match, Setup, TurnInputs, TurnResult
@@ -11,6 +16,7 @@ from game.core.model import Frozen
 from game.core.pace import Pace
 from game.core.reference import Tables
 from game.core.scenario import Scenario
+from game.core.view import View
 
 MOST_TURNS = 400
 
@@ -27,6 +33,8 @@ class Summary(Frozen):
     """The fewest and the most."""
     no_contact: int
     decoy_pct: float
+    quiet_decoy_pct: float = 0
+    """Of the early stops at which a side had nothing to decide, the share that were decoys."""
     used: dict[str, int]
     """In how many games each weapon or sensor was used."""
     families: dict[str, int] = {}
@@ -45,7 +53,8 @@ class Summary(Frozen):
             f"{self.scenario}: {self.finished} of {self.games} finished; wins {wins};"
             f" draws {self.draws}; no contact {self.no_contact}\n"
             f"  turns: median {self.median_turns:g}, mean {self.mean_turns:g},"
-            f" {self.turns[0]} to {self.turns[1]}; decoy stops {self.decoy_pct:g}%\n"
+            f" {self.turns[0]} to {self.turns[1]}; decoy stops {self.decoy_pct:g}%"
+            f" ({self.quiet_decoy_pct:g}% of quiet ones)\n"
             f"  games in which each was used: {used or 'nothing'}"
         ) + (f"\n  by family: {families}\n  never used: {unused}" if families else "")
 
@@ -78,12 +87,14 @@ def simulate(
     states = []
     in_play: Mapping[str, Collection[str]] = {}
     stops: Counter[str | None] = Counter()
+    quiet: Counter[str | None] = Counter()
     for number in progress(range(games)):
         setup = Setup.of(scenario, f"{seed}/{number}", pace)
         match = Match(setup.model_copy(update={"tables": tables}) if tables else setup)
         in_play = match.engine.in_play()
         for result in play(match):
             stops[result.stop] += 1
+            quiet[result.stop] += sum(map(_has_nothing_to_decide, result.views.values()))
         states.append(result.state)
     outcomes = [state.outcome for state in states if state.outcome]
     turns = [state.turn for state in states] or [0]
@@ -99,6 +110,7 @@ def simulate(
         turns=(min(turns), max(turns)),
         no_contact=sum(not state.met for state in states),
         decoy_pct=round(100 * stops["decoy"] / max(1, early)),
+        quiet_decoy_pct=round(100 * quiet["decoy"] / max(1, quiet["decoy"] + quiet["event"])),
         used=dict(sorted(Counter(name for state in states for name in state.used).items())),
         families={
             family: sum(any(name in state.used for name in members) for state in states)
@@ -107,6 +119,18 @@ def simulate(
     )
 
 
+def _has_nothing_to_decide(view: View) -> bool:
+    return not any(event.kind in view.desk.wake for event in view.events)
+
+
+def _chosen(name: str) -> list[Scenario]:
+    if not name or name in registry.rulesets():
+        return list(registry.scenarios(name or None))
+    return [registry.scenario(name)]
+
+
 if __name__ == "__main__":
-    for chosen in [registry.scenario(sys.argv[1])] if sys.argv[1:] else registry.scenarios():
-        print(simulate(chosen, int(sys.argv[2]) if sys.argv[2:] else 50), flush=True)
+    measure = partial(simulate, games=int(sys.argv[2]) if sys.argv[2:] else 50)
+    with ProcessPoolExecutor() as pool:
+        for summary in pool.map(measure, _chosen(sys.argv[1] if sys.argv[1:] else "")):
+            print(summary, flush=True)
