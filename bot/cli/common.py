@@ -77,6 +77,11 @@ def is_file(typed: str) -> bool:
     return typed.lower().endswith(".toml") or Path(typed).is_file()
 
 
+def own_file(typed: str) -> tuple["File", ...]:
+    """A scenario's file, if it is one. A game needs it whole, for its changes to the tables."""
+    return read_files([Path(typed)] if is_file(typed) else [])
+
+
 def checked_file(typed: str) -> "Checked":
     from game.core.authoring.checking import check
     from game.core.errors import Refusal

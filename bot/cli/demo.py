@@ -1,11 +1,12 @@
 """`flagplot demo`: a whole game through the real referee, with a folder in place of Discord."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli.common import load_scenario
+from bot.cli.common import load_scenario, own_file
 
 
 def demo(
@@ -23,7 +24,8 @@ def demo(
     from bot.referee.demo import play_demo
 
     chosen = load_scenario(scenario) if scenario else None
-    written = asyncio.run(play_demo(out, chosen, seed, lambda line: print(line, flush=True)))
+    files = own_file(scenario) if scenario else ()
+    written = asyncio.run(play_demo(out, chosen, seed, partial(print, flush=True), files))
     print("\nOpen these first:")
     for path, what in written:
         print(f"  {path}\n      {what}")

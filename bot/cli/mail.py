@@ -1,6 +1,5 @@
 """The host's side of play by mail: opening games, inviting, and checking the mailbox."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,11 +9,10 @@ from bot.cli.common import (
     Pace,
     PaceOption,
     ScenarioName,
-    is_file,
     load_scenario,
     load_settings,
     open_referee,
-    read_files,
+    own_file,
     show,
 )
 
@@ -40,7 +38,7 @@ def mail_game(
         raise Refusal(f"Write {quoted(wrong[0])} as SIDE=ADDRESS, such as blue=ann@example.org.")
     offers = [(side, address) for side, _, address in (seat.partition("=") for seat in seats)]
     chosen = load_scenario(scenario)
-    files = read_files([Path(scenario)] * is_file(scenario))
+    files = own_file(scenario)
     absence: Absence = "wait" if wait else "standing"
     wanted = NewGame(chosen.id, name, deadline, pace.value, absence=absence, files=files)
     with open_referee() as referee:

@@ -14,9 +14,9 @@ from bot.cli.common import (
     PaceOption,
     ScenarioName,
     SideName,
-    is_file,
     load_scenario,
     open_referee,
+    own_file,
     read_files,
     save,
     show,
@@ -43,7 +43,7 @@ def new(
     from bot.referee import NewGame
 
     chosen = load_scenario(scenario)
-    files = read_files([Path(scenario)] * is_file(scenario) + (data or []))
+    files = own_file(scenario) + read_files(data or [])
     wanted = NewGame(chosen.id, name, "none", pace.value, options=options, files=files)
     with open_referee() as referee:
         sides = referee.local.open(chosen, wanted, seed, computer or ())

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from bot.referee.courier import NotPermitted, Parcel, Room, Sent
 from bot.referee.errors import Refusal
-from bot.referee.messages import Letter
+from bot.referee.messages import File, Letter
 from bot.referee.people import Caller, Person, Place
 from bot.referee.referee import Referee
 from bot.referee.service import Service
@@ -73,12 +73,17 @@ class FolderCourier:
 
 
 async def play_demo(
-    folder: Path, scenario: Scenario | None, seed: str, say: Callable[[str], None]
+    folder: Path,
+    scenario: Scenario | None,
+    seed: str,
+    say: Callable[[str], None],
+    files: tuple[File, ...] = (),
 ) -> list[tuple[Path, str]]:
     """Returns the files that are most worth opening, each with what it is."""
     scenario = scenario or _showpiece()
     courier = FolderCourier(folder, [*scenario.playable, CHANNEL.id])
     say(f"{scenario.title}: the computer writes each side's orders from that side's reports.")
+    wanted = NewGame("" if files else scenario.id, "demo", deadline="none", files=files)
     with TemporaryDirectory() as scratch:
         settings = Settings.model_construct(
             database_url=f"sqlite:///{scratch}/demo.db",
@@ -87,7 +92,7 @@ async def play_demo(
             send_gap_seconds=0,
         )
         with closing(Referee(settings)) as referee:
-            liveliest = await _play(referee, courier, scenario, seed, say)
+            liveliest = await _play(referee, courier, scenario, wanted, seed, say)
             (folder / "game.json").write_bytes(referee.local.archive("demo").to_bytes())
             for form in ("html", "markdown", "bbcode"):
                 (file,) = referee.debriefs.debrief(
@@ -120,6 +125,7 @@ async def _play(
     referee: Referee,
     courier: FolderCourier,
     scenario: Scenario,
+    wanted: NewGame,
     seed: str,
     say: Callable[[str], None],
 ) -> int:
@@ -135,7 +141,7 @@ async def _play(
 
     players = [_player(side) for side in scenario.playable]
     callers = [Caller(player, CHANNEL) for player in players]
-    referee.lobby.open(callers[0], NewGame(scenario.id, "demo", deadline="none"), seed, scenario)
+    referee.lobby.open(callers[0], wanted, seed, scenario)
     for caller in callers:
         referee.lobby.join(caller, caller.person.id)
     await deliver("plot")

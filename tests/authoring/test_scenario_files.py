@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from bot.cli.common import open_referee
 from game.core import registry
+from game.core.archive import read_archive
 from game.core.authoring.checking import check
 from game.core.errors import Refusal
 from game.core.simulation import simulate
@@ -120,3 +121,11 @@ def test_a_mail_game_keeps_its_scenario_file_s_data(flagplot, tmp_path, monkeypa
     with open_referee() as referee, referee.office.looking_at(1) as table:
         setup = table.record.match.setup
     assert (setup.tables["ships"]["Perry"]["speed_kt"], setup.uploads) == (30, ["scenario", "data"])
+
+
+def test_a_demo_keeps_its_scenario_file_s_data(flagplot, tmp_path):  # noqa: F811
+    short = re.sub(r"limit_s = \d+", "limit_s = 360", SCENARIO)
+    (tmp_path / "mine.toml").write_text(short + "[data.ships.Perry]\nspeed_kt = 30\n")
+    flagplot("demo --scenario mine.toml --out shown")
+    setup = read_archive((tmp_path / "shown/game.json").read_bytes(), "game.json").setup
+    assert setup.tables["ships"]["Perry"]["speed_kt"] == 30
