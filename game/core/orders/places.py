@@ -10,6 +10,7 @@ from game.core.text import listing
 
 _RELATIVE = {"ahead": 0.0, "starboard": 90.0, "astern": 180.0, "behind": 180.0, "port": 270.0}
 _HEMISPHERES = {"n": 1, "north": 1, "s": -1, "south": -1}, {"e": 1, "east": 1, "w": -1, "west": -1}
+_PLACES_LISTED = 16
 
 
 def track(scan: Scan, at: int) -> Found[str]:
@@ -112,7 +113,8 @@ def _reference(scan: Scan, at: int) -> list[tuple[int, Position]]:
     fixed = view.space.places | view.desk.marks
     afloat = {own.name: own for own in view.units if own.in_play and own.takes_orders}
     known = {name: name for name in (*fixed, *afloat)}
-    what = f"a position (places: {', '.join(list(fixed)[:6])})" if fixed else "a position"
+    listed = ", ".join(list(fixed)[:_PLACES_LISTED]) + "…" * (len(fixed) > _PLACES_LISTED)
+    what = f"a position (places: {listed})" if fixed else "a position"
     start = at + (scan.text(at) == "mark" and scan.kind(at + 1) == "word")
     named = [one for n in dict.fromkeys((at, start)) for one in scan.names(n, known, what)]
     if scan.unit and scan.text(at) == "here":

@@ -182,3 +182,18 @@ def test_a_scuttled_ship_scores_for_the_enemy_only_when_the_game_ends():
 def test_a_faulty_scenario_is_explained(setup, reason):
     with pytest.raises(Refusal, match=reason):
         operation(**setup)
+
+
+def test_a_force_can_be_sent_home_to_gibraltar():
+    table = Table("swwas/pedestal")
+    table.order("allies", "Force Z: goto Gibraltar")
+    table.advance(6)
+    assert any(
+        "Force Z is plotted to reach zone 0109 (Gibraltar)" in t for t in table.told("allies")
+    )
+
+
+def test_an_unknown_place_is_answered_with_every_place_on_the_chart():
+    table = Table("swwas/bismarck")
+    reason = table.refusal("allies", "Force H: goto Gibraltar")
+    assert all(place in reason for place in table.view("allies").space.places)
