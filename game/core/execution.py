@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from game.core import conditions, lookout
 from game.core.events import Event
 from game.core.orders import book
-from game.core.orders.model import IT, Desk, Order, Standing
+from game.core.orders.model import IT, Condition, Desk, Order, Standing
 from game.core.view import side_of, unit_id
 
 if TYPE_CHECKING:
@@ -47,6 +47,26 @@ def run_orders(turn: "Turn") -> None:
             or conditions.causes(turn, viewpoint, "", desk.sleep_until, heard)
         ):
             desk.sleep_until = None
+    turn.answered = {}
+
+
+def run_alarms(turn: "Turn") -> None:
+    for viewpoint, post in turn.state.posts.items():
+        news = list(turn.news.get(viewpoint, []))
+        fresh = news[turn.answered.get(viewpoint, 0) :]
+        alarming = any(event.kind in ("attack", "contact") for event in fresh)
+        for standing in list(post.desk.standing) if alarming else ():
+            order = standing.order
+            condition = order.when or order.stages[standing.stage].until
+            if not (condition and condition.test == "incoming"):
+                continue
+            if not _stands(turn, viewpoint, standing):
+                continue
+            if order.when:
+                _watch(turn, viewpoint, standing, news)
+            elif standing.running and _causes(turn, viewpoint, order.unit, condition, news):
+                _advance(turn, viewpoint, standing, news)
+        turn.answered[viewpoint] = len(news)
 
 
 def drop_orphans(turn: "Turn") -> None:
@@ -57,11 +77,20 @@ def drop_orphans(turn: "Turn") -> None:
             post.desk.standing = [s for s in post.desk.standing if s.order.unit in afloat]
 
 
+def _causes(
+    turn: "Turn", viewpoint: str, unit: str, condition: Condition, news: Sequence[Event]
+) -> list[str]:
+    """One alarm sets an order off once, although the step's end tests the news again."""
+    if condition.test == "incoming":
+        news = news[turn.answered.get(viewpoint, 0) :]
+    return conditions.causes(turn, viewpoint, unit, condition, news)
+
+
 def _watch(turn: "Turn", viewpoint: str, standing: Standing, news: Sequence[Event]) -> None:
     order, desk = standing.order, turn.state.posts[viewpoint].desk
     assert order.when
     unit = unit_id(side_of(viewpoint), order.unit)
-    found = conditions.causes(turn, viewpoint, order.unit, order.when, news)
+    found = _causes(turn, viewpoint, order.unit, order.when, news)
     fresh = [track for track in found if track not in standing.acted_on]
     if not fresh or not _in_play(turn, unit):
         return
@@ -96,7 +125,7 @@ def _advance(turn: "Turn", viewpoint: str, standing: Standing, news: Sequence[Ev
         assert standing.begun_s is not None
         found = []
         if stage.until:
-            found = conditions.causes(turn, viewpoint, standing.order.unit, stage.until, news)
+            found = _causes(turn, viewpoint, standing.order.unit, stage.until, news)
         timed_out = stage.for_s is not None and turn.time_s >= standing.begun_s + stage.for_s
         lasts = stage.task or stage.until or stage.for_s is not None
         if lasts and not (standing.done or timed_out or found):

@@ -48,6 +48,9 @@ class Turn:
         self.log: list[Logged] = []
         self.news: dict[str, list[Event]] = {}
         """Each viewpoint's events since conditions were last tested."""
+        self.answered: dict[str, int] = {}
+        """How many of them `sound_alarms` has already put to `incoming` conditions."""
+        self._alarm_s: int | None = None
         self.observed: set[tuple[str, str]] = set()
         self._links: dict[str, dict[str, dict[str, None]]] = {}
         self._by_unit: dict[str, tuple[list[Standing], int, dict[str, list[Standing]]]] = {}
@@ -56,8 +59,8 @@ class Turn:
 
     @property
     def time_s(self) -> int:
-        """The start of the current step."""
-        return self.state.time_s
+        """The start of the current step; or, within `sound_alarms`, that moment."""
+        return self.state.time_s if self._alarm_s is None else self._alarm_s
 
     # Knowledge
 
@@ -195,6 +198,16 @@ class Turn:
     def check_conditions(self) -> None:
         """Let conditional orders act now. The core does this after every step anyway."""
         execution.run_orders(self)
+
+    def sound_alarms(self, time_s: int) -> None:
+        """Let `incoming` conditions, and no others, act at this moment within a step.
+
+        Each viewpoint acts on its own news alone. Call it whenever there may be some, so that
+        the moment says nothing of anyone else's. The engine's `obey` may be called.
+        """
+        self._alarm_s = time_s
+        execution.run_alarms(self)
+        self._alarm_s = None
 
     def stop(self, time_passed: bool = True) -> None:
         """End the turn after this step, at either pace, for a reason that all sides may know.
