@@ -1,5 +1,6 @@
 """The kinds of map. Each measures in its own `unit`, and orders and plots follow it."""
 
+from functools import lru_cache
 from math import atan2, cos, degrees, radians, sin
 from typing import Annotated, Literal
 
@@ -98,8 +99,7 @@ class ZoneMap(_Earth):
         return self._on_earth(self.grid.centre(cell))
 
     def cell(self, point: Point) -> Cell:
-        (east, north), (x, y) = sphere.flatten(self.centre, point), self._middle()
-        return self.grid.cell_at((x + east / self.unit_nm, y + north / self.unit_nm))
+        return _zone_at(self.grid, self.centre, self.unit_nm, *point)
 
     def corners(self, cell: Cell) -> list[Point]:
         return [self._on_earth(corner) for corner in self.grid.corners(cell)]
@@ -116,14 +116,21 @@ class ZoneMap(_Earth):
             return latitude_longitude(point)
         return f"{singular(self.unit)} {self.grid.number(cell)}"
 
-    def _middle(self) -> Point:
-        return self.grid.centre(((self.grid.columns + 1) // 2, (self.grid.rows + 1) // 2))
-
     def _on_earth(self, flat: Point) -> Point:
-        x, y = self._middle()
+        x, y = _middle(self.grid)
         return sphere.unflatten(
             self.centre, (flat[0] - x) * self.unit_nm, (flat[1] - y) * self.unit_nm
         )
+
+
+@lru_cache(maxsize=8192)  # Units sit on few points, and every range asks for two.
+def _zone_at(grid: Grid, centre: Point, unit_nm: float, lon: float, lat: float) -> Cell:
+    (east, north), (x, y) = sphere.flatten(centre, (lon, lat)), _middle(grid)
+    return grid.cell_at((x + east / unit_nm, y + north / unit_nm))
+
+
+def _middle(grid: Grid) -> Point:
+    return grid.centre(((grid.columns + 1) // 2, (grid.rows + 1) // 2))
 
 
 Space = Annotated[OpenSea | HexMap | ZoneMap, Field(discriminator="kind")]

@@ -1,6 +1,7 @@
 """Example orders, written with the player's own units and tracks."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -27,21 +28,23 @@ def examples(reader: "Reader", view: View) -> list[Example]:
     found = []
     for verb in (*reader.verbs, *housekeeping.VERBS):
         line = reader.example(view, verb)
-        shown = line or next(iter(candidates(verb, view)), "")
+        shown = line or next(candidates(verb, view), "")
         shown = shown or re.sub(r"\{(\w+)\}", lambda slot: slot[1].upper(), verb.example)
         found.append(Example(verb, shown, bool(line), verb in housekeeping.VERBS))
     return found
 
 
-def candidates(verb: Verb, view: View, first: str = "") -> list[str]:
+def candidates(verb: Verb, view: View, first: str = "") -> Iterator[str]:
     """The verb's example for each unit that has what it names, beginning with `first`."""
-    lines = []
+    given: set[str] = set()
     for unit in sorted(view.commandable, key=lambda unit: unit.name != first):
         fillings = _fillings(view, unit)
         if all(name in fillings for name in re.findall(r"\{(\w+)\}", verb.example)):
             line = verb.example.format_map(fillings)
-            lines.append(line if verb in housekeeping.VERBS else f"{unit.name}: {line}")
-    return list(dict.fromkeys(lines))
+            line = line if verb in housekeeping.VERBS else f"{unit.name}: {line}"
+            if line not in given:
+                given.add(line)
+                yield line
 
 
 def _fillings(view: View, unit: Unit) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import islice
 
 from game.core.errors import Refusal
 from game.core.orders import book, housekeeping, plans
@@ -64,7 +65,7 @@ class Reader:
 
     def example(self, view: View, verb: Verb, first: str = "", tries: int = 40) -> str:
         """A line with this verb that would be accepted now, or else empty."""
-        for line in candidates(verb, view, first)[:tries]:
+        for line in islice(candidates(verb, view, first), tries):
             message = _Message(self, view, 0, None)
             try:
                 message.take(1, line)

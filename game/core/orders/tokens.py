@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from game.core.text import squash
@@ -48,6 +49,11 @@ def split_comment(line: str) -> tuple[str, str]:
 
 
 def tokenise(line: str) -> list[Token]:
+    return list(_tokens(line))
+
+
+@lru_cache(maxsize=256)  # A line is read several times over.
+def _tokens(line: str) -> tuple[Token, ...]:
     tokens = []
     for found in _TOKEN.finditer(line):
         text, span = found.group(), found.span()
@@ -64,4 +70,4 @@ def tokenise(line: str) -> list[Token]:
                 tokens.append(Token("word", _SIGNS[text], *span))
             case _:
                 tokens.append(Token("sign", {";": ",", "=": ":"}.get(text, text), *span))
-    return tokens
+    return tuple(tokens)
