@@ -1,27 +1,22 @@
 """What lies under a plot: sea, land, and the graticule or numbered grid. It holds no secret."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
 from math import ceil, floor
 
 import numpy as np
 from matplotlib.path import Path
 
 from game.core.geo import land
-from game.core.geo.grid import Cell, Grid
+from game.core.geo.grid import Grid
 from game.core.geo.spaces import HexMap, OpenSea, Space, ZoneMap
 from renders.plot.canvas import Canvas, path_of
+from renders.plot.cells import draw_grid
 from renders.plot.lettering import Pixels, Text
-from renders.plot.projection import Points, Window, inside
-from renders.plot.theme import COAST, GREY, GRID, LAND, PANEL, SEA, Box, Pen
-from renders.wording import column_and_row
+from renders.plot.projection import Window, inside
+from renders.plot.theme import COAST, GREY, LAND, PANEL, SEA, Box, Pen
 
 _GRATICULE_MINUTES = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600)
-_NUMBER_COLOUR = (78, 104, 130)
-_SMALLEST_CELL_PX = 13
-_NUMBERED_CELL_PX = 76
 
 
 @dataclass(frozen=True)
@@ -43,7 +38,7 @@ def canvas_on(space: Space, window: Window, size: Box, scale: float) -> tuple[Ca
     return canvas, list(background.lettered)
 
 
-@lru_cache(maxsize=8)  # At most 62 MB.
+@lru_cache(maxsize=3)  # A plot and its close-ups: at most 23 MB.
 def draw_background(
     window: Window,
     size: Box,
@@ -60,10 +55,10 @@ def draw_background(
     if grid is None:
         lettered = _draw_graticule(canvas, window)
     elif laid is None:
-        lettered = _draw_grid(canvas, window, HexMap(grid=grid, unit_nm=1))
+        lettered = draw_grid(canvas, window, HexMap(grid=grid, unit_nm=1))
     elif window.projection.kind == "azimuthal":
-        lettered = _draw_grid(canvas, window, ZoneMap(grid=grid, centre=laid[0], unit_nm=laid[1]))
-    return Background(canvas.pixels.copy(), tuple(lettered))
+        lettered = draw_grid(canvas, window, ZoneMap(grid=grid, centre=laid[0], unit_nm=laid[1]))
+    return Background(canvas.pixels, tuple(lettered))
 
 
 def _bounds(window: Window) -> tuple[float, float, float, float]:
@@ -130,81 +125,3 @@ def _angle(minutes: int, hemispheres: str) -> Text:
     degrees, rest = divmod(abs(minutes), 60)
     hemisphere = "" if abs(minutes) in (0, 10_800) else hemispheres[minutes < 0]
     return Text(f"{degrees}°{f'{rest:02}′' if rest else ''}{hemisphere}", 24, GREY, halo=None)
-
-
-def _draw_grid(canvas: Canvas, window: Window, space: HexMap | ZoneMap) -> list[Box]:
-    grid, on_coasts = space.grid, isinstance(space, ZoneMap)
-    cell_size = space.unit_nm if on_coasts else 1.0
-    cell_px = cell_size * window.scale
-    first = window.projection.forward(space.point((1, 1)))[0]
-    shift = first - np.array(grid.centre((1, 1))) * cell_size
-
-    def pixels(on_grid: Points) -> Points:
-        return window.from_plane(on_grid.reshape(-1, 2) * cell_size + shift)
-
-    seen = (window.to_plane([window.box[:2], window.box[2:]]) - shift) / cell_size
-    (west, north), (east, south) = (grid.cell_at(corner) for corner in seen.tolist())
-    columns = range(max(1, west - 1), min(grid.columns, east + 1) + 1)
-    rows = range(max(1, north - 1), min(grid.rows, south + 1) + 1)
-    if not columns or not rows:
-        return []
-    pen = Pen(GREY, 1.5, alpha=0.22) if on_coasts else Pen(GRID, 2 if cell_px > 30 else 1.2)
-    if cell_px < _SMALLEST_CELL_PX:
-        ends = np.array([grid.centre((1, 1)), grid.centre((grid.columns, grid.rows))])
-        whole = Box(*pixels(ends).ravel().tolist()).grown(cell_px / 2)
-        if not on_coasts:
-            canvas.paint(whole, SEA)
-        canvas.outline(whole, pen)
-    else:
-        centres = np.array([grid.centre((column, row)) for column in columns for row in rows])
-        around = np.array(grid.corners((1, 1))) - grid.centre((1, 1))
-        corners = pixels(centres[:, None] + around).reshape(len(centres), -1, 2)
-        if not on_coasts:
-            canvas.fill(path_of(list(corners), closed=True), SEA)
-        canvas.stroke(path_of(list(corners), closed=True), pen)
-
-    def centre(cell: Cell) -> tuple[float, float]:
-        x, y = pixels(np.array(grid.centre(cell)))[0].tolist()
-        return x, y
-
-    if cell_px >= _NUMBERED_CELL_PX:
-        for cell in product(columns, rows):
-            x, y = centre(cell)
-            number = Text(grid.number(cell), 21, _NUMBER_COLOUR, halo=None)
-            canvas.write(number, x, y - 0.45 * cell_px, across=0.5)
-        return []
-    return _draw_rulers(canvas, window.box, grid, columns, rows, centre, cell_px)
-
-
-def _draw_rulers(
-    canvas: Canvas,
-    box: Box,
-    grid: Grid,
-    columns: range,
-    rows: range,
-    centre: Callable[[Cell], tuple[float, float]],
-    cell_px: float,
-) -> list[Box]:
-    """For cells too small to number each: columns along the top, rows down the side."""
-
-    def stride(least_px: float) -> int:
-        return next((n for n in (1, 2, 5, 10, 20, 50) if n * cell_px >= least_px), 100)
-
-    if cell_px >= 44:
-        for cell in product(columns, rows):
-            if all(int(part) % 5 == 0 for part in column_and_row(grid, cell)):
-                number = Text(grid.number(cell), round(cell_px * 0.7 / grid.digits), _NUMBER_COLOUR)
-                canvas.write(number, *centre(cell), 0.5, 0.5)
-    lettered = []
-    west, north = centre((1, 1))
-    for column in columns:
-        x, text = centre((column, 1))[0], Text(column_and_row(grid, (column, 1))[0], 24, GREY)
-        if int(text.words) % stride(22 * grid.digits) == 0 and box.left + 56 < x < box.right - 24:
-            y = max(box.top + 6, north - cell_px / 2 - 34)
-            lettered.append(canvas.write(text, x, y, across=0.5))
-    for row in rows:
-        y, text = centre((1, row))[1], Text(column_and_row(grid, (1, row))[1], 24, GREY)
-        if int(text.words) % stride(38) == 0 and box.top + 50 < y < box.bottom - 90:
-            x = max(box.left + 8, west - cell_px / 2 - text.width - 10)
-            lettered.append(canvas.write(text, x, y, down=0.5))
-    return lettered

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,16 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
-from renders.plot.lettering import Pixels, Text, margin, picture_of
+from renders.plot import blend
+from renders.plot.lettering import Pixels, Text, margin, picture_of, stencil_of
+from renders.plot.projection import Points
 from renders.plot.theme import SEA, Box, Colour, Pen
 
 Drawing = Callable[["Canvas", tuple[float, float]], None]
 
 _STAMP_REACH = 32
+_FAINT = 0.3
+_SMALLEST_TINT_PX = 100
 
 
 def path_of(lines: Sequence[ArrayLike], closed: bool = False) -> Path:
@@ -33,6 +38,15 @@ def path_of(lines: Sequence[ArrayLike], closed: bool = False) -> Path:
     return Path(np.concatenate(parts), codes)
 
 
+def paths_of(lines: Points, closed: bool = False) -> Path:
+    """Many lines of as many points each, as one path."""
+    if closed:
+        lines = np.concatenate([lines, lines[:, :1]], axis=1)
+    codes = np.full(lines.shape[:2], Path.LINETO)
+    codes[:, 0], codes[:, -1] = Path.MOVETO, Path.CLOSEPOLY if closed else Path.LINETO
+    return Path(lines.reshape(-1, 2), codes.ravel())
+
+
 class Canvas:
     """Callers work in full-size pixels; `scale` shrinks all that they draw."""
 
@@ -40,25 +54,15 @@ class Canvas:
         self.scale = scale
         self._height = round(height * scale)
         self._agg: Any = RendererAgg(round(width * scale), self._height, 72)  # type: ignore[no-untyped-call]
-        self._plain = GraphicsContextBase()
-        self._plain.set_linewidth(0)
-        self._plain.set_snap(False)
-        self._pens: dict[tuple[Pen, bool], GraphicsContextBase] = {}
+        self._plain = _context(Pen(SEA, 0), False, 1.0)
         self._upright = self._moved(0, 0)
         self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())  # type: ignore[no-untyped-call]
+        self._words = self.pixels.view("<u4")[:, :, 0]
 
     def stroke(self, path: Path, pen: Pen, at: tuple[float, float] | None = None) -> None:
         # Round ends and corners are slow, and are missed only on a short solid line.
         rounded = not pen.dashes and len(path) < 400
-        if (context := self._pens.get((pen, rounded))) is None:
-            context = self._pens[pen, rounded] = GraphicsContextBase()
-            context.set_foreground(_rgba(pen.colour, pen.alpha), isRGBA=True)
-            context.set_linewidth(pen.width * self.scale)
-            context.set_capstyle("round" if rounded else "butt")
-            context.set_joinstyle("round" if rounded else "bevel")
-            context.set_snap(False)
-            if pen.dashes:
-                context.set_dashes(0, [dash * self.scale for dash in pen.dashes])
+        context = _context(pen, rounded, self.scale)
         self._agg.draw_path(context, path, self._moved(*at) if at else self._upright)
 
     def fill(
@@ -67,6 +71,37 @@ class Canvas:
         transform = self._moved(*at) if at else self._upright
         self._agg.draw_path(self._plain, path, transform, _rgba(colour, alpha))
 
+    def tint(self, path: Path, colour: Colour, alpha: float) -> None:
+        """Fill closed outlines on an opaque canvas. A large faint one keeps a rough edge."""
+        points = np.asarray(path.vertices) * self.scale
+        if not len(points) or alpha > _FAINT or np.ptp(points, axis=0).min() < _SMALLEST_TINT_PX:
+            self.fill(path, colour, alpha)
+        else:
+            joined = np.asarray(path.codes)[1:] != Path.MOVETO
+            blend.tint(self._words, points, joined, colour, round(256 * alpha))
+
+    def repeat(self, line: Points, pen: Pen, spots: Points) -> None:
+        """One short line at many spots of an opaque canvas, each to the nearest half pixel."""
+        reach = ceil((np.abs(line).max() + pen.width) * self.scale) + 1
+        whole, halves = np.divmod(np.rint(2 * self.scale * spots).astype(np.intp), 2)
+        for half in ((0, 0), (0, 1), (1, 0), (1, 1)):
+            if (alike := (halves == half).all(axis=1)).any():
+                scrap = Canvas(2 * reach / self.scale, 2 * reach / self.scale, self.scale)
+                moved = Path(line + (reach + np.array(half) / 2) / self.scale)
+                scrap._agg.draw_path(_context(pen, False, self.scale), moved, scrap._upright)
+                stencil = blend.Stencil.of(scrap.pixels[:, :, 3], reach)
+                blend.spray(self._words, stencil, whole[alike], pen.colour)
+
+    def number(self, numbers: list[str], spots: Points, size: int, colour: Colour) -> None:
+        """Many numbers of one length on an opaque canvas, each hanging by its middle."""
+        digits = np.array([list(number) for number in numbers])
+        pitch, size = Text("0", round(size * self.scale)).width, round(size * self.scale)
+        corners = np.rint(spots * self.scale - (pitch * digits.shape[1] / 2, 0))
+        steps = np.rint(np.outer(range(digits.shape[1]), (pitch, 0)))
+        places = (corners[:, None] + steps).astype(np.intp)
+        for digit in "0123456789":
+            blend.spray(self._words, stencil_of(digit, size), places[digits == digit], colour)
+
     def line(self, points: ArrayLike, pen: Pen) -> None:
         self.stroke(Path(np.asarray(points, float)), pen)
 
@@ -74,9 +109,7 @@ class Canvas:
         self.stroke(path_of([box.corners], closed=True), pen)
 
     def paint(self, box: Box, colour: Colour) -> None:
-        left, top, right, bottom = (max(0, round(edge * self.scale)) for edge in box)
-        packed = np.array([*colour, 255], np.uint8).view(np.uint32)
-        self.pixels.view(np.uint32)[top:bottom, left:right] = packed
+        self._within(box)[:] = int.from_bytes(bytes([*colour, 255]), "little")
 
     def paste(self, other: "Canvas", left: float, top: float) -> None:
         x, y = round(left * self.scale), round(top * self.scale)
@@ -105,15 +138,33 @@ class Canvas:
         left, top = x - across * text.width, y - down * text.height
         box = Box(left, top, left + text.width, top + text.height)
         if plated:
-            self.fill(path_of([box.grown(1).corners], closed=True), SEA, 0.8)
+            plate = self._within(box.grown(1))
+            plate[:] = blend.mixed(plate, SEA, 205)
         picture, edge = picture_of(text, self.scale), margin(round(text.size * self.scale))
         bottom = self._height - (round(top * self.scale) - edge + len(picture))
         self._agg.draw_image(self._plain, round(left * self.scale) - edge, bottom, picture)
         return box
 
+    def _within(self, box: Box) -> blend.Words:
+        left, top, right, bottom = (max(0, round(edge * self.scale)) for edge in box)
+        return self._words[top:bottom, left:right]
+
     def _moved(self, x: float, y: float) -> Affine2D:
         scale = self.scale
         return Affine2D.from_values(scale, 0, 0, -scale, x * scale, self._height - y * scale)
+
+
+@lru_cache(maxsize=512)
+def _context(pen: Pen, rounded: bool, scale: float) -> GraphicsContextBase:
+    context = GraphicsContextBase()
+    context.set_foreground(_rgba(pen.colour, pen.alpha), isRGBA=True)
+    context.set_linewidth(pen.width * scale)
+    context.set_capstyle("round" if rounded else "butt")
+    context.set_joinstyle("round" if rounded else "bevel")
+    context.set_snap(False)
+    if pen.dashes:
+        context.set_dashes(0, [dash * scale for dash in pen.dashes])
+    return context
 
 
 @lru_cache(maxsize=512)

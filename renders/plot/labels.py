@@ -21,7 +21,6 @@ _PADDING = 2
 _INK_CELL = 4
 _INK_CONTRAST = 44
 _SPARE = np.array([-2, -2, 1, 1])
-_THRICE = np.array([0, 1] * 3)
 _LINES, _COST = 9, 10
 _CUT_SHORT_COST = 30
 _STRANGER_COST = 14
@@ -49,9 +48,7 @@ def place_labels(
     if not labels:
         return []
     # Every way of placing every label is judged at once; only their clashes are left for later.
-    ways = [_ways(label) for label in labels]
-    table = np.concatenate(ways)
-    owners = np.repeat(np.arange(len(labels)), [len(way) for way in ways])
+    table, owners = _ways(labels)
     free = _are_free(table[:, :4], area.grown(-9), taken)
     table, owners = table[free], owners[free]
     costs = table[:, _COST] + _ink_under(canvas, table[:, :4]) + _strangers(labels, table, owners)
@@ -68,19 +65,28 @@ def place_labels(
     return placed
 
 
-def _ways(label: Label) -> Points:
-    """A row for each: its box, its spot, the way from there, its alignment, lines and cost."""
-    steps = len(_STEPS_OUT) if label.tethered else 1
-    ways = []
-    for count in dict.fromkeys([len(label.lines), 1]):
-        lines = label.lines[:count]
-        size = max(line.width for line in lines), sum(line.height for line in lines)
-        way = _around_nothing(size, len(label.spots), steps, label.gap).copy()
-        way[:, :6] += label.spots.repeat(steps * len(_SIDES), axis=0)[:, _THRICE]
-        way[:, _LINES] = count
-        way[:, _COST] += _CUT_SHORT_COST * (count < len(label.lines))
-        ways.append(way)
-    return np.concatenate(ways)
+def _ways(labels: list[Label]) -> tuple[Points, NDArray[np.intp]]:
+    """A row for each: its box, its spot, the way from there, its alignment, lines and cost.
+
+    Also, whose each row is.
+    """
+    patterns, forms, spots = [], [], 0
+    for owner, label in enumerate(labels):
+        for count in dict.fromkeys([len(label.lines), 1]):
+            lines, cost = label.lines[:count], _CUT_SHORT_COST * (count < len(label.lines))
+            size = max(line.width for line in lines), sum(line.height for line in lines)
+            forms.append((owner, spots, *size, label.gap, count, cost))
+            patterns.append(_pattern(len(label.spots), len(_STEPS_OUT) if label.tethered else 1))
+        spots += len(label.spots)
+    spot, out, east, south, across, down, cost = np.concatenate(patterns, axis=1)
+    each = np.repeat(np.array(forms, float).T, [p.shape[1] for p in patterns], axis=1)
+    owners, first_spot, width, height, gap, count, cut_short = each
+    x, y = np.concatenate([label.spots for label in labels]).T[:, (first_spot + spot).astype(int)]
+    east, south = (gap + out) * east, (gap + out) * south
+    left, top = east - across * width, south - down * height
+    box = left + x, top + y, left + width + x, top + height + y
+    table = np.array([*box, x, y, east, south, across, count, cost + cut_short])
+    return table.T, owners.astype(np.intp)
 
 
 def _are_free(boxes: Points, area: Box, taken: list[Box]) -> NDArray[np.bool_]:
@@ -131,13 +137,11 @@ def _write(canvas: Canvas, label: Label, way: list[float], plated: bool) -> Box:
 
 
 @lru_cache(maxsize=256)
-def _around_nothing(size: tuple[float, float], spots: int, steps: int, gap: float) -> Points:
-    """The ways to place a label of this size, if all its spots were at (0, 0)."""
+def _pattern(spots: int, steps: int) -> Points:
+    """A column for each way: its spot, step out, direction, alignment both ways, and cost."""
     spot, step, side = np.indices((spots, steps, len(_SIDES))).reshape(3, -1)
-    ends = (gap + _STEPS_OUT[step])[:, None] * _DIRECTIONS[side]
-    corners = ends + (_SIDES[side] - 1) / 2 * size
-    across, cost = (1 - _SIDES[side, 0]) / 2, 0.3 * spot + 9 * step + 0.25 * side + 2.5 * (side > 1)
-    return np.column_stack([corners, corners + size, 0 * ends, ends, across, 0 * cost, cost])
+    cost = 0.3 * spot + 9 * step + 0.25 * side + 2.5 * (side > 1)
+    return np.array([spot, _STEPS_OUT[step], *_DIRECTIONS[side].T, *(1 - _SIDES[side].T) / 2, cost])
 
 
 def _ink_under(canvas: Canvas, boxes: Points) -> Points:

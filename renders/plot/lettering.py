@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from renders.markup import one_line
+from renders.plot.blend import Stencil
 from renders.plot.theme import SEA, WHITE, Colour
 
 Pixels = NDArray[np.uint8]
@@ -56,22 +57,35 @@ def margin(size: int) -> int:
 @lru_cache(maxsize=512)
 def picture_of(text: Text, scale: float) -> Pixels:
     """RGBA, with the bottom row first as Agg wants it."""
-    size = round(text.size * scale)
-    glyphs = [_glyph(char, size, text.bold) for char in _letters(text.words) or " "]
-    starts = np.rint(np.cumsum([0.0] + [advance for advance, _ in glyphs])).astype(int).tolist()
-    masks = np.zeros((2, glyphs[0][1].shape[1], starts[-1] + 2 * margin(size) + 2), np.uint8)
-    for start, (_, glyph) in zip(starts, glyphs, strict=False):
-        part = masks[:, :, start : start + glyph.shape[2]]
-        np.maximum(part, glyph[:, :, : part.shape[2]], out=part)
-    ink, outline = masks[:, ::-1]
-    picture: Pixels = _ramp(text.colour, text.halo or text.colour).take(ink, axis=0)
-    picture[:, :, 3] = outline if text.halo else ink
+    size, letters = round(text.size * scale), _letters(text.words) or " "
+    ink = _mask(letters, size, text.bold, 0)
+    outline = _mask(letters, size, text.bold, max(1, size // 9)) if text.halo else ink
+    words = _ramp(text.colour, text.halo or text.colour).take(ink)
+    picture: Pixels = words.view(np.uint8).reshape(*ink.shape, 4)
+    picture[:, :, 3] = outline
     return picture
 
 
 @lru_cache(maxsize=64)
-def _ramp(colour: Colour, halo: Colour) -> Pixels:
-    return np.linspace((*halo, 0), (*colour, 0), 256).round().astype(np.uint8)
+def stencil_of(char: str, size: int) -> Stencil:
+    """A plain letter, from the top left of its box."""
+    return Stencil.of(_glyph(char, size, False, 0).T, margin(size))
+
+
+def _mask(letters: str, size: int, bold: bool, stroke: int) -> Pixels:
+    glyphs = [_glyph(char, size, bold, stroke) for char in letters]
+    width = round(_width(letters, size, bold)) + 2 * margin(size) + 2
+    columns, pen = np.zeros((width, glyphs[0].shape[1]), np.uint8), 0.0
+    for char, glyph in zip(letters, glyphs, strict=True):
+        part = columns[round(pen) : round(pen) + len(glyph)]
+        np.maximum(part, glyph[: len(part)], out=part)
+        pen += _advance(char, size, bold)
+    return columns.T[::-1]
+
+
+@lru_cache(maxsize=64)
+def _ramp(colour: Colour, halo: Colour) -> NDArray[np.uint32]:
+    return np.linspace((*halo, 0), (*colour, 0), 256).round().astype(np.uint8).view(np.uint32)[:, 0]
 
 
 def _letters(words: str) -> str:
@@ -80,23 +94,25 @@ def _letters(words: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _width(words: str, size: int, bold: bool) -> float:
-    return sum(_glyph(char, size, bold)[0] for char in _letters(words))
+    return sum(_advance(char, size, bold) for char in _letters(words))
 
 
 @lru_cache(maxsize=4096)
-def _glyph(char: str, size: int, bold: bool) -> tuple[float, Pixels]:
-    """A letter's advance, and the masks of its ink and its outline."""
-    edge = margin(size)
+def _advance(char: str, size: int, bold: bool) -> float:
     with _FREETYPE:
-        font = _font(size, bold)
-        advance = font.getlength(char)
-        masks = []
-        for stroke in (0, max(1, size // 9)):
-            mask = Image.new("L", (int(advance) + 2 * edge + 1, round(size * 1.18) + 2 * edge))
-            baseline = (edge, edge + round(size * 0.94))
-            ImageDraw.Draw(mask).text(baseline, char, 255, font, "ls", stroke_width=stroke)
-            masks.append(np.asarray(mask))
-    return advance, np.stack(masks)
+        return _font(size, bold).getlength(char)
+
+
+@lru_cache(maxsize=4096)
+def _glyph(char: str, size: int, bold: bool, stroke: int) -> Pixels:
+    """A letter's mask column by column, so that it is one stretch of a word's."""
+    edge = margin(size)
+    width = int(_advance(char, size, bold)) + 2 * edge + 1
+    mask = Image.new("L", (width, round(size * 1.18) + 2 * edge))
+    baseline = (edge, edge + round(size * 0.94))
+    with _FREETYPE:
+        ImageDraw.Draw(mask).text(baseline, char, 255, _font(size, bold), "ls", stroke_width=stroke)
+    return np.ascontiguousarray(np.asarray(mask).T)
 
 
 @lru_cache(maxsize=64)

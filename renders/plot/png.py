@@ -1,9 +1,9 @@
 """A palette PNG: a third of the size of a full-colour one, and far quicker to write."""
 
+import struct
 import zlib
 from functools import cache
-from io import BytesIO
-from typing import Any
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,36 +12,65 @@ from PIL import Image
 from renders.plot.lettering import Pixels
 from renders.plot.theme import GRID, INKS, LAND, PANEL, SEA
 
+try:
+    from isal.isal_zlib import compress
+except ImportError:  # ISA-L is several times quicker, but is built for x86-64 and ARM64 only.
+    from zlib import compress  # type: ignore[assignment]
+
 _FLAT_RUN = 12
+_BAND_ROWS = 24  # Few enough to stay in the processor's cache.
+_TABLE = Lock()  # Each plot writes its own flat colours in the table, and takes them out again.
 
 
 def encode(pixels: Pixels) -> bytes:
-    """Smoothed edges take the nearest of a fixed set of blends; flat areas keep their colour."""
+    """Smoothed edges take the nearest of a fixed set of blends; flat areas keep their colour.
+
+    Pillow's writer cannot be given another compressor, and takes four times as long.
+    """
     height, width, _ = pixels.shape
-    packed = pixels.view("<u4").ravel()
-    # A plot is mostly long runs of one colour, so each run is looked up only once.
-    starts = np.concatenate([[0], np.flatnonzero(packed[1:] != packed[:-1]) + 1])
-    colours, lengths = packed[starts], np.diff(starts, append=packed.size)
-
-    blends, nearest = _blends()
-    flat, counts = np.unique(colours[lengths >= _FLAT_RUN], return_counts=True)
-    flat = flat[np.argsort(-counts, kind="stable")[: 256 - len(blends)]]
+    packed = pixels.view("<u4")[:, :, 0]
+    blends, table = _blends()
+    flat = _flat_colours(packed)[: 256 - len(blends)]
     keys, first = np.unique(_key(flat), return_index=True)
-    table = nearest.copy()
-    table[keys] = len(blends) + first
 
-    indices = np.repeat(table[_key(colours)], lengths)
-    image = Image.frombuffer("P", (width, height), indices, "raw", "P", 0, 1)
-    image.putpalette(blends.tobytes() + flat.view(np.uint8).reshape(-1, 4)[:, :3].tobytes())
-    file = BytesIO()
-    # Run-length matching alone takes two-fifths less time, for a file a quarter larger.
-    image.save(file, "PNG", compress_level=3, compress_type=zlib.Z_RLE)
-    return file.getvalue()
+    rows = np.zeros((height, 1 + width), np.uint8)  # Each begins with its filter: none.
+    with _TABLE:
+        nearest = table[keys]
+        try:
+            table[keys] = len(blends) + first
+            for top in range(0, height, _BAND_ROWS):
+                band = slice(top, top + _BAND_ROWS)
+                rows[band, 1:] = table.take(_key(packed[band]), mode="wrap")
+        finally:
+            table[keys] = nearest
+
+    chunks = {
+        b"IHDR": struct.pack(">2I5B", width, height, 8, 3, 0, 0, 0),  # Eight bits, with a palette.
+        b"PLTE": blends.tobytes() + flat.view(np.uint8).reshape(-1, 4)[:, :3].tobytes(),
+        b"IDAT": compress(rows.data, 2),
+        b"IEND": b"",
+    }
+    return b"\x89PNG\r\n\x1a\n" + b"".join(_chunk(*chunk) for chunk in chunks.items())
 
 
-def _key(colours: NDArray[np.uint32]) -> NDArray[np.integer[Any]]:
-    """The top six bits of red, green and blue."""
-    return (colours >> 2 & 0x3F) | (colours >> 4 & 0xFC0) | (colours >> 6 & 0x3F000)
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def _flat_colours(packed: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """The commonest first, from a sample of the picture."""
+    sample = np.ascontiguousarray(packed[2::5, :: _FLAT_RUN // 2])
+    middle = sample[:, 1:-1]
+    runs = middle[(middle == sample[:, :-2]) & (middle == sample[:, 2:])]
+    colours, counts = np.unique(runs, return_counts=True)
+    return colours[np.argsort(-counts, kind="stable")]
+
+
+def _key(colours: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """The top six bits of red, green and blue. Closing the gaps would cost more than it saves."""
+    keys = colours >> 2
+    keys &= 0x3F3F3F
+    return keys
 
 
 @cache
@@ -56,4 +85,6 @@ def _blends() -> tuple[Pixels, Pixels]:
     palette.putpalette(blends.tobytes())
     every = (np.indices((64, 64, 64), np.uint8)[::-1] * 4).reshape(3, 512, 512).transpose(1, 2, 0)
     nearest = Image.fromarray(every).quantize(palette=palette, dither=Image.Dither.NONE)
-    return blends, np.asarray(nearest).ravel()
+    table = np.zeros((64, 256, 256), np.uint8)
+    table[:, :64, :64] = np.asarray(nearest).reshape(64, 64, 64)
+    return blends, table.ravel()

@@ -1,16 +1,17 @@
 """Drawing a ruleset's shapes, and bearing lines."""
 
-from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from game.core.chart import Area, Cells, Line, Marker, Ring, Shape, Style
+from game.core.geo.grid import Cell
 from game.core.geo.land import great_circle
 from game.core.geo.spaces import HexMap, OpenSea, Space
 from game.core.geo.sphere import Point
-from renders.plot.canvas import Canvas, path_of
+from renders.plot.canvas import Canvas, path_of, paths_of
+from renders.plot.cells import Layout
 from renders.plot.labels import Label
 from renders.plot.lettering import Text
 from renders.plot.projection import Points, Window, as_points, inside, plane_units, projection_for
@@ -64,8 +65,8 @@ def draw_overlay(
     elif isinstance(shape, Ring):
         spots = _draw_ring(canvas, window, space, shape, pen)
     elif isinstance(shape, Cells) and not isinstance(space, OpenSea):
-        cells = dict.fromkeys(space.cell(point) for point in shape.points)
-        spots = _draw_cells(canvas, window, [space.corners(cell) for cell in cells], pen)
+        cells = list(dict.fromkeys(space.cell(point) for point in dict.fromkeys(shape.points)))
+        spots = _draw_cells(canvas, window, Layout.of(space), cells, pen)
     elif isinstance(shape, Cells) or len(shape.points) < 2:
         spots = _draw_markers(canvas, window, shape.style, pen, shape.points)
     else:
@@ -127,7 +128,7 @@ def _draw_ring(canvas: Canvas, window: Window, space: Space, ring: Ring, pen: Pe
     fill = pen.fill or (0.08 if ring.arc else 0.0)
     # A tint that covers most of the map marks nothing.
     if fill and (ring.style != "zone" or radius_px < window.box.height / 4):
-        canvas.fill(path_of([line]), pen.colour, fill)
+        canvas.tint(path_of([line], closed=True), pen.colour, fill)
     canvas.line(line, pen)
     return np.roll(line[1:-1], -(len(line) // 2) if ring.arc else 0, axis=0)
 
@@ -142,7 +143,7 @@ def _draw_line(
         legs = (great_circle(start, end, _LEG_NM)[1:] for start, end in pairwise(points))
         line = window.trace([points[0], *(point for leg in legs for point in leg)])
     if isinstance(shape, Area):
-        canvas.fill(path_of([line]), pen.colour, pen.fill or 0.08)
+        canvas.tint(path_of([line], closed=True), pen.colour, pen.fill or 0.08)
     canvas.line(line, pen)
     along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(line, axis=0).T))])
     pointed = isinstance(shape, Line) and shape.style in _POINTED
@@ -161,17 +162,18 @@ def draw_arrowhead(canvas: Canvas, tip: Points, direction: Points, pen: Pen) -> 
     canvas.fill(path_of([np.array(corners)], closed=True), pen.colour)
 
 
-def _draw_cells(canvas: Canvas, window: Window, cells: list[list[Point]], pen: Pen) -> Points:
+def _draw_cells(
+    canvas: Canvas, window: Window, layout: Layout, cells: list[Cell], pen: Pen
+) -> Points:
     if not cells:
         return as_points([])
-    corners = window.pixels(cells).reshape(len(cells), -1, 2)
-    canvas.fill(path_of(list(corners), closed=True), pen.colour, 1.3 * pen.fill or 0.1)
+    corners = window.pixels(layout.corners(cells)).reshape(len(cells), -1, 2)
+    canvas.tint(paths_of(corners, closed=True), pen.colour, 1.3 * pen.fill or 0.1)
     # A side that two cells share is inside the patch, and is not drawn.
     middles = corners.mean(axis=1)
     sides = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2, 2)
     grain = float(np.hypot(*(sides[0, 0] - sides[0, 1]))) / 7.3
-    keys = [tuple(key) for key in np.rint((sides.mean(axis=1) - middles[0]) / grain).tolist()]
-    counts = Counter(keys)
-    rim = [side for side, key in zip(sides, keys, strict=True) if counts[key] == 1]
-    canvas.stroke(path_of(rim), pen)
+    keys = np.rint((sides.mean(axis=1) - middles[0]) / grain) @ (1, 1j)
+    _, key_of, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    canvas.stroke(paths_of(sides[counts[key_of] == 1]), pen)
     return as_points(middles[np.argsort(np.hypot(*(middles - middles.mean(axis=0)).T))])

@@ -1,0 +1,102 @@
+"""Laying a colour over many opaque pixels. Agg divides for each one, and takes ten times as long.
+
+A pixel here is one 32-bit word, in which red and blue are scaled by a single multiplication.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from renders.plot.projection import Points
+from renders.plot.theme import Colour
+
+Words = NDArray[np.uint32]
+
+_BAND_PIXELS = 32_000  # Few enough to stay in the processor's cache.
+
+
+@dataclass(frozen=True)
+class Stencil:
+    """The pixels that a small drawing covers, from its own origin."""
+
+    xs: NDArray[np.intp]
+    ys: NDArray[np.intp]
+    shares: Words
+    """How much of each is covered, in 256ths."""
+
+    @classmethod
+    def of(cls, mask: NDArray[np.uint8], origin: int) -> "Stencil":
+        ys, xs = np.nonzero(mask)
+        shares = mask[ys, xs].astype(np.uint32)
+        return cls(xs - origin, ys - origin, shares + (shares >> 7))
+
+
+def mixed(under: Words, colour: Colour, share: int | Words) -> Words:
+    """`share` is in 256ths: one for all the pixels, or one for each column."""
+    red, green, blue = colour
+    ends, middle = under & 0xFF00FF, under & 0xFF00
+    ends *= 256 - share
+    ends += share * (red | blue << 16) + 0x800080
+    ends &= 0xFF00FF00
+    middle *= 256 - share
+    middle += share * (green << 8) + 0x8000
+    middle &= 0xFF0000
+    ends |= middle
+    ends >>= 8
+    ends |= 0xFF000000
+    return ends
+
+
+def tint(
+    words: Words, outlines: Points, joined: NDArray[np.bool_], colour: Colour, share: int
+) -> None:
+    """Tint the inside of closed outlines, without smoothing the edge.
+
+    `joined` says which of the points are joined to the next.
+    """
+    height, width = words.shape
+    rows, starts, ends = _spans(outlines[:-1][joined], outlines[1:][joined], width, height)
+    if not len(rows):
+        return
+    top, bottom, left, right = rows[0], rows[-1] + 1, starts.min(), ends.max()
+    box = words[top:bottom, left:right]
+    turns = np.column_stack([starts, ends]) + ((rows - top) * (right - left) - left)[:, None]
+    lengths = np.diff(turns.ravel(), prepend=0, append=box.size)
+    within = np.repeat(np.arange(len(lengths)) % 2 == 1, lengths).reshape(box.shape)
+    step = max(1, _BAND_PIXELS // box.shape[1])
+    for row in range(0, len(box), step):
+        band = box[row : row + step]
+        np.copyto(band, mixed(band, colour, share), where=within[row : row + step])
+
+
+def _spans(starts: Points, ends: Points, width: int, height: int) -> NDArray[np.intp]:
+    """The row, first column and end of each run of pixels that the sides wind round."""
+    first, last = (np.ceil(p[:, 1].clip(0, height) - 0.5).astype(np.intp) for p in (starts, ends))
+    counts = np.abs(last - first)
+    sides = np.repeat(np.arange(len(counts)), counts)
+    rows = np.arange(len(sides)) + (np.minimum(first, last) + counts - np.cumsum(counts))[sides]
+    (x, y), (across, down) = starts.T[:, sides], (ends - starts).T[:, sides]
+    columns = np.rint((x + (rows + 0.5 - y) * across / down).clip(0, width)).astype(np.intp)
+    order = np.argsort(rows * (width + 1) + columns, kind="stable")
+    rows, columns = rows[order], columns[order]
+    wound = np.cumsum(np.sign(down[order]))[:-1] != 0
+    at = np.flatnonzero(wound & (columns[1:] > columns[:-1]))
+    return np.stack([rows[at], columns[at], columns[at + 1]])
+
+
+def spray(words: Words, stencil: Stencil, spots: NDArray[np.intp], colour: Colour) -> None:
+    """Paint through the stencil at every spot. Where two copies overlap, only the later counts."""
+    if not len(stencil.shares):
+        return
+    (height, width), flat = words.shape, words.reshape(-1)
+    x, y = spots.T
+    whole = (x >= -stencil.xs.min()) & (x < width - stencil.xs.max())
+    whole &= (y >= -stencil.ys.min()) & (y < height - stencil.ys.max())
+    places = (y * width + x)[whole, None] + (stencil.ys * width + stencil.xs)
+    flat[places] = mixed(flat.take(places), colour, stencil.shares)
+    if not whole.all():
+        xs, ys = x[~whole, None] + stencil.xs, y[~whole, None] + stencil.ys
+        shown = (xs >= 0) & (xs < width) & (ys >= 0) & (ys < height)
+        places, shares = (ys * width + xs)[shown], np.broadcast_to(stencil.shares, xs.shape)[shown]
+        flat[places] = mixed(flat.take(places), colour, shares)

@@ -1,0 +1,167 @@
+"""A grid of hexes or squares, with its numbers."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from game.core.geo.grid import Cell, Grid
+from game.core.geo.spaces import HexMap, ZoneMap
+from renders.plot.canvas import Canvas, paths_of
+from renders.plot.lettering import Text
+from renders.plot.projection import Points, Projection, Window, as_points, plane_units
+from renders.plot.theme import GREY, GRID, SEA, Box, Pen
+from renders.wording import column_and_row
+
+_NUMBER_COLOUR = (78, 104, 130)
+_SMALLEST_CELL_PX = 13
+_NUMBERED_CELL_PX = 76
+_LARGEST_STENCIL_PX = 140
+
+CellArray = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a grid's cells lie on the plane that it was laid out in, for many cells at once."""
+
+    grid: Grid
+    projection: Projection
+    cell_size: float
+    shift: Points
+    around: Points
+    """A cell's corners, from its centre."""
+
+    @classmethod
+    def of(cls, space: HexMap | ZoneMap) -> "Layout":
+        grid, size = space.grid, plane_units(space)
+        flat = isinstance(space, HexMap)
+        projection = Projection("flat") if flat else Projection("azimuthal", space.centre)
+        first = np.array(grid.centre((1, 1)))
+        shift = projection.forward(space.point((1, 1)))[0] - first * size
+        return cls(grid, projection, size, shift, (np.array(grid.corners((1, 1))) - first) * size)
+
+    def centres(self, cells: ArrayLike) -> Points:
+        # Every grid repeats after two columns and two rows.
+        block = np.array([[self.grid.centre((c, r)) for r in range(3)] for c in range(3)])
+        blocks, within = np.divmod(np.asarray(cells, np.intp).reshape(-1, 2), 2)
+        on_grid = block[within[:, 0], within[:, 1]] + blocks * (block[2, 2] - block[0, 0])
+        return as_points(on_grid * self.cell_size + self.shift)
+
+    def corners(self, cells: ArrayLike) -> Points:
+        """As points of the map."""
+        return self.projection.inverse(self.centres(cells)[:, None] + self.around)
+
+    def cell_at(self, on_plane: Points) -> Cell:
+        x, y = ((on_plane - self.shift) / self.cell_size).tolist()
+        return self.grid.cell_at((x, y))
+
+
+def draw_grid(canvas: Canvas, window: Window, space: HexMap | ZoneMap) -> list[Box]:
+    """Gives the places taken by its lettering."""
+    grid, layout, on_coasts = space.grid, Layout.of(space), isinstance(space, ZoneMap)
+    cell_px = layout.cell_size * window.scale
+    seen = window.to_plane([window.box[:2], window.box[2:]])
+    (west, north), (east, south) = map(layout.cell_at, seen)
+    columns = range(max(1, west - 1), min(grid.columns, east + 1) + 1)
+    rows = range(max(1, north - 1), min(grid.rows, south + 1) + 1)
+    if not columns or not rows:
+        return []
+    pen = Pen(GREY, 2, alpha=0.22) if on_coasts else Pen(GRID, 2.5 if cell_px > 30 else 1.7)
+    if cell_px < _SMALLEST_CELL_PX:
+        ends = window.from_plane(layout.centres([(1, 1), (grid.columns, grid.rows)]))
+        whole = Box(*ends.ravel().tolist()).grown(cell_px / 2)
+        if not on_coasts:
+            canvas.paint(whole, SEA)
+        canvas.outline(whole, pen)
+    else:
+        cells = np.mgrid[columns.start : columns.stop, rows.start : rows.stop].reshape(2, -1).T
+        centres = window.from_plane(layout.centres(cells))
+        around = layout.around * (window.scale, -window.scale)
+        if not on_coasts:
+            _fill_cells(canvas, centres.reshape(len(columns), len(rows), 2), around, cell_px)
+        _draw_sides(canvas, grid, cells, centres, around, pen)
+        if cell_px >= _NUMBERED_CELL_PX:
+            numbers = [grid.number((column, row)) for column, row in cells.tolist()]
+            canvas.number(numbers, centres - (0, 0.45 * cell_px), 21, _NUMBER_COLOUR)
+            return []
+    return _draw_rulers(canvas, window, layout, columns, rows)
+
+
+def _fill_cells(canvas: Canvas, centres: Points, around: Points, cell_px: float) -> None:
+    """A block of cells is a box with a fringe."""
+    fringe = np.ones(centres.shape[:2], bool)
+    fringe[1:-1, 1:-1] = False
+    canvas.fill(paths_of(centres[fringe][:, None] + around, closed=True), SEA)
+    left, top = centres[0, :, 0].max(), centres[:, 0, 1].max()
+    right, bottom = centres[-1, :, 0].min(), centres[:, -1, 1].min()
+    canvas.paint(Box(left, top, right, bottom).grown(cell_px / 8), SEA)
+
+
+def _draw_sides(
+    canvas: Canvas, grid: Grid, cells: CellArray, centres: Points, around: Points, pen: Pen
+) -> None:
+    """Each cell draws half of its sides, and its neighbours the rest. The rim has none to."""
+    half = len(around) // 2
+    if np.ptp(around) > _LARGEST_STENCIL_PX:
+        canvas.stroke(paths_of(centres[:, None] + around[: half + 1]), pen)
+    else:
+        canvas.repeat(around[: half + 1], pen, centres)
+    on_rim = ((cells == 1) | (cells == (grid.columns, grid.rows))).any(axis=1)
+    sides = np.stack([around, np.roll(around, -1, axis=0)], axis=1)[half:]
+    across = _neighbours(grid)[cells[on_rim, 0] % 2, cells[on_rim, 1] % 2, half:]
+    beyond = cells[on_rim, None] + across
+    open_sides = ((beyond < 1) | (beyond > (grid.columns, grid.rows))).any(axis=2)
+    canvas.stroke(paths_of((centres[on_rim, None, None] + sides)[open_sides]), pen)
+
+
+@lru_cache(maxsize=64)
+def _neighbours(grid: Grid) -> CellArray:
+    """The step to the cell across each side, for even and odd columns and rows."""
+
+    def steps(cell: Cell) -> CellArray:
+        corners = np.array(grid.corners(cell))
+        mirrored = corners + np.roll(corners, -1, axis=0) - grid.centre(cell)
+        return np.array([grid.cell_at((x, y)) for x, y in mirrored.tolist()]) - cell
+
+    return np.array([[steps((column, row)) for row in (2, 3)] for column in (2, 3)])
+
+
+def _draw_rulers(
+    canvas: Canvas, window: Window, layout: Layout, columns: range, rows: range
+) -> list[Box]:
+    """For cells too small to number each: columns along the top, rows down the side."""
+    grid, box, cell_px = layout.grid, window.box, layout.cell_size * window.scale
+
+    def spots(cells: list[Cell]) -> list[list[float]]:
+        found: list[list[float]] = window.from_plane(layout.centres(cells)).tolist()
+        return found
+
+    def every(stride: int, names: dict[int, str]) -> list[int]:
+        return [place for place, name in names.items() if int(name) % stride == 0]
+
+    def stride(least_px: float) -> int:
+        return next((n for n in (1, 2, 5, 10, 20, 50) if n * cell_px >= least_px), 100)
+
+    tops = {column: column_and_row(grid, (column, 1))[0] for column in columns}
+    sides = {row: column_and_row(grid, (1, row))[1] for row in rows}
+    if cell_px >= 44:
+        cells = [(column, row) for column in every(5, tops) for row in every(5, sides)]
+        for cell, (x, y) in zip(cells, spots(cells), strict=True):
+            number = Text(grid.number(cell), round(cell_px * 0.7 / grid.digits), _NUMBER_COLOUR)
+            canvas.write(number, x, y, 0.5, 0.5)
+    lettered = []
+    ((west, north),) = spots([(1, 1)])
+    cells = [(column, 1) for column in every(stride(22 * grid.digits), tops)]
+    for (column, _), (x, _) in zip(cells, spots(cells), strict=True):
+        if box.left + 56 < x < box.right - 24:
+            y = max(box.top + 6, north - cell_px / 2 - 34)
+            lettered.append(canvas.write(Text(tops[column], 24, GREY), x, y, across=0.5))
+    cells = [(1, row) for row in every(stride(38), sides)]
+    for (_, row), (_, y) in zip(cells, spots(cells), strict=True):
+        if box.top + 50 < y < box.bottom - 90:
+            text = Text(sides[row], 24, GREY)
+            x = max(box.left + 8, west - cell_px / 2 - text.width - 10)
+            lettered.append(canvas.write(text, x, y, down=0.5))
+    return lettered
