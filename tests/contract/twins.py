@@ -77,9 +77,9 @@ def _ghost(game, enemy):
     else:
         columns, rows = space.grid.columns, space.grid.rows
         cells = [(c, r) for c in range(1, columns + 1, 3) for r in range(1, rows + 1, 3)]
+        sample = {space.cell(point) for point in visited[:: max(1, len(visited) // 40)]}
+        cells.sort(key=lambda cell: -min((space.grid.distance(cell, c) for c in sample), default=0))
         spots = [space.point(cell) for cell in cells]
-        sample = visited[:: max(1, len(visited) // 40)]
-        spots.sort(key=lambda spot: -min((space.distance(spot, p) for p in sample), default=0))
     own = sorted(
         first.views[enemy].commandable, key=lambda u: u.domain not in ("surface", "submarine")
     )
