@@ -4,6 +4,7 @@ A pixel here is one 32-bit word, in which red and blue are scaled by a single mu
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from renders.plot.theme import Colour
 
 Words = NDArray[np.uint32]
 
-_BAND_PIXELS = 32_000  # Few enough to stay in the processor's cache.
+_BAND_ROWS = 48  # Few enough to stay in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -56,18 +57,27 @@ def tint(
     `joined` says which of the points are joined to the next.
     """
     height, width = words.shape
-    rows, starts, ends = _spans(outlines[:-1][joined], outlines[1:][joined], width, height)
-    if not len(rows):
-        return
-    top, bottom, left, right = rows[0], rows[-1] + 1, starts.min(), ends.max()
-    box = words[top:bottom, left:right]
-    turns = np.column_stack([starts, ends]) + ((rows - top) * (right - left) - left)[:, None]
-    lengths = np.diff(turns.ravel(), prepend=0, append=box.size)
-    within = np.repeat(np.arange(len(lengths)) % 2 == 1, lengths).reshape(box.shape)
-    step = max(1, _BAND_PIXELS // box.shape[1])
-    for row in range(0, len(box), step):
-        band = box[row : row + step]
-        np.copyto(band, mixed(band, colour, share), where=within[row : row + step])
+    spans = _spans(outlines[:-1][joined], outlines[1:][joined], width, height)
+    rows = spans[0]
+    for first, last in pairwise(np.searchsorted(rows, range(0, height + _BAND_ROWS, _BAND_ROWS))):
+        if first < last:
+            _tint_spans(words, spans[:, first:last], colour, share)
+
+
+def _tint_spans(words: Words, spans: NDArray[np.intp], colour: Colour, share: int) -> None:
+    rows, starts, ends = spans
+    top, left = rows[0], starts.min()
+    box = words[top : rows[-1] + 1, left : ends.max()]
+    turns = np.empty(2 * len(rows) + 2, np.intp)
+    offsets = (rows - top) * box.shape[1] - left
+    turns[0], turns[1:-1:2], turns[2:-1:2], turns[-1] = (
+        0,
+        starts + offsets,
+        ends + offsets,
+        box.size,
+    )
+    within = (np.arange(len(turns) - 1) % 2 == 1).repeat(turns[1:] - turns[:-1])
+    np.copyto(box, mixed(box, colour, share), where=within.reshape(box.shape))
 
 
 def _spans(starts: Points, ends: Points, width: int, height: int) -> NDArray[np.intp]:

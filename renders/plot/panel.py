@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -14,13 +15,15 @@ from renders.plot.labels import Label, place_labels
 from renders.plot.lettering import Text
 from renders.plot.projection import Points, Window, as_points, inside
 from renders.plot.scene import Scene, Symbol
-from renders.plot.shapes import draw_arrowhead, draw_overlay, draw_ray
+from renders.plot.shapes import Tints, draw_arrowhead, draw_overlay, draw_ray, draw_tints
 from renders.plot.symbols import draw_symbol, leader
 from renders.plot.theme import PENS, SYMBOL_RADIUS, Box, Colour, Pen, box_at
 
 _ROOMY = 18
 """With more symbols than this, labels are smaller and lose their second line."""
 _MOST_POINTERS = 12
+_MOST_BOLD_RAYS = 16
+_RINGS = ("sensor", "weapon", "fuel", "uncertain")
 _LAYERS = {style: layer for layer, style in enumerate(PENS)}
 
 
@@ -57,7 +60,8 @@ def draw_panel(
 
     shape_labels = _draw_overlays(canvas, window, scene, drawn)
     _draw_trails(canvas, window, scene, drawn)
-    ray_labels = [draw_ray(canvas, window, scene.space, ray) for ray in scene.rays]
+    crowded = len(scene.rays) > _MOST_BOLD_RAYS
+    ray_labels = [draw_ray(canvas, window, scene.space, ray, crowded) for ray in scene.rays]
     leaders: dict[Pen, list[Points]] = {}
     for n in shown:
         symbol = scene.symbols[n]
@@ -94,16 +98,20 @@ def _draw_overlays(canvas: Canvas, window: Window, scene: Scene, drawn: Drawn) -
     counts = Counter(overlay.shape.style for overlay in scene.overlays)
     labels: list[Label] = []
     times_named: Counter[str] = Counter()
-    for overlay in sorted(scene.overlays, key=lambda overlay: _LAYERS[overlay.shape.style]):
-        shape = overlay.shape
+    overlays = sorted(scene.overlays, key=lambda overlay: _LAYERS[overlay.shape.style])
+    for style, layer in groupby(overlays, lambda overlay: overlay.shape.style):
         # A fleet's rings would bury the fleet.
-        crowded = shape.style in ("sensor", "weapon", "fuel") and counts[shape.style] > 6
-        shows, label = draw_overlay(canvas, window, scene.space, overlay, 0.55 if crowded else 1)
-        if shows:
-            drawn.styles.add(shape.style)
-        if label and (isinstance(shape, Marker | Line) or not times_named[shape.label]):
-            times_named[shape.label] += 1
-            labels.append(label)
+        fade = 0.55 if style in _RINGS and counts[style] > 6 else 1
+        tints: Tints = {}
+        for overlay in layer:
+            shape = overlay.shape
+            shows, label = draw_overlay(canvas, window, scene.space, overlay, fade, tints)
+            if shows:
+                drawn.styles.add(style)
+            if label and (isinstance(shape, Marker | Line) or not times_named[shape.label]):
+                times_named[shape.label] += 1
+                labels.append(label)
+        draw_tints(canvas, tints)
     return labels[::-1]
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+from matplotlib.path import Path
 
 from game.core.chart import Area, Cells, Line, Marker, Ring, Shape, Style
 from game.core.geo.grid import Cell
@@ -16,7 +17,7 @@ from renders.plot.labels import Label
 from renders.plot.lettering import Text
 from renders.plot.projection import Points, Window, as_points, inside, plane_units, projection_for
 from renders.plot.scene import Overlay, Ray
-from renders.plot.theme import PENS, Pen
+from renders.plot.theme import PENS, Colour, Pen
 
 _LEG_NM = 100.0
 _LONGEST_RAY_NM = 3000.0
@@ -40,6 +41,10 @@ _MARKERS = {
 }
 
 
+Tints = dict[tuple[Colour, float], list[Points]]
+"""Outlines to be filled, by colour and opacity. Each is an array of one or more alike."""
+
+
 def extent_of(space: Space, shape: Shape) -> Points:
     """Points of the map that a frame must hold to show the whole shape."""
     if isinstance(shape, Marker):
@@ -55,22 +60,25 @@ def draw_marker(canvas: Canvas, style: Style, pen: Pen, at: tuple[float, float])
 
 
 def draw_overlay(
-    canvas: Canvas, window: Window, space: Space, overlay: Overlay, fade: float
+    canvas: Canvas, window: Window, space: Space, overlay: Overlay, fade: float, tints: Tints
 ) -> tuple[bool, Label | None]:
-    """Draw a shape. Says whether any of it shows, and gives the label that it would like."""
+    """Draw a shape, and add its inside to `tints`.
+
+    Says whether any of it shows, and gives the label that it would like.
+    """
     shape, pen = overlay.shape, PENS[overlay.shape.style]
     pen = replace(pen, colour=overlay.colour or pen.colour, alpha=pen.alpha * fade)
     if isinstance(shape, Marker):
         spots = _draw_markers(canvas, window, shape.style, pen, [shape.point])
     elif isinstance(shape, Ring):
-        spots = _draw_ring(canvas, window, space, shape, pen)
+        spots = _draw_ring(canvas, window, space, shape, pen, tints)
     elif isinstance(shape, Cells) and not isinstance(space, OpenSea):
         cells = list(dict.fromkeys(space.cell(point) for point in dict.fromkeys(shape.points)))
-        spots = _draw_cells(canvas, window, Layout.of(space), cells, pen)
+        spots = _draw_cells(canvas, window, Layout.of(space), cells, pen, tints)
     elif isinstance(shape, Cells) or len(shape.points) < 2:
         spots = _draw_markers(canvas, window, shape.style, pen, shape.points)
     else:
-        spots = _draw_line(canvas, window, space, shape, pen)
+        spots = _draw_line(canvas, window, space, shape, pen, tints)
     spots = spots[inside(window.box, spots)]
     if not len(spots) or not shape.label:
         return bool(len(spots)), None
@@ -80,7 +88,19 @@ def draw_overlay(
     return True, Label([text], spots[:: max(1, len(spots) // 12)], gap=8)
 
 
-def draw_ray(canvas: Canvas, window: Window, space: Space, ray: Ray) -> Label | None:
+def draw_tints(canvas: Canvas, tints: Tints) -> None:
+    """Where like shapes overlap, the tint is no deeper: dozens of them would be solid colour."""
+    for (colour, alpha), shapes in tints.items():
+        paths = []
+        for outlines in shapes:
+            x, y = outlines[0].T
+            # Outlines that wound opposite ways would cancel out.
+            clockwise = x @ np.roll(y, -1) > y @ np.roll(x, -1)
+            paths.append(paths_of(outlines if clockwise else outlines[:, ::-1], closed=True))
+        canvas.tint(Path.make_compound_path(*paths), colour, alpha)
+
+
+def draw_ray(canvas: Canvas, window: Window, space: Space, ray: Ray, crowded: bool) -> Label | None:
     bearing, projection = ray.bearing, window.projection
     start = window.pixel(bearing.origin)
     # Far enough to leave the window, wherever it starts.
@@ -90,7 +110,8 @@ def draw_ray(canvas: Canvas, window: Window, space: Space, ray: Ray) -> Label | 
         reach = min(reach, bearing.reach * plane_units(space))
     distances = np.linspace(0, reach, 48)
     line = window.trace(projection.offsets(bearing.origin, bearing.bearing_deg, distances))
-    canvas.line(line, ray_pen(ray))
+    pen = ray_pen(ray)
+    canvas.line(line, replace(pen, width=2, alpha=pen.alpha / 2) if crowded else pen)
     spots = line[inside(window.box.grown(-30), line)][::-1]
     if not ray.label or not len(spots):
         return None
@@ -120,7 +141,9 @@ def _ring(space: Space, ring: Ring, sides: int) -> Points:
     return points if sweep == 360 else np.vstack([ring.centre, points, ring.centre])
 
 
-def _draw_ring(canvas: Canvas, window: Window, space: Space, ring: Ring, pen: Pen) -> Points:
+def _draw_ring(
+    canvas: Canvas, window: Window, space: Space, ring: Ring, pen: Pen, tints: Tints
+) -> Points:
     radius_px = ring.radius * plane_units(space) * window.scale
     if radius_px < (24 if ring.style in ("sensor", "weapon") else 3):
         return as_points([])  # It would only blur the symbol inside it.
@@ -128,13 +151,13 @@ def _draw_ring(canvas: Canvas, window: Window, space: Space, ring: Ring, pen: Pe
     fill = pen.fill or (0.08 if ring.arc else 0.0)
     # A tint that covers most of the map marks nothing.
     if fill and (ring.style != "zone" or radius_px < window.box.height / 4):
-        canvas.tint(path_of([line], closed=True), pen.colour, fill)
+        tints.setdefault((pen.colour, fill), []).append(line[None])
     canvas.line(line, pen)
     return np.roll(line[1:-1], -(len(line) // 2) if ring.arc else 0, axis=0)
 
 
 def _draw_line(
-    canvas: Canvas, window: Window, space: Space, shape: Line | Area, pen: Pen
+    canvas: Canvas, window: Window, space: Space, shape: Line | Area, pen: Pen, tints: Tints
 ) -> Points:
     points = [*shape.points, shape.points[0]] if isinstance(shape, Area) else shape.points
     if isinstance(space, HexMap):
@@ -143,7 +166,7 @@ def _draw_line(
         legs = (great_circle(start, end, _LEG_NM)[1:] for start, end in pairwise(points))
         line = window.trace([points[0], *(point for leg in legs for point in leg)])
     if isinstance(shape, Area):
-        canvas.tint(path_of([line], closed=True), pen.colour, pen.fill or 0.08)
+        tints.setdefault((pen.colour, pen.fill or 0.08), []).append(line[None])
     canvas.line(line, pen)
     along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(line, axis=0).T))])
     pointed = isinstance(shape, Line) and shape.style in _POINTED
@@ -163,12 +186,12 @@ def draw_arrowhead(canvas: Canvas, tip: Points, direction: Points, pen: Pen) -> 
 
 
 def _draw_cells(
-    canvas: Canvas, window: Window, layout: Layout, cells: list[Cell], pen: Pen
+    canvas: Canvas, window: Window, layout: Layout, cells: list[Cell], pen: Pen, tints: Tints
 ) -> Points:
     if not cells:
         return as_points([])
     corners = window.pixels(layout.corners(cells)).reshape(len(cells), -1, 2)
-    canvas.tint(paths_of(corners, closed=True), pen.colour, 1.3 * pen.fill or 0.1)
+    tints.setdefault((pen.colour, 1.3 * pen.fill or 0.1), []).append(corners)
     # A side that two cells share is inside the patch, and is not drawn.
     middles = corners.mean(axis=1)
     sides = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2, 2)
