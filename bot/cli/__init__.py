@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 import typer
 
+from bot.cli.contents import Contents
 from bot.cli.serve import serve
 from bot.cli.setup import setup
 
@@ -19,6 +20,7 @@ def build() -> typer.Typer:
     app = typer.Typer(
         help="Flagplot referees double-blind naval wargames played by post.\n\n"
         "Try `flagplot demo`. To host games on Discord: `flagplot setup`, then `flagplot serve`.",
+        cls=Contents,
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,

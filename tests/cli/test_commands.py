@@ -123,6 +123,12 @@ def test_the_demo_writes_every_report_and_names_files_that_exist(flagplot, tmp_p
     assert not (tmp_path / "games.db").exists()
 
 
+def test_help_gives_every_command_a_heading_and_a_whole_sentence(flagplot):
+    shown = flagplot("--help")
+    assert "Start here:\n  demo" in shown
+    assert "Other:" not in shown and "...\n" not in shown.partition("Start here")[2]
+
+
 def test_help_loads_none_of_the_heavy_libraries():
     script = "import sys; from bot.cli import build; build(); print(*sys.modules)"
     loaded = subprocess.run(
