@@ -33,13 +33,16 @@ def bold(text: str) -> str:
 
 
 def paragraphs(text: str) -> str:
-    """Prose, with its lines joined for a narrow screen. Bullets stay, and `orders` turn bold."""
+    """Prose, with its lines joined for a narrow screen. Bullets stay.
+
+    `Orders` turn bold, and are quoted too, since mail and the terminal have no bold.
+    """
     written = []
     for paragraph in re.split(r"\n\s*\n", text.strip()):
         first, *bullets = re.split(r"(?:^|\n)\s*[-*•] ", paragraph)
         lines = [literal(first), *(f"- {literal(bullet)}" for bullet in bullets)]
         written.append("\n".join(line for line in lines if line))
-    return _QUOTED_ORDER.sub(r"**\1**", "\n\n".join(written))
+    return _QUOTED_ORDER.sub(r"“**\1**”", "\n\n".join(written))
 
 
 def code_block(lines: Iterable[str]) -> str:

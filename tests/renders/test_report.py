@@ -146,7 +146,7 @@ def test_a_briefing_joins_wrapped_lines_and_sister_ships():
     assert "Keep the strait open.\n\n- Do not fire first." in text
     assert "- Halyburton: frigate, with 4 Harpoon, 36 SM-1" in text
     assert "- Kidd, Supply and Seahawk 1: frigate" in text
-    assert "Send **warn T1**." in write_briefing(view_of(briefing="Send `warn T1`."))
+    assert "Send “**warn T1**”." in write_briefing(view_of(briefing="Send `warn T1`."))
     assert "A hex is 100 yd across" in write_briefing(convoy())
 
 
