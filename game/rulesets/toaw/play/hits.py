@@ -132,7 +132,8 @@ def tell_targets(now: Round, attack: Attack, opening: str, rule: str) -> None:
         taken = sum(harm.hits for _, harm in struck)
         text = f"{told.name}{_GROUP * (len(members) > 1)} {opening}"
         text += f" {counted(taken, 'hit') if taken else 'No hits'}"
-        text += f"; slight damage {listing(scratched)}." if scratched else "."
+        text += f"; slight damage {listing(scratched)}" * bool(scratched)
+        text += "; no damage." if taken and not (scratched or hurt) else "."
         tallies = Workings(steps=[_tally(piece, harm) for piece, harm in struck])
         now.turn.tell(told.id, "attack", text, rule=rule, workings=tallies, time_s=now.end_s)
         for piece, harm in hurt:
