@@ -5,16 +5,68 @@ from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, func
+from sqlalchemy import ColumnElement, bindparam, func
 from sqlmodel import Session, col, or_, select
 
 from storage.packing import pack
-from storage.tables import Blob, Entry, Game, Letter, Player, Post, Proposal, Seat, Submission, Turn
+from storage.tables import (
+    Blob,
+    Entry,
+    Game,
+    Letter,
+    Player,
+    Post,
+    Proposal,
+    Seat,
+    Side,
+    Submission,
+    Turn,
+)
+
+# Building a statement costs more than running it, so those that every turn needs are built once.
+_PLAYER = select(Player).where(Player.door == bindparam("door"), Player.address == bindparam("at"))
+_GAME = select(Game).where(Game.id == bindparam("game"))
+_LOCKED_GAME = _GAME.with_for_update().execution_options(populate_existing=True)
+_SIDES = select(Side).where(Side.game_id == bindparam("game")).order_by(col(Side.id))
+_SEATS = select(Seat, Player).join(Player).where(Seat.game_id == bindparam("game"))
+_SEATS = _SEATS.order_by(col(Seat.id))
+_TURN = select(Turn).where(
+    Turn.game_id == bindparam("game"), Turn.number == bindparam("turn"), ~col(Turn.undone)
+)
+_SUBMISSIONS = (
+    select(Submission)
+    .where(Submission.game_id == bindparam("game"), Submission.turn == bindparam("turn"))
+    .order_by(col(Submission.id))
+)
+_PROPOSALS = select(Proposal).where(Proposal.game_id == bindparam("game"), Proposal.open)
+_PROPOSALS = _PROPOSALS.order_by(col(Proposal.id))
+_POST = select(Post).where(Post.id == bindparam("post"))
+_POSTS = select(Post).where(Post.game_id == bindparam("game"), Post.state == bindparam("state"))
+_POSTS = _POSTS.order_by(col(Post.id))
+
+_blobs: dict[str, bytes] = {}
+_BLOBS_KEPT = 128
 
 
 def player_at(session: Session, door: str, address: str) -> Player | None:
-    query = select(Player).where(Player.door == door, Player.address == address)
-    return session.exec(query).first()
+    return session.exec(_PLAYER, params={"door": door, "at": address}).first()
+
+
+def game(session: Session, game_id: int) -> Game:
+    return session.exec(_GAME, params={"game": game_id}).one()
+
+
+def locked_game(session: Session, game_id: int) -> Game:
+    """Read afresh, once no other transaction has it."""
+    return session.exec(_LOCKED_GAME, params={"game": game_id}).one()
+
+
+def sides(session: Session, game_id: int) -> Sequence[Side]:
+    return session.exec(_SIDES, params={"game": game_id}).all()
+
+
+def seats(session: Session, game_id: int) -> Sequence[tuple[Seat, Player]]:
+    return session.exec(_SEATS, params={"game": game_id}).all()
 
 
 def game_named(session: Session, key: str) -> Game | None:
@@ -47,6 +99,12 @@ def seats_with_inboxes(session: Session, door: str) -> Sequence[tuple[Player, Se
     return session.exec(query.order_by(col(Player.id))).all()
 
 
+def one_game_of_each_scenario(session: Session, most: int) -> Sequence[int]:
+    """Of those being played, the commonest first."""
+    query = select(func.max(Game.id)).where(Game.phase == "running").group_by(col(Game.scenario))
+    return session.exec(query.order_by(func.count().desc()).limit(most)).all()
+
+
 def games_due(session: Session, now: datetime) -> Sequence[int]:
     query = select(Game.id).where(col(Game.wake_at) <= now)
     return session.exec(query.order_by(col(Game.wake_at), col(Game.id))).all()
@@ -58,8 +116,7 @@ def next_wake(session: Session, now: datetime) -> datetime | None:
 
 
 def turn_numbered(session: Session, game_id: int, number: int) -> Turn | None:
-    query = select(Turn).where(Turn.game_id == game_id, Turn.number == number, ~col(Turn.undone))
-    return session.exec(query).first()
+    return session.exec(_TURN, params={"game": game_id, "turn": number}).first()
 
 
 def turns_from(session: Session, game_id: int, number: int = 0) -> Sequence[Turn]:
@@ -71,10 +128,8 @@ def submissions(
     session: Session, game_id: int, turn: int, *, withdrawn_too: bool = False
 ) -> Sequence[Submission]:
     """In the order in which they will be applied."""
-    query = select(Submission).where(Submission.game_id == game_id, Submission.turn == turn)
-    if not withdrawn_too:
-        query = query.where(~col(Submission.withdrawn))
-    return session.exec(query.order_by(col(Submission.id))).all()
+    every = session.exec(_SUBMISSIONS, params={"game": game_id, "turn": turn}).all()
+    return [sent for sent in every if withdrawn_too or not sent.withdrawn]
 
 
 def letter_keyed(session: Session, player_id: int, key: str) -> Letter | None:
@@ -90,13 +145,15 @@ def entries(session: Session, game_id: int, *kinds: str) -> Sequence[Entry]:
 
 
 def open_proposals(session: Session, game_id: int) -> Sequence[Proposal]:
-    query = select(Proposal).where(Proposal.game_id == game_id, Proposal.open)
-    return session.exec(query.order_by(col(Proposal.id))).all()
+    return session.exec(_PROPOSALS, params={"game": game_id}).all()
+
+
+def post(session: Session, post_id: int) -> Post:
+    return session.exec(_POST, params={"post": post_id}).one()
 
 
 def posts(session: Session, game_id: int, state: str) -> Sequence[Post]:
-    query = select(Post).where(Post.game_id == game_id, Post.state == state)
-    return session.exec(query.order_by(col(Post.id))).all()
+    return session.exec(_POSTS, params={"game": game_id, "state": state}).all()
 
 
 class Head(NamedTuple):
@@ -126,6 +183,16 @@ def next_retry(
 ) -> datetime | None:
     query = select(Post.not_before).where(*_heads(door, unless), Post.not_before > now)
     return session.exec(query.order_by(col(Post.not_before)).limit(1)).first()
+
+
+def blob(session: Session, digest: str) -> bytes:
+    """What a digest names never changes, so it is read once."""
+    data = _blobs.get(digest)
+    if data is None:
+        if len(_blobs) >= _BLOBS_KEPT:
+            _blobs.clear()
+        data = _blobs[digest] = session.get_one(Blob, digest).data
+    return data
 
 
 def keep_blob(session: Session, text: str) -> str:

@@ -102,6 +102,8 @@ async def _run(referee: "Referee", doors: Sequence[Door], as_worker: bool) -> No
     if as_worker:
         print("Working for `flagplot serve`. Ctrl+C stops this worker alone.", flush=True)
         running.append(asyncio.create_task(_for_ever()))
+    else:
+        service.warm_up()
     every_door = asyncio.gather(*running)
     with suppress(NotImplementedError, RuntimeError):  # on Windows, or off the main thread
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, every_door.cancel)

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 import discord
 
 from bot.discord_app import permissions
-from bot.discord_app.wire import DOOR, PRESS, arguments, content_of
+from bot.discord_app.wire import DOOR, arguments, mark_of_posted
 from bot.referee import (
     InboxClosed,
     Message,
@@ -48,7 +48,7 @@ class DiscordCourier:
             if parcel.replaces:
                 message_id = await self._edit(channel, int(parcel.replaces), parcel.message)
             if message_id is None and parcel.tried_at:
-                message_id = await self._find(channel, parcel.message, parcel.tried_at)
+                message_id = await self._find(channel, parcel, parcel.tried_at)
             if message_id is None:
                 posting = channel.send(
                     **arguments(parcel.message), nonce=parcel.nonce, suppress_embeds=True
@@ -98,22 +98,12 @@ class DiscordCourier:
         return await edit()
 
     async def _find(
-        self, channel: discord.PartialMessageable, message: Message, tried_at: datetime
+        self, channel: discord.PartialMessageable, parcel: Parcel, tried_at: datetime
     ) -> int | None:
         """Look for an earlier attempt. Discord forgets a nonce within minutes, and hides it."""
-        wanted = (
-            content_of(message).strip(),
-            len(message.files),
-            [f"{PRESS}:{button.action}" for button in message.buttons],
-        )
+        wanted = {parcel.message.mark, *parcel.tried_as}
         async for posted in channel.history(after=tried_at - _CLOCK_SKEW, limit=200):
-            rows = [row for row in posted.components if isinstance(row, discord.ActionRow)]
-            found = (
-                posted.content,
-                len(posted.attachments),
-                [button.custom_id for row in rows for button in row.children],
-            )
-            if posted.author == self._client.user and found == wanted:
+            if posted.author == self._client.user and mark_of_posted(posted) in wanted:
                 return posted.id
         return None
 

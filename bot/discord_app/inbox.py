@@ -7,6 +7,7 @@ ones wait for that, or a later order could be overwritten by an earlier one.
 import asyncio
 import logging
 import secrets
+from collections.abc import Iterator
 from weakref import WeakValueDictionary
 
 import aiohttp
@@ -15,7 +16,16 @@ import discord
 from bot.discord_app.allowance import Allowance
 from bot.discord_app.uploads import download
 from bot.discord_app.wire import DOOR, arguments, person_of
-from bot.referee import Inbox, Letter, Message, Referee, Unavailable, explain
+from bot.referee import (
+    RECORDS_AWAY,
+    Inbox,
+    Letter,
+    Message,
+    Referee,
+    TurnedAway,
+    Unavailable,
+    explain,
+)
 
 log = logging.getLogger("flagplot")
 
@@ -79,8 +89,11 @@ class DirectMessages:
             await asyncio.sleep(pause_s)
             try:
                 history = [one async for one in channel.history(after=inbox.since, limit=None)]
-                for message in _not_turned_away(history):
-                    await self._pass_on(message)
+                for message, refusal in _with_refusals(history):
+                    if refusal is None:
+                        await self._pass_on(message)
+                    elif refusal.content.startswith(RECORDS_AWAY):
+                        self._owe_for(message)  # the bot may have stopped before making up for it
             except (discord.Forbidden, discord.NotFound):
                 return
             except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
@@ -106,9 +119,15 @@ class DirectMessages:
             )
             await asyncio.to_thread(self._referee.letters.receive, letter)
         except Exception as error:
-            if isinstance(error, Unavailable) and not live:
-                raise  # it may have had its receipt long ago, so it is read again instead
+            if isinstance(error, Unavailable):
+                if not live:
+                    raise  # it may have had its receipt long ago, so it is read again instead
+                self._owe_for(message)
             await _turn_away(message, explain(error))
+
+    def _owe_for(self, message: discord.Message) -> None:
+        written_at = message.edited_at or message.created_at
+        self._referee.owes(TurnedAway(person_of(message.author), written_at, str(message.id)))
 
 
 async def _turn_away(message: discord.Message, why: Message) -> None:
@@ -126,15 +145,12 @@ async def _turn_away(message: discord.Message, why: Message) -> None:
     log.warning("Could not tell a player that their DM was not taken.")
 
 
-def _not_turned_away(history: list[discord.Message]) -> list[discord.Message]:
+def _with_refusals(
+    history: list[discord.Message],
+) -> Iterator[tuple[discord.Message, discord.Message | None]]:
     """The bot uses Reply only to say that a DM was not taken. That DM must not count later."""
-    refused_at = {
-        one.reference.message_id: one.created_at
-        for one in history
-        if one.author.bot and one.reference
-    }
-    return [
-        one
-        for one in history
-        if one.id not in refused_at or (one.edited_at and one.edited_at > refused_at[one.id])
-    ]
+    replies = {one.reference.message_id: one for one in history if one.author.bot and one.reference}
+    for one in history:
+        refusal = replies.get(one.id)
+        edited_since = refusal and one.edited_at and one.edited_at > refusal.created_at
+        yield one, None if edited_since else refusal

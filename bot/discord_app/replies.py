@@ -8,7 +8,7 @@ import discord
 from discord import Interaction
 
 from bot.discord_app.wire import DOOR, arguments, person_of
-from bot.referee import Caller, Message, Place, Referee, explain, log_fault
+from bot.referee import Caller, Message, Place, Referee, TurnedAway, Unavailable, explain, log_fault
 
 P = ParamSpec("P")
 
@@ -61,6 +61,9 @@ async def answer(
 
 async def apologise(interaction: Interaction, error: BaseException) -> None:
     """The one error handler: a refusal in its own words, a fault by its reference."""
+    if isinstance(error, Unavailable):
+        referee = referee_of(interaction)
+        referee.owes(TurnedAway(person_of(interaction.user), referee.office.clock()))
     try:
         await reply(interaction, explain(error))
     except discord.HTTPException as failure:

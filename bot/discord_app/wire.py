@@ -1,17 +1,19 @@
 """The referee's people, places and messages, in discord.py's terms."""
 
 import io
+import re
 from typing import Any
 
 import discord
 
-from bot.referee import Message, Person
+from bot.referee import Message, Person, mark_of
 
 DOOR = "discord"
 PRESS = "fp"
 """Starts the custom_id of the referee's buttons. Buttons already posted depend on it."""
 
 _MAX_CONTENT = 2000
+_MENTIONS = re.compile(r"\A(?:<@\d+> )*<@\d+>\n")
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
     "primary": discord.ButtonStyle.primary,
@@ -31,6 +33,14 @@ def content_of(message: Message) -> str:
         if person.door == DOOR and len(mention + content) <= _MAX_CONTENT:
             content = mention + content
     return content
+
+
+def mark_of_posted(posted: discord.Message) -> str:
+    """The `mark` of the message from which this was made."""
+    rows = [row for row in posted.components if isinstance(row, discord.ActionRow)]
+    ids = [button.custom_id or "" for row in rows for button in row.children]
+    actions = [one.removeprefix(f"{PRESS}:") for one in ids]
+    return mark_of(_MENTIONS.sub("", posted.content), len(posted.attachments), actions)
 
 
 def view_of(message: Message) -> discord.ui.View:

@@ -1,5 +1,6 @@
 """Every use case, once. Front doors import from here and from nowhere deeper."""
 
+from bot.referee.amends import TurnedAway
 from bot.referee.courier import (
     Courier,
     InboxClosed,
@@ -10,7 +11,7 @@ from bot.referee.courier import (
     Sent,
     TryLater,
 )
-from bot.referee.errors import Refusal, explain, log_fault
+from bot.referee.errors import RECORDS_AWAY, Refusal, explain, log_fault
 from bot.referee.messages import (
     MAX_UPLOAD_BYTES,
     Button,
@@ -19,6 +20,7 @@ from bot.referee.messages import (
     Inbox,
     Letter,
     Message,
+    mark_of,
     plain,
 )
 from bot.referee.people import Caller, Person, Place
@@ -30,6 +32,7 @@ from storage.database import Unavailable
 
 __all__ = [
     "MAX_UPLOAD_BYTES",
+    "RECORDS_AWAY",
     "Absence",
     "Button",
     "Caller",
@@ -52,9 +55,11 @@ __all__ = [
     "Sent",
     "Service",
     "TryLater",
+    "TurnedAway",
     "Unavailable",
     "explain",
     "is_for_the_channel",
     "log_fault",
+    "mark_of",
     "plain",
 ]

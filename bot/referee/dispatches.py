@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.referee.errors import log_fault
 from bot.referee.messages import FULL_TEXT, MAX_TEXT, Button, File, Message, button, plain
+from bot.referee.packed import match_from, result_from, view_in
 from bot.referee.table import PLAYING, Table
 from bot.referee.timekeeping import deadline_line
 from game.core.chart import Shape
@@ -67,34 +68,86 @@ def ready_button(table: Table) -> Button:
     return button("Ready", "ready", game.id, game.rollbacks, game.turn, style="primary")
 
 
-def report(table: Table, seat: Seat, view: View, note: str = "") -> Dispatch:
-    game = table.game
-    current = game.phase == "running" and view.turn == game.turn - 1
-    footer = note or (deadline_line(table) if current else "")
-    written = write_report(view, MAX_TEXT - len(table.name) - len(footer) - 10)
-    files = []
-    if written.short != written.full:
-        whole = f"{table.name}\n{written.full}\n\n{footer}".strip()
-        files.append(File(FULL_TEXT, plain(written.full).encode(), markdown=whole))
-    takes_orders = current and seat.role in PLAYING and not game.held
-    message = Message(
-        f"{table.name}\n{written.short}\n\n{footer}".strip(),
-        tuple(files),
-        (ready_button(table),) if takes_orders else (),
-    )
+@dataclass(frozen=True)
+class Letterhead:
+    """What stands round a report's text."""
+
+    heading: str
+    footer: str
+    buttons: tuple[Button, ...]
+
+    def round(self, view: View) -> Message:
+        heading, footer = self.heading, self.footer
+        written = write_report(view, MAX_TEXT - len(heading) - len(footer) - 10)
+        files = []
+        if written.short != written.full:
+            whole = f"{heading}\n{written.full}\n\n{footer}".strip()
+            files.append(File(FULL_TEXT, plain(written.full).encode(), markdown=whole))
+        text = f"{heading}\n{written.short}\n\n{footer}".strip()
+        return Message(text, tuple(files), self.buttons)
+
+
+@dataclass(frozen=True)
+class StoredReport:
+    """A report whose turn is yet to be unpacked, so that another process can do all the work."""
+
+    letterhead: Letterhead
+    viewpoint: str | None
+    setup: tuple[bytes, bytes, bytes] = field(repr=False)
+    result: tuple[bytes, int] = field(repr=False)
+
+    @property
+    def view(self) -> View:
+        return view_in(result_from(*self.result), self.viewpoint)
+
+    @property
+    def message(self) -> Message:
+        return self.letterhead.round(self.view)
+
+    def drawn(self) -> Message:
+        view = self.view
+        return Dispatch(self.message, view, _tracks(self.setup, view)).drawn()
+
+
+def report(table: Table, seat: Seat, view: View) -> Dispatch:
+    message = _letterhead(table, seat, view.turn).round(view)
     return Dispatch(message, view, ordered_tracks(table, view))
 
 
+def stored_report(table: Table, seat: Seat, turn: Turn, note: Message) -> StoredReport:
+    """The note's text and buttons, if it has any, stand in place of the usual ones."""
+    _must_be_for(table, seat, turn)
+    usual = _letterhead(table, seat, turn.number)
+    own = Letterhead(usual.heading, note.text or usual.footer, note.buttons or usual.buttons)
+    return StoredReport(own, seat.viewpoint, table.record.packed_setup, (turn.result, turn.format))
+
+
+def _letterhead(table: Table, seat: Seat, turn: int) -> Letterhead:
+    game = table.game
+    current = game.phase == "running" and turn == game.turn - 1
+    takes_orders = current and seat.role in PLAYING and not game.held
+    buttons = (ready_button(table),) if takes_orders else ()
+    return Letterhead(table.name, deadline_line(table) if current else "", buttons)
+
+
 def ordered_tracks(table: Table, view: View) -> list[Shape]:
+    return _tracks(table.record.packed_setup, view)
+
+
+def _tracks(setup: tuple[bytes, bytes, bytes], view: View) -> list[Shape]:
     if view.over or view.viewpoint in (TRUTH, PUBLIC):
         return []
-    return table.record.match.preview(view)
+    return match_from(*setup).preview(view)
 
 
 def view_for(table: Table, seat: Seat, turn: Turn | None = None) -> View:
-    """The one way from a seat to a view. Only the umpire sees a turn that is held."""
+    _must_be_for(table, seat, turn)
+    return table.record.view(seat.viewpoint, turn)
+
+
+def _must_be_for(table: Table, seat: Seat, turn: Turn | None) -> None:
+    """Every way from a seat to a view passes here. Only the umpire sees a turn that is held."""
     if turn and turn.released_at is None and seat.role != "umpire":
         raise WrongRecipient
     if not seat.active or seat.game_id != table.game.id or (turn and turn.game_id != seat.game_id):
         raise WrongRecipient
-    return table.record.view(seat.viewpoint, turn)

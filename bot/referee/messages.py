@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, tzinfo
+from hashlib import sha256
 from itertools import islice
 from typing import Literal
 
@@ -74,6 +75,10 @@ class Message:
         return replace(self, text=f"{note}\n\n{self.text}", files=tuple(files))
 
     @property
+    def mark(self) -> str:
+        return mark_of(self.text, len(self.files), [one.action for one in self.buttons])
+
+    @property
     def in_full(self) -> str:
         """As plain text, with whatever `fitted` cut."""
         whole = [file.data.decode() for file in self.files if file.name == FULL_TEXT]
@@ -111,6 +116,11 @@ class Choice:
 
     label: str
     value: str
+
+
+def mark_of(text: str, files: int, actions: list[str]) -> str:
+    """By this a message is known again once posted. It gives away no name or secret."""
+    return sha256(ascii((text.strip(), files, actions)).encode()).hexdigest()[:32]
 
 
 def full_text(markdown: str) -> File:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from sqlmodel import Session
 
+from bot.referee.amends import Amends
 from bot.referee.errors import passing_on_refusals
 from bot.referee.finding import Prefer, find_game
 from bot.referee.people import Caller, Person
@@ -18,7 +19,7 @@ from renders.markup import one_line
 from storage import queries
 from storage.database import Database
 from storage.leases import Leases
-from storage.tables import Game, Player, Post
+from storage.tables import Player, Post
 
 
 class Office:
@@ -29,15 +30,17 @@ class Office:
         self.database.on_failure = self._note_failure
         self.failed_at = datetime.min.replace(tzinfo=UTC)
         """When the database was last found unavailable. Until then, orders could not be taken."""
+        self.amends = Amends(self)
         self.leases = Leases(self.database, settings.lease_seconds)
         self.workers = Workers(settings.workers, settings.turn_limit_seconds)
-        self.plotters = Workers(settings.workers, settings.turn_limit_seconds)
-        """Apart from `workers`, so that no report waits for another game's long turn."""
+        self.plotters = Workers(settings.workers, settings.turn_limit_seconds, self.workers)
+        """They resolve nothing, so that no report waits for another game's long turn."""
         self.on_change: Callable[[], None] = lambda: None
         """Called after each commit, from the thread that made it."""
 
     @contextmanager
     def transaction(self) -> Iterator[Session]:
+        self.amends.make()
         with passing_on_refusals(), self.database.write() as session:
             yield session
         self.on_change()
@@ -81,7 +84,7 @@ class Office:
     def holding(self, post_id: int) -> Iterator[tuple[Session, Post, Table | None]]:
         """Change a post, and its game if it has one."""
         with passing_on_refusals(), self.database.write() as session:
-            post = session.get_one(Post, post_id)
+            post = queries.post(session, post_id)
             table = self._locked(session, post.game_id) if post.game_id else None
             if self.leases.shared:  # it may have changed during the wait for the game
                 session.refresh(post, with_for_update=True)
@@ -93,7 +96,7 @@ class Office:
         self.on_change()
 
     def table(self, session: Session, game_id: int) -> Table:
-        return Table(session, session.get_one(Game, game_id), self.clock(), self.settings)
+        return Table(session, queries.game(session, game_id), self.clock(), self.settings)
 
     def close(self) -> None:
         self.workers.close()
@@ -105,7 +108,7 @@ class Office:
 
     def _locked(self, session: Session, game_id: int, caller: Player | None = None) -> Table:
         session.flush()
-        game = session.get_one(Game, game_id, with_for_update=True, populate_existing=True)
+        game = queries.locked_game(session, game_id)
         return Table(session, game, self.clock(), self.settings, caller)
 
 

@@ -13,7 +13,7 @@ from sqlmodel import Session, col
 from bot.referee import dispatches
 from bot.referee.courier import InboxClosed, NotPermitted, Parcel, PlaceGone, Room, Sent, TryLater
 from bot.referee.debriefs import replay
-from bot.referee.dispatches import Dispatch, WrongRecipient, view_for
+from bot.referee.dispatches import Dispatch, StoredReport, WrongRecipient, view_for
 from bot.referee.errors import log, log_fault
 from bot.referee.fog import fog_has_lifted
 from bot.referee.hosting import lose_place
@@ -28,6 +28,7 @@ from bot.referee.workers import Overran, Workers
 from game.core.view import PUBLIC, TRUTH
 from renders.briefing import write_briefing
 from storage import queries
+from storage.packing import pack
 from storage.queries import Head
 from storage.tables import Player, Post, Seat, Turn
 
@@ -101,6 +102,8 @@ class Outbox:
                 return None
             now = self._office.clock()
             post.tried_at = post.tried_at or now
+            if isinstance(load, Parcel):
+                load = _with_earlier_wordings(post, load)
             if table and post.kind == "report":
                 _note_report(table, post, now)
             return Attempt(post.id, now, load, bool(player and not player.inbox_closed))
@@ -109,7 +112,7 @@ class Outbox:
         """With no lock held."""
         office = self._office
         with office.database.read() as session:
-            post = session.get_one(Post, head.id)
+            post = queries.post(session, head.id)
             table = office.table(session, post.game_id) if post.game_id else None
             if post.state != "waiting" or (table and not _still_wanted(table, post)):
                 return None
@@ -120,7 +123,7 @@ class Outbox:
                 with closing(Workers(min(1, settings.workers), settings.turn_limit_seconds)) as own:
                     return own.call(dispatch.drawn)
             # Someone is waiting for a receipt, which must not queue behind a deadline's reports.
-            if dispatch.view is None or head.kind == "receipt":
+            if head.kind == "receipt" or (isinstance(dispatch, Dispatch) and dispatch.view is None):
                 return dispatch.drawn()
             return office.plotters.call(dispatch.drawn)
         except (Overran, BrokenProcessPool) as error:
@@ -176,7 +179,7 @@ class Outbox:
                     post.state = "waiting"
 
 
-def _written(session: Session, table: Table | None, post: Post) -> Dispatch:
+def _written(session: Session, table: Table | None, post: Post) -> Dispatch | StoredReport:
     draft = Draft.stored_in(post)
     message = Message(
         with_names(session, draft.text),
@@ -201,6 +204,15 @@ def _parcel(table: Table | None, post: Post, player: Player | None, message: Mes
     )
 
 
+def _with_earlier_wordings(post: Post, parcel: Parcel) -> Parcel:
+    """A deadline or a name can change between attempts, and the door must know every one."""
+    draft, mark = Draft.stored_in(post), parcel.message.mark
+    if mark not in draft.tried_as:
+        noted = draft.model_copy(update={"tried_as": [*draft.tried_as, mark]})
+        post.content = pack(noted.model_dump_json())
+    return replace(parcel, tried_as=tuple(draft.tried_as))
+
+
 def _turn(table: Table, post: Post) -> Turn:
     return table.session.get_one(Turn, post.turn_id)
 
@@ -212,12 +224,8 @@ def _seat(table: Table, post: Post) -> Seat:
     return seat
 
 
-def _report(table: Table, post: Post, message: Message) -> Dispatch:
-    seat = _seat(table, post)
-    made = dispatches.report(table, seat, view_for(table, seat, _turn(table, post)), message.text)
-    return replace(
-        made, message=replace(made.message, buttons=message.buttons or made.message.buttons)
-    )
+def _report(table: Table, post: Post, message: Message) -> StoredReport:
+    return dispatches.stored_report(table, _seat(table, post), _turn(table, post), message)
 
 
 def _briefing(table: Table, post: Post, _: Message) -> Dispatch:
@@ -238,7 +246,7 @@ def _chart(table: Table, post: Post, message: Message) -> Dispatch:
     return Dispatch(message, table.record.view(TRUTH if lifted else PUBLIC, turn))
 
 
-WRITERS: dict[str, Callable[[Table, Post, Message], Dispatch]] = {
+WRITERS: dict[str, Callable[[Table, Post, Message], Dispatch | StoredReport]] = {
     "text": lambda _table, _post, message: Dispatch(message),
     "status": lambda table, _post, _message: Dispatch(public_status(table)),
     "report": _report,

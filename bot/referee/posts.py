@@ -33,6 +33,8 @@ class Draft(BaseModel):
     small: bool = False
     leaving: Sequence[Person] = ()
     """For a room: whom to put out, even if they have been forgotten by then."""
+    tried_as: Sequence[str] = ()
+    """The mark of each message that an attempt to send this has made of it."""
 
     @classmethod
     def of(cls, message: Message) -> "Draft":

@@ -2,13 +2,22 @@
 
 import json
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from pydantic import TypeAdapter
 from sqlmodel import Session
 
 from bot.referee.errors import Refusal
+from bot.referee.packed import (
+    SHARED,
+    Outline,
+    PackedTurn,
+    match_from,
+    outline_from,
+    result_from,
+    view_in,
+)
 from game.core import registry
 from game.core.campaign.claims import sealed
 from game.core.match import Match, Setup, TurnInputs, TurnResult
@@ -19,40 +28,26 @@ from game.core.view import PUBLIC, TRUTH, View
 from storage import queries
 from storage.campaigns import campaign_with
 from storage.packing import FORMAT, pack, unpack
-from storage.tables import Blob, Game, Seat, Submission, Turn
+from storage.tables import Game, Seat, Submission, Turn
 
 ORDERS = TypeAdapter(list[Order])
 EDIT: TypeAdapter[Edit] = TypeAdapter(Edit)
-_SHARED = ("scenario", "tables")
 
 
 def pack_setup(session: Session, setup: Setup) -> bytes:
     """The scenario and tables are kept once, for all the games that use them."""
     fields = json.loads(setup.model_dump_json())
-    for name in _SHARED:
+    for name in SHARED:
         fields[name] = queries.keep_blob(session, json.dumps(fields[name]))
     return pack(json.dumps(fields))
 
 
-@lru_cache(maxsize=64)
-def _parsed(blob: bytes) -> Any:
-    """Games with the same tables share one copy, which nothing may change."""
-    return json.loads(unpack(blob))
-
-
-@lru_cache(maxsize=32)
-def match_from(own: bytes, *shared: bytes) -> Match:
-    fields = json.loads(unpack(own)) | dict(zip(_SHARED, map(_parsed, shared), strict=True))
-    return Match(Setup.model_validate(fields))
-
-
-@lru_cache(maxsize=32)
-def result_from(data: bytes, stored_format: int) -> TurnResult:
-    return TurnResult.model_validate_json(unpack(data, stored_format))
-
-
 def result_of(turn: Turn) -> TurnResult:
     return result_from(turn.result, turn.format)
+
+
+def outline_of(turn: Turn) -> Outline:
+    return outline_from(turn.result, turn.format)
 
 
 def inputs_of(turn: Turn) -> TurnInputs:
@@ -63,10 +58,15 @@ def orders_in(sent: Submission) -> list[Order]:
     return ORDERS.validate_json(unpack(sent.content, sent.format))
 
 
+def _edit_in(sent: Submission) -> Edit:
+    return EDIT.validate_json(unpack(sent.content, sent.format))
+
+
 class Record:
     def __init__(self, session: Session, game: Game) -> None:
         self._session = session
         self._game = game
+        self._turns: dict[int, Turn] = {}
 
     @cached_property
     def _own(self) -> dict[str, Any]:
@@ -75,10 +75,10 @@ class Record:
         return fields
 
     @cached_property
-    def packed_setup(self) -> tuple[bytes, ...]:
+    def packed_setup(self) -> tuple[bytes, bytes, bytes]:
         """What `match_from` takes, in any process."""
-        shared = (self._session.get_one(Blob, self._own[name]).data for name in _SHARED)
-        return self._game.setup, *shared
+        scenario, tables = (queries.blob(self._session, self._own[name]) for name in SHARED)
+        return self._game.setup, scenario, tables
 
     @property
     def match(self) -> Match:
@@ -97,8 +97,11 @@ class Record:
         return list(self._own.get("uploads", ()))
 
     def turn(self, number: int) -> Turn:
-        turn = queries.turn_numbered(self._session, self._game.id, number)
-        assert turn is not None
+        turn = self._turns.get(number)
+        if turn is None or turn.undone:
+            turn = queries.turn_numbered(self._session, self._game.id, number)
+            assert turn is not None
+            self._turns[number] = turn
         return turn
 
     @property
@@ -115,19 +118,10 @@ class Record:
 
     def has_view(self, viewpoint: str | None, turn: Turn | None = None) -> bool:
         """Under radio discipline a captain has none until he is given a unit."""
-        return viewpoint in (TRUTH, PUBLIC, *result_of(turn or self.latest).views)
+        return viewpoint in (TRUTH, PUBLIC, *outline_of(turn or self.latest).views)
 
     def view(self, viewpoint: str | None, turn: Turn | None = None) -> View:
-        result = result_of(turn or self.latest)
-        if viewpoint == TRUTH:
-            return result.truth
-        if viewpoint in (None, PUBLIC):
-            return result.public
-        if viewpoint not in result.views:
-            raise Refusal(
-                "You had no units at that turn. Your commander gives them: `/team assign`."
-            )
-        return result.views[viewpoint]
+        return view_in(result_of(turn or self.latest), viewpoint)
 
     def submissions(self, kind: str, viewpoint: str | None = None) -> list[Submission]:
         sent = queries.submissions(self._session, self._game.id, self._game.turn)
@@ -138,15 +132,29 @@ class Record:
         saved = self.submissions("orders", viewpoint or PUBLIC)
         return [order for sent in saved for order in orders_in(sent)]
 
-    def signals(self) -> dict[str, list[Signal]]:
-        signals: dict[str, list[Signal]] = {}
-        for sent in self.submissions("signal"):
-            signal = Signal.model_validate_json(unpack(sent.content, sent.format))
-            signals.setdefault(sent.viewpoint, []).append(signal)
-        return signals
-
     def edits(self, kind: str) -> list[Edit]:
-        return [EDIT.validate_json(unpack(s.content, s.format)) for s in self.submissions(kind)]
+        return [_edit_in(sent) for sent in self.submissions(kind)]
+
+    def inputs(self, viewpoints: list[str], captains: dict[str, str] | None) -> TurnInputs:
+        """All that has been saved for the coming turn."""
+        orders: dict[str, list[Order]] = {viewpoint: [] for viewpoint in viewpoints}
+        signals: dict[str, list[Signal]] = {}
+        edits: dict[str, list[Edit]] = {"edit": [], "afterwards": []}
+        for sent in queries.submissions(self._session, self._game.id, self._game.turn):
+            if sent.kind == "orders" and sent.viewpoint in orders:
+                orders[sent.viewpoint] += orders_in(sent)
+            elif sent.kind == "signal":
+                signal = Signal.model_validate_json(unpack(sent.content, sent.format))
+                signals.setdefault(sent.viewpoint, []).append(signal)
+            elif sent.kind in edits:
+                edits[sent.kind].append(_edit_in(sent))
+        return TurnInputs(
+            orders={viewpoint: given for viewpoint, given in orders.items() if given},
+            captains=captains,
+            signals=signals,
+            edits=edits["edit"],
+            afterwards=edits["afterwards"],
+        )
 
     def submit(self, seat: Seat, kind: str, content: str, now: datetime) -> Submission:
         sent = Submission(
@@ -164,34 +172,38 @@ class Record:
         return sent
 
     def keep(self, inputs: TurnInputs, result: TurnResult, now: datetime) -> Turn:
+        return self.keep_packed(PackedTurn.of(inputs, result), now)
+
+    def keep_packed(self, packed: PackedTurn, now: datetime) -> Turn:
         """Store a turn. The unique key refuses one that has been stored already."""
         turn = Turn(
             game_id=self._game.id,
             revision=self._game.revision,
-            number=result.state.turn,
+            number=packed.number,
             resolved_at=now,
-            **self._columns(inputs, result),
+            **self._columns(packed),
         )
         self._session.add(turn)
         self._session.flush()
+        self._turns[turn.number] = turn
         return turn
 
     def redeploy(self, captains: dict[str, str]) -> None:
         """Make turn 0 again with units under other captains. No other side's view changes."""
-        columns = self._columns(TurnInputs(captains=captains), self.match.start(captains))
-        self.turn(0).sqlmodel_update(columns)
+        packed = PackedTurn.of(TurnInputs(captains=captains), self.match.start(captains))
+        self.turn(0).sqlmodel_update(self._columns(packed))
 
-    def _columns(self, inputs: TurnInputs, result: TurnResult) -> dict[str, Any]:
+    def _columns(self, packed: PackedTurn) -> dict[str, Any]:
         # Sealed as it is stored, so that no later reader of a side's view can give the result away.
-        ended = result.state.over and inputs.declared is None
-        if ended and campaign_with(self._session, self._game.id):
-            result = sealed(result)
+        if packed.fought_out and campaign_with(self._session, self._game.id):
+            inputs = TurnInputs.model_validate_json(unpack(packed.inputs))
+            packed = PackedTurn.of(inputs, sealed(result_from(packed.result, FORMAT)))
         return {
             "format": FORMAT,
             "rules_version": registry.ruleset(self._game.scenario.partition("/")[0]).version,
-            "state_hash": result.state.digest(),
-            "inputs": pack(inputs.model_dump_json()),
-            "result": pack(result.model_dump_json()),
+            "state_hash": packed.state_hash,
+            "inputs": packed.inputs,
+            "result": packed.result,
         }
 
     def undo_from(self, number: int) -> None:

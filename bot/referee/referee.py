@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from bot.referee import consent
+from bot.referee.amends import TurnedAway
 from bot.referee.campaigns.desk import Campaigns
 from bot.referee.deadlines import Deadlines
 from bot.referee.debriefs import FORMS, Debriefs
@@ -105,6 +106,10 @@ class Referee:
             case _, [], _ if verb in self._plain_buttons:
                 return self._plain_buttons[verb](caller)
         raise Refusal(_STALE)
+
+    def owes(self, turned_away: TurnedAway) -> None:
+        """A door has told someone that the database is unavailable. This does not block."""
+        self.office.amends.owe(turned_away)
 
     def close(self) -> None:
         """Release the database and the worker processes."""

@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.referee.courier import Courier
 from bot.referee.deliveries import Deliveries
-from bot.referee.errors import log_fault
+from bot.referee.errors import log, log_fault
 from bot.referee.loops import Loop
 from bot.referee.office import Office
 from bot.referee.people import LOCAL
@@ -18,6 +18,7 @@ from bot.referee.referee import Referee
 from bot.referee.table import Table
 from bot.referee.turns import attend
 from bot.referee.upgrades import announce_upgrades
+from bot.referee.warming import warming_steps
 from storage import queries
 from storage.leases import Hearing
 
@@ -32,7 +33,8 @@ class Turns(Loop):
     name = "clock"
 
     def __init__(self, office: Office, open_since: dict[str, datetime]) -> None:
-        super().__init__(max(1, office.settings.workers))
+        # One more than there are processes, to read the next turn and store the last.
+        super().__init__(office.settings.workers + 1)
         self._office = office
         self._open_since = open_since
         self._begun = False
@@ -52,6 +54,7 @@ class Turns(Loop):
             self._begun = True
             await self.in_thread(announce_upgrades, self._office)
         now = self._office.clock()
+        await self.in_thread(self._office.amends.make)
         games = await self.in_thread(self._due, now)
         if games:
             for collect in self.collections:
@@ -112,6 +115,7 @@ class Service:
         self.referee = referee
         office = referee.office
         self._open_since: dict[str, datetime] = {}
+        self._opened = asyncio.Event()
         self._turns = (WorkersTurns if as_worker else Turns)(office, self._open_since)
         self._loops: list[Loop] = [self._turns]
         self._loops += [Deliveries(office, one, self._is_open(one.door)) for one in couriers]
@@ -136,6 +140,10 @@ class Service:
         if office.leases.shared:
             self._tasks.append(asyncio.create_task(self._keep_leases()))
 
+    def warm_up(self) -> None:
+        """In the background, from when a door first opens."""
+        self._tasks.append(asyncio.create_task(self._warm_up()))
+
     async def stop(self) -> None:
         self.referee.office.on_change = lambda: None
         for task in self._tasks:
@@ -152,6 +160,7 @@ class Service:
     def door_open(self, door: str) -> None:
         """The door is connected and has passed on its waiting letters: turns may run."""
         self._open_since.setdefault(door, self.referee.office.clock())
+        self._opened.set()
         self._wake()
 
     def door_shut(self, door: str) -> None:
@@ -176,6 +185,14 @@ class Service:
 
     async def _ring(self) -> None:
         self._wake()  # a coroutine, so that APScheduler runs it on the event loop
+
+    async def _warm_up(self) -> None:
+        await self._opened.wait()
+        with suppress(DBAPIError):  # the loops log a database that is away
+            for step in await asyncio.to_thread(warming_steps, self.referee.office):
+                with suppress(Exception):  # whoever needs it in earnest will meet the fault
+                    await asyncio.to_thread(step)
+        log.info("Warmed up.")
 
     async def _keep_leases(self) -> None:
         office = self.referee.office

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
 from bot.referee.errors import Refusal, quoted
 from bot.referee.messages import literal
@@ -35,14 +35,12 @@ class Table:
 
     @cached_property
     def sides(self) -> list[Side]:
-        query = select(Side).where(Side.game_id == self.game.id).order_by(col(Side.id))
-        return list(self.session.exec(query))
+        return list(queries.sides(self.session, self.game.id))
 
     @cached_property
     def every_seat(self) -> list[Seat]:
         """Those given up too."""
-        query = select(Seat, Player).join(Player).where(Seat.game_id == self.game.id)
-        rows = self.session.exec(query.order_by(col(Seat.id))).all()
+        rows = queries.seats(self.session, self.game.id)
         # The session forgets a row that nothing refers to, and would fetch it again at each use.
         self._people = [player for _, player in rows]
         return [seat for seat, _ in rows]

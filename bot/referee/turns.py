@@ -11,8 +11,9 @@ from bot.referee.endings import end_game
 from bot.referee.errors import log_fault
 from bot.referee.messages import button, literal
 from bot.referee.office import Office
+from bot.referee.packed import PackedTurn
 from bot.referee.posts import Draft, announce, log, tell, to_place, to_seat, who
-from bot.referee.record import inputs_of, result_of
+from bot.referee.record import inputs_of, outline_of, result_of
 from bot.referee.seating import brief
 from bot.referee.table import PLAYING, Table
 from bot.referee.timekeeping import (
@@ -26,7 +27,7 @@ from bot.referee.timekeeping import (
     set_alarm,
 )
 from bot.referee.workers import Job, Overran
-from game.core.match import TurnInputs, TurnResult
+from game.core.match import TurnInputs
 from game.core.view import side_of
 from storage.tables import Seat, Turn
 
@@ -106,33 +107,27 @@ def _run_turn(office: Office, game_id: int) -> None:
             if table.between_battles:
                 break
             version, job = table.game.version, _job(table)
-        inputs, result = office.workers.resolve(job)
+        resolved = office.workers.resolve(job)
         with office.keeping(game_id) as table:
             if is_time(table) and table.game.version == version:
-                return _store(table, inputs, result)
+                return _store(table, resolved)
     # Someone who keeps sending orders must not be able to hold the turn up for ever.
     with office.keeping(game_id) as table:
         if is_time(table) and table.between_battles:
             begin(table)
         elif is_time(table):
-            _store(table, *office.workers.resolve(_job(table)))
+            _store(table, office.workers.resolve(_job(table)))
 
 
 def _job(table: Table) -> Job:
     game, record = table.game, table.record
     before = record.latest
-    viewpoints = list(result_of(before).views)
+    viewpoints = list(outline_of(before).views)
     if game.held:
         again = inputs_of(record.turn(game.turn))
         inputs, computer = again.model_copy(update={"afterwards": record.edits("afterwards")}), []
     else:
-        inputs = TurnInputs(
-            orders={one: orders for one in viewpoints if (orders := record.pending(one))},
-            captains=captains(table, turn_ends=True),
-            signals=record.signals(),
-            edits=record.edits("edit"),
-            afterwards=record.edits("afterwards"),
-        )
+        inputs = record.inputs(viewpoints, captains(table, turn_ends=True))
         computer = [v for v in viewpoints if table.computer_plays(table.side(side_of(v)))]
     return Job(record.packed_setup, (before.result, before.format), inputs, tuple(computer))
 
@@ -162,14 +157,14 @@ def _misses(table: Table, seat: Seat) -> bool:
     return passed and owes_orders(table, seat) and not table.is_away(seat)
 
 
-def _store(table: Table, inputs: TurnInputs, result: TurnResult) -> None:
+def _store(table: Table, resolved: PackedTurn) -> None:
     game = table.game
     again = game.held
     if again:
         table.record.undo_from(game.turn)
     else:
         _count_absences(table)
-    turn = table.record.keep(inputs, result, table.now)
+    turn = table.record.keep_packed(resolved, table.now)
     game.version += 1
     if table.umpire is None or not (game.review or again):
         release(table, turn)
@@ -209,7 +204,7 @@ def _hand_on(table: Table, absentee: Seat) -> str:
 
 def release(table: Table, turn: Turn) -> None:
     """Give the players a resolved turn, and open the next or end the game."""
-    result, reviewed = result_of(turn), table.game.held
+    result, reviewed = outline_of(turn), table.game.held
     turn.released_at = table.now
     open_turn(table, turn.number + 1)
     if result.state.outcome is None:
@@ -233,7 +228,7 @@ def send_report(table: Table, seat: Seat, turn: Turn) -> None:
         seat.viewpoint, table.record.turn(turn.number - 1)
     ):
         to_seat(table, seat, Draft(), "briefing", turn)
-    sleeping = table.record.view(seat.viewpoint, turn).asleep
+    sleeping = outline_of(turn).is_asleep(seat.viewpoint)
     if seat.role in PLAYING:
         # Those who share a view are not put to sleep by one another.
         seat.asleep = sleeping = sleeping and seat.asleep

@@ -1,4 +1,4 @@
-"""Resolving a turn, in another process if the host allows one."""
+"""Resolving turns and drawing, in other processes if the host allows them."""
 
 import gc
 import multiprocessing
@@ -6,33 +6,36 @@ import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from functools import partial
-from queue import LifoQueue
 from typing import TypeVar, TypeVarTuple
 
-from bot.referee.record import match_from, result_from
-from game.core.match import TurnInputs, TurnResult
+from bot.referee.packed import PackedTurn, match_from, result_from
+from game.core.match import TurnInputs
+from storage.packing import FORMAT
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
+
+BORROW_FROM = 2
+"""So much work must be waiting. Then a quiet bot's processes each load what one job needs."""
 
 
 @dataclass(frozen=True)
 class Job:
     """All that a turn needs, so that a worker never opens the database."""
 
-    setup: tuple[bytes, ...] = field(repr=False)
+    setup: tuple[bytes, bytes, bytes] = field(repr=False)
     before: tuple[bytes, int] = field(repr=False)
     inputs: TurnInputs = field(repr=False)
     computer: tuple[str, ...]
     """The viewpoints that the computer plays."""
 
 
-def resolve(job: Job) -> tuple[TurnInputs, TurnResult]:
-    """The result, and the inputs with the computer's orders among them."""
+def resolve(job: Job) -> PackedTurn:
+    """The computer's orders are among the inputs that it returns."""
     match, before = match_from(*job.setup), result_from(*job.before)
     orders = dict(job.inputs.orders)
     for viewpoint in job.computer:
@@ -40,7 +43,9 @@ def resolve(job: Job) -> tuple[TurnInputs, TurnResult]:
         if not view.asleep and not orders.get(viewpoint):
             orders[viewpoint] = match.read_orders(view, match.computer_orders(view)).orders
     inputs = job.inputs.model_copy(update={"orders": orders})
-    return inputs, match.resolve(before.state, inputs)
+    packed = PackedTurn.of(inputs, match.resolve(before.state, inputs))
+    result_from(packed.result, FORMAT)  # a turn that cannot be read back must not be stored
+    return packed
 
 
 class Overran(Exception):
@@ -50,33 +55,65 @@ class Overran(Exception):
 class Workers:
     """With a count of 0 the work is done by the caller, where no time limit can stop it."""
 
-    def __init__(self, count: int, limit_s: float | None = None) -> None:
+    def __init__(
+        self, count: int, limit_s: float | None = None, lender: "Workers | None" = None
+    ) -> None:
+        """When work piles up here, the `lender`'s processes take their share of it."""
         self._limit_s = limit_s
-        self._all = [_Worker() for _ in range(count)]
-        # Last in, first out, so that a quiet bot starts only one process.
-        self._idle: LifoQueue[_Worker] = LifoQueue()
-        for worker in self._all:
-            self._idle.put(worker)
+        self.own = [_Worker() for _ in range(count)]
+        self.lender = lender
+        self._queue: _Queue = lender._queue if lender else _Queue()
 
-    def resolve(self, job: Job) -> tuple[TurnInputs, TurnResult]:
+    def resolve(self, job: Job) -> PackedTurn:
         return self.call(resolve, job)
 
     def call(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         """Both must pickle. Time spent waiting for a process does not count towards the limit."""
-        if not self._all:
+        if not self.own:
             return function(*arguments)
-        work, worker = partial(function, *arguments), self._idle.get()
+        work, worker = partial(function, *arguments), self._queue.take(self)
         try:
             return worker.do(work, self._limit_s)
         except BrokenProcessPool:
             # Something killed the process, perhaps before this work came. It gets a second try.
             return worker.do(work, self._limit_s)
         finally:
-            self._idle.put(worker)
+            self._queue.give_back(worker)
 
     def close(self) -> None:
-        for worker in self._all:
+        for worker in self.own:
             worker.close()
+
+
+class _Queue:
+    """Hands out processes, first come first served."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._waiting: list[tuple[Workers, Future[_Worker]]] = []
+
+    def take(self, workers: Workers) -> "_Worker":
+        promise: Future[_Worker] = Future()
+        with self._lock:
+            self._waiting.append((workers, promise))
+            self._hand_out()
+        return promise.result()
+
+    def give_back(self, worker: "_Worker") -> None:
+        with self._lock:
+            worker.busy = False
+            self._hand_out()
+
+    def _hand_out(self) -> None:
+        for workers, promise in list(self._waiting):
+            usable = workers.own
+            if workers.lender and sum(one is workers for one, _ in self._waiting) >= BORROW_FROM:
+                usable = usable + workers.lender.own
+            # Always the first that is free, so that a quiet bot starts only one.
+            if worker := next((one for one in usable if not one.busy), None):
+                worker.busy = True
+                self._waiting.remove((workers, promise))
+                promise.set_result(worker)
 
 
 class _Worker:
@@ -85,6 +122,7 @@ class _Worker:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
         self.pid = 0
+        self.busy = False
 
     def do(self, work: Callable[[], Result], limit_s: float | None) -> Result:
         try:

@@ -1,9 +1,12 @@
 """Restarts, lost connections and Discord's refusals."""
 
 import time
+from contextlib import suppress
 from time import monotonic
+from unittest.mock import patch
 
-from tests.discord_app.club import Club, stamp
+from bot.referee import Caller, NewGame, Person, Place
+from tests.discord_app.club import TOY, Club, stamp
 from tests.standin import SENDS, until
 
 
@@ -99,6 +102,33 @@ async def test_a_report_whose_answer_was_lost_is_not_sent_twice(club, caplog):
     await club.wait(minutes=10)
     assert lost.hits == 1 and len(ann.reports) == 2
     assert "will be tried again" in caplog.text
+
+
+async def test_a_report_that_is_reworded_between_attempts_is_not_sent_twice(club, caplog):
+    ann, bob = await club.game()
+    club.rest.nonce_window_s = 0
+    await ann.dm("Ajax: dive")
+    lost = club.fail(503, on=f"POST /channels/{ann.dms.id}/messages", done=True)
+    await club.wait(hours=24)
+    await bob.slash("extend", by="24h")
+    await club.wait(minutes=10)
+    assert lost.hits == 1 and len(ann.reports) == 2 and stamp(hours=72) in ann.inbox[-1].text
+
+
+async def test_a_first_status_that_was_posted_but_not_recorded_is_edited_not_repeated(club):
+    ann, bob = club.person("Ann"), club.person("Bob")
+    club.rest.nonce_window_s = 0
+    lounge = Place("discord", str(club.lounge.id), str(club.server.id))
+    first, second = (Caller(Person("discord", str(p.id), p.name), lounge) for p in (ann, bob))
+    club.referee.lobby.open(first, NewGame(TOY, side="blue"))
+    killed = InterruptedError("as if killed between Discord's answer and the commit")
+    with patch("bot.referee.outbox.Outbox.sent", side_effect=killed), suppress(InterruptedError):
+        await club.settle()
+    [status] = club.lounge.messages
+    club.referee.lobby.join(second, "red")
+    await club.restart()
+    assert [one for one in club.lounge.messages if "Organiser:" in one.content] == [status]
+    assert "Red: Bob" in status.content
 
 
 async def test_a_closed_inbox_stops_nobody(club):
