@@ -90,6 +90,11 @@ class Local(UseCases):
         with self._entering(game, None) as table:
             if not table.is_local:
                 raise Refusal(f"{table.name} is hosted: its own players and umpire do that.")
+            if side and table.in_command(table.side(side).key) is None:
+                raise Refusal(
+                    f"{table.side_name(table.side(side).key)} has no player in {table.name}."
+                    " `flagplot report` shows what any side knows."
+                )
             person = Person(LOCAL, table.side(side).key) if side else HOST
             return Caller(person, game=table.game.name)
 

@@ -101,6 +101,12 @@ def test_refusals_name_their_cause(flagplot, tmp_path, monkeypatch):
     assert "FLAGPLOT_WORKERS" in flagplot("games", 1)
 
 
+def test_a_side_that_the_computer_plays_is_said_to_have_no_player(flagplot):
+    flagplot("new toy/three-flags --name g --computer red")
+    for command in ("status", "briefing", "help", "resign"):
+        assert "has no player in g" in flagplot(f"{command} g red", status=1)
+
+
 def test_scenarios_and_simulate_print_json(flagplot):
     [toy] = [one for one in json.loads(flagplot("scenarios --json")) if one["ruleset"] == "toy"]
     assert (toy["id"], toy["sides"]) == ("toy/three-flags", ["blue", "red", "green"])
