@@ -20,7 +20,7 @@ from matplotlib.transforms import Affine2D
 
 from game.core.view import View
 from renders.plot import draw_plot, lettering
-from renders.plot.background import draw_background
+from renders.plot.background import kept_backgrounds
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.theme import HEIGHT, WIDTH
 from tests.renders.samples import atlantic, convoy, fleet_action, strait
@@ -64,10 +64,10 @@ def record(view: View) -> list[Callable]:
     def stamp(self, drawing, at):
         drawing(self, at)
 
-    draw_background.cache_clear()
+    kept_backgrounds.cache_clear()
     with patch.multiple(Canvas, stroke=stroke, fill=fill, write=write, paint=paint, stamp=stamp):
         draw_plot(view)
-    draw_background.cache_clear()
+    kept_backgrounds.cache_clear()
     return calls
 
 
@@ -94,7 +94,7 @@ def timed_ms(jobs: dict[str, Callable[[], object]]) -> dict[str, float]:
 
 
 def draw_afresh(view: View) -> None:
-    draw_background.cache_clear()
+    kept_backgrounds.cache_clear()
     lettering.picture_of.cache_clear()
     draw_plot(view)
 

@@ -60,10 +60,12 @@ def draw_plot(
     heading = (caption or viewpoint_name(view), view.title, when)
     scene, gauges = scene_of(view, extra), view.picture.gauges
     whole = compose(scene, gauges, heading, zoom=zoom, centre=centre, frame=frame, small=small)
+    png = encode(whole.canvas.pixels)
+    whole.canvas.discard()
     who = re.sub(r"[^a-z0-9]+", "-", view.viewpoint.lower()).strip("-")
     return Plot(
         name=f"plot-{who}-turn-{view.turn}.png",
-        png=encode(whole.canvas.pixels),
+        png=png,
         alt=alt_text(view, whole.frame, heading),
         turn=view.turn,
         viewpoint=view.viewpoint,

@@ -1,5 +1,6 @@
 """What lies under a plot: sea, land, and the graticule or numbered grid. It holds no secret."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil, floor
@@ -8,7 +9,6 @@ import numpy as np
 from matplotlib.path import Path
 
 from game.core.geo import land
-from game.core.geo.grid import Grid
 from game.core.geo.spaces import HexMap, OpenSea, Space, ZoneMap
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.cells import draw_grid
@@ -27,38 +27,35 @@ class Background:
 
 
 def canvas_on(space: Space, window: Window, size: Box, scale: float) -> tuple[Canvas, list[Box]]:
-    """A fresh canvas with the background on it, and the places taken by its lettering."""
-    if isinstance(space, OpenSea):
-        background = draw_background(window, size, scale, None, None)
+    """A canvas with only the background on it, and the places taken by its lettering."""
+    canvas = Canvas.to_cover(size.width, size.height, scale)
+    grid = None if isinstance(space, OpenSea) else space.grid
+    laid = (space.centre, space.unit_nm) if isinstance(space, ZoneMap) else None
+    kept = kept_backgrounds(size, scale)(window, grid, laid)
+    if kept:
+        canvas.pixels[:] = kept[0].pixels
     else:
-        laid = (space.centre, space.unit_nm) if isinstance(space, ZoneMap) else None
-        background = draw_background(window, size, scale, space.grid, laid)
-    canvas = Canvas(size.width, size.height, scale)
-    canvas.pixels[:] = background.pixels
-    return canvas, list(background.lettered)
+        lettered = _draw_background(canvas, space, window, size)
+        kept[:] = [Background(canvas.pixels.copy(), tuple(lettered))]
+    return canvas, list(kept[0].lettered)
 
 
-@lru_cache(maxsize=3)  # A plot and its close-ups: at most 23 MB.
-def draw_background(
-    window: Window,
-    size: Box,
-    scale: float,
-    grid: Grid | None,
-    laid: tuple[tuple[float, float], float] | None,
-) -> Background:
-    """`laid` is the centre and cell size of a grid on real coasts."""
-    canvas = Canvas(size.width, size.height, scale)
-    canvas.paint(size, PANEL if window.projection.kind == "flat" else SEA)
-    if window.projection.kind != "flat":
+@lru_cache(maxsize=3)
+def kept_backgrounds(size: Box, scale: float) -> Callable[..., list[Background]]:
+    """Places for three each of plots, previews and close-ups: at most 32 MB.
+
+    A place starts empty, so that its background can be drawn on the canvas that needs it.
+    """
+    return lru_cache(maxsize=3)(lambda *key: [])
+
+
+def _draw_background(canvas: Canvas, space: Space, window: Window, size: Box) -> list[Box]:
+    canvas.paint(size, PANEL if isinstance(space, HexMap) else SEA)
+    if not isinstance(space, HexMap):
         _draw_land(canvas, window)
-    lettered = []
-    if grid is None:
-        lettered = _draw_graticule(canvas, window)
-    elif laid is None:
-        lettered = draw_grid(canvas, window, HexMap(grid=grid, unit_nm=1))
-    elif window.projection.kind == "azimuthal":
-        lettered = draw_grid(canvas, window, ZoneMap(grid=grid, centre=laid[0], unit_nm=laid[1]))
-    return Background(canvas.pixels, tuple(lettered))
+    if isinstance(space, OpenSea):
+        return _draw_graticule(canvas, window)
+    return [] if window.projection.kind == "mercator" else draw_grid(canvas, window, space)
 
 
 def _bounds(window: Window) -> tuple[float, float, float, float]:
@@ -84,8 +81,9 @@ def _draw_land(canvas: Canvas, window: Window) -> None:
     pixels = window.from_plane(window.projection.forward(points, wrap=False))
     codes = np.full(len(pixels), Path.LINETO)
     codes[starts] = Path.MOVETO
-    # Points that fall in one pixel add nothing but time.
-    keep = np.any(np.diff(np.floor(pixels / 1.5), axis=0, prepend=np.inf) != 0, axis=1)
+    # Points within a pixel or two of the last add nothing but time.
+    x, y = np.floor(pixels.T * (canvas.scale / 2))
+    keep = np.concatenate([[True], (x[1:] != x[:-1]) | (y[1:] != y[:-1])])
     keep[starts] = keep[starts - 1] = True
     path = Path(pixels[keep], codes[keep])
     # Filling over the line leaves its seaward half, and hides the joins between pieces of land.

@@ -1,6 +1,6 @@
 """Laying a colour over many opaque pixels. Agg divides for each one, and takes ten times as long.
 
-A pixel here is one 32-bit word, in which red and blue are scaled by a single multiplication.
+A pixel here is one 32-bit word. It is scaled as two halves, which numpy does many at a time.
 """
 
 from dataclasses import dataclass
@@ -27,26 +27,26 @@ class Stencil:
     """How much of each is covered, in 256ths."""
 
     @classmethod
-    def of(cls, mask: NDArray[np.uint8], origin: int) -> "Stencil":
+    def of(cls, mask: NDArray[np.uint8], origin: tuple[int, int]) -> "Stencil":
         ys, xs = np.nonzero(mask)
         shares = mask[ys, xs].astype(np.uint32)
-        return cls(xs - origin, ys - origin, shares + (shares >> 7))
+        return cls(xs - origin[0], ys - origin[1], shares + (shares >> 7))
 
 
 def mixed(under: Words, colour: Colour, share: int | Words) -> Words:
     """`share` is in 256ths: one for all the pixels, or one for each column."""
-    red, green, blue = colour
-    ends, middle = under & 0xFF00FF, under & 0xFF00
-    ends *= 256 - share
-    ends += share * (red | blue << 16) + 0x800080
-    ends &= 0xFF00FF00
-    middle *= 256 - share
-    middle += share * (green << 8) + 0x8000
-    middle &= 0xFF0000
-    ends |= middle
-    ends >>= 8
-    ends |= 0xFF000000
-    return ends
+    pairs = under.view("<u2")
+    kept = 256 - share if isinstance(share, int) else (256 - share).astype(np.uint16).repeat(2)
+    low, high = pairs & 0xFF, pairs >> 8
+    low *= kept
+    low >>= 8
+    high *= kept
+    high &= 0xFF00
+    low |= high
+    words: Words = low.view("<u4")
+    # One part is rounded down and the other up, so a colour laid on itself stays the same.
+    words += sum((part * share + 255) >> 8 << 8 * n for n, part in enumerate((*colour, 255)))
+    return words
 
 
 def tint(
@@ -108,5 +108,5 @@ def spray(words: Words, stencil: Stencil, spots: NDArray[np.intp], colour: Colou
     if not whole.all():
         xs, ys = x[~whole, None] + stencil.xs, y[~whole, None] + stencil.ys
         shown = (xs >= 0) & (xs < width) & (ys >= 0) & (ys < height)
-        places, shares = (ys * width + xs)[shown], np.broadcast_to(stencil.shares, xs.shape)[shown]
-        flat[places] = mixed(flat.take(places), colour, shares)
+        places = ys * width + xs
+        flat[places[shown]] = mixed(flat.take(places, mode="clip"), colour, stencil.shares)[shown]

@@ -1,5 +1,6 @@
 """Matplotlib's Agg renderer, used without a figure. Pixels count from the top left."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import ceil
@@ -13,13 +14,13 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike
 
 from renders.plot import blend
-from renders.plot.lettering import Pixels, Text, margin, picture_of, stencil_of
+from renders.plot.lettering import Pixels, Sprite, Text, inked, picture_of, stencil_of
 from renders.plot.projection import Points
 from renders.plot.theme import SEA, Box, Colour, Pen
 
 Drawing = Callable[["Canvas", tuple[float, float]], None]
 
-_STAMP_REACH = 32
+_STAMP_REACH = 40
 _FAINT = 0.3
 _SMALLEST_TINT_PX = 100
 
@@ -59,6 +60,19 @@ class Canvas:
         self.pixels: Pixels = np.asarray(self._agg.buffer_rgba())  # type: ignore[no-untyped-call]
         self._words = self.pixels.view("<u4")[:, :, 0]
 
+    @classmethod
+    def to_cover(cls, width: float, height: float, scale: float) -> "Canvas":
+        """A canvas for one who will cover every pixel. Reusing one saves clearing it."""
+        try:
+            return _spares(round(width * scale), round(height * scale), scale).pop()
+        except IndexError:
+            return cls(width, height, scale)
+
+    def discard(self) -> None:
+        """Say that it will not be touched again."""
+        height, width = self._words.shape
+        _spares(width, height, self.scale).append(self)
+
     def stroke(self, path: Path, pen: Pen, at: tuple[float, float] | None = None) -> None:
         # Round ends and corners are slow, and are missed only on a short solid line.
         rounded = not pen.dashes and len(path) < 400
@@ -89,7 +103,7 @@ class Canvas:
                 scrap = Canvas(2 * reach / self.scale, 2 * reach / self.scale, self.scale)
                 moved = Path(line + (reach + np.array(half) / 2) / self.scale)
                 scrap._agg.draw_path(_context(pen, False, self.scale), moved, scrap._upright)
-                stencil = blend.Stencil.of(scrap.pixels[:, :, 3], reach)
+                stencil = blend.Stencil.of(scrap.pixels[:, :, 3], (reach, reach))
                 blend.spray(self._words, stencil, whole[alike], pen.colour)
 
     def number(self, numbers: list[str], spots: Points, size: int, colour: Colour) -> None:
@@ -118,9 +132,7 @@ class Canvas:
 
     def stamp(self, drawing: Drawing, at: tuple[float, float]) -> None:
         """A small drawing that recurs, such as a symbol. Equal drawings are made only once."""
-        picture = _stamp(drawing, self.scale)
-        x, y = round(at[0] * self.scale), self._height - round(at[1] * self.scale)
-        self._agg.draw_image(self._plain, x - len(picture) // 2, y - len(picture) // 2, picture)
+        self._lay(_stamp(drawing, self.scale), *at)
 
     def write(
         self,
@@ -140,10 +152,12 @@ class Canvas:
         if plated:
             plate = self._within(box.grown(1))
             plate[:] = blend.mixed(plate, SEA, 205)
-        picture, edge = picture_of(text, self.scale), margin(round(text.size * self.scale))
-        bottom = self._height - (round(top * self.scale) - edge + len(picture))
-        self._agg.draw_image(self._plain, round(left * self.scale) - edge, bottom, picture)
+        self._lay(picture_of(text, self.scale), left, top)
         return box
+
+    def _lay(self, sprite: Sprite, x: float, y: float) -> None:
+        left, bottom = round(x * self.scale) + sprite.left, round(y * self.scale) + sprite.bottom
+        self._agg.draw_image(self._plain, left, self._height - bottom, sprite.pixels)
 
     def _within(self, box: Box) -> blend.Words:
         left, top, right, bottom = (max(0, round(edge * self.scale)) for edge in box)
@@ -154,6 +168,11 @@ class Canvas:
         return Affine2D.from_values(scale, 0, 0, -scale, x * scale, self._height - y * scale)
 
 
+@lru_cache(maxsize=3)
+def _spares(width: int, height: int, scale: float) -> deque[Canvas]:
+    return deque(maxlen=1)
+
+
 @lru_cache(maxsize=512)
 def _context(pen: Pen, rounded: bool, scale: float) -> GraphicsContextBase:
     context = GraphicsContextBase()
@@ -162,16 +181,20 @@ def _context(pen: Pen, rounded: bool, scale: float) -> GraphicsContextBase:
     context.set_capstyle("round" if rounded else "butt")
     context.set_joinstyle("round" if rounded else "bevel")
     context.set_snap(False)
+    context.set_hatch_color((0, 0, 0, 0))  # Agg asks for it each time, and the default is slow.
     if pen.dashes:
         context.set_dashes(0, [dash * scale for dash in pen.dashes])
     return context
 
 
 @lru_cache(maxsize=512)
-def _stamp(drawing: Drawing, scale: float) -> Pixels:
+def _stamp(drawing: Drawing, scale: float) -> Sprite:
     canvas = Canvas(2 * _STAMP_REACH, 2 * _STAMP_REACH, scale)
     drawing(canvas, (_STAMP_REACH, _STAMP_REACH))
-    return canvas.pixels[::-1].copy()
+    rows, columns = inked(canvas.pixels[:, :, 3])
+    middle = len(canvas.pixels) // 2
+    pixels = canvas.pixels[rows, columns][::-1].copy()
+    return Sprite(pixels, columns.start - middle, rows.stop - middle)
 
 
 def _rgba(colour: Colour, alpha: float) -> tuple[float, float, float, float]:

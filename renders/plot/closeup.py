@@ -124,6 +124,7 @@ def draw_close_up(canvas: Canvas, scene: Scene, close_up: CloseUp) -> Drawn:
     inner.paint(tab, PANEL)
     inner.write(title, 12, 6)
     canvas.paste(inner, close_up.box.left, close_up.box.top)
+    inner.discard()
     canvas.outline(close_up.box, Pen(GREY, 3))
     canvas.write(Text(close_up.letter, 26, bold=True), *letter_box(close_up)[:2], plated=True)
     return drawn

@@ -18,6 +18,7 @@ _SIDES = np.array([(1, 0), (-1, 0), (1, -1), (1, 1), (-1, -1), (-1, 1), (0, -1),
 _DIRECTIONS = _SIDES / np.hypot(*_SIDES.T)[:, None]
 _STEPS_OUT = np.array([0.0, 24.0, 52.0, 92.0, 140.0, 190.0])
 _PADDING = 2
+_LOT = 1000
 _INK_CELL = 4
 _INK_CONTRAST = 44
 _SPARE = np.array([-2, -2, 1, 1])
@@ -49,7 +50,9 @@ def place_labels(
         return []
     # Every way of placing every label is judged at once; only their clashes are left for later.
     table, owners = _ways(labels)
-    free = _are_free(table[:, :4], area.grown(-9), taken)
+    free = np.concatenate(
+        [_are_free(table[lot, :4], area.grown(-9), taken) for lot in _lots(table)]
+    )
     table, owners = table[free], owners[free]
     costs = table[:, _COST] + _ink_under(canvas, table[:, :4]) + _strangers(labels, table, owners)
     table = table[np.lexsort((costs, owners))]
@@ -89,6 +92,11 @@ def _ways(labels: list[Label]) -> tuple[Points, NDArray[np.intp]]:
     return table.T, owners.astype(np.intp)
 
 
+def _lots(table: Points) -> list[slice]:
+    """Every way against every symbol at once would take hundreds of megabytes in a big battle."""
+    return [slice(first, first + _LOT) for first in range(0, len(table), _LOT)]
+
+
 def _are_free(boxes: Points, area: Box, taken: list[Box]) -> NDArray[np.bool_]:
     left, top, right, bottom = np.ascontiguousarray(boxes.T, np.float32)
     other = np.array(taken, np.float32).reshape(-1, 4).T[:, :, None]
@@ -103,11 +111,14 @@ def _strangers(labels: list[Label], table: Points, owners: NDArray[np.intp]) -> 
     if not named.any():
         return np.zeros(len(table))
     x, y = np.array([label.spots[0] for label in labels], np.float32).T[:, :, None]
-    left, top, right, bottom = np.ascontiguousarray(table[:, :4].T, np.float32)
-    apart = (x.clip(left, right) - x) ** 2 + (y.clip(top, bottom) - y) ** 2
-    own = np.sqrt(apart[owners, ways := np.arange(len(table))])
-    apart[owners, ways] = np.inf
-    nearest = np.sqrt(apart[named].min(axis=0))
+    own, nearest = np.empty((2, len(table)), np.float32)
+    for lot in _lots(table):
+        left, top, right, bottom = np.ascontiguousarray(table[lot, :4].T, np.float32)
+        apart = (np.minimum(np.maximum(x, left), right) - x) ** 2
+        apart += (np.minimum(np.maximum(y, top), bottom) - y) ** 2
+        own[lot] = np.sqrt(apart[owners[lot], ways := np.arange(len(left))])
+        apart[owners[lot], ways] = np.inf
+        nearest[lot] = np.sqrt(apart[named].min(axis=0))
     doubt = ((own + _CLEARLY_PX - nearest) / _CLEARLY_PX).clip(0, 1.5)
     return np.asarray(_STRANGER_COST * doubt * named[owners])
 
@@ -149,7 +160,8 @@ def _ink_under(canvas: Canvas, boxes: Points) -> Points:
     stride = round(_INK_CELL * canvas.scale)
     green = canvas.pixels[::stride, ::stride, 1].astype(np.int16)
     change = np.abs(green[1:, 1:] - green[:-1, 1:]) + np.abs(green[1:, 1:] - green[1:, :-1])
-    sums = np.cumsum(change > _INK_CONTRAST, axis=1, dtype=np.int32).cumsum(axis=0, dtype=np.int32)
+    # The sums may wrap round, as no box holds that much.
+    sums = (change > _INK_CONTRAST).astype(np.uint16).cumsum(0, np.uint16).cumsum(1, np.uint16)
     # With a little to spare, as a label that touches another symbol seems to name it.
     left, top, right, bottom = ((boxes / _INK_CELL).astype(int) + _SPARE).T
     under = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]

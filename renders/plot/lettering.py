@@ -3,8 +3,10 @@
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 from threading import Lock
+from typing import NamedTuple
 
 import matplotlib
 import numpy as np
@@ -49,43 +51,70 @@ class Text:
         return Text(words.rstrip() + "…", self.size, self.colour, self.bold, self.halo)
 
 
-def margin(size: int) -> int:
-    """How far a picture of text reaches beyond the text's box."""
+class Sprite(NamedTuple):
+    pixels: Pixels
+    """RGBA, with the bottom row first as Agg wants it."""
+    left: int
+    bottom: int
+    """Its edges, from the point that it is drawn at."""
+
+
+class _Glyph(NamedTuple):
+    advance: float
+    shades: Pixels
+    """Column by column, so that it is one stretch of a word's. See `_ramp`."""
+    left: int
+    rows: slice
+    """The rows that hold anything."""
+
+
+def inked(mask: Pixels) -> tuple[slice, slice]:
+    """The rows and columns that hold anything, or else the middle one."""
+    rows, columns = (
+        mask.any(axis=1 - axis).nonzero()[0].tolist() or [mask.shape[axis] // 2] for axis in (0, 1)
+    )
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def _margin(size: int) -> int:
+    """How far a letter may reach beyond its box."""
     return size // 4 + 2
 
 
-@lru_cache(maxsize=512)
-def picture_of(text: Text, scale: float) -> Pixels:
-    """RGBA, with the bottom row first as Agg wants it."""
-    size, letters = round(text.size * scale), _letters(text.words) or " "
-    ink = _mask(letters, size, text.bold, 0)
-    outline = _mask(letters, size, text.bold, max(1, size // 9)) if text.halo else ink
-    words = _ramp(text.colour, text.halo or text.colour).take(ink)
-    picture: Pixels = words.view(np.uint8).reshape(*ink.shape, 4)
-    picture[:, :, 3] = outline
-    return picture
+@lru_cache(maxsize=256)
+def picture_of(text: Text, scale: float) -> Sprite:
+    """To be drawn at the top left of the text's box."""
+    size, haloed = round(text.size * scale), text.halo is not None
+    glyphs = [_glyph(char, size, text.bold, haloed) for char in _letters(text.words) or " "]
+    pens = accumulate((glyph.advance for glyph in glyphs), initial=0.0)
+    starts = [round(pen) + glyph.left for pen, glyph in zip(pens, glyphs, strict=False)]
+    width = max(start + len(glyph.shades) for start, glyph in zip(starts, glyphs, strict=True))
+    shades = np.zeros((width, glyphs[0].shades.shape[1]), np.uint8)
+    for start, glyph in zip(starts, glyphs, strict=True):
+        part = shades[start : start + len(glyph.shades)]
+        np.maximum(part, glyph.shades, out=part)
+    left, top = min(starts), min(glyph.rows.start for glyph in glyphs)
+    bottom = max(glyph.rows.stop for glyph in glyphs)
+    words = _ramp(text.colour, text.halo).take(shades[left:, top:bottom].T[::-1])
+    pixels = words.view(np.uint8).reshape(*words.shape, 4)
+    return Sprite(pixels, left - _margin(size), bottom - _margin(size))
 
 
 @lru_cache(maxsize=64)
 def stencil_of(char: str, size: int) -> Stencil:
     """A plain letter, from the top left of its box."""
-    return Stencil.of(_glyph(char, size, False, 0).T, margin(size))
-
-
-def _mask(letters: str, size: int, bold: bool, stroke: int) -> Pixels:
-    glyphs = [_glyph(char, size, bold, stroke) for char in letters]
-    width = round(_width(letters, size, bold)) + 2 * margin(size) + 2
-    columns, pen = np.zeros((width, glyphs[0].shape[1]), np.uint8), 0.0
-    for char, glyph in zip(letters, glyphs, strict=True):
-        part = columns[round(pen) : round(pen) + len(glyph)]
-        np.maximum(part, glyph[: len(part)], out=part)
-        pen += _advance(char, size, bold)
-    return columns.T[::-1]
+    glyph = _glyph(char, size, False, False)
+    return Stencil.of(glyph.shades.T, (_margin(size) - glyph.left, _margin(size)))
 
 
 @lru_cache(maxsize=64)
-def _ramp(colour: Colour, halo: Colour) -> NDArray[np.uint32]:
-    return np.linspace((*halo, 0), (*colour, 0), 256).round().astype(np.uint8).view(np.uint32)[:, 0]
+def _ramp(colour: Colour, halo: Colour | None) -> NDArray[np.uint32]:
+    """The colour of each shade. A halo fades in over the lower half, and turns to ink above."""
+    ramp = np.linspace((*colour, 0), (*colour, 255), 256)
+    if halo:
+        ramp[:128] = np.linspace((*halo, 0), (*halo, 255), 128)
+        ramp[128:] = np.linspace((*halo, 255), (*colour, 255), 128)
+    return ramp.round().astype(np.uint8).view(np.uint32)[:, 0]
 
 
 def _letters(words: str) -> str:
@@ -104,15 +133,23 @@ def _advance(char: str, size: int, bold: bool) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _glyph(char: str, size: int, bold: bool, stroke: int) -> Pixels:
-    """A letter's mask column by column, so that it is one stretch of a word's."""
-    edge = margin(size)
+def _glyph(char: str, size: int, bold: bool, haloed: bool) -> _Glyph:
+    shades = _mask(char, size, bold, 0)
+    if haloed:
+        outline = _mask(char, size, bold, max(1, size // 9))
+        shades = np.where(shades, shades // 2 + 128, outline // 2)
+    rows, columns = inked(shades)
+    return _Glyph(_advance(char, size, bold), shades[:, columns].T.copy(), columns.start, rows)
+
+
+def _mask(char: str, size: int, bold: bool, stroke: int) -> Pixels:
+    edge = _margin(size)
     width = int(_advance(char, size, bold)) + 2 * edge + 1
     mask = Image.new("L", (width, round(size * 1.18) + 2 * edge))
     baseline = (edge, edge + round(size * 0.94))
     with _FREETYPE:
         ImageDraw.Draw(mask).text(baseline, char, 255, _font(size, bold), "ls", stroke_width=stroke)
-    return np.ascontiguousarray(np.asarray(mask).T)
+    return np.asarray(mask)
 
 
 @lru_cache(maxsize=64)

@@ -7,7 +7,7 @@ projection that it was laid out in, so that its cells are all one shape.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from math import cos, radians
+from math import atan2, cos, degrees, radians, sin
 from typing import Literal
 
 import numpy as np
@@ -29,6 +29,13 @@ def as_points(points: ArrayLike) -> Points:
     return np.asarray(points, float).reshape(-1, 2)
 
 
+def _paired(x: Points, y: Points) -> Points:
+    """As `column_stack`, whose checks take longer than the work for a few points."""
+    points = np.empty((len(x), 2))
+    points[:, 0], points[:, 1] = x, y
+    return points
+
+
 @dataclass(frozen=True)
 class Projection:
     """To a plane in miles east and north, or in hexes on a plain hex map."""
@@ -39,50 +46,52 @@ class Projection:
     def forward(self, points: ArrayLike, wrap: bool = True) -> Points:
         x, y = as_points(points).T
         if self.kind == "flat":
-            return np.column_stack([x, y])
+            return _paired(x, y)
         east = x - self.origin[0]
         lon = np.radians((east + 180) % 360 - 180 if wrap else east)
         if self.kind == "mercator":
-            return np.column_stack([lon, _stretched(y)]) * self.parallel_radius()
+            return _paired(lon, _stretched(y)) * self.parallel_radius()
         lat, lat0 = np.radians(y), radians(self.origin[1])
-        across = np.cos(lat) * np.sin(lon)
-        up = np.cos(lat0) * np.sin(lat) - np.sin(lat0) * np.cos(lat) * np.cos(lon)
-        near = np.sin(lat0) * np.sin(lat) + np.cos(lat0) * np.cos(lat) * np.cos(lon)
-        sine = np.maximum(np.hypot(across, up), 1e-12)
+        height, radius = np.sin(lat), np.cos(lat)
+        across, depth = radius * np.sin(lon), radius * np.cos(lon)
+        up, near = cos(lat0) * height - sin(lat0) * depth, sin(lat0) * height + cos(lat0) * depth
+        sine = np.maximum(np.sqrt(across * across + up * up), 1e-12)
         stretch = _EARTH_RADIUS_NM * np.arctan2(sine, near) / sine
-        return np.column_stack([across * stretch, up * stretch])
+        return _paired(across * stretch, up * stretch)
 
     def inverse(self, points: ArrayLike) -> Points:
         """Longitudes run on past 180 from the origin's."""
         x, y = as_points(points).T
         if self.kind == "flat":
-            return np.column_stack([x, y])
+            return _paired(x, y)
         if self.kind == "azimuthal":
             return self.offsets(self.origin, np.degrees(np.arctan2(x, y)), np.hypot(x, y))
         radius = self.parallel_radius()
-        lat = np.arctan(np.sinh(np.clip(y / radius, -20, 20)))
-        return np.column_stack([self.origin[0] + np.degrees(x / radius), np.degrees(lat)])
+        lat = np.arctan(np.sinh(_capped(y / radius, 20)))
+        return _paired(self.origin[0] + np.degrees(x / radius), np.degrees(lat))
 
     def offsets(self, start: Point, bearings_deg: ArrayLike, distances: ArrayLike) -> Points:
         """The map's points at these bearings and distances, in miles or plain hexes."""
-        heading, reach = np.broadcast_arrays(np.radians(bearings_deg), np.asarray(distances, float))
+        heading, reach = np.radians(bearings_deg), np.asarray(distances, float)
+        east, north = np.sin(heading), np.cos(heading)
         if self.kind == "flat":
-            east, north = reach * np.sin(heading), reach * np.cos(heading)
-            return np.column_stack([start[0] + east, start[1] + north])
+            return _paired(start[0] + reach * east, start[1] + reach * north)
         lat, arc = radians(start[1]), reach / _EARTH_RADIUS_NM
-        rise = np.sin(lat) * np.cos(arc) + np.cos(lat) * np.sin(arc) * np.cos(heading)
-        lon = np.arctan2(
-            np.sin(heading) * np.sin(arc) * np.cos(lat), np.cos(arc) - np.sin(lat) * rise
-        )
-        lats = np.degrees(np.arcsin(np.clip(rise, -1, 1)))
-        return np.column_stack([start[0] + np.degrees(lon), lats])
+        near, away = np.cos(arc), cos(lat) * np.sin(arc)
+        rise = sin(lat) * near + away * north
+        lon = np.arctan2(east * away, near - sin(lat) * rise)
+        return _paired(start[0] + np.degrees(lon), np.degrees(np.arcsin(_capped(rise, 1))))
 
     def parallel_radius(self) -> float:
         return _EARTH_RADIUS_NM * cos(radians(min(abs(self.origin[1]), _LAST_LATITUDE)))
 
 
 def _stretched(lat: Points) -> Points:
-    return np.arcsinh(np.tan(np.radians(np.clip(lat, -_LAST_LATITUDE, _LAST_LATITUDE))))
+    return np.arcsinh(np.tan(np.radians(_capped(lat, _LAST_LATITUDE))))
+
+
+def _capped(values: Points, most: float) -> Points:
+    return np.maximum(np.minimum(values, most), -most)
 
 
 def projection_for(space: Space, centre: Point, width: float = 0.0) -> Projection:
@@ -133,10 +142,9 @@ class Window:
         """The pixels of a line, unbroken where it crosses the chart's far edge."""
         line = as_points(points)
         if self.projection.kind == "mercator" and len(line):
-            first = (line[0, 0] - self.projection.origin[0] + 180) % 360 - 180
-            steps = (np.diff(line[:, 0], prepend=line[0, 0]) + 180) % 360 - 180
-            lons = self.projection.origin[0] + first + np.cumsum(steps)
-            line = np.column_stack([lons, line[:, 1]])
+            steps = line[:, 0] - np.concatenate([self.projection.origin[:1], line[:-1, 0]])
+            lons = self.projection.origin[0] + ((steps + 180) % 360 - 180).cumsum()
+            line = _paired(lons, line[:, 1])
         return self.from_plane(self.projection.forward(line, wrap=False))
 
     def traces(self, lines: Sequence[Sequence[Point]]) -> list[Points]:
@@ -156,8 +164,8 @@ class Window:
         """A true course, as degrees clockwise from the top of the picture."""
         if self.projection.kind != "azimuthal":
             return course_deg
-        start, end = self.pixels(self.projection.offsets(point, course_deg, [0, 1]))
-        return float(np.degrees(np.arctan2(end[0] - start[0], start[1] - end[1])))
+        start, end = self.pixels(self.projection.offsets(point, course_deg, [0, 1])).tolist()
+        return degrees(atan2(end[0] - start[0], start[1] - end[1]))
 
 
 def inside(box: Box, pixels: Points) -> NDArray[np.bool_]:

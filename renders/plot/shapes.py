@@ -1,6 +1,6 @@
 """Drawing a ruleset's shapes, and bearing lines."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -53,10 +53,19 @@ def extent_of(space: Space, shape: Shape) -> Points:
 
 
 def draw_marker(canvas: Canvas, style: Style, pen: Pen, at: tuple[float, float]) -> None:
-    path = _MARKERS.get(style, _CROSS)
-    if path not in (_CROSS, _PLUS):
-        canvas.fill(path, pen.colour, 0.7, at)
-    canvas.stroke(path, Pen(pen.colour, 2 if path in (_DOT, _BURST) else 3.5), at)
+    canvas.stamp(_MarkerLook(style, pen.colour), at)
+
+
+@dataclass(frozen=True)
+class _MarkerLook:
+    style: Style
+    colour: Colour
+
+    def __call__(self, canvas: Canvas, at: tuple[float, float]) -> None:
+        path = _MARKERS.get(self.style, _CROSS)
+        if path not in (_CROSS, _PLUS):
+            canvas.fill(path, self.colour, 0.7, at)
+        canvas.stroke(path, Pen(self.colour, 2 if path in (_DOT, _BURST) else 3.5), at)
 
 
 def draw_overlay(

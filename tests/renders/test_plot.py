@@ -21,7 +21,7 @@ from game.core.geo.grid import Grid
 from game.core.geo.spaces import HexMap, ZoneMap
 from game.core.view import PUBLIC, TRUTH, Inset, Picture
 from renders.plot import Frame, draw_insets, draw_plot, frame_for
-from renders.plot.background import draw_background
+from renders.plot.background import kept_backgrounds
 from renders.plot.canvas import Canvas
 from renders.plot.compose import compose
 from renders.plot.lettering import Text
@@ -88,7 +88,7 @@ def test_everything_afloat_is_in_the_frame_and_no_label_covers_another_or_a_symb
 def test_the_bytes_do_not_depend_on_caches_threads_or_the_process():
     views = [strait(), convoy(), atlantic()]
     alone = [draw_plot(view).png for view in views]
-    draw_background.cache_clear()
+    kept_backgrounds.cache_clear()
     with ThreadPoolExecutor(4) as pool:
         assert [plot.png for plot in pool.map(draw_plot, views * 2)] == alone * 2
     code = (

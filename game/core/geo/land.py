@@ -222,8 +222,10 @@ def _block(column: int, row: int) -> shapely.STRtree:
 @cache
 def _world() -> shapely.STRtree:
     with np.load(COASTLINES) as stored:
-        points = np.cumsum(stored["steps"], axis=1).T.copy() / STEPS_PER_DEGREE
+        points = stored["steps"].T.astype(float, order="C")
         starts = (stored["ring_starts"], stored["polygon_starts"])
+    np.cumsum(points, axis=0, out=points)
+    points /= STEPS_PER_DEGREE
     polygons = shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, starts)
     # Natural Earth puts a make-believe islet at 0°N 0°E.
     return shapely.STRtree(polygons[~shapely.within(polygons, shapely.box(-1, -1, 1, 1))])
