@@ -1,11 +1,13 @@
 """Thirty minutes of the 100-unit Harpoon battle, and of ten of them: python -m benchmarks.harpoon
 
-The battle is harpoon/norwegian-sea moved to the empty South Pacific. For ten times the units,
+The battle is harpoon.toml, a fixed copy of an early harpoon/norwegian-sea that keeps the workload
+the same, moved to the empty South Pacific. For ten times the units,
 ten copies lie edge to edge and are fought by the same two sides. Times are CPU seconds for one
 whole turn, from saved state to saved state and views.
 """
 
 import tracemalloc
+from pathlib import Path
 from time import process_time
 
 from game.core import registry
@@ -15,6 +17,7 @@ from game.core.orders.model import HELM, Command, Order, Position, Stage
 from game.core.scenario import Scenario
 from game.core.state import State
 
+BATTLE = Path(__file__).with_suffix(".toml")
 CENTRE = (14.0, 71.0)
 SPACING_NM = 600
 HALF_HOUR_S = 1800
@@ -27,7 +30,7 @@ def tile_centre(number: int) -> Point:
 
 
 def scenario(copies: int, posture: str) -> Scenario:
-    raw = registry.scenario("harpoon/norwegian-sea").model_dump()
+    raw = registry.read_scenario(BATTLE.read_bytes(), BATTLE.name).model_dump()
     for side, force in raw["setup"]["sides"].items():
         raw["sides"][side]["orders"] = ""
         units = []

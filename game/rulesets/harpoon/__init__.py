@@ -14,18 +14,24 @@ from game.rulesets.harpoon.staff import HarpoonStaff
 from game.rulesets.harpoon.verbs import VERBS
 
 OPTIONS = (
+    ("wind-over-deck", "A ship must steam into the wind to fly her aircraft (3.1.3)."),
     ("automatic-detection", "Three radars in reach find a contact without a roll (4.2.2.4)."),
     ("towed-arrays", "A towed array cannot tell port from starboard until a turn (4.4.2.4)."),
+    ("misidentification", "One sonar classification in 100 names the wrong class (4.4.8)."),
     ("sonar-operators", "Each side's sonar operators have a grade of skill (4.4.10)."),
     ("visibility-variation", "Sighting range varies from turn to turn (4.5.6)."),
     ("missile-failures", "One air-to-air missile in five fails to ignite (6.3.3.2.2)."),
-    ("dogfight-advantage", "Starting behind or much faster helps in a dogfight (6.3.3.3.4)."),
+    ("dogfight-advantage", "Starting behind or much faster helps in a dogfight (6.3.3.3.4-5)."),
+    ("deck-strafing", "A strafer can aim at the aircraft on a carrier's deck (6.3.4.3)."),
     ("target-aspect", "Strafing and rockets do better along a ship's length (6.3.4.4)."),
     ("torpedo-spread", "A straight-running salvo widens as it runs (6.5.2.1)."),
     ("pilot-experience", "Each side's pilots have a grade of skill (6.3.7)."),
+    ("nuclear-release", "Nuclear depth bombs may be used (4.4.5.1.6, 6.4.3.2)."),
     ("missile-fuel", "A missile with fuel left may start a fire (7.3.2.5.1)."),
     ("firefighting-help", "Ships alongside help to fight a fire (7.3.2.5.2)."),
+    ("mount-location", "A ship that loses one of two like mounts loses its arc (7.3.2.13.1)."),
     ("breakdowns", "Some equipment is out of action from the start (7.5)."),
+    ("aircraft-maintenance", "Aircraft need servicing and repairs between missions (8.01, 8.3.2)."),
 )
 
 
@@ -42,7 +48,7 @@ def contact_words(tables: Tables) -> list[str]:
 RULESET = Ruleset(
     id="harpoon",
     title="Harpoon 4",
-    version=1,
+    version=2,
     folder=Path(__file__).parent,
     engine=HarpoonEngine,
     staff=HarpoonStaff,

@@ -33,6 +33,8 @@ def reach_nm(weapon: Weapon, domain: Domain, altitude: Altitude | None = None) -
     strafing = weapon.kind == "cannon" and domain in ("surface", "land")
     if weapon.kind not in _AGAINST[domain] and not strafing:
         return 0
+    if weapon.infantry and domain == "land":
+        return 0
     if weapon.kind == "gun":
         return weapon.air_nm if domain in ("air", "missile") else weapon.range_nm
     if weapon.kind == "sam" and domain == "surface":
@@ -74,6 +76,18 @@ def ranked(
             -weapon.range_nm,
         ),
     )
+
+
+def for_aiming(weapons: Iterable[Weapon], domain: Domain) -> list[Weapon]:
+    """What a pilot can put on one part of an airfield, or on a ship's parked aircraft."""
+    kinds = ("bomb", "cluster", "rockets", "cannon") if domain == "land" else ("cannon",)
+    return [weapon for weapon in weapons if weapon.kind in kinds]
+
+
+def in_reach(
+    weapons: Iterable[Weapon], domain: Domain, range_nm: float, altitude: Altitude | None = None
+) -> list[Weapon]:
+    return [one for one in weapons if one.least_nm <= range_nm <= reach_nm(one, domain, altitude)]
 
 
 def effective_nm(weapon: Weapon, domain: Domain, altitude: Altitude | None = None) -> float:

@@ -1,4 +1,4 @@
-"""Harpoon between battles: repairs at sea (7.4, 7.5), aircraft (8.2, 8.3.1) and a house yard."""
+"""Harpoon between battles: repairs at sea (7.4, 7.5), aircraft (8.2, 8.3) and a house yard."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -33,6 +33,8 @@ class Terms(Frozen):
 
     yard_pct_a_day: float = Field(default=10, ge=0, le=100)
     """House: the book leaves structural damage to a port, and gives no rate."""
+    aircraft_damage: bool = True
+    """Chapter 8, which is optional. Without it a hit destroys, and nothing else grounds."""
 
 
 class Station(Frozen):
@@ -115,6 +117,10 @@ class HarpoonCampaign(CampaignRules):
         """The first battle's navies and options hold for repairs throughout."""
         return self.campaign.scenario_of(self.campaign.battles[0])
 
+    @property
+    def _by_teams(self) -> bool:
+        return bool(self._first.options.get("aircraft-maintenance"))
+
     def _navy(self, ship: Ship) -> str:
         force = Setup.model_validate({"sides": {}} | self._first.setup).sides.get(ship.side)
         return force.navy if force else "western"
@@ -122,13 +128,18 @@ class HarpoonCampaign(CampaignRules):
     def _land(self, ship: Ship, unit: Unit, truth: View, dice: Dice) -> list[str]:
         base = next(one for one in truth.units if (one.side, one.name) == (ship.side, ship.base))
         state, note = "", ""
-        if unit.state == "lost":
+        if not self.terms.aircraft_damage:
+            state = "destroyed" * (unit.state == "lost")
+        elif unit.state == "lost":
             hit = any(phrase.startswith(_SHOT_DOWN) for phrase in unit.status)
             state = "destroyed"
             if hit and unit.point and base.point and not _gone(base):
                 home_nm = distance_nm(unit.point, base.point)
                 state = repairs.after_a_hit(self.book, dice, unit.id, home_nm)
             note = f"Given up for lost, it came back with {state} damage (8.2.1)."
+        elif self._by_teams and unit.state != "active":  # it was rolled for as it landed
+            state = str(unit.facts.get("fault", ""))
+            note = f"It is still under repair for {state} damage (8.3.2)."
         elif unit.state == "active" or len(unit.trail) > 1:
             roll = dice.d100("sortie", unit.id)
             state = repairs.after_a_sortie(self.book, roll, self._navy(ship) != "other")
@@ -142,6 +153,8 @@ class HarpoonCampaign(CampaignRules):
     def _in_the_hangar(self, ship: Ship, hours: float, seed: str) -> list[str]:
         if not (state := ship.memory.get("grounded")):
             return []
+        if self._by_teams:
+            return self._in_the_workshop(ship, state, hours, seed)
         chance = repairs.nightly_repair_pct(self.book, state, self._navy(ship) != "other")
         nights, ship.memory["hours"] = divmod(ship.memory.get("hours", 0) + hours, 24)
         rolls = Dice(seed).several(int(nights), 100, ship.side, ship.name, ship.memory["rests"])
@@ -149,6 +162,17 @@ class HarpoonCampaign(CampaignRules):
             return []
         del ship.memory["grounded"], ship.memory["hours"]
         return ["It is fit to fly again (8.3.1)."]
+
+    def _in_the_workshop(self, ship: Ship, state: str, hours: float, seed: str) -> list[str]:
+        if "work_hours" not in ship.memory:
+            d6 = Dice(seed).d6("repair work", ship.side, ship.name, ship.memory["rests"])
+            cycles = repairs.workshop_cycles(repairs.repair_work(state, d6), repairs.TEAMS_EACH, 1)
+            ship.memory["work_hours"] = cycles * 24 / repairs.SHIFTS_A_DAY
+        ship.memory["work_hours"] -= hours
+        if (left := ship.memory["work_hours"]) > 0:
+            return [f"Its maintenance teams need {left:g} hours more (8.3.2)."]
+        del ship.memory["grounded"], ship.memory["work_hours"]
+        return ["It is fit to fly again (8.3.2)."]
 
     def _in_the_yard(self, ship: Ship, hours: float) -> list[str]:
         mended = min(ship.damage, ceil(ship.hull * self.terms.yard_pct_a_day * hours / 2400))

@@ -25,6 +25,7 @@ _PLATFORM = {
     "decoys": "Decoy generation", "acm": "Torpedo decoy generation", "blip": "Blip enhancer",
     "noise_jammer": "Noise jammer generation", "channels": "Sonobuoy channels",
     "targets": "Targets at once", "refuels": "Refuels in flight", "tanker": "Tanker",
+    "terrain_radar": "Terrain-following radar", "seaplane": "Alights on water",
 }  # fmt: skip
 _WEAPON = {
     "guidance": "Guidance", "generation": "Generation", "speed_kt": "Speed, kt",
@@ -38,6 +39,9 @@ _WEAPON = {
     "air_hit": "Hits an aircraft %, short / long", "skimmers": "Takes sea-skimmers",
     "autonomous": "Autonomous", "retarded": "Retarded", "wire": "Wire-guided", "noise": "Noise",
     "shaped": "Shaped charge", "payload": "Carries", "hit": "Hit chance, %",
+    "midcourse": "Takes mid-course corrections", "active_nm": "Active launch, nm",
+    "active_ata": "Active launch, rating", "passive": "Homes on radars",
+    "nuclear": "Nuclear depth bomb",
     "torpedo_killer": "Can stop torpedoes", "minutes": "Lasts, minutes", "weight_kg": "Weight, kg",
 }  # fmt: skip
 _SENSOR = {

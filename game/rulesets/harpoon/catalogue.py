@@ -74,6 +74,7 @@ class Weapon(Entry):
     terminal: Literal["none", "popup", "weave", "dive"] = "none"
     reattack: bool = False
     waypoints: bool = False
+    midcourse: bool = False
     # Against aircraft and missiles
     ata: float = 0
     ceiling: Altitude = "very high"
@@ -82,6 +83,11 @@ class Weapon(Entry):
     aspect: Literal["narrow", "wide", "all", "helmet"] = "all"
     dogfight: bool = False
     snap: bool = False
+    active_nm: float = 0
+    active_ata: float = 0
+    """Its range and rating when launched with its own radar already on."""
+    passive: bool = False
+    """It homes on the target's radar."""
     # Guns, by short and long range
     calibre_mm: float = 0
     control: Literal["radar", "electro-optical", "optical"] = "radar"
@@ -101,7 +107,20 @@ class Weapon(Entry):
     """A standoff weapon's torpedo, or a sonobuoy's sonar."""
     hit: int = 0
     torpedo_killer: bool = False
+    nuclear: bool = False
+    """A nuclear depth bomb, or a standoff weapon that can carry one."""
     minutes: float = 0
+
+    @property
+    def infantry(self) -> bool:
+        """Rifles and machine guns, which cost a ship no points (6.4.2.5)."""
+        return self.kind == "gun" and self.range_nm > 0 and not any(self.surface_damage)
+
+    @property
+    def homes_on_jam(self) -> bool:
+        """Radar homers of the second generation and later (5.3.6)."""
+        homing = self.guidance in ("radar", "semi-active", "aegis")
+        return self.kind in ("sam", "aam") and homing and self.generation >= 2
 
 
 class Mount(Frozen):
@@ -174,6 +193,9 @@ class Platform(Entry):
     tanker: Literal["none", "drogue", "boom", "buddy"] = "none"
     noise_jammer: int = Field(default=0, ge=0, le=2)
     channels: int = 0
+    terrain_radar: bool = False
+    seaplane: bool = False
+    """It can sit on the water, as some helicopters can."""
     civil: bool = False
     decoy: bool = False
 

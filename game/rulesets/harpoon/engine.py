@@ -14,7 +14,7 @@ from game.core.scenario import Scenario
 from game.core.tracks import Observation
 from game.core.turn import Turn
 from game.core.view import Outcome, Picture, Unit, View
-from game.rulesets.harpoon import editing, views
+from game.rulesets.harpoon import editing, families, views
 from game.rulesets.harpoon.battle import deploy, obeying, plotting, profile, step, victory
 from game.rulesets.harpoon.battle.context import Battle, Rules
 from game.rulesets.harpoon.book import open_book
@@ -36,6 +36,9 @@ class HarpoonEngine(Engine[World]):
 
     def space(self) -> OpenSea:
         return OpenSea(places=self.rules.setup.places)
+
+    def in_play(self) -> dict[str, list[str]]:
+        return families.in_play(self.rules)
 
     def deploy(self, dice: Dice) -> World:
         return deploy.deploy(self.rules, dice)

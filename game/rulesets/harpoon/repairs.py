@@ -13,6 +13,9 @@ from game.rulesets.harpoon.formulas import damage
 
 CYCLE_HOURS = 3
 ROUTINE_PER_TEAM = 3
+TEAMS_EACH = 3
+"""House: the teams that work on one aircraft, as in the example of 8.3.2."""
+SHIFTS_A_DAY = 4
 LONG_WAY_HOME_NM = 150
 _ROLLS = ("first", "second", "third", "last")
 

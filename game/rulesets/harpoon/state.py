@@ -48,6 +48,11 @@ class Harm:
     disabled: bool = False
     """A land target that has taken a critical hit."""
     sinks_s: int | None = None
+    lost_mounts: list[tuple[int, int]] = field(default_factory=list)
+    """Which of the broken mounts they were: a line of the class's data, and a place in it."""
+    wrecked: list[str] = field(default_factory=list)
+    """An airfield's buildings, and the kinds of weapon lost with its magazine."""
+    cratered_s: int = NEVER
 
 
 @dataclass(slots=True)
@@ -71,6 +76,15 @@ class Flight:
     bombing_s: int = NEVER
     shot_at_s: int = NEVER
     low_until_s: int = NEVER
+    afloat: bool = False
+    took_off_s: int = 0
+    landed_s: list[int] = field(default_factory=list)
+    """Within the last day."""
+    cycles: list[int] = field(default_factory=list)
+    """The length of each mission since it was last serviced."""
+    fault: str = ""
+    groping: bool = False
+    """Kept high, because it cannot see the ground."""
 
 
 @dataclass(slots=True)
@@ -111,6 +125,12 @@ class Craft:
     trail: list[Point] = field(default_factory=list)
     hard: bool = False
     crash_back: bool = False
+    astern_kt: float = 0
+    sternway: bool = False
+    """She is going astern, so her bow points away from her course."""
+    turns_to_fly: bool = True
+    on_flying_course: bool = False
+    nuclear_fired: int = 0
     zigzag_deg: float = 0
     zigzag_s: int = 360
     radar: bool = False
@@ -146,6 +166,10 @@ class Craft:
     @property
     def fighting(self) -> bool:
         return self.state == "active" and self.harm.sinks_s is None and not self.harm.disabled
+
+    @property
+    def bow_deg(self) -> float:
+        return (self.course_deg + 180) % 360 if self.sternway else self.course_deg
 
     @property
     def submerged(self) -> bool:
@@ -184,6 +208,8 @@ class Shot:
     turning_until_s: int = NEVER
     off_level: bool = False
     made: int = 0
+    mode: str = ""
+    """`active` or `on jam` for a missile at an aircraft; `nuclear` for a standoff weapon."""
 
 
 @dataclass(slots=True)
@@ -201,6 +227,8 @@ class Salvo:
     due_s: int
     track: str = ""
     reported: bool = False
+    guide: str = ""
+    """The unit that is sending it mid-course corrections."""
 
 
 @dataclass(slots=True)
@@ -245,6 +273,10 @@ class Hold:
     """The towed array's heading, while it cannot tell which side the contact is on."""
     warned_s: int | None = None
     hostile: bool = False
+    by_ear: bool = False
+    """Its class rests on a sonar operator who may be wrong."""
+    mistaken: str = ""
+    """The class that he has wrongly taken it for."""
 
 
 class World(Model):
@@ -257,6 +289,8 @@ class World(Model):
     holds: dict[str, dict[str, Hold]] = {}
     salvos_fired: dict[str, int] = {}
     duct: float = 1
+    bursts: list[tuple[Point, int]] = []
+    """Nuclear explosions, and when the sea will be quiet again."""
     provoked: dict[str, list[str]] = {}
     """The sides that each side knows to have attacked it."""
     attackers: dict[str, list[str]] = {}

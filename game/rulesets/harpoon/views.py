@@ -1,18 +1,17 @@
 """A side's own units and situation, built up from what it may know."""
 
-from itertools import pairwise
-
 from pydantic import JsonValue
 
 from game.core.chart import Gauge, Line, Marker, Ring, Shape, Style
 from game.core.clock import Clock
-from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
+from game.core.geo.sphere import Point, bearing_deg
 from game.core.view import PUBLIC, TRUTH, Picture, Unit, View
 from game.rulesets.harpoon import arms
 from game.rulesets.harpoon.battle import profile
 from game.rulesets.harpoon.battle.context import Rules
 from game.rulesets.harpoon.battle.damage_control import state_of
 from game.rulesets.harpoon.battle.engagement import centre_of
+from game.rulesets.harpoon.battle.launching import reckoned_route
 from game.rulesets.harpoon.battle.sailing import deepest
 from game.rulesets.harpoon.formulas import movement, radar
 from game.rulesets.harpoon.state import Craft, Salvo, World
@@ -26,17 +25,23 @@ def unit_of(rules: Rules, world: World, craft: Craft, clock: Clock) -> Unit:
     platform, now = rules.platform(craft), world.time_s
     weapons = [rules.book.weapons[name] for name in profile.weapon_names(rules, craft)]
     weapons.sort(key=lambda one: one.kind in ("sam", "aam", "gun", "cannon"))
+    loadouts = [
+        name
+        for name, stores in platform.loadouts.items()
+        if rules.option("nuclear-release")
+        or not any(rules.book.weapons[one].nuclear for one in stores)
+    ]
     names = {
         "weapon": [one.name for one in weapons if one.kind not in _NOT_FIRED],
         "decoy": [one.name for one in weapons if one.kind in ("decoy", "chaff")],
         "buoy": [one.name for one in weapons if one.kind == "buoy"],
-        "loadout": list(platform.loadouts),
+        "loadout": loadouts,
     }
     if any(one.kind in ("gun", "cannon") for one in weapons):
         names["weapon"].append(arms.GUNS)
     if craft.state == "aboard":
         # It may be armed and ordered to attack in one message.
-        fits = [name for stores in platform.loadouts.values() for name in stores]
+        fits = [name for loadout in loadouts for name in platform.loadouts[loadout]]
         names["weapon"] += [
             name
             for name in dict.fromkeys(fits)
@@ -92,14 +97,8 @@ def with_rings(rules: Rules, craft: Craft, unit: Unit) -> Unit:
 
 def salvo_unit(rules: Rules, world: World, salvo: Salvo) -> Unit:
     """Shown where it was sent. Where a seeker has really taken it is not known."""
-    left_nm = movement.run_nm(salvo.speed_kt, world.time_s - salvo.fired_s)
-    point, course_deg = salvo.route[-1], 0.0
-    for start, end in pairwise(salvo.route):
-        course_deg, leg_nm = bearing_deg(start, end), distance_nm(start, end)
-        if left_nm < leg_nm:
-            point = offset(start, course_deg, left_nm)
-            break
-        left_nm -= leg_nm
+    flown, ahead = reckoned_route(salvo, world.time_s)
+    point, course_deg = flown[-1], bearing_deg(flown[-2], (ahead or flown[-1:])[0])
     owner = world.crafts[salvo.owner]
     return Unit(
         name=f"Salvo {salvo.number}",
@@ -114,6 +113,7 @@ def salvo_unit(rules: Rules, world: World, salvo: Salvo) -> Unit:
         status=[
             f"sent at {salvo.track}" if salvo.track else "sent down a bearing",
             "position estimated",
+            *[f"corrected by {salvo.guide}"] * bool(salvo.guide),
         ],
         shapes=[Line(style="weapon", points=salvo.route)],
         facts={"track": salvo.track},
@@ -128,6 +128,8 @@ def picture(rules: Rules, world: World, view: View) -> Picture:
     )
     visibility = f"visibility {rules.visibility_pct(view.time_s):g}%"
     situation = [f"{light}, {visibility}, sea state {weather.sea_state}{sky}."]
+    if rules.option("wind-over-deck"):
+        situation.append(f"Wind {weather.wind_kt} kt from {weather.wind_from_deg:03.0f}.")
     if view.viewpoint == PUBLIC:
         area = rules.setup.area
         if area is None or area.at is None:
@@ -144,6 +146,7 @@ def picture(rules: Rules, world: World, view: View) -> Picture:
     shapes: list[Shape] = []
     facts: dict[str, JsonValue] = {
         "enemies": list(force.enemies),
+        "rivals": [side for side in rules.scenario.playable if side != view.side],
         "water_m": weather.water_m,
         "sea_state": weather.sea_state,
         "layer": weather.layer,
@@ -229,18 +232,24 @@ def _status(rules: Rules, craft: Craft, now: int, clock: Clock) -> list[str]:
         return [f"arrives {clock.say(craft.arrives_s)}"]
     if state and craft.state == "aboard":
         ready = f"ready at {clock.say(state.ready_s)}" if state.ready_s > now else "ready"
-        return [
-            f"{state.loadout} loadout",
-            ready if state.launch_s is None else f"takes off {clock.say(max(now, state.launch_s))}",
-        ]
+        if state.launch_s is not None:
+            waiting = state.launch_s < now
+            ready = "waiting to take off" if waiting else f"takes off {clock.say(state.launch_s)}"
+        mending = bool(state.fault and state.ready_s > now)
+        return [f"{state.loadout} loadout", *[f"mending {state.fault} damage"] * mending, ready]
     towing = "array streaming" if craft.towed_s is not None and now < craft.towed_s else "array out"
+    broken = profile.knocked_out(rules, craft)
+    holes = "runway craters" if platform.deck == "runway" else "flight deck hits"
+    aip_pct = 100 * boat.aip / platform.aip if boat and platform.aip else 0
     phrases = {
-        f"altitude {state.altitude}" if state else "": state,
-        "hovering": state and state.hovering,
+        f"altitude {state.altitude}" if state else "": state and not state.afloat,
+        "on the water": state and state.afloat,
+        "hovering": state and state.hovering and not state.afloat,
         "circling": state and not state.hovering and craft.speed_kt < platform.cruise_kt / 3,
         "returning": state and state.returning,
         (f"depth {boat.depth}" if craft.submerged else "surfaced") if boat else " ": boat,
         "snorkelling": profile.snorkelling(craft),
+        f"air-independent fuel {aip_pct:.0f}%": platform.aip,
         "ultra-quiet": boat and boat.ultra_quiet,
         f"radar {'on' if craft.radar else 'off'}": rules.book.fitted(platform.name, "radar")
         and (craft.radar or not boat),
@@ -248,6 +257,9 @@ def _status(rules: Rules, craft: Craft, now: int, clock: Clock) -> list[str]:
         towing: craft.towed_s is not None,
         "jamming": craft.jammer,
         "blip enhancer on": craft.blip,
+        f"going astern, bow {round(craft.bow_deg) % 360:03}": craft.sternway and craft.speed_kt,
+        "on flying course": craft.on_flying_course,
+        "flying course off": not craft.turns_to_fly,
         "zigzagging": craft.zigzag_deg,
         "evading": now < craft.evading_until_s,
         f"weapons {craft.posture}": profile.weapon_names(rules, craft),
@@ -257,7 +269,8 @@ def _status(rules: Rules, craft: Craft, now: int, clock: Clock) -> list[str]:
         "magazines flooded": harm.magazines_flooded,
         f"best speed {profile.top_kt(rules, craft, now):g} kt": platform.floats
         and (harm.points or harm.engine_hits),
-        f"knocked out: {', '.join(dict.fromkeys(harm.broken))}": harm.broken,
+        f"knocked out: {', '.join(broken)}": broken,
+        f"{holes}: {harm.deck_hits}": harm.deck_hits,
     }
     return [phrase for phrase, holds in phrases.items() if holds] + state_of(
         harm.fires, harm.floods
@@ -288,6 +301,7 @@ def _facts(rules: Rules, craft: Craft, now: int) -> dict[str, JsonValue]:
             "altitude": state.altitude,
             "loadout": state.loadout,
             "returning": state.returning,
+            "fault": state.fault if state.ready_s > now else "",
         }
     if craft.boat:
         facts |= {

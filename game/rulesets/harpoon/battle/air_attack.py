@@ -1,15 +1,23 @@
 """An aircraft's run at a held target: bombs, rockets, strafing and drops (6.3.4, 6.3.6, 6.6)."""
 
 from collections import Counter
+from dataclasses import replace
+from math import ceil
 
 from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
 from game.core.navigation.reckoning import Estimate, meeting_point
-from game.rulesets.harpoon.battle import air_defence, depth_attacks, profile, results
+from game.rulesets.harpoon.battle import (
+    airfields,
+    depth_attacks,
+    flak,
+    profile,
+    results,
+)
 from game.rulesets.harpoon.battle.context import Battle, Hit, Run
 from game.rulesets.harpoon.battle.engagement import note_attack
 from game.rulesets.harpoon.battle.flying import break_off, pilot_edge
 from game.rulesets.harpoon.battle.launching import spend
-from game.rulesets.harpoon.battle.losses import lose
+from game.rulesets.harpoon.battle.losses import aboard, lose
 from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.formulas import bombing, damage
 from game.rulesets.harpoon.formulas.flight import level
@@ -58,12 +66,12 @@ def _attack(battle: Battle, craft: Craft, run: Run, target: Craft) -> None:
         return
     state.bombing_s = battle.now
     if run.mode != "toss" and level(state.altitude) <= 1:
-        air_defence.last_ditch(battle, target, craft)
+        flak.last_ditch(battle, target, craft)
         if any(hit.target is craft for hit in battle.hits) or _dazzled(battle, target, craft):
             return
     spend(battle, craft, weapon, count)
     note_attack(battle, craft, target)
-    size = battle.platform(target).hull
+    aim, size = airfields.aiming_point(battle, target, run)
     evading = target.speed_kt >= bombing.EVADING_KT and battle.held(target, craft.id) is not None
     key = (battle.now, "air attack", craft.id)
     if weapon.kind in ("cannon", "rockets"):
@@ -71,6 +79,8 @@ def _attack(battle: Battle, craft: Craft, run: Run, target: Craft) -> None:
         chance = bombing.strafing_hit(battle.book, attack, size, evading)
         chance.plus(10 * _raking(battle, craft, target), "Along her length", "6.3.4.3")
         chance.plus(pilot_edge(battle.rules, craft, "unguided"), "Pilot", "6.3.7")
+        if aim and battle.platform(target).floats:
+            count = min(len(aboard(battle, target)), ceil(battle.d6("parked", craft.id) / 3))
         rolls = battle.dice.several(count, 100, *key)
         hits = sum(roll <= chance.value for roll in rolls)
         workings = chance.rolled(*rolls)
@@ -88,12 +98,12 @@ def _attack(battle: Battle, craft: Craft, run: Run, target: Craft) -> None:
         chances = [bombing.stick_chances(chance.value, bombs) for bombs in sticks]
         hits = sum(bombing.stick_hits(row, roll) for row, roll in zip(chances, rolls, strict=True))
         workings = chance.becomes(chances[0][0], f"At least one of {sticks[0]}").rolled(*rolls)
-    results.report(
-        battle, craft, target, weapon.name, results.hits_text(hits), chance.rule, workings
-    )
+    outcome = results.hits_text(hits) + f" on the {aim}" * bool(aim)
+    results.report(battle, craft, target, weapon.name, outcome, chance.rule, workings)
     noun = {"cannon": "cannon burst", "rockets": "rocket hit"}.get(weapon.kind, "bomb")
     battle.hits += [
-        _hit(battle, craft, weapon, target, number, f"a {noun}") for number in range(hits)
+        replace(_hit(battle, craft, weapon, target, number, f"a {noun}"), aim=aim)
+        for number in range(hits)
     ]
     if not hits:
         results.missed(battle, craft, target, "an air attack", chance.rule)

@@ -5,7 +5,13 @@ from collections import Counter
 from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
 from game.core.navigation.reckoning import Estimate, meeting_point
 from game.rulesets.harpoon import arms
-from game.rulesets.harpoon.battle import air_defence, flying, profile
+from game.rulesets.harpoon.battle import (
+    air_defence,
+    air_targets,
+    flying,
+    interceptors,
+    profile,
+)
 from game.rulesets.harpoon.battle.context import Battle
 from game.rulesets.harpoon.battle.launching import launch
 from game.rulesets.harpoon.catalogue import Weapon
@@ -22,7 +28,7 @@ def fight(battle: Battle) -> None:
     """Thirty seconds for every fighter that is after a held aircraft or missile."""
     if not battle.runs:
         return
-    airborne, chasing = air_defence.fliers(battle), air_defence.chasers(battle)
+    airborne, chasing = air_targets.fliers(battle), interceptors.chasers(battle)
     duels: dict[str, Craft] = {}
     for attacker, run in battle.runs.items():
         craft, flier = battle.world.crafts[attacker], airborne.get(run.target)
@@ -31,7 +37,7 @@ def fight(battle: Battle) -> None:
         if craft.flight.dogfight_s > battle.start_s and flying.at_bingo(battle, craft):
             continue
         range_nm = distance_nm(craft.point, flier.point)
-        together = abs(level(craft.flight.altitude) - level(air_defence.altitude_of(flier))) <= 1
+        together = abs(level(craft.flight.altitude) - level(air_targets.altitude_of(flier))) <= 1
         if isinstance(flier, Craft) and range_nm <= antiair.DOGFIGHT_NM and together:
             duels[craft.id] = flier
             if flier.id not in battle.runs and flier.posture != "hold" and _weapons(battle, flier):
@@ -53,7 +59,7 @@ def _weapons(battle: Battle, craft: Craft) -> list[Weapon]:
 
 
 def _shoot_from_afar(
-    battle: Battle, craft: Craft, flier: air_defence.Flier, chasing: Counter[tuple[str, str]]
+    battle: Battle, craft: Craft, flier: air_targets.Flier, chasing: Counter[tuple[str, str]]
 ) -> None:
     if chasing[craft.side, flier.id]:
         return
@@ -87,6 +93,7 @@ def _dogfight(battle: Battle, duels: dict[str, Craft]) -> None:
     """Each rolls for a firing position, and one that is shot down first loses its shot."""
     rolls: dict[str, tuple[int, float]] = {}
     able: dict[str, list[Weapon]] = {}
+    outrun: dict[str, float] = {}
     for attacker, enemy in duels.items():
         craft = battle.world.crafts[attacker]
         assert craft.flight and enemy.flight
@@ -104,7 +111,9 @@ def _dogfight(battle: Battle, duels: dict[str, Craft]) -> None:
             flying.pilot_edge(battle.rules, craft, "position")
             + _opening_edge(battle, craft, enemy) * opening
         )
-        own, theirs = profile.agility(battle.rules, craft), profile.agility(battle.rules, enemy)
+        outrun[attacker] = _speed_edge(battle, enemy, craft) * opening
+        own = profile.agility(battle.rules, craft)
+        theirs = profile.agility(battle.rules, enemy) + outrun[attacker]
         chances = [
             (antiair.position_pct(battle.book, weapon.aspect, own, theirs) + edge, weapon)
             for weapon in _weapons(battle, craft)
@@ -125,15 +134,20 @@ def _dogfight(battle: Battle, duels: dict[str, Craft]) -> None:
             shot = launch(
                 battle, craft, weapon, 1, craft.course_deg, enemy.id, track, " in a dogfight"
             )
-            air_defence.arrive(battle, shot, enemy, halved=not weapon.dogfight)
+            interceptors.arrive(battle, shot, enemy, not weapon.dogfight, outrun[attacker])
 
 
 def _opening_edge(battle: Battle, craft: Craft, enemy: Craft) -> float:
-    """Optional: who starts behind whom, and who is much the faster (6.3.3.3.4-5)."""
+    """Optional: who starts behind whom (6.3.3.3.4)."""
     if not battle.rules.option("dogfight-advantage"):
         return 0
     bearing = bearing_deg(craft.point, enemy.point)
     behind = abs(turn_deg(enemy.course_deg, bearing)) < 90
     chased = abs(turn_deg(craft.course_deg, bearing)) > 90
+    return 10 * (behind - chased)
+
+
+def _speed_edge(battle: Battle, craft: Craft, enemy: Craft) -> float:
+    """Optional: half as fast again adds 1 to its rating in defence (6.3.3.3.5)."""
     faster = craft.speed_kt >= 1.5 * enemy.speed_kt
-    return 10 * (behind - chased + faster)
+    return float(faster and battle.rules.option("dogfight-advantage"))

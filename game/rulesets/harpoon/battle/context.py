@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from game.core.contacts import Contact
 from game.core.events import Kind, Workings
 from game.core.geo.sphere import Point, offset
+from game.core.orders.model import Command
 from game.core.scenario import Scenario
 from game.core.turn import Turn
 from game.core.view import unit_id
@@ -55,6 +56,8 @@ class Hit:
     pierces: Armour = "special"
     criticals: list[str] = field(default_factory=list)
     strafing_mm: float = 0
+    aim: str = ""
+    """The part of an airfield or flight deck that was aimed at, or `topside` for rifle fire."""
 
 
 @dataclass(slots=True)
@@ -64,6 +67,7 @@ class Run:
     target: str
     weapon: Weapon
     mode: str = ""
+    aim: str = ""
     arriving: bool = False
 
 
@@ -80,12 +84,15 @@ class Battle:
         self.world = world
         self.turn = turn
         self.dice = turn.dice
-        self.start_s = self.now = turn.time_s
+        self.now = turn.time_s
+        self.start_s = self.now // TACTICAL_S * TACTICAL_S
         self.hits: list[Hit] = []
         self.runs: dict[str, Run] = {}
         self.ramming: dict[str, str] = {}
-        self.finished: list[tuple[Craft, str]] = []
+        self.finished: list[tuple[Craft, Command, str]] = []
         """Tasks that end with this step, if their units live through it."""
+        self.flying_courses: dict[str, float] = {}
+        """For ships with aircraft to launch or land, under the wind rule."""
         self._viewpoints: dict[str, str] = {}
         self._tracks: dict[str, dict[str, Contact]] = {}
         self._chart: Chart[Craft] | None = None

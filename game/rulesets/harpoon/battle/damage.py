@@ -3,7 +3,7 @@
 from collections import Counter
 
 from game.core.events import Step, Workings
-from game.rulesets.harpoon.battle import profile
+from game.rulesets.harpoon.battle import airfields, profile
 from game.rulesets.harpoon.battle.context import Battle, Hit
 from game.rulesets.harpoon.battle.engagement import provoke
 from game.rulesets.harpoon.battle.listening import hear_explosion
@@ -18,13 +18,14 @@ MINOR, SEVERE = 2, 6
 SEVERITY = {2: "minor", 4: "major", 6: "severe"}
 MAGAZINE_CALIBRE_MM = 76
 MAGAZINE_ROUNDS = 9
+BEYOND_RIFLES = ("flooding", "engines", "rudder", "flight deck", "hangar", "pressure hull")
 
 
 def settle(battle: Battle) -> None:
     """Apply the phase's hits, all of one kind on one unit together (7.3.1.1)."""
-    groups: dict[tuple[str, str], list[Hit]] = {}
+    groups: dict[tuple[str, str, str], list[Hit]] = {}
     for hit in battle.hits:
-        groups.setdefault((hit.target.id, hit.column), []).append(hit)
+        groups.setdefault((hit.target.id, hit.column, hit.aim), []).append(hit)
     battle.hits = []
     if groups:
         battle.forces_changed()
@@ -43,6 +44,8 @@ def settle(battle: Battle) -> None:
             hear_explosion(battle, craft)
         if craft.flight or craft.expires_s is not None:
             lose(battle, craft, f"was brought down by {cause}", "6.4.1")
+        elif battle.platform(craft).deck == "runway" and hits[0].aim:
+            airfields.hit_part(battle, craft, hits, cause)
         elif battle.platform(craft).kind == "site":
             _hit_site(battle, craft, hits, cause)
         else:
@@ -71,8 +74,7 @@ def _hit_site(battle: Battle, site: Craft, hits: list[Hit], cause: str) -> None:
     points = sum(
         hit.points // (2 if damage.stopped_by(platform.armour, hit.pierces) else 1) for hit in hits
     )
-    craters = sum(hit.criticals.count("crater") for hit in hits)
-    site.harm.deck_hits += craters
+    craters = airfields.crater(battle, site, hits)
     site.harm.points = min(platform.dp, site.harm.points + points)
     roll = battle.d6("land damage", site.id, hits[0].column)
     result = bombing.land_result(battle.book, points, platform.dp, roll)
@@ -85,12 +87,7 @@ def _hit_site(battle: Battle, site: Craft, hits: list[Hit], cause: str) -> None:
         site.harm.broken += [one.name for one in profile.sensors(battle.rules, site, "radar")[:1]]
     site.harm.disabled = site.harm.disabled or result == "critical"
     text = f"{site.name} is damaged by {cause}{' and put out of action' * (result == 'critical')}."
-    text += (
-        f" Its runway has {site.harm.deck_hits} crater{'s' * (site.harm.deck_hits > 1)}."
-        if craters
-        else ""
-    )
-    battle.tell(site, "damage", text, "6.3.5", workings)
+    battle.tell(site, "damage", text + craters, "6.3.5", workings)
 
 
 class _Casualty:
@@ -107,14 +104,20 @@ class _Casualty:
 
     def roll(self, sides: int) -> int:
         self._rolls += 1
+        kind = self.hits[0].column + self.hits[0].aim
         return self.battle.dice.roll(
-            sides, self.battle.now, "critical", self.craft.id, self.hits[0].column, self._rolls
+            sides, self.battle.now, "critical", self.craft.id, kind, self._rolls
         )
 
     def take(self, cause: str) -> None:
         battle, craft, harm, book = self.battle, self.craft, self.harm, self.battle.book
         steps, points = [], 0
-        if self.burst:
+        if self.hits[0].aim == "aircraft":
+            count = 0
+            self._destroy_parked(len(self.hits))
+        elif self.hits[0].aim == "topside":
+            count = len(self.hits)
+        elif self.burst:
             dice = sum(damage.air_burst_dice(book, hit.points) for hit in self.hits)
             count = sum(self.roll(6) for _ in range(dice))
             steps.append(Step(label="Air burst", value=f"{dice}D6", rule="7.3.1"))
@@ -178,6 +181,9 @@ class _Casualty:
             hit.cause in ("a near miss", "a mortar bomb") for hit in self.hits
         ):
             return False
+        if self.hits[0].aim == "topside":
+            armoured = name in self.platform.protected or self.platform.armour != "none"
+            return not armoured and name not in BEYOND_RIFLES
         if all(hit.strafing_mm for hit in self.hits):
             return bombing.strafing_allows(max(hit.strafing_mm for hit in self.hits), name)
         guarded = name in self.platform.protected
@@ -237,23 +243,28 @@ class _Casualty:
     def _weapon(self) -> None:
         weapons = self.battle.book.weapons
         fitted = [
-            mount
-            for mount in self.platform.mounts
-            for _ in range(mount.count)
+            (mount, (line, place))
+            for line, mount in enumerate(self.platform.mounts)
+            for place in range(mount.count)
             if weapons[mount.weapon].kind != "decoy"
         ]
         if not fitted:
             return
-        mount, harm = fitted[self.roll(len(fitted)) - 1], self.harm
+        (mount, where), harm = fitted[self.roll(len(fitted)) - 1], self.harm
         weapon = self.battle.book.weapons[mount.weapon]
-        if harm.broken.count(weapon.name) >= sum(one.weapon == weapon.name for one in fitted):
+        alike = sum(one.weapon == weapon.name for one, _ in fitted)
+        if harm.broken.count(weapon.name) >= alike or where in harm.lost_mounts:
             return
         if self.roll(10) <= 2 and mount.directors:
             harm.no_director.append(weapon.name)
             self.effects.append(f"{weapon.name} director knocked out")
             return
         harm.broken.append(weapon.name)
-        self.effects.append(f"{weapon.name} knocked out")
+        named = weapon.name
+        if alike > 1 and self.battle.rules.option("mount-location"):
+            harm.lost_mounts.append(where)
+            named = profile.mount_name(self.battle.rules, mount, where[1])
+        self.effects.append(f"{named} knocked out")
         empty = mount.rounds and not self.craft.stores.get(weapon.name)
         if self.roll(10) < 9 or harm.magazines_flooded or empty:
             return
@@ -286,7 +297,11 @@ class _Casualty:
             count = round(len(parked) * (25 + 5 * self.roll(10)) / 100)
             self.harm.deck_hits += name != "hangar" and not self.burst
             self.effects.append("hangar hit" if name == "hangar" else "flight deck hit")
-        for _ in range(count):
+        self._destroy_parked(count)
+
+    def _destroy_parked(self, count: int) -> None:
+        parked = aboard(self.battle, self.craft)
+        for _ in range(min(count, len(parked))):
             aircraft = parked.pop(self.roll(len(parked)) - 1)
             aircraft.state, aircraft.fate = "lost", f"was destroyed aboard {self.craft.name}"
             self.effects.append(f"{aircraft.name} destroyed")

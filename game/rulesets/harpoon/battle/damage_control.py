@@ -1,5 +1,7 @@
 """Fires and flooding, which run on by the half hour (7.3.2.5, 7.3.2.7)."""
 
+from collections import Counter
+
 from game.core.events import Step, Workings
 from game.rulesets.harpoon.battle import profile
 from game.rulesets.harpoon.battle.context import Battle
@@ -31,8 +33,12 @@ def tend(battle: Battle) -> None:
 
 
 def state_of(fires: list[int], floods: list[int]) -> list[str]:
+    def listed(troubles: list[int]) -> str:
+        counts = Counter(SEVERITY[one] for one in sorted(troubles, reverse=True))
+        return ", ".join(f"{count} {word}" if count > 1 else word for word, count in counts.items())
+
     return [
-        f"{name}: {', '.join(SEVERITY[one] for one in sorted(troubles, reverse=True))}"
+        f"{name}: {listed(troubles)}"
         for name, troubles in (("fire", fires), ("flooding", floods))
         if troubles
     ]

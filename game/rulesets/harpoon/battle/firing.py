@@ -8,9 +8,12 @@ from game.core.navigation.reckoning import Estimate, meeting_point, reckon
 from game.rulesets.harpoon import arms
 from game.rulesets.harpoon.battle import (
     air_defence,
+    air_targets,
     depth_attacks,
     flying,
     gunnery,
+    interceptors,
+    nuclear,
     profile,
     torpedoes,
 )
@@ -18,7 +21,7 @@ from game.rulesets.harpoon.battle.context import Battle
 from game.rulesets.harpoon.battle.launching import launch, plan
 from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.formulas import antiship, movement
-from game.rulesets.harpoon.state import Craft, FireOrder
+from game.rulesets.harpoon.state import NEVER, Craft, FireOrder
 
 AIR_RATE = 4
 SUBMERGED_LAUNCH_KT = 15
@@ -56,6 +59,7 @@ def _fire(battle: Battle, craft: Craft, order: FireOrder) -> int:
     if weapon.name not in profile.weapon_names(battle.rules, craft):
         raise CannotFire("none is left in working order")
     count = min(order.count, _ready_rounds(battle, craft, weapon))
+    count = min(count, 1) if order.mode == "nuclear" else count
     if not count:
         return 0
     craft.fired_s[weapon.name] = battle.now
@@ -77,6 +81,8 @@ def _fire(battle: Battle, craft: Craft, order: FireOrder) -> int:
     if weapon.kind == "arm" and not estimate.ranged:
         # It needs no range, and falls short if the radar is too far off.
         return _at_held_target(battle, craft, weapon, count, contact, target)
+    if weapon.homes_on_jam and contact.last.domain == "air" and not battle.fixed(craft, target):
+        return _at_strobe(battle, craft, weapon, count, contact, target)
     if weapon.kind in ("missile", "torpedo") and not estimate.ranged:
         line = contact.last.bearings[0]
         if distance_nm(line.origin, craft.point) > arms.OWN_BEARING_NM:
@@ -135,6 +141,23 @@ def _down_bearing(
     plan(battle, craft, shot, [offset(craft.point, bearing, shot.range_nm)], order.track)
 
 
+def _at_strobe(
+    battle: Battle, craft: Craft, weapon: Weapon, count: int, contact: Contact, target: str
+) -> int:
+    hold = battle.held(craft, target)
+    if not hold or hold.by.get("ESM", NEVER) < battle.start_s or not contact.last.bearings:
+        raise CannotFire("it is not held by radar, by eye or by ESM")
+    if hold.emitter != "jammer" and not weapon.passive:
+        raise CannotFire("it is not jamming, so it must be held by radar or by eye")
+    point, line = contact.last.point, contact.last.bearings[0]
+    if point is None and distance_nm(line.origin, craft.point) > arms.OWN_BEARING_NM:
+        raise CannotFire("the only bearing was taken from somewhere else")
+    bearing = bearing_deg(craft.point, point) if point else line.bearing_deg
+    if not interceptors.launch_down_strobe(battle, craft, weapon, count, target, bearing):
+        raise CannotFire("no launcher and director are free on that bearing")
+    return count
+
+
 def _at_position(
     battle: Battle,
     craft: Craft,
@@ -150,9 +173,13 @@ def _at_position(
     run_nm = sum(distance_nm(*leg) for leg in pairwise([craft.point, *route]))
     if order.via and run_nm > weapon.range_nm:
         raise CannotFire(f"by those waypoints it is {run_nm:.0f} nm away")
-    shot = launch(
-        battle, craft, weapon, count, bearing_deg(craft.point, route[0]), target, contact.track
-    )
+    atomic = order.mode == "nuclear"
+    if atomic and craft.nuclear_fired >= nuclear.WARHEADS:
+        raise CannotFire("she has no nuclear warhead left")
+    how, bearing = " with a nuclear depth bomb" * atomic, bearing_deg(craft.point, route[0])
+    shot = launch(battle, craft, weapon, count, bearing, target, contact.track, how)
+    if atomic:
+        shot.mode, craft.nuclear_fired = order.mode, craft.nuclear_fired + 1
     hold = battle.held(craft, target)
     if not battle.fixed(craft, target):
         by_sonar = hold is not None and hold.heard_s >= battle.start_s
@@ -162,9 +189,8 @@ def _at_position(
     if weapon.kind == "torpedo":
         torpedoes.set_running(battle, craft, shot, run_nm, order.mode)
     elif weapon.kind == "missile":
-        _, seeker_nm = antiship.seeker_cone(battle.book, weapon.generation, True, "small")
         doubt_nm = contact.fix.radius if contact.fix else 0
-        shot.looks_from_nm = max(0, run_nm - seeker_nm / 2 - doubt_nm)
+        shot.looks_from_nm = antiship.seeker_on_nm(battle.book, weapon.generation, run_nm, doubt_nm)
     plan(battle, craft, shot, route, contact.track)
 
 
@@ -180,7 +206,7 @@ def _at_held_target(
         raise CannotFire("it is not held by radar or by eye")
     if contact.last.domain in ("air", "missile"):
         if not air_defence.engage(
-            battle, craft, weapon, count, air_defence.fliers(battle).get(target)
+            battle, craft, weapon, count, air_targets.fliers(battle).get(target)
         ):
             raise CannotFire("there is no shot from here")
     elif victim is None:

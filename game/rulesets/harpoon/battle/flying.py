@@ -6,7 +6,7 @@ from game.core.geo import land
 from game.core.geo.sphere import distance_nm, turn_deg
 from game.core.navigation.reckoning import Estimate, meeting_point
 from game.core.navigation.steering import Helm, Mover, head_for
-from game.rulesets.harpoon.battle import profile
+from game.rulesets.harpoon.battle import profile, servicing, wind
 from game.rulesets.harpoon.battle.context import Battle, Rules
 from game.rulesets.harpoon.battle.losses import lose
 from game.rulesets.harpoon.catalogue import ALTITUDES, Altitude, Platform
@@ -40,6 +40,8 @@ def rearm(battle: Battle, craft: Craft, loadout: str, refuel: bool = False) -> N
     )
     minutes = flight.ready_minutes(battle.book, platform, hung if changed else 0, refuel)
     load(platform, craft, loadout)
+    if base := battle.own(craft, craft.flight.base):
+        craft.stores |= {name: 0 for name in base.harm.wrecked if name in craft.stores}
     craft.flight.ready_s = max(craft.flight.ready_s, battle.now + round(60 * minutes))
     if craft.flight.launch_s is not None:
         craft.flight.launch_s = None
@@ -64,6 +66,8 @@ def deck_closed(rules: Rules, base: Craft, aircraft: Craft, now: int) -> bool:
 def launch(battle: Battle) -> None:
     """Aircraft whose time falls in this step take off, as fast as the deck allows (3.3.5.4)."""
     launched: Counter[str] = Counter()
+    if battle.rules.option("wind-over-deck"):
+        _call_for_wind(battle)
     for craft in battle.world.crafts.values():
         state = craft.flight
         if craft.state != "aboard" or not state or state.launch_s is None:
@@ -75,15 +79,36 @@ def launch(battle: Battle) -> None:
             or deck_closed(battle.rules, base, craft, battle.now)
         ):
             continue
-        if launched[base.id] >= max(1, battle.platform(base).launches >> base.harm.deck_hits):
+        halvings = base.harm.deck_hits + ("tower" in base.harm.wrecked)
+        if launched[base.id] >= max(1, battle.platform(base).launches >> halvings):
+            continue
+        if not wind.serves(battle, base, craft):
             continue
         launched[base.id] += 1
         craft.state, craft.point, craft.trail = "active", base.point, []
         craft.leg_s, craft.course_deg = max(battle.now, state.launch_s), base.course_deg
         state.launch_s, state.returning, state.altitude, state.height_m = None, False, "low", 101
+        state.took_off_s = craft.leg_s
         if not _deck_accident(battle, craft, base, "taking off"):
             text = f"{craft.name} is airborne from {base.name}."
             battle.turn.tell(craft.id, "note", text, rule="3.3.5", time_s=craft.leg_s)
+
+
+def _call_for_wind(battle: Battle) -> None:
+    for craft in battle.world.crafts.values():
+        if not (state := craft.flight):
+            continue
+        if craft.state == "active" and state.returning and (base := landing_place(battle, craft)):
+            wind.call_for(battle, base, craft)
+        elif craft.state == "aboard" and state.launch_s is not None:
+            base = battle.own(craft, state.base)
+            if base and wind.becalmed(battle, base, craft):
+                state.launch_s = None
+                battle.turn.cancel_task(craft.id)
+                text = f"{craft.name} cannot take off: {base.name} is too slow for so light a wind."
+                battle.tell(craft, "task", text, "3.1.3")
+            elif base and not deck_closed(battle.rules, base, craft, battle.now):
+                wind.call_for(battle, base, craft)
 
 
 def fly(
@@ -210,13 +235,17 @@ def recover(battle: Battle) -> None:
         base = landing_place(battle, craft)
         if not base or distance_nm(craft.point, base.point) > 1.5:
             continue
-        if landed[base.id] >= LANDINGS or deck_closed(battle.rules, base, craft, battle.now):
+        most = LANDINGS // (2 if "tower" in base.harm.wrecked else 1)
+        if landed[base.id] >= most or deck_closed(battle.rules, base, craft, battle.now):
+            continue
+        if not wind.serves(battle, base, craft):
             continue
         landed[base.id] += 1
         if _deck_accident(battle, craft, base, "landing"):
             continue
         craft.state, craft.holding, craft.leg_kt, craft.speed_kt = "aboard", True, 0, 0
         craft.point, craft.pending, state.base, state.returning = base.point, [], base.name, False
+        servicing.after_landing(battle, craft, base)
         rearm(battle, craft, state.loadout, refuel=True)
         ready = battle.turn.clock.say(state.ready_s)
         text = f"{craft.name} has landed on {base.name}, and will be ready at {ready}."
@@ -246,6 +275,12 @@ def _climb(battle: Battle, craft: Craft, state: Flight) -> None:
         goal = "noe" if land.is_land(craft.point) else "very low"
     if battle.now < state.busy_until_s and not flight.level(goal):
         goal = "low"
+    groping = flight.level(goal) <= 1 and not _sees_ground(battle, craft)
+    groping = groping and not state.returning and land.is_land(craft.point)
+    if groping and not state.groping:
+        text = f"{craft.name} cannot see the ground, and keeps to medium altitude over land."
+        battle.tell(craft, "note", text, "3.3.4.2")
+    goal, state.groping = "medium" if groping else goal, groping
     if HEIGHTS_M[goal] == state.height_m:
         return
     row = flight.climb_row(platform, profile.loaded(battle.rules, craft))
@@ -257,6 +292,15 @@ def _climb(battle: Battle, craft: Craft, state: Flight) -> None:
         (band for band in ALTITUDES if state.height_m <= book.cell("altitudes", band, "to m")),
         "very high",
     )
+
+
+def _sees_ground(battle: Battle, craft: Craft) -> bool:
+    """By eye, by infrared in clear weather, or by terrain-following radar (3.3.4.2)."""
+    visibility = battle.rules.visibility_pct(battle.now)
+    if visibility >= 25 or (craft.radar and battle.platform(craft).terrain_radar):
+        return True
+    imagers = [one for one in profile.sensors(battle.rules, craft, "infrared") if not one.air]
+    return bool(imagers) and visibility >= 10 and battle.weather.rain == "none"
 
 
 def _skim(battle: Battle, craft: Craft, speed_kt: float, turned_deg: float) -> None:

@@ -7,12 +7,13 @@ from game.rulesets.harpoon.battle.context import Battle, Hit
 from game.rulesets.harpoon.battle.engagement import note_attack
 from game.rulesets.harpoon.catalogue import Mount, Weapon
 from game.rulesets.harpoon.formulas import antiship, damage, movement
+from game.rulesets.harpoon.formulas.working import Working
 from game.rulesets.harpoon.state import Craft
 
 
 def bearing_mounts(battle: Battle, craft: Craft, mount: Mount, bearing: float) -> int:
     """How many of a line of mounts can train on that true bearing (6.2.1)."""
-    return mount.count * movement.in_arc(battle.book, mount.arc, bearing - craft.course_deg)
+    return mount.count * movement.in_arc(battle.book, mount.arc, bearing - craft.bow_deg)
 
 
 def jams(battle: Battle, craft: Craft, gun: Weapon, roll: int) -> None:
@@ -43,12 +44,16 @@ def shell(battle: Battle, craft: Craft, gun: Weapon, target: Craft) -> bool:
     chance = antiship.gun_hit(
         gun.surface_hit[band], target.speed_kt, profile.signature(battle.rules, target), local
     )
+    if gun.infantry:
+        chance = Working(gun.surface_hit[band], "Infantry fire", "6.4.2.5")
     roll = battle.d100("gunfire", craft.id, gun.name)
     jams(battle, craft, gun, roll)
     struck = (
         target if roll <= chance.value else _strays_onto(battle, craft, gun, target, chance.value)
     )
-    if struck:
+    if struck and gun.infantry:
+        battle.hits.append(Hit(struck, craft, "rifle fire", 0, pierces="none", aim="topside"))
+    elif struck:
         pierces = damage.pierces(battle.book, "shell mm", gun.calibre_mm, bool(band))
         battle.hits.append(
             Hit(struck, craft, "gunfire", guns * gun.surface_damage[band], pierces=pierces)
@@ -56,9 +61,9 @@ def shell(battle: Battle, craft: Craft, gun: Weapon, target: Craft) -> bool:
     first = battle.now == battle.start_s
     if struck is target or first:
         outcome = results.hits_text(struck is target)
-        results.report(battle, craft, target, gun.name, outcome, "6.4.2.1", chance.rolled(roll))
+        results.report(battle, craft, target, gun.name, outcome, chance.rule, chance.rolled(roll))
     if struck is not target and first:
-        results.missed(battle, craft, target, "gunfire", "6.4.2.1")
+        results.missed(battle, craft, target, "gunfire", chance.rule)
     return True
 
 

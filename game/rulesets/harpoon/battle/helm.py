@@ -7,7 +7,7 @@ from game.core.geo.sphere import bearing_deg, distance_nm
 from game.core.navigation.reckoning import Estimate
 from game.core.navigation.steering import Helm, Mover, keep_station, steer
 from game.rulesets.harpoon import arms
-from game.rulesets.harpoon.battle import decoys, flying, profile, sailing
+from game.rulesets.harpoon.battle import decoys, flying, profile, sailing, seaplanes, wind
 from game.rulesets.harpoon.battle.context import Battle, OwnPlot, chart_of
 from game.rulesets.harpoon.battle.missions import MISSIONS, Sortie
 from game.rulesets.harpoon.battle.prosecution import hostiles, open_fire, weapons_for
@@ -35,6 +35,8 @@ def take_helm(battle: Battle, craft: Craft) -> None:
         not state,
     )
     task = battle.turn.task(craft.id) if craft.fighting else None
+    if state and seaplanes.sits(battle, craft, task is not None and task.command.verb == "alight"):
+        return
     if state and (not task or task.command.verb not in ("hover", "hunt", "attack")):
         state.hovering = False
     if (
@@ -45,7 +47,9 @@ def take_helm(battle: Battle, craft: Craft) -> None:
     ):
         state.returning, state.hovering = True, False
         battle.tell(craft, "task", f"{craft.name} is at bingo fuel and turns for home.", "3.3.6")
-    if battle.now < craft.evading_until_s:
+    if into_wind := wind.flying_helm(battle, craft):
+        helm, task = into_wind, None
+    elif battle.now < craft.evading_until_s:
         helm, task = Helm(craft.evading_deg, top_kt), None
     elif state and state.returning:
         helm = flying.head_home(battle, craft, replace(mover, speed_kt=platform.cruise_kt))
@@ -68,8 +72,8 @@ def take_helm(battle: Battle, craft: Craft) -> None:
         sailing.sail(battle, craft, helm.course_deg, helm.speed_kt, piloted=task is not None)
     if helm.failed:
         battle.turn.cancel_task(craft.id, f"{craft.name} {helm.ended}.")
-    elif helm.ended:
-        battle.finished.append((craft, f"{craft.name} {helm.ended}."))
+    elif helm.ended and task:
+        battle.finished.append((craft, task.command, f"{craft.name} {helm.ended}."))
 
 
 def fire_at_will(battle: Battle) -> None:
@@ -149,6 +153,7 @@ def evade(battle: Battle, craft: Craft, threat_deg: float) -> None:
             )
         if craft.boat:
             craft.boat.ultra_quiet = craft.boat.snorkel = False
+    craft.astern_kt = 0
     craft.evading_until_s, craft.evading_deg = battle.now + EVASION_S, (threat_deg + 180) % 360
 
 

@@ -2,11 +2,11 @@
 
 from itertools import pairwise
 
-from game.core.geo.sphere import Point, distance_nm
+from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
 from game.rulesets.harpoon.battle.context import Battle
 from game.rulesets.harpoon.battle.engagement import note_attack
 from game.rulesets.harpoon.catalogue import Weapon
-from game.rulesets.harpoon.formulas.movement import TACTICAL_S
+from game.rulesets.harpoon.formulas.movement import TACTICAL_S, run_nm
 from game.rulesets.harpoon.state import Craft, Salvo, Shot
 
 _RULES = {
@@ -38,6 +38,7 @@ def launch(
     target: str,
     track: str,
     how: str = "",
+    rule: str = "",
 ) -> Shot:
     spend(battle, craft, weapon, count)
     note_attack(battle, craft, battle.world.crafts.get(target))
@@ -63,18 +64,18 @@ def launch(
     if weapon.kind != "torpedo":
         craft.flash_s, craft.flash = battle.now, 4 if battle.rules.night(battle.now) else 2
     text = f"{craft.name} fires {count} {weapon.name}{f' at {track}' if track else ''}{how}."
-    battle.tell(craft, "fire", text, _RULES.get(weapon.kind, "6.3.4.2"), track=track)
+    battle.tell(craft, "fire", text, rule or _RULES.get(weapon.kind, "6.3.4.2"), track=track)
     return shot
 
 
 def plan(battle: Battle, craft: Craft, shot: Shot, route: list[Point], track: str) -> None:
     """Put a shot on its own side's plot, by dead reckoning."""
     world, points = battle.world, [craft.point, *route]
-    run_nm = sum(distance_nm(*leg) for leg in pairwise(points))
+    route_nm = sum(distance_nm(*leg) for leg in pairwise(points))
     wet = battle.book.weapons[shot.weapon].kind in ("torpedo", "standoff")
     due_s = (
         battle.now
-        + round(3600 * run_nm / shot.speed_kt)
+        + round(3600 * route_nm / shot.speed_kt)
         + (3 * TACTICAL_S if wet else TACTICAL_S // 2)
     )
     number = world.salvos_fired[craft.side] = world.salvos_fired.get(craft.side, 0) + 1
@@ -92,3 +93,15 @@ def plan(battle: Battle, craft: Craft, shot: Shot, route: list[Point], track: st
             track,
         )
     )
+
+
+def reckoned_route(salvo: Salvo, time_s: int) -> tuple[list[Point], list[Point]]:
+    """The route flown, which ends where the salvo should now be, and the points still ahead."""
+    left_nm = run_nm(salvo.speed_kt, time_s - salvo.fired_s)
+    for done, (start, end) in enumerate(pairwise(salvo.route), 1):
+        leg_nm = distance_nm(start, end)
+        if left_nm < leg_nm:
+            here = offset(start, bearing_deg(start, end), left_nm)
+            return [*salvo.route[:done], here], salvo.route[done:]
+        left_nm -= leg_nm
+    return salvo.route, []

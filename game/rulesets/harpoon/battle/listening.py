@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, turn_deg
 from game.core.navigation.reckoning import passes_within_nm
-from game.rulesets.harpoon.battle import profile
+from game.rulesets.harpoon.battle import nuclear, profile
+from game.rulesets.harpoon.battle.classifying import classify, operator
 from game.rulesets.harpoon.battle.context import Battle
-from game.rulesets.harpoon.battle.echoes import CLASS, DOMAIN, FLAG, NOTHING, Echo, Return
+from game.rulesets.harpoon.battle.echoes import CLASS, DOMAIN, NOTHING, Echo, Return
 from game.rulesets.harpoon.catalogue import BANDS, SOLUTIONS, Noise, Sensor
 from game.rulesets.harpoon.formulas import movement, sight, sonar
 from game.rulesets.harpoon.formulas.flight import level
@@ -17,7 +18,6 @@ from game.rulesets.harpoon.state import Craft, Hold
 FARTHEST_NM = 95
 LIDAR_NM = 0.05
 TOWING_DEPTH_M = 100
-_LEARNED = (NOTHING, DOMAIN, FLAG, CLASS)
 
 
 @dataclass(slots=True)
@@ -62,7 +62,7 @@ def arrays_of(battle: Battle, craft: Craft) -> list[Array]:
         arrays.append(
             Array(craft, one, f"{craft.id} {one.name}", craft.point, deep, craft.speed_kt, pinging)
         )
-    return arrays[: int(_operator(battle, craft, "arrays"))]
+    return arrays[: int(operator(battle, craft, "arrays"))]
 
 
 def source_of(battle: Battle, echo: Echo) -> Source | None:
@@ -79,7 +79,7 @@ def source_of(battle: Battle, echo: Echo) -> Source | None:
         [array.sonar for array in arrays_of(battle, craft) if array.pinging] if craft.sonar else []
     )
     if craft.flight and not pings and not platform.decoy and level(craft.flight.altitude) <= 1:
-        return Source(echo, "very quiet", 0, False, [], [])
+        return None if craft.flight.afloat else Source(echo, "very quiet", 0, False, [], [])
     if not (platform.floats or pings) or (platform.decoy and not craft.boat):
         return None
     noise, down = profile.noise(platform, craft), _levels_down(battle, craft)
@@ -178,13 +178,8 @@ class Listening:
             correlated = bool(source.pings or hold.emitter or echo.shot)
             chance = sonar.classification(
                 self.book, best.by.band, source.noise, source.speed_kt, hold.sonar_turns, correlated
-            ).plus(_operator(battle, best.observer, "classify"), "Operator")
-            learned = _LEARNED[sonar.classified_as(chance.value, battle.d100("classify", *key))]
-            if learned and echo.craft and echo.craft.unit_class == "mobile decoy":
-                seen_through = self.book.cell("simulators", 2, "seen through %")
-                fooled = hold.sonar_turns < 3 or battle.d100("simulator", *key) > seen_through
-                learned = DOMAIN if fooled else CLASS
-            hold.known = max(hold.known, learned)
+            )
+            classify(battle, best.observer, echo, hold, chance)
         if battle.rules.option("towed-arrays"):
             _resolve_side(hold, best.observer, all(one.sensor == "towed sonar" for one in returns))
         untracked = hold.mirror_deg is not None or not self._tracked(best.observer, echo.id)
@@ -221,7 +216,7 @@ class Listening:
     ) -> Return | None:
         battle, book, one, echo = self.battle, self.book, array.sonar, source.echo
         bearing = bearing_deg(array.point, echo.point)
-        if sonar.in_baffles(book, one.array, turn_deg(array.owner.course_deg, bearing)):
+        if sonar.in_baffles(book, one.array, turn_deg(array.owner.bow_deg, bearing)):
             return None
         overhead = echo.domain == "air" and not source.pings
         if overhead and (one.band not in ("VLF-LF", "LF") or one.array == "buoy"):
@@ -258,8 +253,9 @@ class Listening:
         buoy = one.array == "buoy"
         name = "sonobuoy" if buoy else "towed sonar" if one.towed else "sonar"
         if active_pct and roll <= active_pct:
-            name = "active sonar buoy" if buoy else "active sonar"
-            return Return(array.owner, name, "4.4.6", True, origin=array.point, by=one)
+            name = "active sonar buoy" if buoy else f"active {name}"
+            rule = "4.4.6.1" if one.towed else "4.4.6"
+            return Return(array.owner, name, rule, True, origin=array.point, by=one)
         if not passive_pct or roll > passive_pct:
             return None
         error_deg = book.cell("bearing_error", "sonobuoy" if buoy else "sonar", "degrees")
@@ -270,7 +266,9 @@ class Listening:
 
     def _chance(self, array: Array, reach_nm: float, range_nm: float, loudness: float) -> float:
         """By the direct path, or else in a convergence zone (4.4.4)."""
-        reach_nm *= _operator(self.battle, array.owner, "factor")
+        reach_nm *= operator(self.battle, array.owner, "factor")
+        if nuclear.deafened(self.battle, array.point):
+            return sonar.detection_pct(self.book, reach_nm * nuclear.DEAFENED_SHARE, range_nm)
         if direct := sonar.detection_pct(self.book, reach_nm, range_nm):
             return direct
         if not self.weather.convergence or array.sonar.array == "buoy":
@@ -375,9 +373,3 @@ def hear_explosion(battle: Battle, victim: Craft) -> None:
 
 def _levels_down(battle: Battle, craft: Craft) -> int:
     return movement.levels_down(battle.book, craft.boat.depth) if craft.boat else 0
-
-
-def _operator(battle: Battle, craft: Craft, column: str) -> float:
-    if not battle.rules.option("sonar-operators"):
-        return {"arrays": 9, "factor": 1, "classify": 0}[column]
-    return battle.book.cell("operators", battle.rules.setup.sides[craft.side].operators, column)

@@ -4,7 +4,12 @@ from dataclasses import replace
 
 from game.core.geo import land
 from game.core.geo.sphere import bearing_deg, distance_nm, offset, turn_deg
-from game.rulesets.harpoon.battle import air_defence, profile, results, torpedoes
+from game.rulesets.harpoon.battle import (
+    flak,
+    profile,
+    results,
+    torpedoes,
+)
 from game.rulesets.harpoon.battle.context import Battle, Hit
 from game.rulesets.harpoon.battle.engagement import note_attack
 from game.rulesets.harpoon.catalogue import Weapon
@@ -117,7 +122,7 @@ def _close_in(battle: Battle, shot: Shot, weapon: Weapon) -> None:
         shot.point = offset(shot.point, shot.course_deg, step_nm)
         return
     shot.point = target.point
-    air_defence.last_ditch(battle, target, shot)
+    flak.last_ditch(battle, target, shot)
     if shot.count:
         _strike(battle, shot, weapon, target)
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from game.core.contacts import Domain
+from game.core.contacts import Contact, Domain
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
 from game.core.navigation.reckoning import Estimate, locate
 from game.core.navigation.steering import Helm, Memo, Mover, head_for, keep_station
 from game.core.orders.model import Command, Position
-from game.rulesets.harpoon.battle import decoys, flying, profile
+from game.rulesets.harpoon.battle import decoys, flying, profile, seaplanes
 from game.rulesets.harpoon.battle.context import Battle, OwnPlot
 from game.rulesets.harpoon.battle.losses import withdraw
 from game.rulesets.harpoon.battle.prosecution import nearest_hostile, prosecute
@@ -50,8 +50,12 @@ class Sortie:
         contact = nearest_hostile(self.battle, self.craft, centre, radius_nm, domains)
         if contact is None or self.craft.posture == "hold":
             return None
-        helm = prosecute(self.battle, self.craft, self.mover, contact, self.memo)
+        helm = self.prosecute(contact)
         return None if helm.ended else helm
+
+    def prosecute(self, contact: Contact) -> Helm:
+        how = (self.command.word(name) for name in ("weapon", "mode", "aim"))
+        return prosecute(self.battle, self.craft, self.mover, contact, self.memo, *how)
 
 
 def _attack(sortie: Sortie) -> Helm:
@@ -59,8 +63,7 @@ def _attack(sortie: Sortie) -> Helm:
     contact = sortie.battle.turn.contact(sortie.craft.id, track)
     if contact is None:
         return sortie.over(f"has no {track} left to attack")
-    weapon, mode = sortie.command.word("weapon"), sortie.command.word("mode")
-    return prosecute(sortie.battle, sortie.craft, sortie.mover, contact, sortie.memo, weapon, mode)
+    return sortie.prosecute(contact)
 
 
 def _strike(sortie: Sortie) -> Helm:
@@ -76,9 +79,7 @@ def _strike(sortie: Sortie) -> Helm:
         wanted = sortie.command.position("where").track
         contact = battle.turn.contact(craft.id, wanted) if wanted else None
         if contact and contact.held and not contact.last.destroyed:
-            helm = prosecute(
-                battle, craft, sortie.mover, contact, sortie.memo, mode=sortie.command.word("mode")
-            )
+            helm = sortie.prosecute(contact)
             if not helm.ended:
                 return helm
         if found := sortie.engage(place.point, STRIKE_NM, "surface", "land"):
@@ -290,6 +291,7 @@ MISSIONS: dict[str, Callable[[Sortie], Helm]] = {
     "hunt": _hunt,
     "sow": _sow,
     "hover": _dip,
+    "alight": lambda sortie: seaplanes.alight(sortie.battle, sortie.craft),
     "refuel": _refuel,
     "return": _return,
     "withdraw": _withdraw,

@@ -2,10 +2,10 @@
 
 from typing import cast
 
-from game.core.geo.sphere import bearing_deg
+from game.core.geo.sphere import bearing_deg, distance_nm
 from game.core.orders.model import Command
 from game.rulesets.harpoon import arms
-from game.rulesets.harpoon.battle import decoys, engagement, flying, helm, profile
+from game.rulesets.harpoon.battle import decoys, engagement, flying, helm, profile, sailing
 from game.rulesets.harpoon.battle.context import Battle
 from game.rulesets.harpoon.battle.damage import founder
 from game.rulesets.harpoon.battle.listening import TOWING_DEPTH_M
@@ -22,6 +22,8 @@ SLOW_KT = 5
 def obey(battle: Battle, craft: Craft, command: Command) -> None:
     """The staff has checked that the unit is of the right kind, but much may have changed since."""
     on = command.word("setting") == "on"
+    if command.task or command.verb in ("course", "speed", "stop"):
+        craft.astern_kt = 0
     if command.task or command.verb == "course":
         _take_task(battle, craft, command)
     match command.verb:
@@ -29,7 +31,12 @@ def obey(battle: Battle, craft: Craft, command: Command) -> None:
             craft.ordered_kt = _speed_kt(battle, craft, command)
             if craft.holding and not craft.flight and battle.turn.task(craft.id) is None:
                 # A ship that was waiting gets under way on the heading that she has.
-                craft.holding, craft.ordered_deg = False, craft.course_deg
+                craft.holding, craft.ordered_deg = False, craft.bow_deg
+        case "astern":
+            craft.astern_kt = command.number("speed", SLOW_KT)
+            craft.holding, craft.ordered_deg, craft.evading_until_s = False, craft.bow_deg, NEVER
+        case "flying":
+            craft.turns_to_fly = on
         case "stop":
             craft.holding, craft.crash_back = True, command.has("crash")
         case "zigzag":
@@ -80,6 +87,12 @@ def obey(battle: Battle, craft: Craft, command: Command) -> None:
             _aircraft(battle, craft, craft.flight, command)
         case _ if craft.boat:
             _submarine(craft.boat, command, on)
+    if battle.now > battle.start_s and craft.fighting:
+        # An alarm has set the order off, and the step's run is already laid.
+        if command.verb == "course":
+            sailing.turn_at_once(battle, craft, craft.ordered_deg)
+        elif command.verb == "evade" and not command.has("setting"):
+            sailing.turn_at_once(battle, craft, craft.evading_deg)
 
 
 def _take_task(battle: Battle, craft: Craft, command: Command) -> None:
@@ -134,8 +147,12 @@ def _fire(battle: Battle, craft: Craft, command: Command) -> None:
     names = [name]
     if name in ("", arms.GUNS):
         weapons = weapons_for(battle, craft, contact.last.domain) if contact else []
-        guns = [weapon.name for weapon in weapons if weapon.kind == "gun"]
-        names = guns if name else [weapon.name for weapon in weapons[:1]]
+        weapons = [weapon for weapon in weapons if weapon.kind == "gun" or not name]
+        if contact and contact.last.point:
+            range_nm, domain = distance_nm(craft.point, contact.last.point), contact.last.domain
+            altitude = craft.flight.altitude if craft.flight else None
+            weapons = arms.in_reach(weapons, domain, range_nm, altitude) or weapons[:1]
+        names = [weapon.name for weapon in (weapons if name else weapons[:1])]
     if not names or not craft.fighting:
         battle.tell(
             craft,

@@ -51,20 +51,31 @@ def detect(battle: Battle, engagement_turn: bool = False) -> None:
             found = {
                 key: [one for one in ones if id(one) not in masked] for key, ones in found.items()
             }
-        observations, threats = [], []
+        observations, threats, corrected = [], [], []
         for echo in others:
             if not (returns := found[echo.id]):
                 continue
             hold = holds.setdefault(echo.id, Hold(battle.now))
-            knew = hold.known
+            knew, took_for = hold.known, hold.mistaken
             if source := sources.get(echo.id):
                 listening.work_up(source, hold, returns)
             _note(battle, hold, returns)
             observations.append(observation(battle, viewpoint, echo, hold, returns))
+            if took_for and not hold.mistaken:
+                corrected.append((echo, took_for))
             if echo.shot and knew < DOMAIN <= hold.known:
                 threats.append((echo, returns[0].observer))
         battle.turn.observe(observations)
         battle.tracks_changed()
+        for echo, took_for in corrected:
+            track, real = (
+                battle.track_on(crafts[0], echo.id),
+                _describe(battle, echo, holds[echo.id]),
+            )
+            text = f"{track} was wrongly classed as {took_for}. It is seen to be: {real[0]}."
+            battle.turn.tell(
+                viewpoint, "identified", text, rule="4.4.8", track=track, time_s=battle.now
+            )
         alarms = [
             (battle.track_on(observer, echo.id), echo, observer) for echo, observer in threats
         ]
@@ -163,7 +174,7 @@ def observation(
             "identity": _identity(battle, viewpoint, echo, hold),
             "description": description,
             "certainty": hold.known,
-            "identified": hold.known == CLASS,
+            "identified": hold.known >= (DOMAIN if echo.shot else CLASS),
             "words": words,
             "detail": ", ".join(details),
             **place,
@@ -185,6 +196,8 @@ def _note(battle: Battle, hold: Hold, returns: list[Return]) -> None:
     for one in returns:
         hold.by[one.sensor] = battle.now
         hold.known = max(hold.known, one.known)
+        if one.known == CLASS:
+            hold.by_ear, hold.mistaken = False, ""
         hold.size, hold.emitter = one.size or hold.size, one.emitter or hold.emitter
         battle.turn.used(one.by.name if one.by else one.sensor)
         if one.exact:
@@ -300,6 +313,7 @@ def _describe(battle: Battle, echo: Echo, hold: Hold) -> tuple[str, list[str]]:
         noun = "merchant" if platform.kind == "merchant" else "warship"
         words.append(noun)
     if hold.known == CLASS:
+        platform = battle.book.classes[hold.mistaken or platform.name]
         words += [platform.role.lower(), platform.name.lower()]
         text = platform.description
     else:

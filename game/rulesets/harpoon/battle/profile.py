@@ -1,5 +1,7 @@
 """What a unit is like at this moment: its speed, signature, sensors and weapons."""
 
+from collections import Counter
+
 from game.core.contacts import Domain
 from game.rulesets.harpoon.battle.context import Rules
 from game.rulesets.harpoon.catalogue import NOISES, Mount, Noise, Platform, Sensor, Size
@@ -125,16 +127,46 @@ def mounts(rules: Rules, craft: Craft) -> list[Mount]:
     if harm.magazines_flooded:
         return []
     lost, working = list(harm.broken), []
-    for mount in fitted:
-        left = mount.count
+    for line, _ in harm.lost_mounts:
+        lost.remove(fitted[line].weapon)
+    for line, mount in enumerate(fitted):
+        left, arc = mount.count, mount.arc
+        if harm.lost_mounts:
+            places = [n for n in range(mount.count) if (line, n) not in harm.lost_mounts]
+            arcs = list(dict.fromkeys(_own_arc(rules, mount, place) for place in places))
+            left, arc = len(places), arcs[0] if len(arcs) == 1 else arc
         while left and mount.weapon in lost:
             lost.remove(mount.weapon)
             left -= 1
         blind = mount.weapon in harm.no_director and rules.book.weapons[mount.weapon].kind != "gun"
         if left and not blind and (not mount.rounds or craft.stores.get(mount.weapon)):
-            cut = {"count": left, "rate": max(1, mount.rate * left // mount.count)}
+            cut = {"count": left, "arc": arc, "rate": max(1, mount.rate * left // mount.count)}
             working.append(mount if left == mount.count else mount.model_copy(update=cut))
     return working
+
+
+def _own_arc(rules: Rules, mount: Mount, place: int) -> str:
+    """Like mounts that bear all round are fore and aft, or if light on each beam (house)."""
+    weapon = rules.book.weapons[mount.weapon]
+    if mount.arc != "all" or mount.count == 1:
+        return mount.arc
+    heavy = weapon.kind == "sam" or weapon.calibre_mm >= 57
+    return (("F", "A") if heavy else ("PW", "SW"))[place % 2]
+
+
+def mount_name(rules: Rules, mount: Mount, place: int) -> str:
+    where = {"F": "forward ", "A": "after ", "P": "port ", "S": "starboard "}
+    return where.get(_own_arc(rules, mount, place)[0], "") + mount.weapon
+
+
+def knocked_out(rules: Rules, craft: Craft) -> list[str]:
+    fitted, names, placed = rules.platform(craft).mounts, list(craft.harm.broken), []
+    for line, place in craft.harm.lost_mounts:
+        names.remove(fitted[line].weapon)
+        placed.append(mount_name(rules, fitted[line], place))
+    directors = [f"{name} director" for name in dict.fromkeys(craft.harm.no_director)]
+    counted = Counter([*placed, *names, *directors, *craft.harm.wrecked])
+    return [f"{count} × {name}" if count > 1 else name for name, count in counted.items()]
 
 
 def weapon_names(rules: Rules, craft: Craft) -> list[str]:

@@ -9,7 +9,7 @@ from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
 from game.core.navigation.reckoning import Estimate, meeting_point, reckon
 from game.core.navigation.steering import Helm, Memo, Mover, head_for, stand_off
 from game.rulesets.harpoon import arms
-from game.rulesets.harpoon.battle import decoys, depth_attacks, profile, torpedoes
+from game.rulesets.harpoon.battle import decoys, depth_attacks, nuclear, profile, torpedoes
 from game.rulesets.harpoon.battle.chart import Chart
 from game.rulesets.harpoon.battle.context import Battle, Run
 from game.rulesets.harpoon.battle.launching import launch, plan
@@ -84,10 +84,14 @@ def prosecute(
     memo: Memo,
     named: str = "",
     mode: str = "",
+    aim: str = "",
 ) -> Helm:
     track, domain = contact.track, contact.last.domain
     estimate = reckon(contact, battle.now)
     weapons = weapons_for(battle, craft, domain)
+    if aim and not named:
+        names = profile.weapon_names(battle.rules, craft)
+        weapons = arms.for_aiming(arms.ranked(battle.book, names, domain), domain)
     if named:
         weapons = [
             w
@@ -108,7 +112,7 @@ def prosecute(
         if domain == "submarine":
             return _localise(battle, craft, mover, contact, weapon, estimate, memo)
         if domain == "air" or arms.needs_run(weapon, battle.platform(craft)):
-            return _run_in(battle, craft, mover, contact, weapon, estimate, mode)
+            return _run_in(battle, craft, mover, contact, weapon, estimate, mode, aim)
     altitude = craft.flight.altitude if craft.flight else None
     wanted_nm = arms.effective_nm(weapon, domain, altitude)
     if (
@@ -237,6 +241,7 @@ def _run_in(
     weapon: Weapon,
     estimate: Estimate,
     mode: str,
+    aim: str,
 ) -> Helm:
     """Within reach of a held target the pilot steers by what he sees, phase by phase."""
     state, target = craft.flight, battle.turn.subject_of(craft.id, contact.track)
@@ -255,7 +260,7 @@ def _run_in(
         state.ordered = "low"
     battle.chased[battle.viewpoint(craft), contact.track] += 1
     if battle.fixed(craft, target):
-        battle.runs[craft.id] = Run(target, weapon, mode)
+        battle.runs[craft.id] = Run(target, weapon, mode, aim)
         if (enemy := battle.live(target)) and enemy.flight and range_nm <= 2 * mover.stride_nm:
             state.ordered = max(enemy.flight.altitude, "low", key=level)
     return Helm(bearing_deg(craft.point, meeting_point(craft.point, speed_kt, estimate)), speed_kt)
@@ -284,10 +289,12 @@ def _localise(
         return replace(head_for(mover, estimate.point, memo), ended="")
     target, spot = battle.turn.subject_of(craft.id, contact.track), estimate.after(TACTICAL_S / 2)
     tight = contact.held and last.point is not None and last.radius <= DROP_ERROR_NM
-    if tight and weapon.kind == "charge" and battle.fixed(craft, target):
+    if weapon.nuclear and estimate.ranged and (tight or not contact.held):
+        nuclear.drop(battle, craft, weapon, estimate.point, contact.track)
+    elif tight and weapon.kind == "charge" and battle.fixed(craft, target):
         battle.runs[craft.id] = Run(target, weapon)
         return Helm(bearing_deg(craft.point, spot), min(mover.speed_kt, 250))
-    if (
+    elif (
         tight
         and weapon.kind == "torpedo"
         and not _committed(battle)[battle.viewpoint(craft), contact.track]

@@ -33,7 +33,7 @@ def report(
             f"{shooter.name}'s {weapon} at {target.name}: {outcome}.", rule, target.point, workings
         )
         return
-    shown = workings if hold.known == CLASS else None
+    shown = workings if hold.known == CLASS and not hold.by_ear else None
     text = f"{shooter.name}'s {weapon} at {track}: {outcome}."
     battle.tell(shooter, "result", text, rule, shown, track, workings)
     for salvo in battle.world.salvos if shot else ():

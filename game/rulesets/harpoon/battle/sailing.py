@@ -16,6 +16,8 @@ MISHAP_PCT = 5
 GROUNDING_SHARE = 0.1
 SHORE_MARGIN_NM = 0.3
 LOW_BATTERY = 0.2
+ARRAY_LOST_PCT = 50
+FOULING_PCT = 10
 
 
 def sail(battle: Battle, craft: Craft, course_deg: float, speed_kt: float, piloted: bool) -> None:
@@ -24,7 +26,9 @@ def sail(battle: Battle, craft: Craft, course_deg: float, speed_kt: float, pilot
     adrift = battle.now < craft.harm.bridge_until_s
     if adrift:
         course_deg, speed_kt = craft.course_deg, craft.speed_kt
-    elif craft.zigzag_deg and speed_kt:
+    elif craft.astern_kt or craft.sternway:
+        course_deg, speed_kt = _back_or_fill(battle, craft, course_deg, speed_kt)
+    elif craft.zigzag_deg and speed_kt and not craft.on_flying_course:
         course_deg += craft.zigzag_deg * (1 if battle.now // craft.zigzag_s % 2 else -1)
     top_kt = profile.top_kt(battle.rules, craft, battle.now)
     speed_kt, was_kt = min(speed_kt, top_kt), min(craft.speed_kt, top_kt)
@@ -67,6 +71,57 @@ def sail(battle: Battle, craft: Craft, course_deg: float, speed_kt: float, pilot
     if craft.boat:
         _change_depth(battle, craft, craft.boat)
         _run_batteries(battle, craft, craft.boat)
+
+
+def turn_at_once(battle: Battle, craft: Craft, course_deg: float) -> None:
+    """In mid-step, at an alarm: as far round as the rest of the step allows, at the same speed."""
+    if craft.flight:
+        if (
+            craft.leg_s <= battle.now
+            and not craft.flight.hovering
+            and battle.now >= craft.flight.busy_until_s
+        ):
+            battle.set_leg(craft, course_deg, craft.leg_kt)
+            craft.course_deg = course_deg
+        return
+    if craft.sternway or battle.now < craft.harm.bridge_until_s:
+        return
+    run = run_nm(craft.leg_kt, battle.end_s - battle.now)
+    most_deg = 45 * run / movement.advance_nm(battle.book, battle.platform(craft), craft.hard)
+    wanted_deg = turn_deg(craft.course_deg, course_deg)
+    turned_deg = copysign(
+        min(abs(wanted_deg), most_deg / (3 if craft.harm.rudder else 1)), wanted_deg
+    )
+    new_deg = round(craft.course_deg + turned_deg, 3) % 360
+    if not land.land_between(craft.point, offset(craft.point, new_deg, run + SHORE_MARGIN_NM)):
+        craft.course_deg = new_deg
+        craft.manoeuvred_s = battle.now if abs(turned_deg) >= 20 else craft.manoeuvred_s
+        battle.set_leg(craft, new_deg, craft.leg_kt)
+
+
+def _back_or_fill(
+    battle: Battle, craft: Craft, course_deg: float, speed_kt: float
+) -> tuple[float, float]:
+    """She must stop before she gathers way in the other direction (3.1.1.2)."""
+    if craft.sternway != bool(craft.astern_kt):
+        if craft.speed_kt:
+            return craft.course_deg, 0
+        craft.sternway, craft.course_deg = not craft.sternway, (craft.course_deg + 180) % 360
+    if not craft.sternway:
+        return (course_deg if speed_kt else craft.course_deg), speed_kt
+    if craft.towed_s is not None:
+        if battle.d100("array fouled", craft.id) <= FOULING_PCT:
+            craft.harm.engine_hits += 1
+            text = f"{craft.name} fouls a propeller on her sonar cable."
+            battle.tell(craft, "damage", text, "3.1.1.2")
+        if battle.d100("array lost", craft.id) <= ARRAY_LOST_PCT:
+            sonars = profile.sensors(battle.rules, craft, "sonar")
+            craft.harm.broken += [one.name for one in sonars if one.towed]
+            craft.towed_s = None
+            battle.tell(craft, "damage", f"{craft.name} loses her towed array.", "3.1.1.2")
+    return craft.course_deg, min(
+        craft.astern_kt, profile.top_kt(battle.rules, craft, battle.now) / 2
+    )
 
 
 def deepest(rules: Rules, craft: Craft) -> str:
@@ -149,7 +204,7 @@ def _meet_the_shore(battle: Battle, craft: Craft, piloted: bool, out_of_control:
     elif not piloted and not craft.holding:
         battle.tell(craft, "task", f"{craft.name} stops with land ahead. Give a new course.", "3.1")
     craft.holding = craft.holding or not piloted
-    craft.speed_kt = 0
+    craft.speed_kt = craft.astern_kt = 0
 
 
 def _change_depth(battle: Battle, craft: Craft, boat: Boat) -> None:

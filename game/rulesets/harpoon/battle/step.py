@@ -5,6 +5,7 @@ from game.rulesets.harpoon.battle import (
     air_attack,
     air_combat,
     air_defence,
+    airfields,
     damage,
     damage_control,
     decoys,
@@ -12,6 +13,8 @@ from game.rulesets.harpoon.battle import (
     firing,
     flying,
     helm,
+    interceptors,
+    midcourse,
     missiles,
     plotting,
     results,
@@ -31,9 +34,11 @@ def run(battle: Battle) -> None:
     battle.forces_changed()
     for craft in battle.active:
         helm.take_helm(battle, craft)
+    midcourse.correct(battle)
     helm.fire_at_will(battle)
     firing.serve(battle)
     damage.settle(battle)
+    _sound_alarms(battle)
     flown = battle.runs or any(
         craft.flight and air_defence.may_matter(battle, craft) for craft in battle.active
     )
@@ -49,7 +54,7 @@ def run(battle: Battle) -> None:
 def _phase(battle: Battle) -> None:
     second, last = battle.now % ENGAGEMENT_S == 0, battle.now == battle.end_s
     if battle.world.shots:
-        air_defence.intercept(battle)
+        interceptors.intercept(battle)
         missiles.fly(battle)
         if second:
             torpedoes.run(battle)
@@ -69,7 +74,17 @@ def _phase(battle: Battle) -> None:
     if last:
         _end(battle)
     else:
+        _sound_alarms(battle)
         results.clear_spent(battle)
+
+
+def _sound_alarms(battle: Battle) -> None:
+    """A player's `when incoming` acts in the phase of the alarm, while there is still time."""
+    told = len(battle.turn.log)
+    battle.turn.sound_alarms(battle.now)
+    if len(battle.turn.log) > told:
+        battle.forces_changed()
+        battle.tracks_changed()
 
 
 def _arrivals(battle: Battle) -> None:
@@ -80,12 +95,14 @@ def _arrivals(battle: Battle) -> None:
 
 
 def _end(battle: Battle) -> None:
-    for craft, text in battle.finished:
-        if craft.fighting:
+    for craft, command, text in battle.finished:
+        # An alarm may have given it another task since.
+        if craft.fighting and (task := battle.turn.task(craft.id)) and task.command == command:
             battle.turn.finish(craft.id, text, time_s=battle.now)
     flying.recover(battle)
     battle.forces_changed()
     damage_control.tend(battle)
+    airfields.mend_runways(battle)
     engagement.police_zones(battle)
     results.retire(battle)
     decoys.expire(battle)

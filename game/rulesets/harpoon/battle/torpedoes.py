@@ -3,9 +3,10 @@
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset, turn_deg
 from game.core.navigation.reckoning import Estimate, meeting_point, passes_within_nm
-from game.rulesets.harpoon.battle import profile, results
+from game.rulesets.harpoon.battle import nuclear, profile, results
 from game.rulesets.harpoon.battle.context import Battle, Hit
 from game.rulesets.harpoon.battle.engagement import note_attack
+from game.rulesets.harpoon.battle.launching import spend
 from game.rulesets.harpoon.catalogue import SIZES, Weapon
 from game.rulesets.harpoon.formulas import antiship, movement, undersea
 from game.rulesets.harpoon.formulas.movement import ENGAGEMENT_S, TACTICAL_S, YARDS_PER_NM, run_nm
@@ -45,6 +46,7 @@ def splash(battle: Battle, shot: Shot, weapon: Weapon) -> None:
     chance = undersea.standoff_placed(
         battle.book, shot.fired_at_nm, shot.solution, weapon.guidance == "command"
     )
+    chance.plus(15 * (shot.mode == "nuclear"), "Nuclear depth bomb")
     roll = battle.d100("standoff", shot.id)
     if target and distance_nm(shot.point, target.point) <= max(2, shot.fired_at_nm / 2):
         away_nm = (
@@ -53,7 +55,12 @@ def splash(battle: Battle, shot: Shot, weapon: Weapon) -> None:
             else battle.d6("standoff miss", shot.id) / (2 if shot.fired_at_nm <= 10 else 1)
         )
         shot.point = offset(target.point, 60 * battle.d6("standoff bearing", shot.id), away_nm)
-    battle.record(f"{weapon.name} drops its torpedo.", "6.4.3.2", shot.point, chance.rolled(roll))
+    load = "nuclear depth bomb" if shot.mode == "nuclear" else "torpedo"
+    battle.record(f"{weapon.name} drops its {load}.", "6.4.3.2", shot.point, chance.rolled(roll))
+    if shot.mode == "nuclear":
+        shot.count = 0
+        nuclear.burst(battle, battle.world.crafts[shot.owner], shot.point, shot.id)
+        return
     circle(battle, shot, battle.book.weapons[weapon.payload], shot.point)
 
 
@@ -235,7 +242,7 @@ def _barrage(battle: Battle, shot: Shot, weapon: Weapon, target: Craft) -> None:
         column = "acoustic" if weapon.guidance == "acoustic" else "straight or wake"
         chance = Working(battle.book.cell("torpedo_killers", "RBU", column), killer.name, "6.4.3.6")
         roll = battle.d100("barrage", shot.id)
-        target.stores[killer.name] -= 1
+        spend(battle, target, killer, 1)
         shot.count -= roll <= chance.value
         outcome = "one destroyed" if roll <= chance.value else "no hit"
         battle.tell(

@@ -72,7 +72,7 @@ class Watch:
             known = hold is not None and (hold.known >= FLAG if returns else self.engagement)
             if not known:
                 returns += self._esm(echo, hold, limit_nm)
-        if not (returns and returns[0].exact and hold and hold.known == CLASS):
+        if not (returns and returns[0].exact and hold and hold.known == CLASS and not hold.by_ear):
             returns += self._eyes(echo, hold, self._lookouts)
         return returns
 

@@ -31,6 +31,7 @@ class AirTarget:
     jammer: int = 0
     decoys: int = 0
     escort_jammer: int = 0
+    speed_edge: float = 0
 
     @property
     def tiny(self) -> bool:
@@ -38,11 +39,18 @@ class AirTarget:
 
 
 def missile_kill(
-    book: Book, weapon: Weapon, target: AirTarget, off_level: bool = False, halved: bool = False
+    book: Book,
+    weapon: Weapon,
+    target: AirTarget,
+    off_level: bool = False,
+    halved: bool = False,
+    mode: str = "",
 ) -> Working:
     """A SAM or air-to-air missile. `halved` is a missile unsuited to the dogfight it is in."""
     rating = floor(weapon.ata + 0.5) / 2 if halved else weapon.ata
     chance = Working(rating, f"{weapon.name}'s rating", "6.3.3")
+    chance.plus((weapon.active_ata - weapon.ata) * (mode == "active"), "Active launch", "5.4.6")
+    chance.plus(-target.speed_edge, "Target much the faster", "6.3.3.3")
     chance.plus(0 if target.hovering else -target.ata, "Target's agility")
     chance.plus(-1 if off_level and not weapon.snap else 0, "Another altitude level")
     chance.plus(-1 if target.speed_kt > FAST_KT else 0, "Over 1,000 kt")
@@ -52,7 +60,7 @@ def missile_kill(
     if target.tiny:
         added = book.cell("air_signature", weapon.generation, target.signature)
         chance.plus(-added, "Low signature")
-    if weapon.guidance != "infrared":
+    if weapon.guidance != "infrared" and not weapon.passive and mode != "on jam":
         own = _ecm(book, target.jammer, weapon.generation)
         chance.plus(-max(own, target.escort_jammer / 2), "Jamming", "6.7.1")
     chance.plus(-_ecm(book, target.decoys, weapon.generation), "Chaff and flares")
@@ -111,6 +119,11 @@ def missile_reach_nm(
     """3.4.4. The last two count only for air-to-air missiles."""
     reach = weapon.range_nm * (1.5 if steady and weapon.guidance == "semi-active" else 1)
     return reach / (2 if from_low else 1) / (2 if from_behind else 1)
+
+
+def launch_mode(weapon: Weapon, range_nm: float) -> str:
+    """A pilot always takes the better rating when he is near enough for it (5.4.6)."""
+    return "active" if weapon.active_nm and range_nm <= weapon.active_nm else ""
 
 
 def position_pct(book: Book, shot: str, own_ata: float, enemy_ata: float) -> float:

@@ -22,6 +22,11 @@ def seeker_cone(book: Book, generation: int, radar: bool, signature: Size) -> tu
     )
 
 
+def seeker_on_nm(book: Book, generation: int, to_go_nm: float, doubt_nm: float = 0) -> float:
+    """How far a missile flies before it looks."""
+    return max(0, to_go_nm - seeker_cone(book, generation, True, "small")[1] / 2 - doubt_nm)
+
+
 def lock_weights(book: Book, signatures: Sequence[Size]) -> list[int]:
     return [int(book.cell("lock_on", signature, "weight")) for signature in signatures]
 

@@ -58,6 +58,7 @@ def active_range(
     conditions: Iterable[str] = (),
 ) -> Working:
     reach = Working(rated_nm, "Active range", "4.4.6")
+    array = "slow towed" if array == "fast towed" else array  # 4.4.6.1
     return _conditions(book, reach, array, own_kt, sea_state, conditions)
 
 

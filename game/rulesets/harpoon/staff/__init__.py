@@ -11,7 +11,7 @@ from game.core.reference import Tables
 from game.core.ruleset import Staff
 from game.core.view import Unit, View
 from game.rulesets.harpoon.book import open_book
-from game.rulesets.harpoon.staff import checking, odds, opponent
+from game.rulesets.harpoon.staff import checking, odds, opponent, special
 from game.rulesets.harpoon.staff.own import Own
 
 
@@ -21,7 +21,10 @@ class HarpoonStaff(Staff):
         self.book = open_book(tables)
 
     def review(self, view: View, unit: Unit, command: Command, later: bool) -> Command:
-        note = checking.check(Own(self.book, view, unit), command, later)
+        own = Own(self.book, view, unit)
+        command = checking.anchored(own, command)
+        note = checking.check(own, command, later)
+        note = special.check(own, command, self.options) or note
         return command.model_copy(update={"note": note}) if note else command
 
     def preview(self, view: View, unit: Unit, orders: Sequence[Order]) -> list[Shape]:

@@ -7,7 +7,7 @@ from game.core.contacts import Contact
 from game.core.errors import Refusal
 from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
 from game.core.navigation import preview
-from game.core.orders.model import Command
+from game.core.orders.model import Command, Position
 from game.rulesets.harpoon import arms
 from game.rulesets.harpoon.battle.flying import HEIGHTS_M, can_base
 from game.rulesets.harpoon.battle.listening import TOWING_DEPTH_M
@@ -29,6 +29,7 @@ _FOR_AIRCRAFT = (
 _FOR_SUBMARINES = ("depth", "blow", "periscope", "snorkel", "quiet")
 _FOR_HULLS = ("zigzag", "evade", "flood", "ram", "scuttle", "array")
 _FOR_SITES = ("radar", "emcon", "weapons", "fire", "snapshot", "warn")
+_IN_AN_AREA = ("cap", "strike", "search", "hunt", "sow")
 _SHARPEST_WAYPOINT_DEG = 90
 _A_TARGET = {
     "surface": "a ship",
@@ -36,6 +37,17 @@ _A_TARGET = {
     "land": "a land target",
     "unknown": "an unclassified contact",
 }
+
+
+def anchored(own: Own, command: Command) -> Command:
+    """`cap 100 nm N` is so far from where the unit is now, and does not move with it."""
+    where = command.args.get("where")
+    if command.verb not in _IN_AN_AREA or not isinstance(where, Position):
+        return command
+    if where.unit != own.name or where.point is None:
+        return command
+    fixed = Position(label=where.label, point=where.point)
+    return command.model_copy(update={"args": command.args | {"where": fixed}})
 
 
 def check(own: Own, command: Command, later: bool) -> str:
@@ -190,6 +202,9 @@ def _chosen(own: Own, command: Command, contact: Contact) -> Weapon:
             if name
             else f"{own.name} has nothing that can attack {what}."
         )
+    range_nm = own.range_nm(contact)
+    if command.verb == "fire" and range_nm is not None:
+        weapons = arms.in_reach(weapons, domain, range_nm, own.altitude) or weapons
     return weapons[0]
 
 
@@ -229,7 +244,7 @@ def _fire(own: Own, command: Command, later: bool) -> str:
         raise Refusal("Only missiles and torpedoes can be fired down a bearing.")
     if command.has("via") and not weapon.waypoints:
         raise Refusal(f"{weapon.name} cannot fly to waypoints.")
-    if command.has("mode") and not weapon.slow_kt:
+    if command.word("mode") in ("slow", "fast") and not weapon.slow_kt:
         raise Refusal(f"{weapon.name} has only one speed.")
     if later:
         return ""
@@ -254,6 +269,10 @@ def _fire(own: Own, command: Command, later: bool) -> str:
 def _reach(own: Own, command: Command, weapon: Weapon, contact: Contact) -> str:
     range_nm, here = own.range_nm(contact), own.unit.point
     assert here
+    strobe = contact.held and (contact.last.domain, contact.last.sensor) == ("air", "ESM")
+    if strobe and weapon.homes_on_jam:
+        needs = "keeps its radar on" if weapon.passive else "is jamming"
+        return f"It homes only while {contact.label} {needs}, and reaches {weapon.range_nm:g} nm."
     if range_nm is None:
         if weapon.kind == "arm" and contact.held:
             return f"It will fall short if the radar is over {weapon.range_nm:g} nm away."

@@ -87,7 +87,8 @@ def _chance(
         )
         if weapon.kind == "gun":
             return antiair.gun_kill(weapon, range_nm <= weapon.air_nm / 2, target)
-        return antiair.missile_kill(book, weapon, target)
+        mode = antiair.launch_mode(weapon, range_nm)
+        return antiair.missile_kill(book, weapon, target, mode=mode)
     match weapon.kind:
         case "missile":
             infrared = weapon.guidance == "infrared"
@@ -100,6 +101,10 @@ def _chance(
                 infrared=infrared,
                 bearing_only=last.point is None,
             )
+        case "gun" if weapon.infantry:
+            return Working(weapon.surface_hit[0], "Infantry fire", "6.4.2.5")
+        case "charge" if weapon.nuclear:
+            return Working(100, "Within a mile of her", "4.4.5.1.6")
         case "gun":
             return antiship.gun_hit(
                 weapon.surface_hit[range_nm > weapon.range_nm / 2], speed_kt, size

@@ -1,0 +1,136 @@
+"""Going astern, seaplanes, low flight over land, rifles, towed pings and parts of an airfield."""
+
+import pytest
+
+from game.core.geo.sphere import bearing_deg, distance_nm, offset
+from tests.rulesets.harpoon.sea import MIDDLE, aboard, battle, held, own, run, told, unit
+
+SAHARA = (5.0, 25.0)
+
+
+def test_3_1_1_2_a_ship_stops_backs_off_and_goes_ahead_again():
+    table = battle([unit("Ship", "Perry", speed=10, course=90), unit("Boat", "Kilo", 0, 9)], [])
+    assert "1 to 14.5 kt" in table.refusal("blue", "Ship: astern 20")
+    assert "cannot go astern" in table.refusal("blue", "Boat: astern")
+    ship = own(run(table, 15, blue="Ship: astern 8"), "Ship")
+    assert "going astern, bow 090" in ship.status and ship.speed_kt == 8
+    assert round(bearing_deg(MIDDLE, ship.point)) == 270
+    ship = own(run(table, 9, blue="Ship: speed 12"), "Ship")
+    assert (ship.course_deg, ship.speed_kt) == (90, 12) and "astern" not in str(ship.status)
+
+
+def test_3_1_1_2_going_astern_costs_the_towed_array(rig):
+    rig(array_lost=50, array_fouled=10)
+    table = run(battle([unit("Ship", "Spruance", array=True)], []), 3, blue="Ship: astern")
+    assert "loses her towed array" in told(table) and "fouls a propeller" in told(table)
+    assert "knocked out: SQR-19" in own(table, "Ship").status
+
+
+def test_3_3_5_3_a_seaplane_burns_no_fuel_on_the_water():
+    table = battle([unit("Mail", "Be-12"), unit("Orion", "P-3C")], [])
+    assert "not a seaplane" in table.refusal("blue", "Orion: alight")
+    fuel_pct = own(run(table, 15, blue="Mail: alight"), "Mail").fuel_pct
+    mail = own(run(table, 30), "Mail")
+    assert "on the water" in mail.status and mail.fuel_pct == fuel_pct
+    assert own(run(table, 3, blue="Mail: course 090"), "Mail").fuel_pct < fuel_pct
+    assert "Mail is airborne from the water." in told(table)
+
+
+@pytest.mark.parametrize(("roll", "fate"), [(40, "crashed while alighting"), (41, "was swamped")])
+def test_3_3_5_6_a_rough_sea_wrecks_it(rig, roll, fate):
+    rig(on_water=roll, swamping=10)
+    table = battle([unit("Mail", "Be-12", altitude="low")], [], sea_state=4)
+    assert f"Mail {fate}." in told(run(table, 3, blue="Mail: alight"))
+
+
+def test_3_3_4_2_only_a_pilot_who_can_see_the_ground_stays_low_over_it():
+    jets = [unit(name, name, origin=SAHARA, altitude="low") for name in ("A-4C", "Su-24")]
+    table = run(battle(jets, [], visibility_pct=5), 3, blue="Su-24: radar on")
+    assert [own(table, name).facts["altitude"] for name in ("A-4C", "Su-24")] == ["medium", "low"]
+    assert "A-4C cannot see the ground" in told(table)
+
+
+def test_4_4_6_1_a_towed_sonar_pings_below_the_layer_but_only_at_low_speed(rig):
+    rig(sonar=20)
+
+    def sensors(speed):
+        blue = [unit("Ship", "Udaloy", array=True, speed=speed, course=90)]
+        table = battle(blue, [unit("Boat", "Oberon", 0, 5.5, depth="intermediate 1")])
+        return [one.last.sensor for one in held(run(table, 3, blue="Ship: sonar active"))]
+
+    assert sensors(8) == ["active towed sonar"] and sensors(14) == []
+
+
+@pytest.mark.parametrize(("d10", "effect"), [(9, "Bridge hit"), (4, "")])
+def test_6_4_2_5_rifle_fire_reaches_the_bridge_but_not_the_hull(rig, d10, effect):
+    rig(gunfire=2, critical=d10)
+    blue = [unit("Boat", "Boghammar", weapons="hold")]
+    table = battle(blue, [unit("Tanker", "Tanker", 0, 0.2)])
+    run(table, 3, blue="Boat: fire 1 small arms at T1")
+    assert "Boat's small arms at T1: a hit." in told(table)
+    assert (
+        told(table, "red", "damage").split(";")[0]
+        == f"Tanker is damaged by rifle fire. {effect}".strip()
+    )
+    assert own(table, "Tanker", "red").damage_pct == 0
+
+
+def raid(order):
+    blue = [unit("Jet", "A-6E", 180, 15, origin=SAHARA, loadout="bombs", altitude="low")]
+    base = unit("Base", "Air base", origin=SAHARA, weapons="hold")
+    table = battle(blue, [base, aboard("Flogger", "MiG-23", "Base", count=6)])
+    return run(table, 3, blue=f"Jet: {order}")
+
+
+@pytest.mark.parametrize(
+    ("part", "report"),
+    [
+        ("aircraft", "is destroyed."), ("hangar", "is destroyed."),
+        ("radar", "TPS-43 is knocked out."),
+        ("tower", "Take-offs and landings are halved."), ("workshops", "Repairs are halved."),
+        ("magazine", "Its stock of R-"), ("runway", "Its runway has 4 craters."),
+    ],
+)  # fmt: skip
+def test_6_3_5_3_3_bombs_can_be_aimed_at_one_part_of_an_airfield(rig, part, report):
+    rig(air_attack=1, airfield=6, wreck=1, crater=1)
+    table = raid(f"attack T1 aim at {part}")
+    assert f"hits on the {part}." in told(table) or f"a hit on the {part}." in told(table)
+    assert f"Base is hit on its {part}" in told(table, "red") and report in told(table, "red")
+    assert own(table, "Base", "red").damage_pct == 0
+
+
+def test_6_3_5_3_2_craters_are_filled_after_four_hours(rig):
+    rig(air_attack=1, crater=1, runway=33)
+    table = raid("strike T1 aim at runway")
+    assert "runway craters: 4" in own(table, "Base", "red").status
+    table.umpire("set blue Jet: state=lost")
+    assert "Base has filled 4 of 4 craters" in told(run(table, 240), "red")
+
+
+def test_only_a_pilot_can_aim_and_only_at_what_has_parts():
+    blue = [unit("Ship", "Spruance", radar=True), unit("Jet", "A-6E", loadout="bombs")]
+    table = battle(blue, [unit("Enemy", "Kara", 0, 5)])
+    assert "not an aircraft" in table.refusal("blue", "Ship: attack T1 aim at radar")
+    assert "not an airfield" in table.refusal("blue", "Jet: attack T1 aim at runway")
+
+
+def test_a_mission_s_position_may_be_given_from_the_aircraft_itself():
+    blue = [unit("Carrier", "Nimitz"), aboard("Jet", "F-14A", "Carrier")]
+    table = run(battle(blue, []), 30, blue="Jet: cap 100 nm N")
+    assert distance_nm(own(table, "Jet").point, offset(MIDDLE, 0, 100)) < 1
+
+
+def test_fire_takes_the_weapons_that_are_in_reach():
+    def fired(nm, order):
+        table = battle([unit("Ship", "Sovremennyy", radar=True)], [unit("Enemy", "Tanker", 0, nm)])
+        return told(run(table, 3, blue=f"Ship: {order}"))
+
+    assert "130mm at T1" in fired(5, "fire guns at T1") and "cannot" not in fired(
+        5, "fire guns at T1"
+    )
+    assert "Moskit" not in fired(1.5, "fire at T1") and "cannot" not in fired(1.5, "fire at T1")
+
+
+def test_a_report_gives_air_independent_fuel():
+    table = run(battle([unit("Boat", "Götland", speed=9)], []), 120)
+    assert "air-independent fuel 98%" in own(table, "Boat").status
