@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from game.core.clock import say_duration
 from game.core.geo.spaces import OpenSea, singular
-from game.core.text import listing
+from game.core.text import listing, stocked
 from game.core.view import View
 from renders.markup import bold, join_sections, literal, paragraphs, section
 from renders.wording import column_and_row, miles_or_yards, viewpoint_name
@@ -30,7 +30,7 @@ def _force(view: View) -> list[str]:
     for unit in view.commandable:
         kind = f"{unit.name} class" if unit.description == unit.name else unit.description
         facts = [kind, f"aboard {unit.parent}" if unit.state == "aboard" else ""]
-        stores = ", ".join(f"{count} {name}" for name, count in unit.stores.items())
+        stores = ", ".join(stocked(count, name) for name, count in unit.stores.items())
         facts.append(f"with {stores}" if stores else "")
         sisters[", ".join(filter(None, facts))].append(bold(unit.name))
     return [f"- {listing(names)}: {literal(facts)}" for facts, names in sisters.items()]

@@ -7,8 +7,8 @@ from itertools import groupby
 from game.core.campaign.claims import tally
 from game.core.campaign.progress import Allotment, Chapter, Ship
 from game.core.campaign.situation import Situation, Squadron
-from game.core.text import listing
-from renders.markup import bold, code_block, counted, join_sections, literal, paragraphs, section
+from game.core.text import counted, listing
+from renders.markup import bold, code_block, join_sections, literal, paragraphs, section
 
 _NAMED_ALIKE = 5
 """More sound ships of one class than this are counted, not named."""

@@ -59,7 +59,3 @@ def section(title: str, lines: Iterable[str]) -> str:
 
 def join_sections(*sections: str) -> str:
     return "\n\n".join(filter(None, sections))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -2,8 +2,9 @@
 
 from game.core.orders.model import Order
 from game.core.orders.sheet import Accepted, Refused, Sheet
+from game.core.text import counted
 from game.core.view import View
-from renders.markup import code_block, counted, join_sections, literal, section
+from renders.markup import code_block, join_sections, literal, section
 from renders.orders import numbered
 
 

@@ -12,8 +12,9 @@ from game.core.lookup.search import Hit, contents, entry_at
 from game.core.lookup.shelf import Listed
 from game.core.lookup.tables import tables_of
 from game.core.reference import Calculator, Parameter, Tables
+from game.core.text import counted
 from game.core.view import View
-from renders.markup import bold, counted, join_sections, literal, paragraphs, section
+from renders.markup import bold, join_sections, literal, paragraphs, section
 from renders.reference_tables import PHONE_WIDTH, say_source, write_table
 
 CHOICES_SHOWN = 12

@@ -11,7 +11,7 @@ from game.core.clock import say_duration
 from game.core.contacts import Contact
 from game.core.events import Event, Kind
 from game.core.geo.sphere import Point
-from game.core.text import shorten
+from game.core.text import shorten, stocked
 from game.core.view import PUBLIC, TRUTH, Unit, View
 from renders.markup import bold, join_sections, literal, section
 from renders.orders import orders_of
@@ -189,7 +189,7 @@ def _unit(view: View, unit: Unit, in_full: bool) -> str:
     facts.append("" if unit.fuel_pct is None else f"fuel {unit.fuel_pct:.0f}%")
     lines = [f"{line}: {literal(', '.join(filter(None, [*facts, *unit.status])))}"]
     if in_full and unit.stores:
-        stores = ", ".join(f"{count} {name}" for name, count in unit.stores.items())
+        stores = ", ".join(stocked(count, name) for name, count in unit.stores.items())
         lines.append(f"  Carries {literal(stores)}")
     if unit.side == view.side and not view.over:
         orders = "; ".join(orders_of(view, unit.name))

@@ -42,5 +42,16 @@ def listing(items: Sequence[str], joint: str = "and") -> str:
     return f"{', '.join(items[:-1])} {joint} {items[-1]}"
 
 
+def counted(number: float, noun: str) -> str:
+    """`1 hex`, `2 hexes`."""
+    return f"{number:g} {noun}{('es' if noun.endswith(('o', 'x')) else 's') * (number != 1)}"
+
+
+def stocked(count: int, store: str) -> str:
+    """A store's name is a weapon's, which never changes, or else a plural."""
+    plural = store.lower().endswith(("charges", "mines", "reloads", "salvos", "shells"))
+    return f"{count} {store[:-1] if plural and count == 1 else store}"
+
+
 def shorten(text: str, limit: int = 60) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -1,8 +1,10 @@
+import re
 from random import Random
 
 from game.core import registry
 from game.core.match import TurnInputs
 from game.core.orders.examples import examples
+from renders.report import write_report
 from tests.contract.random_orders import random_lines
 from tests.contract.recordings import every_ruleset, every_scenario, recording
 
@@ -74,3 +76,14 @@ def test_players_are_told_a_scenario_s_balance_and_length(scenario_id):
     scenario = registry.scenario(scenario_id)
     assert scenario.balance and scenario.length
     assert all(scenario.sides[side].briefing for side in scenario.playable)
+
+
+@every_scenario
+def test_one_of_a_thing_is_not_plural(scenario_id):
+    nouns = "hexes|zones|turns|steps|groups|mines|salvos|charges|planes|shots|hits|ships|points"
+    wrong = re.compile(rf".*(?:^|[(:,;]|\b[a-z]+) 1 (?:[a-z]+ )?(?:{nouns})\b.*", re.MULTILINE)
+    reports = (
+        write_report(v).full for r in recording(scenario_id).results for v in r.views.values()
+    )
+    lines = [line for report in reports for line in report.splitlines() if " 1 " in line]
+    assert [line for line in lines if wrong.match(line) and " 1 for " not in line] == []

@@ -8,7 +8,6 @@ canals, rivers or small harbours.
 import math
 from functools import cache, lru_cache
 from itertools import pairwise
-from pathlib import Path
 from threading import get_ident
 
 import numpy as np
@@ -16,10 +15,12 @@ import shapely
 from numpy.typing import NDArray
 from shapely import affinity
 
+from game.core.geo.shores import COASTLINES as COASTLINES
+from game.core.geo.shores import STEPS_PER_DEGREE as STEPS_PER_DEGREE
+from game.core.geo.shores import outlines_in_box as outlines_in_box
+from game.core.geo.shores import read_coastlines
 from game.core.geo.sphere import NM_PER_DEGREE, Point, distance_nm
 
-COASTLINES = Path(__file__).with_name("coastlines.npz")
-STEPS_PER_DEGREE = 1024  # A power of two, so that every stored point is an exact float.
 _TILE_DEGREES = 4
 _BLOCK_DEGREES = 16
 _CHORD_NM = 10.0  # A great circle this short is straight in degrees, to within 20 yards.
@@ -97,30 +98,6 @@ def land_in_box(west: float, south: float, east: float, north: float) -> shapely
     if len(turns) > 1:
         pieces = [shapely.union_all(pieces)]
     return shapely.MultiPolygon([part for part in shapely.get_parts(pieces) if part.area > 0])
-
-
-def outlines_in_box(
-    west: float, south: float, east: float, north: float, longest_side_deg: float | None = None
-) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
-    """The shores inside a box, for drawing: every point, and where each closed ring starts.
-
-    Far quicker than `land_in_box`, as it does not mend the rings that it cuts. Lakes wind the
-    other way from land.
-    """
-    world = _world()
-    points, starts, count = [np.empty((0, 2))], [np.empty(0, np.intp)], 0
-    for turn in range(math.floor((west + 180) / 360), math.ceil((east + 180) / 360)):
-        bounds = (west - 360 * turn, south, east - 360 * turn, north)
-        near = world.geometries[np.sort(world.query(shapely.box(*bounds)))]
-        pieces = shapely.orient_polygons(shapely.get_parts(shapely.clip_by_rect(near, *bounds)))
-        rings = shapely.get_rings(pieces)
-        if longest_side_deg:
-            rings = shapely.segmentize(rings, longest_side_deg)
-        found, ring_of = shapely.get_coordinates(rings, return_index=True)
-        points.append(found + np.array([360 * turn, 0]))
-        starts.append(count + np.flatnonzero(np.diff(ring_of, prepend=-1)))
-        count += len(found)
-    return np.concatenate(points), np.concatenate(starts)
 
 
 def rounded(point: Point, places: int = 6) -> Point:
@@ -221,11 +198,7 @@ def _block(column: int, row: int) -> shapely.STRtree:
 
 @cache
 def _world() -> shapely.STRtree:
-    with np.load(COASTLINES) as stored:
-        points = stored["steps"].T.astype(float, order="C")
-        starts = (stored["ring_starts"], stored["polygon_starts"])
-    np.cumsum(points, axis=0, out=points)
-    points /= STEPS_PER_DEGREE
+    points, *starts = read_coastlines()
     polygons = shapely.from_ragged_array(shapely.GeometryType.POLYGON, points, starts)
     # Natural Earth puts a make-believe islet at 0°N 0°E.
     return shapely.STRtree(polygons[~shapely.within(polygons, shapely.box(-1, -1, 1, 1))])

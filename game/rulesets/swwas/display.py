@@ -4,9 +4,9 @@ from collections import Counter
 
 from game.core.chart import Cells, Ring, Shape
 from game.core.geo.passage import furthest_on
-from game.core.text import listing
+from game.core.text import counted, listing, stocked
 from game.core.view import PUBLIC, TRUTH, Picture, Unit, View
-from game.rulesets.swwas import chances, doctrine, victory, words
+from game.rulesets.swwas import chances, doctrine, victory
 from game.rulesets.swwas.book import Book
 from game.rulesets.swwas.briefs import Brief, ShipBrief
 from game.rulesets.swwas.phases import sky
@@ -109,9 +109,9 @@ def _force(
         "mines": sum(ship.mines for ship in ships),
         "oil": sum(ship.oil for ship in ships) // PARTS_OF_A_BOX,
     }
-    status += [f"{n} {name}" for name, n in stores.items() if n]
+    status += [stocked(n, name) for name, n in stores.items() if n]
     if loaded := sum(ship.torpedoes for ship in ships):
-        status.append(words.counted(loaded, "torpedo factor"))
+        status.append(counted(loaded, "torpedo factor"))
     fields: dict[str, object] = {
         "domain": "surface",
         "description": f"{ships[0].of} class" if ships else force.description,

@@ -7,8 +7,9 @@ from math import ceil
 from game.core.errors import Refusal
 from game.core.geo.grid import Cell
 from game.core.orders.model import HELM, IT, Command
+from game.core.text import counted
 from game.core.view import Unit, View
-from game.rulesets.swwas import chances, doctrine, words
+from game.rulesets.swwas import chances, doctrine
 from game.rulesets.swwas.briefs import Brief, brief_of
 from game.rulesets.swwas.obeying import CARGO_MISSIONS
 from game.rulesets.swwas.phases.plotting import places_of, waypoints
@@ -158,7 +159,7 @@ class Review:
         if self.command.verb == "patrol" or not zones:
             return ""
         turns = ceil(zones / pace)
-        text = f"{words.counted(zones, 'zone')}, about {turns * TURN_S // 3600} h"
+        text = f"{counted(zones, 'zone')}, about {turns * TURN_S // 3600} h"
         text += f" at speed {self.book.speed_name(pace)}."
         short = self.brief.fuel is not None and turns * fuel_a_turn(pace) > self.brief.fuel
         return text + " It has not the fuel to get there at that speed." * short
@@ -252,7 +253,7 @@ class Review:
         steps, reach = sum(air[p.name] for p in planes), max(p.range_zones for p in planes)
         if command.whole("steps") > steps:
             raise Refusal(
-                f"{self.name} has {words.counted(steps, 'step')} for that, of six aircraft each."
+                f"{self.name} has {counted(steps, 'step')} for that, of six aircraft each."
             )
         notes = []
         if command.verb in ("search", "cap", "asw") and 2 * command.whole("steps") > steps:
@@ -299,5 +300,5 @@ class Review:
         if point:
             zones = self.theatre.distance(self.brief.cell, self.theatre.cell(point))
             far = f"; they wait until it is within {reach}" * (zones > reach)
-            notes.append(f"It is {words.counted(zones, 'zone')} off{far}.")
+            notes.append(f"It is {counted(zones, 'zone')} off{far}.")
         return notes

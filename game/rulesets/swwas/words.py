@@ -3,12 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from game.core.text import listing
+from game.core.text import counted, listing
 from game.rulesets.swwas.ratings import TYPE_NAMES
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{('es' if noun.endswith(('o', 'x')) else 's') * (number != 1)}"
 
 
 def by_type(types: Iterable[str]) -> str:
@@ -20,7 +16,6 @@ def by_type(types: Iterable[str]) -> str:
 
 
 def steps(names: Iterable[str]) -> str:
-    """`3 Val and 1 Zero steps`."""
+    """`3 Val steps and 1 Zero step`."""
     counts = Counter(names)
-    said = listing([f"{count} {name}" for name, count in sorted(counts.items())])
-    return f"{said} step{'s' * (counts.total() != 1)}"
+    return listing([counted(count, f"{name} step") for name, count in sorted(counts.items())])

@@ -8,12 +8,11 @@ from typing import Any, TypeVar
 from game.core.errors import Refusal
 from game.core.events import Step
 from game.core.reference import Calculator, Parameter, Tables
-from game.core.text import shorten, squash, suggestion
+from game.core.text import counted, shorten, squash, suggestion
 from game.rulesets.toaw import formulas
 from game.rulesets.toaw.book import TRANSPORTS, Book
 from game.rulesets.toaw.formulas import Hull
 from game.rulesets.toaw.odds import attack_steps, percent
-from game.rulesets.toaw.ratings import counted
 
 T = TypeVar("T")
 Given = Mapping[str, Any]

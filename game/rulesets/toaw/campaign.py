@@ -10,10 +10,10 @@ from game.core.dice import Dice
 from game.core.errors import Refusal
 from game.core.reference import Tables
 from game.core.scenario import Scenario
+from game.core.text import counted
 from game.core.view import Unit, View
 from game.rulesets.toaw import repairs
 from game.rulesets.toaw.book import TRANSPORTS, Book
-from game.rulesets.toaw.ratings import counted
 from game.rulesets.toaw.setup import UnitSetup
 
 _PLANES = "planes"

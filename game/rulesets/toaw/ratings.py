@@ -3,14 +3,10 @@
 from collections.abc import Iterable, Sequence
 from math import floor
 
-from game.core.text import listing
+from game.core.text import counted, listing
 from game.rulesets.toaw import formulas
 from game.rulesets.toaw.book import FLAG_WORDS, Armed, Book, Light, PlaneClass
 from game.rulesets.toaw.world import Line, Piece, World
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{number:g} {noun}{'' if number == 1 else 'es' if noun == 'hex' else 's'}"
 
 
 def morale(piece: Piece) -> float:

@@ -8,10 +8,10 @@ from pydantic import JsonValue
 from game.core.chart import Area, Cells, Ring, Shape
 from game.core.contacts import Contact, Domain
 from game.core.geo.passage import furthest_on
+from game.core.text import counted
 from game.core.view import PUBLIC, TRUTH, Picture, Unit, View, name_of, unit_id
 from game.rulesets.toaw import formulas, ratings, victory
 from game.rulesets.toaw.book import ROUNDS_PER_TURN, TRANSPORTS, Book
-from game.rulesets.toaw.ratings import counted
 from game.rulesets.toaw.setup import Setup
 from game.rulesets.toaw.theatre import Theatre, edge_hexes
 from game.rulesets.toaw.world import GunOrder, Piece, World

@@ -13,10 +13,10 @@ from game.core.geo.sphere import Point
 from game.core.orders.model import Command, Order, Position
 from game.core.reference import Tables
 from game.core.ruleset import Staff
+from game.core.text import counted
 from game.core.view import Unit, View
 from game.rulesets.toaw import computer, facts, formulas, odds, verbs
 from game.rulesets.toaw.book import Book
-from game.rulesets.toaw.ratings import counted
 from game.rulesets.toaw.theatre import edge_hexes, plotted, sea_hex, way_out
 
 _MISSIONS = {

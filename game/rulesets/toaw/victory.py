@@ -3,7 +3,7 @@
 from math import ceil
 
 from game.core.scenario import Scenario
-from game.core.text import listing
+from game.core.text import counted, listing
 from game.core.view import Outcome
 from game.rulesets.toaw import ratings
 from game.rulesets.toaw.book import Book
@@ -73,9 +73,7 @@ def _losses(world: World, side: str) -> str:
     for piece in own:
         for line in piece.lines:
             gone[piece.kind] += max(0, ceil(line.began) - line.count)
-    lost = [
-        ratings.counted(gone[k], n) for k, n in (("ships", "ship"), ("air", "plane")) if gone[k]
-    ]
+    lost = [counted(gone[k], n) for k, n in (("ships", "ship"), ("air", "plane")) if gone[k]]
     text = f"for the loss of {listing(lost)}" if lost else "with no ship lost"
     if sailed := sum(piece.weight_began for piece in own):
         landed = sum(piece.weight for piece in own if piece.state == "landed")

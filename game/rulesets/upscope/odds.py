@@ -2,6 +2,7 @@
 
 from game.core.errors import Refusal
 from game.core.events import Step
+from game.core.text import counted
 from game.rulesets.upscope import formulas, hexes
 from game.rulesets.upscope.conning import aiming, charges, modern
 from game.rulesets.upscope.conning.bridge import Bridge, Mark
@@ -18,7 +19,7 @@ def against(bridge: Bridge, track: str) -> list[Step]:
         raise Refusal(f"{track} gives no hex to work from.")
     if bridge.vessel.state != "active":
         raise Refusal(f"{bridge.vessel.name} is not on the map.")
-    steps = [Step(label="Range", value=f"{bridge.range_to(mark)} hexes")]
+    steps = [Step(label="Range", value=counted(bridge.range_to(mark), "hex"))]
     if bridge.theatre.scene.modern:
         return steps + _contemporary(bridge, mark)
     weapons = _torpedoes if bridge.vessel.is_boat else _underwater

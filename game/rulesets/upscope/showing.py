@@ -1,6 +1,9 @@
 """A side's own vessels and plot, as its view shows them."""
 
+from collections import Counter
+
 from game.core.chart import Area, Cells, Gauge, Line, Marker, Ring, Shape, Style
+from game.core.text import counted
 from game.core.view import PUBLIC, TRUTH, Picture, Unit, View
 from game.rulesets.upscope import hexes
 from game.rulesets.upscope.conning import modern
@@ -111,12 +114,13 @@ def _going(now: int, ordered: int) -> str:
 
 def _fittings(theatre: Theatre, world: World, vessel: Vessel) -> list[str]:
     if vessel.is_boat:
-        loading = [str(tube.turns_left) for tube in vessel.tubes if tube.turns_left]
+        loading = Counter(tube.turns_left for tube in vessel.tubes if tube.turns_left)
+        due = [f"{n} in {counted(turns, 'turn')}" for turns, n in sorted(loading.items())]
         facts = {
             f"depth {_going(vessel.depth, vessel.ordered_depth)}": True,
             f"tubes {vessel.loaded('bow')} bow {vessel.loaded('stern')} stern": True,
             f"{'magnetic ' * vessel.magnetic}{vessel.torpedo}": True,
-            f"reloaded in {' and '.join(loading)} turns": bool(loading),
+            f"reloading {' and '.join(due)}": bool(loading),
             f"guns {vessel.guns}": vessel.guns != "hold",
             "decoy oil": vessel.decoy_oil,
         }
@@ -131,7 +135,7 @@ def _fittings(theatre: Theatre, world: World, vessel: Vessel) -> list[str]:
             f"towed by {vessel.towed_by}": bool(vessel.towed_by),
             "held on course": is_locked(vessel, world.alarm),
             f"rescuing, turn {vessel.rescue_turns}": bool(vessel.rescue_turns),
-            f"{vessel.survivors} groups of survivors": bool(vessel.survivors),
+            f"{counted(vessel.survivors, 'group')} of survivors": bool(vessel.survivors),
         }
     return [text for text, holds in facts.items() if holds]
 

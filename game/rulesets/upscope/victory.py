@@ -2,6 +2,7 @@
 
 from math import ceil
 
+from game.core.text import counted
 from game.core.view import Outcome
 from game.rulesets.upscope.book import Book
 from game.rulesets.upscope.scene import SUBMARINE, SURFACE, Scene
@@ -55,8 +56,9 @@ def outcome(book: Book, scene: Scene, world: World) -> Outcome:
         adrift, charges, throws = len(world.survivors), world.charges_spent, world.throws_spent
         net, winner, level = convoy_result(book, initial, safe, inflicted, adrift, charges, throws)
         tally += (
-            f"; it left {adrift} groups of survivors, and spent {charges} depth charges and"
-            f" {throws} thrown weapons: {net:+} points."
+            f"; it left {counted(adrift, 'group')} of survivors, and spent"
+            f" {counted(charges, 'depth charge')} and {counted(throws, 'thrown weapon')}:"
+            f" {net:+} point{'s' * (abs(net) != 1)}."
         )
     else:
         ratio, role, level = engagement_result(book, initial, safe + inflicted)

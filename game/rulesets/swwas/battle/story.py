@@ -9,7 +9,7 @@ from game.core.events import Step, Workings
 from game.core.geo.grid import Cell, Grid
 from game.core.geo.spaces import HexMap
 from game.core.geo.sphere import Point
-from game.core.text import listing
+from game.core.text import counted, listing
 from game.core.view import Inset, Unit
 from game.rulesets.swwas import words
 from game.rulesets.swwas.battle.field import Battle, Fighter
@@ -84,7 +84,7 @@ def _hits(salvos: list[Salvo], name: Callable[[Fighter], str]) -> str:
         weapon = "torpedo" if salvo.weapon == "torpedoes" else "shell"
         counts.setdefault(name(salvo.target), Counter())[weapon] += salvo.hits
     said = (
-        f"{target} ({', '.join(words.counted(n, w) for w, n in sorted(hits.items()))})"
+        f"{target} ({', '.join(counted(n, w) for w, n in sorted(hits.items()))})"
         for target, hits in sorted(counts.items(), key=lambda pair: (-pair[1].total(), pair[0]))
     )
     return listing(list(said))
@@ -92,7 +92,7 @@ def _hits(salvos: list[Salvo], name: Callable[[Fighter], str]) -> str:
 
 def _working(salvo: Salvo) -> Step:
     assert salvo.tally
-    hits = words.counted(salvo.hits, "hit")
+    hits = counted(salvo.hits, "hit")
     reasons = ", ".join(f"{label} {value:+}" for label, value, _ in salvo.tally.lines)
     return Step(
         label=f"{salvo.firer.ship.name}'s {salvo.weapon} ({salvo.value}) at {salvo.target.alias}",

@@ -1,6 +1,7 @@
 """CAP, escorts and bombers' guns (16.5, 16.6, 17.1 to 17.3)."""
 
 from game.core.geo.grid import Cell
+from game.core.text import counted
 from game.rulesets.swwas import chances, words
 from game.rulesets.swwas.book import Book, Tally
 from game.rulesets.swwas.phases.sky import Flyer, Patrol, Sky, has_radar, nation_of
@@ -66,7 +67,7 @@ def run_the_gauntlet(
         return
     watch.turn.used("CAP")
     lost = [flyer for flyer in before if flyer.down]
-    text = f"{host.name}'s flight meets {words.counted(len(met), 'fighter step')}"
+    text = f"{host.name}'s flight meets {counted(len(met), 'fighter step')}"
     watch.tell(host, "result", f"{text}: {_score(list(met), lost)}", "17.3")
     roles = words.steps(flyer.role for flyer in before)
     for defender in {flyer.host.id: flyer.host for flyer in met}.values():

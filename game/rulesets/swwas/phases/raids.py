@@ -5,7 +5,7 @@ from math import ceil
 
 from game.core.events import Step, Workings
 from game.core.geo.grid import Cell
-from game.core.text import listing
+from game.core.text import counted, listing
 from game.rulesets.swwas import chances, words
 from game.rulesets.swwas.book import Book
 from game.rulesets.swwas.damage import Harm, wreck_on_the_ground
@@ -135,7 +135,7 @@ def _attack_ships(
     attackers, in_port = flying(flight.bombers), watch.in_port(targets[0])
     shares = _share_out(book, attackers, ships)
     helpers = sorted(ships[len(shares) :], key=lambda ship: -ship.boxes["aa"])
-    harms, results, steps, secret = [], [], [], []
+    harms, results, missed, steps, secret = [], [], [], [], []
     for ship, share in shares:
         guns, helpers = [ship, *helpers[:_HELPERS_A_TARGET]], helpers[_HELPERS_A_TARGET:]
         dice = [(one.boxes["aa"], chances.flak_needs(book, one.nation, year)) for one in guns]
@@ -145,10 +145,14 @@ def _attack_ships(
         harms.append(watch.harm(ship, rolls))
         speed = 0 if in_port or ship.towed_by else ship.way
         hits = [hit for f in flying(share) for hit in _press_home(watch, f, harms[-1], speed, high)]
-        scored = [words.counted(hits.count(one), f"{one} hit") for one in dict.fromkeys(hits)]
-        results.append(f"{listing(scored) or 'no hits'} on a {TYPE_NAMES[ship.type]}")
-        attacked = f"{len(flying(share))} of {words.counted(len(share), 'step')} got through"
+        scored = [counted(hits.count(one), f"{one} hit") for one in dict.fromkeys(hits)]
+        if scored:
+            results.append(f"{listing(scored)} on a {TYPE_NAMES[ship.type]}")
+        else:
+            missed.append(ship.type)
+        attacked = f"{len(flying(share))} of {counted(len(share), 'step')} got through"
         steps.append(Step(label=TYPE_NAMES[ship.type].capitalize(), value=attacked, rule="17.5"))
+    results += [f"no hits on {words.by_type(missed)}"] * bool(missed)
     lost = [flyer.plane.name for flyer in attackers if flyer.down]
     flak = f" Flak brings down {words.steps(lost)}." if lost else ""
     seen = reports.Report(
@@ -204,7 +208,7 @@ def _bomb_land(watch: Watch, flight: Flight, rolls: Rolls, high: bool) -> None:
         row = "land by dive or ground-attack aircraft" if precise else "land"
         hits += rolls.hits(ceil(value / share) * (not scene.foul), book.figure("air_hits", row))
     lost = [flyer.plane.name for flyer in bombers if flyer.down]
-    text = f"{host.name}'s bombers score {words.counted(hits, 'hit')} ashore."
+    text = f"{host.name}'s bombers score {counted(hits, 'hit')} ashore."
     watch.tell(
         host, "result", text + f" Flak brings down {words.steps(lost)}." * bool(lost), "17.7"
     )

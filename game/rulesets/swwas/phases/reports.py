@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from game.core.contacts import Contact, Domain, Sighting
 from game.core.events import Workings
-from game.core.text import listing
+from game.core.text import counted, listing
 from game.core.tracks import Observation
 from game.rulesets.swwas import words
 from game.rulesets.swwas.book import Book
@@ -46,12 +46,12 @@ def draw(book: Book, types: list[str], navy: list[str], rolls: Rolls) -> Report 
             return in_full([rolls.pick(navy) if rolls.die() >= 5 else one for one in seen])
         case "types":
             names = listing([f"{TYPE_NAMES[one]}s" for one in present])
-            about = words.counted(max(count, len(present)), "ship")
+            about = counted(max(count, len(present)), "ship")
             return Report(f"force of about {about}: {names}", tuple(present), 2)
         case "carriers" | "battleships":
             asked = CARRIERS if kind == "carriers" else BATTLESHIPS
             found = any(one in asked for one in types)
-            text = f"force of {words.counted(count, 'ship')}, {'with' if found else 'no'} {kind}"
+            text = f"force of {counted(count, 'ship')}, {'with' if found else 'no'} {kind}"
             return Report(text, asked[:1] * found, 1)
     return Report("ships")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from game.core.text import counted
 from game.rulesets.swwas import words
 from game.rulesets.swwas.damage import emergency_repairs
 from game.rulesets.swwas.deploy import squadrons
@@ -48,7 +49,7 @@ def _bombard(watch: Watch, force: Force) -> bool:
         hits = rolls.hits(dice, book.figure("special", "bombardment hits on"))
         for ship in able:
             ship.bombardments += 1
-        text = f"{force.name} bombards: {words.counted(hits, 'hit')} from {dice} dice."
+        text = f"{force.name} bombards: {counted(hits, 'hit')} from {dice} dice."
         watch.tell(force, "result", text, "19.1")
         watch.turn.used("bombardment")
         hit_the_shore(watch, force, force.cell, hits, rolls, "shelled from the sea")
@@ -71,7 +72,7 @@ def _lay(watch: Watch, layer: Force | Boat) -> bool:
     for one in loaded:
         one.mines -= 1
     watch.world.minefields.append(Minefield(side=layer.side, cell=layer.cell, fields=len(loaded)))
-    text = f"{layer.name} lays {words.counted(len(loaded), 'minefield')}"
+    text = f"{layer.name} lays {counted(len(loaded), 'minefield')}"
     watch.tell(layer, "note", f"{text} in {watch.theatre.zone(layer.cell)}.", "18.3")
     watch.turn.used("minelaying")
     return True
@@ -94,7 +95,7 @@ def _sweep(watch: Watch, force: Force) -> bool:
     clear = not any(field.fields for field in here)
     if swept or clear:
         watch.turn.used("minesweeping")
-        text = f"{force.name} sweeps {words.counted(swept, 'minefield')}"
+        text = f"{force.name} sweeps {counted(swept, 'minefield')}"
         text += f" in {watch.theatre.zone(force.cell)}{', which is clear' * clear}."
         watch.tell(force, "note", text, "18.3")
     return clear or not sweepers
@@ -122,9 +123,7 @@ def _unload(watch: Watch, force: Force) -> bool:
         ledger.cargo += len(laden)
         bonus = ledger.objectives.get(name, 0) + len(laden) * wanted[0].points
         ledger.objectives[name] = min(wanted[0].most, bonus)
-        text = (
-            f"{force.name} lands {words.counted(len(laden), 'cargo point')} at {wanted[0].place}."
-        )
+        text = f"{force.name} lands {counted(len(laden), 'cargo point')} at {wanted[0].place}."
         watch.tell(force, "note", text, "19.2")
         watch.turn.used("unloading")
     return not any(ship.cargo for ship in laden)
@@ -140,7 +139,7 @@ def _load(watch: Watch, force: Force) -> bool:
         for ship in light:
             ship.cargo += 1
         watch.tell(
-            force, "note", f"{force.name} loads {words.counted(len(light), 'cargo point')}.", "19.2"
+            force, "note", f"{force.name} loads {counted(len(light), 'cargo point')}.", "19.2"
         )
     return all(ship.cargo == watch.book.ships[ship.of].cargo for ship in light)
 

@@ -1,7 +1,8 @@
 """Submarine attacks, ASW and submarine movement (15)."""
 
 from game.core.events import Workings
-from game.rulesets.swwas import chances, words
+from game.core.text import counted
+from game.rulesets.swwas import chances
 from game.rulesets.swwas.book import Tally
 from game.rulesets.swwas.phases import movement, plotting, reports
 from game.rulesets.swwas.phases.air_combat import flying
@@ -130,9 +131,7 @@ def _fire(watch: Watch, boat: Boat, force: Force, track: str, rolls: Rolls) -> N
     harm = watch.harm(ship, rolls)
     for _ in range(hits):
         harm.torpedo()
-    text = (
-        f"{boat.name} fires at a {TYPE_NAMES[ship.type]} of {track}: {words.counted(hits, 'hit')}."
-    )
+    text = f"{boat.name} fires at a {TYPE_NAMES[ship.type]} of {track}: {counted(hits, 'hit')}."
     watch.tell(boat, "result", text, "15.2", workings)
     watch.engaged += [one.id for one in company]
     if hits:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from game.core.events import Step
 from game.core.geo.grid import Cell
-from game.core.text import listing
+from game.core.text import counted, listing
 from game.rulesets.toaw import formulas, ratings
 from game.rulesets.toaw.formulas import Draw, Shot
 from game.rulesets.toaw.play import hits, spotting
@@ -144,10 +144,11 @@ def _report(now: Round, shooters: list[Piece], attack: Attack, shots: int, rule:
     away = f"{(hexes - 1) * now.theatre.hex_km:g} km" if hexes > 1 else "close range"
     result = hits.seen_result(now, attack) if attack.targets else "no ships are there"
     names = listing([piece.name for piece in shooters])
+    result = f"{counted(shots, 'shot')}, {result}" if shots else "no shot is got off in time"
     now.turn.tell(
         first.id,
         "result",
-        f"{names} {verb} {target} at {away}: {ratings.counted(shots, 'shot')}, {result}.",
+        f"{names} {verb} {target} at {away}: {result}.",
         rule=rule,
         workings=hits.workings(attack, in_full=False),
         full_workings=hits.workings(attack, in_full=True),

@@ -6,13 +6,12 @@ from typing import TypeVar
 
 from game.core.events import Step, Workings
 from game.core.geo.grid import Cell
-from game.core.text import listing
+from game.core.text import counted, listing
 from game.rulesets.toaw import formulas, ratings
 from game.rulesets.toaw.book import FLAG_WORDS
 from game.rulesets.toaw.formulas import Draw, Hull, Shot
 from game.rulesets.toaw.play import company, spotting
 from game.rulesets.toaw.play.round import Round
-from game.rulesets.toaw.ratings import counted
 from game.rulesets.toaw.world import Line, Piece
 
 T = TypeVar("T")

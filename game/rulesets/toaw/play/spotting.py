@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from game.core.contacts import Sighting
 from game.core.events import Step, Workings
 from game.core.geo.grid import Cell
+from game.core.text import counted
 from game.core.tracks import Observation
 from game.rulesets.toaw import formulas, ratings
 from game.rulesets.toaw.play.round import Round
@@ -162,9 +163,9 @@ def _observation(
     if group.under_way and group.course_deg is not None:
         course_deg = round(group.course_deg / _COURSE_STEP_DEG) * _COURSE_STEP_DEG % 360
         sighting = sighting.model_copy(update={"course_deg": float(course_deg)})
-    steps = [Step(label="Range", value=ratings.counted(now.hexes(by.cell, cell), "hex"))]
+    steps = [Step(label="Range", value=counted(now.hexes(by.cell, cell), "hex"))]
     if hexes and rule == "Recon-I":
-        steps.append(Step(label=f"Reach of {sensor}", value=ratings.counted(hexes, "hex")))
+        steps.append(Step(label=f"Reach of {sensor}", value=counted(hexes, "hex")))
     relink_s = 2 * now.theatre.turn_s
     return Observation(
         by.id,

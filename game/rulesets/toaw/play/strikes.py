@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 
 from game.core.events import Step
 from game.core.geo.grid import Cell
-from game.core.text import listing
+from game.core.text import counted, listing
 from game.core.turn import Task
 from game.rulesets.toaw import formulas, ratings
 from game.rulesets.toaw.formulas import Draw, Shot
 from game.rulesets.toaw.play import hits, spotting
 from game.rulesets.toaw.play.hits import Attack
 from game.rulesets.toaw.play.round import Round
-from game.rulesets.toaw.ratings import counted
 from game.rulesets.toaw.world import Group, Piece
 
 _SAID = {"Interdiction": "Interdiction", "2": "Counterstrike", "4": "Port attack"}
@@ -228,6 +227,8 @@ def _report(now: Round, raid: _Raid) -> None:
     names = listing([air.name for air in raid.units])
     result = hits.seen_result(now, attack) if attack.targets else "no ships are there"
     text = f"{_SAID.get(raid.rule, 'Strike')} on {target} by {planes} of {names}: {result}."
+    if not any(raid.sent.values()):
+        text = f"{names} could get no plane up against {target} in this round."
     text += f" {raid.turned_back} turned back." * bool(raid.turned_back)
     text += f" We lost {counted(ours, 'plane')}." * bool(ours)
     text += f" {counted(theirs, 'enemy fighter')} shot down." * bool(theirs)

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import combinations
 
 from game.core.events import Workings
+from game.core.text import counted
 from game.rulesets.upscope import formulas, hexes
 from game.rulesets.upscope.formulas import GunAttack
 from game.rulesets.upscope.paths import meeting
@@ -98,7 +99,7 @@ def _shoot(play: Round, vessel: Vessel, target: Vessel) -> Callable[[], None]:
     play.turn.used("guns")
     label = _glimpse(play, vessel, target, 0)
     result = f"a hit, for {points} damage" if hit else "a miss"
-    text = f"{vessel.name} fires her guns at {label}, {away} hexes off: {result}."
+    text = f"{vessel.name} fires her guns at {label}, {counted(away, 'hex')} off: {result}."
     play.tell(vessel, "result", text, "7.33", 0, target.hex, workings)
     cause = f"is {'hit' if hit else 'missed'} by gunfire from {hexes.number(vessel.hex)}"
     return partial(harm, play, target, points, cause, "7.33", None, workings)

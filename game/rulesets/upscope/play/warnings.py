@@ -1,5 +1,6 @@
 """Calls a captain to the bridge, so that the `events` pace runs on only through quiet turns."""
 
+from game.core.text import counted
 from game.rulesets.upscope import hexes
 from game.rulesets.upscope.conning.bridge import marks_of
 from game.rulesets.upscope.paths import meeting, walk
@@ -30,7 +31,8 @@ def _close_action(play: Round, own: list[Vessel]) -> None:
         return
     away, vessel, mark = min(ranges, key=lambda found: found[0])
     if away <= _CLOSE_HEXES or any(one.holds for one in own):
-        how_far = f"{away} hex{'es' * (away != 1)} from" if mark.fixed else "heard near"
+        how_far = f"{counted(away, 'hex')} from" if away else "in the same hex as"
+        how_far = how_far if mark.fixed else "heard near"
         play.tell(vessel, "task", f"Close action: {mark.track} is {how_far} {vessel.name}.", "4.0")
 
 
