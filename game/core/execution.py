@@ -58,7 +58,7 @@ def run_alarms(turn: "Turn") -> None:
         for standing in list(post.desk.standing) if alarming else ():
             order = standing.order
             condition = order.when or order.stages[standing.stage].until
-            if not (condition and condition.test == "incoming"):
+            if not (condition and _is_alarm(condition)):
                 continue
             if not _stands(turn, viewpoint, standing):
                 continue
@@ -77,11 +77,16 @@ def drop_orphans(turn: "Turn") -> None:
             post.desk.standing = [s for s in post.desk.standing if s.order.unit in afloat]
 
 
+def _is_alarm(condition: Condition) -> bool:
+    detected = condition.test == "gained" and condition.domain == "missile"
+    return detected or condition.test == "incoming"
+
+
 def _causes(
     turn: "Turn", viewpoint: str, unit: str, condition: Condition, news: Sequence[Event]
 ) -> list[str]:
     """One alarm sets an order off once, although the step's end tests the news again."""
-    if condition.test == "incoming":
+    if _is_alarm(condition):
         news = news[turn.answered.get(viewpoint, 0) :]
     return conditions.causes(turn, viewpoint, unit, condition, news)
 

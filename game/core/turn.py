@@ -49,7 +49,7 @@ class Turn:
         self.news: dict[str, list[Event]] = {}
         """Each viewpoint's events since conditions were last tested."""
         self.answered: dict[str, int] = {}
-        """How many of them `sound_alarms` has already put to `incoming` conditions."""
+        """How many of them `sound_alarms` has already put to its conditions."""
         self._alarm_s: int | None = None
         self.observed: set[tuple[str, str]] = set()
         self._links: dict[str, dict[str, dict[str, None]]] = {}
@@ -200,7 +200,7 @@ class Turn:
         execution.run_orders(self)
 
     def sound_alarms(self, time_s: int) -> None:
-        """Let `incoming` conditions, and no others, act at this moment within a step.
+        """Let `incoming` and `missile detected`, and no other condition, act in mid-step.
 
         Each viewpoint acts on its own news alone. Call it whenever there may be some, so that
         the moment says nothing of anyone else's. The engine's `obey` may be called.
