@@ -7,6 +7,7 @@ demo: .venv/installed
 	$(BIN)/flagplot demo
 
 test: .venv/installed
+	$(BIN)/python -m compileall -q bot game renders storage  # for the tests' child processes
 	$(BIN)/pytest -q -n auto --dist loadgroup
 
 test-postgres: .venv/installed

@@ -97,6 +97,7 @@ class Match:
     """Keeps nothing between calls, and never changes a state that it is given."""
 
     def __init__(self, setup: Setup) -> None:
+        # Games of one scenario share these parts, so none may depend on the seed or the pace.
         self.setup = setup
         self.scenario = setup.scenario
         self.ruleset = registry.ruleset(setup.scenario.ruleset)
