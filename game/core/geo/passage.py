@@ -6,7 +6,7 @@ surveyed when a question first reaches them, and remembered.
 """
 
 import heapq
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
@@ -70,18 +70,21 @@ class Waters:
         home = self.space.cell(quay)
         if not self.grid.holds(home):
             raise NoRouteError("That is off the map.")
-        around = sorted(self.grid.within(home, 2), key=lambda c: distance_nm(quay, self.afloat(c)))
-        usable = [
-            (cell, water)
-            for cell in dict.fromkeys([home, *around])
-            if (water := self._water(cell)) and self.exits(cell)
-        ]
+        usable = []
+        for cell in self._nearest_first(home, quay):
+            if (water := self._water(cell)) and self.exits(cell):
+                if _meet(quay, water.anchor, _span(water.box, (*quay, *quay))):
+                    return cell
+                usable.append(cell)
         if not usable:
             raise NoRouteError("There is no way there by sea.")
-        for cell, water in usable:
-            if _meet(quay, water.anchor, _span(water.box, (*quay, *quay))):
-                return cell
-        return usable[0][0]
+        return usable[0]
+
+    def _nearest_first(self, home: Cell, quay: Point) -> Iterator[Cell]:
+        """Its own cell usually serves, which saves surveying the rest."""
+        yield home
+        around = (cell for cell in self.grid.within(home, 2) if cell != home)
+        yield from sorted(around, key=lambda cell: distance_nm(quay, self.afloat(cell)))
 
     def route(self, start: Cell, end: Cell, closed: Collection[Cell] = ()) -> list[Cell]:
         """The cells after `start`, up to and including `end`, by a shortest way.
