@@ -14,6 +14,7 @@ from game.rulesets.harpoon.battle.engagement import centre_of
 from game.rulesets.harpoon.battle.launching import reckoned_route
 from game.rulesets.harpoon.battle.sailing import deepest
 from game.rulesets.harpoon.formulas import movement, radar
+from game.rulesets.harpoon.setup import Weather
 from game.rulesets.harpoon.state import Craft, Salvo, World
 
 _NOT_FIRED = ("buoy", "decoy", "chaff", "dazzler")
@@ -67,7 +68,7 @@ def unit_of(rules: Rules, world: World, craft: Craft, clock: Clock) -> Unit:
         takes_orders=craft.harm.sinks_s is None,
         damage_pct=min(100, round(100 * craft.harm.points / profile.points(rules, craft), 1)),
         fuel_pct=fuel_pct,
-        status=[craft.fate] if craft.gone else _status(rules, craft, now, clock),
+        status=[craft.fate] if craft.gone else _status(rules, world, craft, clock),
         stores={name: left for name, left in craft.stores.items() if name != "tank"},
         names=names,
         trail=craft.trail,
@@ -126,6 +127,7 @@ def picture(rules: Rules, world: World, view: View) -> Picture:
     sky = f", {weather.rain} rain" * (weather.rain != "none") + f", {weather.duct} radar duct" * (
         weather.duct != "none"
     )
+    sky += f", {weather.cloud_pct:g}% cloud" * bool(weather.cloud_pct)
     visibility = f"visibility {rules.visibility_pct(view.time_s):g}%"
     situation = [f"{light}, {visibility}, sea state {weather.sea_state}{sky}."]
     if rules.option("wind-over-deck"):
@@ -185,10 +187,9 @@ def picture(rules: Rules, world: World, view: View) -> Picture:
         for unit in view.units
         if unit.domain == "submarine" and unit.state == "active"
     ]
-    if boats:
-        situation.append(
-            "There is a layer below shallow depth." if weather.layer else "There is no layer."
-        )
+    platforms = [rules.platform(world.crafts[one]) for one in own if one in world.crafts]
+    if any(one.channels or rules.book.fitted(one.name, "sonar") for one in platforms):
+        situation.append(_water(weather))
     return Picture(
         situation=situation,
         decisions=_decisions(view),
@@ -196,6 +197,16 @@ def picture(rules: Rules, world: World, view: View) -> Picture:
         gauges=_gauges(rules, boats),
         facts=facts,
     )
+
+
+def _water(weather: Weather) -> str:
+    parts = {
+        f"Water {weather.water_m:,} m": True,
+        "a layer below shallow depth" if weather.layer else "no layer": True,
+        f"convergence zones every {weather.zone_spacing_nm:g} nm": weather.convergence,
+        f"{weather.ice} ice": weather.ice != "none",
+    }
+    return ", ".join(part for part, holds in parts.items() if holds) + "."
 
 
 def _decisions(view: View) -> list[str]:
@@ -224,7 +235,8 @@ def _gauges(rules: Rules, boats: list[Craft]) -> list[Gauge]:
     return [Gauge(title="Depth", levels=levels[: bottom + 1], pointers=pointers)]
 
 
-def _status(rules: Rules, craft: Craft, now: int, clock: Clock) -> list[str]:
+def _status(rules: Rules, world: World, craft: Craft, clock: Clock) -> list[str]:
+    now = world.time_s
     harm, state, boat, platform = craft.harm, craft.flight, craft.boat, rules.platform(craft)
     if harm.sinks_s is not None:
         return ["sinking"]
@@ -241,6 +253,8 @@ def _status(rules: Rules, craft: Craft, now: int, clock: Clock) -> list[str]:
     broken = profile.knocked_out(rules, craft)
     holes = "runway craters" if platform.deck == "runway" else "flight deck hits"
     aip_pct = 100 * boat.aip / platform.aip if boat and platform.aip else 0
+    tubes = boat.tubes_loaded if boat else 0
+    buoys = sum(buoy.owner == craft.id for buoy in world.buoys) if platform.channels else 0
     phrases = {
         f"altitude {state.altitude}" if state else "": state and not state.afloat,
         "on the water": state and state.afloat,
@@ -248,6 +262,9 @@ def _status(rules: Rules, craft: Craft, now: int, clock: Clock) -> list[str]:
         "circling": state and not state.hovering and craft.speed_kt < platform.cruise_kt / 3,
         "returning": state and state.returning,
         (f"depth {boat.depth}" if craft.submerged else "surfaced") if boat else " ": boat,
+        "cavitating": craft.submerged and profile.cavitating(rules, craft),
+        f"{tubes} of {platform.tubes} tubes loaded": tubes < platform.tubes,
+        f"{buoys} of {platform.channels} buoy channels in use": buoys,
         "snorkelling": profile.snorkelling(craft),
         f"air-independent fuel {aip_pct:.0f}%": platform.aip,
         "ultra-quiet": boat and boat.ultra_quiet,

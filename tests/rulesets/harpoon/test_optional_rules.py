@@ -96,6 +96,7 @@ def test_6_3_3_3_5_a_much_faster_aircraft_is_harder_to_kill_in_the_first_round(r
     def labels(options):
         table = battle(blue, red, options=options)
         run(table, 3, blue="Harrier: attack T1", red="Fast: speed afterburner")
+        assert told(table).count("Harrier is in a dogfight with T1.") == 1
         return [s.label for e in table.result.log if e.full_workings for s in e.full_workings.steps]
 
     assert "Target much the faster" in labels({"dogfight-advantage": True})

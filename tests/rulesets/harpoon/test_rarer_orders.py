@@ -134,3 +134,29 @@ def test_fire_takes_the_weapons_that_are_in_reach():
 def test_a_report_gives_air_independent_fuel():
     table = run(battle([unit("Boat", "Götland", speed=9)], []), 120)
     assert "air-independent fuel 98%" in own(table, "Boat").status
+
+
+def test_5_3_11_a_harm_finds_the_radar_for_an_aircraft_with_no_esm():
+    def hears(loadout):
+        blue = [unit("Jet", "F/A-18C", 180, 30, origin=SAHARA, loadout=loadout)]
+        red = [unit("Hawk", "Hawk battery", origin=SAHARA, radar=True)]
+        return battle(blue, red, visibility_pct=25)
+
+    assert not held(hears("fighter"))
+    table = run(hears("suppression"), 3, blue="Jet: stop, fire 2 HARM at T1")
+    assert "Jet fires 2 HARM at T1." in told(table) and "Hawk" in told(table, "red", "damage")
+
+
+def test_a_submarine_s_report_gives_the_water_her_noise_her_tubes_and_a_broken_wire(rig):
+    rig(wire=1)
+    table = battle([unit("Boat", "Los Angeles", speed=28)], [])
+    run(table, 3, blue="Boat: fire 4 Mk48 bearing 090")
+    assert {"cavitating", "0 of 4 tubes loaded"} <= set(own(table, "Boat").status)
+    assert "no wire to her Mk48: it broke at launch" in told(table)
+    water = "Water 3,000 m, a layer below shallow depth, convergence zones every 30 nm."
+    assert water in table.view("blue").picture.situation
+
+
+def test_an_aircraft_s_report_counts_its_buoys():
+    table = run(battle([unit("Orion", "P-3C")], []), 6, blue="Orion: sow 3 DIFAR")
+    assert "3 of 99 buoy channels in use" in own(table, "Orion").status

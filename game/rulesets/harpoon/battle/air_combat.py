@@ -94,11 +94,23 @@ def _dogfight(battle: Battle, duels: dict[str, Craft]) -> None:
     rolls: dict[str, tuple[int, float]] = {}
     able: dict[str, list[Weapon]] = {}
     outrun: dict[str, float] = {}
+    fresh = [
+        one.id
+        for one in (*(battle.world.crafts[name] for name in duels), *duels.values())
+        if one.flight and one.flight.dogfight_s < battle.now - ENGAGEMENT_S
+    ]
+    newcomers = set(fresh)
     for attacker, enemy in duels.items():
         craft = battle.world.crafts[attacker]
         assert craft.flight and enemy.flight
-        opening = craft.flight.dogfight_s < battle.now - ENGAGEMENT_S
+        opening = craft.id in fresh
         craft.flight.dogfight_s = enemy.flight.dogfight_s = battle.now
+        for one, other in ((craft, enemy), (enemy, craft)):
+            if one.id in newcomers and one.expires_s is None:
+                newcomers.remove(one.id)
+                track = battle.track_on(one, other.id)
+                text = f"{one.name} is in a dogfight{f' with {track}' if track else ''}."
+                battle.tell(one, "attack", text, "6.3.3.3", track=track)
         if enemy.id in duels:
             battle.set_leg(craft, craft.course_deg, 0)
         if battle.platform(craft).afterburner_kt and not flying.at_bingo(battle, craft):

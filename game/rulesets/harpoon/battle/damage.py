@@ -85,8 +85,10 @@ def _hit_site(battle: Battle, site: Craft, hits: list[Hit], cause: str) -> None:
         return
     if any("radar" in hit.criticals for hit in hits):
         site.harm.broken += [one.name for one in profile.sensors(battle.rules, site, "radar")[:1]]
-    site.harm.disabled = site.harm.disabled or result == "critical"
-    text = f"{site.name} is damaged by {cause}{' and put out of action' * (result == 'critical')}."
+    left = f"{platform.dp - site.harm.points} of {platform.dp} left"
+    text = f"{site.name} is damaged by {cause}: {counted(points, 'point')}, {left}."
+    if result == "critical" and not site.harm.disabled:
+        site.harm.disabled, text = True, f"{text} It is put out of action."
     battle.tell(site, "damage", text + craters, "6.3.5", workings)
 
 

@@ -83,11 +83,9 @@ def source_of(battle: Battle, echo: Echo) -> Source | None:
     if not (platform.floats or pings) or (platform.decoy and not craft.boat):
         return None
     noise, down = profile.noise(platform, craft), _levels_down(battle, craft)
-    racing = not platform.pumpjet and craft.speed_kt >= sonar.cavitation_kt(
-        battle.book, noise, down
-    )
     applies = {
-        "cavitating": racing or craft.cavitated_s >= battle.start_s,
+        "cavitating": profile.cavitating(battle.rules, craft)
+        or craft.cavitated_s >= battle.start_s,
         "noisy launch": craft.noisy_s >= battle.start_s,
         "snorkelling": profile.snorkelling(craft),
         "accelerating": craft.submerged

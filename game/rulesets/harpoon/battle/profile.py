@@ -5,7 +5,7 @@ from collections import Counter
 from game.core.contacts import Domain
 from game.rulesets.harpoon.battle.context import Rules
 from game.rulesets.harpoon.catalogue import NOISES, Mount, Noise, Platform, Sensor, Size
-from game.rulesets.harpoon.formulas import damage, flight, movement, radar
+from game.rulesets.harpoon.formulas import damage, flight, movement, radar, sonar
 from game.rulesets.harpoon.state import Craft
 
 MAST_KT = 15
@@ -109,6 +109,22 @@ def signature(rules: Rules, craft: Craft) -> Size:
 
 def noise(platform: Platform, craft: Craft) -> Noise:
     return NOISES[min(1, NOISES.index(platform.noise))] if craft.harm.noisy else platform.noise
+
+
+def cavitating(rules: Rules, craft: Craft) -> bool:
+    """From speed alone (4.4.5.1.1)."""
+    platform = rules.platform(craft)
+    down = movement.levels_down(rules.book, craft.boat.depth) if craft.boat else 0
+    from_kt = sonar.cavitation_kt(rules.book, noise(platform, craft), down)
+    return not platform.pumpjet and craft.speed_kt >= from_kt
+
+
+def esm(rules: Rules, craft: Craft) -> int:
+    """Its generation. A missile that homes on radars serves as the simplest kind (5.3.11)."""
+    if (fitted := rules.platform(craft).esm) or not craft.flight:
+        return fitted
+    hung = (rules.book.weapons[name] for name, left in craft.stores.items() if left)
+    return int(any(weapon.kind == "arm" or weapon.passive for weapon in hung))
 
 
 def sensors(rules: Rules, craft: Craft, kind: str) -> list[Sensor]:

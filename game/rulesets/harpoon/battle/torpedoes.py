@@ -38,6 +38,10 @@ def set_running(battle: Battle, craft: Craft, shot: Shot, to_go_nm: float, mode:
         guiding = sum(one.count for one in battle.world.shots if one.owner == craft.id and one.wire)
         most = battle.book.cell("sonar_generations", battle.platform(craft).fire_control, "wires")
         shot.wire = guiding < most and battle.d100("wire", shot.id) > undersea.WIRE_BREAKS_AT_LAUNCH
+        if not shot.wire:
+            why = "it broke at launch" if guiding < most else "she can guide no more at once"
+            text = f"{craft.name} has no wire to her {shot.weapon}: {why}."
+            battle.tell(craft, "note", text, "5.5.4")
 
 
 def splash(battle: Battle, shot: Shot, weapon: Weapon) -> None:

@@ -46,7 +46,7 @@ class Watch:
         self._lookouts = chart_of(lookouts)
         self._aeroplanes = chart_of(c for c in lookouts if battle.platform(c).kind == "airplane")
         self._radars = chart_of(craft for craft in lookouts if self._sets[craft.id])
-        self._receivers = chart_of(craft for craft in lookouts if battle.platform(craft).esm)
+        self._receivers = chart_of(craft for craft in lookouts if profile.esm(rules, craft))
         self._jammers = chart_of(c for c in battle.active if c.jammer and c.side != crafts[0].side)
         self._reaches: dict[tuple[object, ...], Reaches] = {}
         self._jamming: dict[tuple[str, bool], float] = {}
@@ -113,7 +113,7 @@ class Watch:
         ducted = radar.in_duct(duct, echo.height) or (echo.height == "large" and "strong" in duct)
         factor = self.battle.world.duct if ducted and radar.in_duct(duct, height) else 1
         return radar.esm_range_nm(
-            self.book, self.battle.platform(observer).esm, height, echo.height, lpi, factor
+            self.book, profile.esm(self.battle.rules, observer), height, echo.height, lpi, factor
         )
 
     def _radar(self, echo: Echo, hold: Hold | None, limit_nm: float) -> Return | None:
@@ -245,7 +245,7 @@ class Watch:
             found.error_deg = book.cell("bearing_error", "esm", "degrees")
             if echo.domain == "surface":
                 found.reach_nm = radar.esm_range_nm(
-                    book, battle.platform(observer).esm, self._heights[observer.id], "large"
+                    book, profile.esm(battle.rules, observer), self._heights[observer.id], "large"
                 )
             returns.append(found)
         return returns

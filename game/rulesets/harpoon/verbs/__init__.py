@@ -87,13 +87,15 @@ _ALL = (
         "sonar active",
         "4.4.6",
     ),
-    setting(
+    Verb(
         "array",
-        "[towed] array {setting:one out|in}",
-        "pay the towed array {setting}",
+        (
+            Form("[towed] array {setting:one out}", "stream the towed array"),
+            Form("[towed] array {setting:one in}", "haul in the towed array"),
+        ),
         "Stream the towed sonar: 21 minutes at 15 kt or less.",
         "array out",
-        "4.4.2",
+        rule="4.4.2",
     ),
     setting(
         "jammer",
