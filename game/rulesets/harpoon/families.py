@@ -76,6 +76,8 @@ class _Foe:
     """What a side is up against."""
 
     domains: set[Domain]
+    aloft: bool
+    """Something flies above the sea-skimmers, which an air-search radar can hardly see."""
     radiates: bool
     pings: bool
     bombs: bool
@@ -99,10 +101,12 @@ def _fits(rules: Rules, side: str) -> Iterator[_Fit]:
 def _foe(own: list[_Fit], enemy: list[_Fit]) -> _Foe:
     domains = {domain_of(fit.platform) for fit in enemy}
     kinds = {one.kind for fit in enemy for one in fit.weapons}
-    if "missile" in kinds and any(domain_of(fit.platform) == "surface" for fit in own):
-        domains.add("missile")
+    missiles = [one for fit in enemy for one in fit.weapons if one.kind == "missile"]
+    if not any(domain_of(fit.platform) == "surface" for fit in own):
+        missiles = []
     return _Foe(
-        domains,
+        domains | {"missile"} if missiles else domains,
+        aloft="air" in domains or any(one.altitude != "very low" for one in missiles),
         radiates=any(
             one.kind == "radar" and fit.platform.kind != "submarine"
             for fit in enemy
@@ -124,8 +128,7 @@ def _has_target(weapon: Weapon, foe: _Foe) -> bool:
 def _finds(rules: Rules, fit: _Fit, sensor: Sensor, foe: _Foe) -> bool:
     match sensor.kind:
         case "radar":
-            aloft = sensor.air and bool(foe.domains & {"air", "missile"})
-            return aloft or (sensor.surface and "surface" in foe.domains)
+            return (sensor.air and foe.aloft) or (sensor.surface and "surface" in foe.domains)
         case "sonar":
             if sensor.towed and rules.setup.weather.water_m < TOWING_DEPTH_M:
                 return False
