@@ -106,8 +106,7 @@ def log(name: Name, side: SideName) -> None:
 
 
 def _caller(referee: "Referee", name: str, side: str) -> "Caller":
-    game = referee.campaigns.current_game(name)
-    return referee.local.caller(game, None if side.lower() == "truth" else side)
+    return referee.local.caller(referee.campaigns.current_game(name), side)
 
 
 def _file(source: str) -> "File | None":

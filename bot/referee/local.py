@@ -87,6 +87,7 @@ class Local(UseCases):
 
     def caller(self, game: str, side: str | None = None) -> Caller:
         """A side's player or else the umpire of a local game, with which to call any use case."""
+        side = None if side and side.lower() == "truth" else side
         with self._entering(game, None) as table:
             if not table.is_local:
                 raise Refusal(f"{table.name} is hosted: its own players and umpire do that.")

@@ -18,7 +18,8 @@ def turn_to_reopen(table: Table, wanted: int | None) -> int:
     if last < 1:
         raise Refusal("No turn has run yet.")
     if wanted is not None and not 1 <= wanted <= last:
-        raise Refusal(f"Only turns 1 to {last} can be reopened.")
+        turns = "turn 1" if last == 1 else f"turns 1 to {last}"
+        raise Refusal(f"Only {turns} can be reopened.")
     return wanted or last
 
 

@@ -107,6 +107,13 @@ def test_a_side_that_the_computer_plays_is_said_to_have_no_player(flagplot):
         assert "has no player in g" in flagplot(f"{command} g red", status=1)
 
 
+def test_the_local_umpire_can_plot_and_measure_the_truth(flagplot, tmp_path):
+    flagplot("new sbg/missile-duel --name g")
+    assert "Bearing 0" in flagplot("measure g truth Burke Slava")
+    flagplot("plot g truth --zoom 2 --out truth.png")
+    assert (tmp_path / "truth.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_scenarios_and_simulate_print_json(flagplot):
     [toy] = [one for one in json.loads(flagplot("scenarios --json")) if one["ruleset"] == "toy"]
     assert (toy["id"], toy["sides"]) == ("toy/three-flags", ["blue", "red", "green"])
