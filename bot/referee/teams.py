@@ -102,7 +102,7 @@ def _named(table: Table, commander: Seat, typed: str) -> list[str]:
         ]
         if len(found) != 1:
             hint = literal(suggestion(word, found or every))
-            raise Refusal(f"{quoted(word)} is not the name of one unit of yours.{hint}")
+            raise Refusal(f"{quoted(word)} is not the name of one unit of yours. {hint}".strip())
         names += found
     if not names:
         raise Refusal("Name the units, with commas between them.")

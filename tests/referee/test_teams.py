@@ -44,7 +44,7 @@ def test_captains_order_their_own_units_and_the_commander_overrides_with_notice(
         cal.do("teams.assign", cal, "Ajax")
     with pytest.raises(Refusal, match="not on your side"):
         ann.do("teams.assign", bob, "Ajax")
-    with pytest.raises(Refusal, match="not the name of one unit of yours"):
+    with pytest.raises(Refusal, match=r"not the name of one unit of yours\. \w"):
         ann.do("teams.assign", cal, "Boyky")
 
 
