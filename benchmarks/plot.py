@@ -2,14 +2,18 @@
 
 The yardstick is the same picture through a matplotlib figure and `savefig`. Its shapes and label
 positions are recorded from the real plot beforehand, so it is timed on drawing and saving alone.
+
+Then 150 views from games that the computer plays are each drawn once, with no background cached.
 """
 
-import sys
+import argparse
+import pickle
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from time import process_time
 from unittest.mock import patch
 
@@ -18,14 +22,19 @@ from matplotlib.patches import PathPatch
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D
 
+from benchmarks._games import LAST_TURN, scenarios
+from game.core import registry
+from game.core.match import Match, Setup
+from game.core.simulation import play
 from game.core.view import View
-from renders.plot import draw_plot, lettering
+from renders.plot import draw_plot, lettering, warm_up
 from renders.plot.background import kept_backgrounds
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.theme import HEIGHT, WIDTH
 from tests.renders.samples import atlantic, convoy, fleet_action, strait
 
 RUNS = 15
+GAMES = 75
 
 
 def record(view: View) -> list[Callable]:
@@ -99,11 +108,45 @@ def draw_afresh(view: View) -> None:
     draw_plot(view)
 
 
+def real_views() -> list[View]:
+    """Both sides of each game. Scenarios alternate as in the benchmark of a thousand games."""
+    ids, positions = scenarios(GAMES), {}
+    for scenario, wanted in Counter(ids).items():
+        setup = Setup.of(registry.scenario(scenario), f"{scenario} 0")
+        results = list(play(Match(setup), LAST_TURN + 1))[1:]
+        spread = (results[int((n + 0.5) * len(results) / wanted)] for n in range(wanted))
+        positions[scenario] = [[r.views[side] for side in setup.scenario.playable] for r in spread]
+    return [view for scenario in ids for view in positions[scenario].pop()]
+
+
+def time_real_views(views: list[View]) -> None:
+    warm_up()
+    rows = defaultdict(list)
+    for view in views:
+        row = []
+        for small in (False, True):
+            kept_backgrounds.cache_clear()
+            start = process_time()
+            png = draw_plot(view, small=small).png
+            row += [1000 * (process_time() - start), len(png) / 1000]
+        rows[view.ruleset].append(row)
+    rows["all"] = [row for some in rows.values() for row in some]
+    print(f"Mean CPU time of {len(views)} real views, each drawn once")
+    for name, some in rows.items():
+        ms, kb, small_ms, small_kb = map(mean, zip(*some, strict=True))
+        full = f"{ms:3.0f} ms  {kb:3.0f} kB, slowest {max(some)[0]:3.0f} ms"
+        print(f"{name:8} {full}; small {small_ms:3.0f} ms  {small_kb:3.0f} kB")
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("picture", nargs="?", type=Path, help="save the yardstick's picture here")
+    parser.add_argument("--keep", type=Path, help="save the real views here, or reuse them")
+    options = parser.parse_args()
     view = fleet_action(60)
     calls = record(view)
-    if sys.argv[1:]:
-        Path(sys.argv[1]).write_bytes(savefig(calls))  # To see that it is the same picture.
+    if options.picture:
+        options.picture.write_bytes(savefig(calls))  # To see that it is the same picture.
     crowd = timed_ms(
         {
             "matplotlib savefig": partial(savefig, calls),
@@ -118,6 +161,11 @@ def main() -> None:
     jobs["strait, small"] = partial(draw_plot, strait(), small=True)
     for name, ms in timed_ms(jobs).items():
         print(f"{name:35} {ms:5.0f} ms  {len(jobs[name]().png) // 1000} kB")
+    kept = options.keep and options.keep.exists()
+    views = pickle.loads(options.keep.read_bytes()) if kept else real_views()
+    if options.keep and not kept:
+        options.keep.write_bytes(pickle.dumps(views))
+    time_real_views(views)
 
 
 if __name__ == "__main__":

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from math import ceil, floor
+from math import ceil, cos, floor, radians
 
 import numpy as np
 from matplotlib.path import Path
 
-from game.core.geo import land
+from game.core.geo.shores import outlines_in_box
 from game.core.geo.spaces import HexMap, OpenSea, Space, ZoneMap
+from game.core.geo.sphere import NM_PER_DEGREE
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.cells import draw_grid
 from renders.plot.lettering import Pixels, Text
@@ -75,7 +76,11 @@ def _bounds(window: Window) -> tuple[float, float, float, float]:
 def _draw_land(canvas: Canvas, window: Window) -> None:
     # A box's straight sides must bend with the projection, or they would cut across the sea.
     bend_deg = 1.0 if window.projection.kind == "azimuthal" else None
-    points, starts = land.outlines_in_box(*_bounds(window), longest_side_deg=bend_deg)
+    _, south, _, north = bounds = _bounds(window)
+    pixel_deg = 1 / (window.scale * canvas.scale * NM_PER_DEGREE)
+    if window.projection.kind == "mercator":
+        pixel_deg *= cos(radians(min(80, max(-south, north))))
+    points, starts = outlines_in_box(*bounds, bend_deg, grain_deg=pixel_deg)
     if not len(points):
         return
     pixels = window.from_plane(window.projection.forward(points, wrap=False))

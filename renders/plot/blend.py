@@ -14,7 +14,8 @@ from renders.plot.theme import Colour
 
 Words = NDArray[np.uint32]
 
-_BAND_ROWS = 48  # Few enough to stay in the processor's cache.
+_DEEPEST = 3
+_BAND_ROWS = 32  # Few enough to stay in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -35,64 +36,66 @@ class Stencil:
 
 def mixed(under: Words, colour: Colour, share: int | Words) -> Words:
     """`share` is in 256ths: one for all the pixels, or one for each column."""
-    pairs = under.view("<u2")
     kept = 256 - share if isinstance(share, int) else (256 - share).astype(np.uint16).repeat(2)
+    words = _faded(under, kept)
+    words += _added(colour, share)
+    return words
+
+
+def _faded(words: Words, kept: int | NDArray[np.uint16]) -> Words:
+    pairs = words.view("<u2")
     low, high = pairs & 0xFF, pairs >> 8
     low *= kept
     low >>= 8
     high *= kept
     high &= 0xFF00
     low |= high
-    words: Words = low.view("<u4")
-    # One part is rounded down and the other up, so a colour laid on itself stays the same.
-    words += sum((part * share + 255) >> 8 << 8 * n for n, part in enumerate((*colour, 255)))
-    return words
+    faded: Words = low.view("<u4")
+    return faded
 
 
-def tint(
-    words: Words, outlines: Points, joined: NDArray[np.bool_], colour: Colour, share: int
-) -> None:
-    """Tint the inside of closed outlines, without smoothing the edge.
+def _added(colour: Colour, share: int | Words) -> Words:
+    # This is rounded up and the rest down, so a colour laid on itself stays the same.
+    parts = ((part * share + 255) >> 8 << 8 * n for n, part in enumerate((*colour, 255)))
+    return np.asarray(sum(parts), np.uint32)
 
-    `joined` says which of the points are joined to the next.
+
+def tint(words: Words, starts: Points, ends: Points, colour: Colour, alpha: float) -> None:
+    """Tint the inside of outlines, given as sides that wind one way. The edge is not smoothed.
+
+    Overlaps deepen the tint, but not far: dozens of them would be solid colour.
     """
     height, width = words.shape
-    spans = _spans(outlines[:-1][joined], outlines[1:][joined], width, height)
-    rows = spans[0]
-    for first, last in pairwise(np.searchsorted(rows, range(0, height + _BAND_ROWS, _BAND_ROWS))):
-        if first < last:
-            _tint_spans(words, spans[:, first:last], colour, share)
-
-
-def _tint_spans(words: Words, spans: NDArray[np.intp], colour: Colour, share: int) -> None:
-    rows, starts, ends = spans
-    top, left = rows[0], starts.min()
-    box = words[top : rows[-1] + 1, left : ends.max()]
-    turns = np.empty(2 * len(rows) + 2, np.intp)
-    offsets = (rows - top) * box.shape[1] - left
-    turns[0], turns[1:-1:2], turns[2:-1:2], turns[-1] = (
-        0,
-        starts + offsets,
-        ends + offsets,
-        box.size,
-    )
-    within = (np.arange(len(turns) - 1) % 2 == 1).repeat(turns[1:] - turns[:-1])
-    np.copyto(box, mixed(box, colour, share), where=within.reshape(box.shape))
+    spans = _spans(starts, ends, width, height)
+    shares = np.rint(256 - 256 * (1 - alpha) ** np.arange(_DEEPEST + 1)).astype(np.uint32)
+    by_depth = np.stack([(256 - shares) * np.uint32(0x10001), _added(colour, shares)])
+    bands = spans[0].searchsorted(np.arange(0, height + _BAND_ROWS, _BAND_ROWS))
+    for first, last in pairwise(np.unique(bands).tolist()):
+        rows, lefts, rights, depths = spans[:, first:last]
+        box = words[rows[0] : rows[-1] + 1, lefts.min() : rights.max()]
+        offsets = (rows - rows[0]) * box.shape[1] - lefts.min()
+        # Untinted runs alternate with the spans, from the box's first pixel to its last.
+        turns = np.zeros(2 * len(rows) + 2, np.intp)
+        turns[1:-1:2], turns[2:-1:2], turns[-1] = lefts + offsets, rights + offsets, box.size
+        runs, lengths = np.zeros(len(turns) - 1, np.intp), turns[1:] - turns[:-1]
+        runs[1::2] = depths
+        kept, added = (part[runs].repeat(lengths).reshape(box.shape) for part in by_depth)
+        np.add(_faded(box, kept.view("<u2")), added, out=box)
 
 
 def _spans(starts: Points, ends: Points, width: int, height: int) -> NDArray[np.intp]:
-    """The row, first column and end of each run of pixels that the sides wind round."""
+    """The row, first column, end and depth of each run of pixels that the sides wind round."""
     first, last = (np.ceil(p[:, 1].clip(0, height) - 0.5).astype(np.intp) for p in (starts, ends))
     counts = np.abs(last - first)
     sides = np.repeat(np.arange(len(counts)), counts)
     rows = np.arange(len(sides)) + (np.minimum(first, last) + counts - np.cumsum(counts))[sides]
     (x, y), (across, down) = starts.T[:, sides], (ends - starts).T[:, sides]
     columns = np.rint((x + (rows + 0.5 - y) * across / down).clip(0, width)).astype(np.intp)
-    order = np.argsort(rows * (width + 1) + columns, kind="stable")
+    order = np.argsort(rows * (width + 1) + columns)
     rows, columns = rows[order], columns[order]
-    wound = np.cumsum(np.sign(down[order]))[:-1] != 0
-    at = np.flatnonzero(wound & (columns[1:] > columns[:-1]))
-    return np.stack([rows[at], columns[at], columns[at + 1]])
+    depths = np.minimum(np.abs(np.where(down[order] > 0, 1, -1).cumsum()), _DEEPEST)
+    at = np.flatnonzero((depths[:-1] > 0) & (columns[1:] > columns[:-1]))
+    return np.stack([rows[at], columns[at], columns[at + 1], depths[at]])
 
 
 def spray(words: Words, stencil: Stencil, spots: NDArray[np.intp], colour: Colour) -> None:

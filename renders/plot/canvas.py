@@ -21,7 +21,6 @@ from renders.plot.theme import SEA, Box, Colour, Pen
 Drawing = Callable[["Canvas", tuple[float, float]], None]
 
 _STAMP_REACH = 40
-_FAINT = 0.3
 _SMALLEST_TINT_PX = 100
 
 
@@ -86,13 +85,13 @@ class Canvas:
         self._agg.draw_path(self._plain, path, transform, _rgba(colour, alpha))
 
     def tint(self, path: Path, colour: Colour, alpha: float) -> None:
-        """Fill closed outlines on an opaque canvas. A large faint one keeps a rough edge."""
+        """Fill closed outlines on an opaque canvas. A large one keeps a rough edge."""
         points = np.asarray(path.vertices) * self.scale
-        if not len(points) or alpha > _FAINT or np.ptp(points, axis=0).min() < _SMALLEST_TINT_PX:
+        if not len(points) or np.ptp(points, axis=0).min() < _SMALLEST_TINT_PX:
             self.fill(path, colour, alpha)
         else:
             joined = np.asarray(path.codes)[1:] != Path.MOVETO
-            blend.tint(self._words, points, joined, colour, round(256 * alpha))
+            blend.tint(self._words, points[:-1][joined], points[1:][joined], colour, alpha)
 
     def repeat(self, line: Points, pen: Pen, spots: Points) -> None:
         """One short line at many spots of an opaque canvas, each to the nearest half pixel."""

@@ -10,7 +10,14 @@ from game.core.geo.grid import Cell, Grid
 from game.core.geo.spaces import HexMap, ZoneMap
 from renders.plot.canvas import Canvas, paths_of
 from renders.plot.lettering import Text
-from renders.plot.projection import Points, Projection, Window, as_points, plane_units
+from renders.plot.projection import (
+    Points,
+    Projection,
+    Window,
+    as_points,
+    plane_units,
+    projection_for,
+)
 from renders.plot.theme import GREY, GRID, SEA, Box, Pen
 from renders.wording import column_and_row
 
@@ -36,8 +43,7 @@ class Layout:
     @classmethod
     def of(cls, space: HexMap | ZoneMap) -> "Layout":
         grid, size = space.grid, plane_units(space)
-        flat = isinstance(space, HexMap)
-        projection = Projection("flat") if flat else Projection("azimuthal", space.centre)
+        projection = projection_for(space, space.centre if isinstance(space, ZoneMap) else (0, 0))
         first = np.array(grid.centre((1, 1)))
         shift = projection.forward(space.point((1, 1)))[0] - first * size
         return cls(grid, projection, size, shift, (np.array(grid.corners((1, 1))) - first) * size)
@@ -123,7 +129,7 @@ def _neighbours(grid: Grid) -> CellArray:
     def steps(cell: Cell) -> CellArray:
         corners = np.array(grid.corners(cell))
         mirrored = corners + np.roll(corners, -1, axis=0) - grid.centre(cell)
-        return np.array([grid.cell_at((x, y)) for x, y in mirrored.tolist()]) - cell
+        return np.subtract([grid.cell_at((x, y)) for x, y in mirrored.tolist()], cell)
 
     return np.array([[steps((column, row)) for row in (2, 3)] for column in (2, 3)])
 

@@ -21,7 +21,7 @@ from renders.plot.margins import (
 from renders.plot.panel import Drawn, draw_panel
 from renders.plot.projection import Points, Window, as_points
 from renders.plot.scene import Scene
-from renders.plot.shapes import extent_of
+from renders.plot.shapes import extent_of, ray_lines
 from renders.plot.theme import HEIGHT, MAP, WHITE, WIDTH, Box, Pen
 
 
@@ -97,8 +97,5 @@ def _lines(scene: Scene, window: Window) -> Points:
     for overlay in scene.overlays:
         if overlay.framed or overlay.shape.style in ("mark", "objective"):
             parts.append(window.pixels(extent_of(scene.space, overlay.shape)))
-    for ray in scene.rays:
-        reach = np.linspace(0, MAP.width / window.scale, 24)
-        line = window.projection.offsets(ray.bearing.origin, ray.bearing.bearing_deg, reach)
-        parts.append(window.pixels(line))
+    parts.append(window.pixels(ray_lines(window, scene.rays, MAP.width / window.scale, 24)))
     return np.concatenate(parts)

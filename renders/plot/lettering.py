@@ -71,7 +71,8 @@ class _Glyph(NamedTuple):
 def inked(mask: Pixels) -> tuple[slice, slice]:
     """The rows and columns that hold anything, or else the middle one."""
     rows, columns = (
-        mask.any(axis=1 - axis).nonzero()[0].tolist() or [mask.shape[axis] // 2] for axis in (0, 1)
+        np.flatnonzero(mask.any(axis=1 - axis)).tolist() or [mask.shape[axis] // 2]
+        for axis in (0, 1)
     )
     return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
 

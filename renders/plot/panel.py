@@ -15,14 +15,13 @@ from renders.plot.labels import Label, place_labels
 from renders.plot.lettering import Text
 from renders.plot.projection import Points, Window, as_points, inside
 from renders.plot.scene import Scene, Symbol
-from renders.plot.shapes import Tints, draw_arrowhead, draw_overlay, draw_ray, draw_tints
+from renders.plot.shapes import Tints, draw_arrowhead, draw_overlay, draw_rays, draw_tints
 from renders.plot.symbols import draw_symbol, leader
 from renders.plot.theme import PENS, SYMBOL_RADIUS, Box, Colour, Pen, box_at
 
 _ROOMY = 18
 """With more symbols than this, labels are smaller and lose their second line."""
 _MOST_POINTERS = 12
-_MOST_BOLD_RAYS = 16
 _RINGS = ("sensor", "weapon", "fuel", "uncertain")
 _LAYERS = {style: layer for layer, style in enumerate(PENS)}
 
@@ -60,8 +59,7 @@ def draw_panel(
 
     shape_labels = _draw_overlays(canvas, window, scene, drawn)
     _draw_trails(canvas, window, scene, drawn)
-    crowded = len(scene.rays) > _MOST_BOLD_RAYS
-    ray_labels = [draw_ray(canvas, window, scene.space, ray, crowded) for ray in scene.rays]
+    ray_labels = draw_rays(canvas, window, scene.space, scene.rays)
     leaders: dict[Pen, list[Points]] = {}
     for n in shown:
         symbol = scene.symbols[n]
@@ -77,7 +75,7 @@ def draw_panel(
 
     taken = taken + [box_at(*spots[n], radius + 1) for n in shown]
     labels = _symbol_labels(scene, shown, pixels, groups, gap=1.45 * radius + 3)
-    labels += filter(None, ray_labels)
+    labels += ray_labels
     needed = len(labels)
     if pointers_in:
         outside = np.flatnonzero(~is_shown).tolist()

@@ -15,7 +15,7 @@ from renders.plot.theme import GRID, INKS, LAND, PANEL, SEA
 try:
     from isal.isal_zlib import compress
 except ImportError:  # ISA-L is several times quicker, but is built for x86-64 and ARM64 only.
-    from zlib import compress  # type: ignore[assignment]
+    from zlib import compress
 
 _FLAT_RUN = 12
 _BAND_ROWS = 24  # Few enough to stay in the processor's cache.
@@ -68,8 +68,8 @@ def _flat_colours(packed: NDArray[np.uint32]) -> NDArray[np.uint32]:
 
 def _key(colours: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """The top six bits of red, green and blue. Closing the gaps would cost more than it saves."""
-    keys = colours >> 2
-    keys &= 0x3F3F3F
+    keys = colours >> np.uint32(2)
+    keys &= np.uint32(0x3F3F3F)
     return keys
 
 

@@ -70,16 +70,21 @@ class Projection:
         lat = np.arctan(np.sinh(_capped(y / radius, 20)))
         return _paired(self.origin[0] + np.degrees(x / radius), np.degrees(lat))
 
-    def offsets(self, start: Point, bearings_deg: ArrayLike, distances: ArrayLike) -> Points:
-        """The map's points at these bearings and distances, in miles or plain hexes."""
+    def offsets(
+        self, start: Point | Points, bearings_deg: ArrayLike, distances: ArrayLike
+    ) -> Points:
+        """The map's points at these bearings and distances, in miles or plain hexes.
+
+        For a start of its own for each, give their longitudes and then their latitudes.
+        """
         heading, reach = np.radians(bearings_deg), np.asarray(distances, float)
         east, north = np.sin(heading), np.cos(heading)
         if self.kind == "flat":
             return _paired(start[0] + reach * east, start[1] + reach * north)
-        lat, arc = radians(start[1]), reach / _EARTH_RADIUS_NM
-        near, away = np.cos(arc), cos(lat) * np.sin(arc)
-        rise = sin(lat) * near + away * north
-        lon = np.arctan2(east * away, near - sin(lat) * rise)
+        lat, arc = np.radians(start[1]), reach / _EARTH_RADIUS_NM
+        near, away = np.cos(arc), np.cos(lat) * np.sin(arc)
+        rise = np.sin(lat) * near + away * north
+        lon = np.arctan2(east * away, near - np.sin(lat) * rise)
         return _paired(start[0] + np.degrees(lon), np.degrees(np.arcsin(_capped(rise, 1))))
 
     def parallel_radius(self) -> float:
@@ -139,12 +144,15 @@ class Window:
         return x, y
 
     def trace(self, points: ArrayLike) -> Points:
-        """The pixels of a line, unbroken where it crosses the chart's far edge."""
-        line = as_points(points)
+        """The pixels of a line, unbroken where it crosses the chart's far edge.
+
+        Several lines with as many points each come out end to end.
+        """
+        line = np.array(points, float)
         if self.projection.kind == "mercator" and len(line):
-            steps = line[:, 0] - np.concatenate([self.projection.origin[:1], line[:-1, 0]])
-            lons = self.projection.origin[0] + ((steps + 180) % 360 - 180).cumsum()
-            line = _paired(lons, line[:, 1])
+            steps = line[..., 0] - self.projection.origin[0]
+            steps[..., 1:] -= steps[..., :-1]
+            line[..., 0] = self.projection.origin[0] + ((steps + 180) % 360 - 180).cumsum(axis=-1)
         return self.from_plane(self.projection.forward(line, wrap=False))
 
     def traces(self, lines: Sequence[Sequence[Point]]) -> list[Points]:

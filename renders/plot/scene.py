@@ -27,7 +27,7 @@ class Flag:
 
 
 OWN = Flag("own", "circle", BLUE)
-_IDENTITIES: dict[Identity, Flag] = {
+IDENTITIES: dict[Identity, Flag] = {
     "friendly": Flag("friendly", "circle", WHITE),
     "hostile": Flag("hostile", "diamond", ORANGE),
     "unknown": Flag("unknown", "square", YELLOW),
@@ -111,7 +111,7 @@ def scene_of(view: View, extra: Sequence[Shape] = ()) -> Scene:
 def _side_flags(view: View) -> dict[str, Flag]:
     """A side sees itself in blue. Anyone else sees each side in a colour of its own."""
     if view.viewpoint not in (TRUTH, PUBLIC):
-        friend = _IDENTITIES["friendly"]
+        friend = IDENTITIES["friendly"]
         return {side: OWN if side == view.side else friend for side in view.sides}
     sides = [side for side in view.sides if side not in ("blue", "red")]
     for place, side in enumerate(("blue", "red")):
@@ -171,7 +171,7 @@ def _gist(description: str) -> str:
 
 
 def _add_contact(scene: Scene, contact: Contact, now_s: int) -> None:
-    flag, last, fix = _IDENTITIES[contact.identity], contact.last, contact.fix
+    flag, last, fix = IDENTITIES[contact.identity], contact.last, contact.fix
     exact = last.point is not None and not last.radius and not last.area
     if not exact and not last.destroyed:
         for bearing in last.bearings:

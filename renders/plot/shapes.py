@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 from matplotlib.path import Path
+from numpy.typing import ArrayLike
 
 from game.core.chart import Area, Cells, Line, Marker, Ring, Shape, Style
 from game.core.geo.grid import Cell
@@ -21,6 +22,7 @@ from renders.plot.theme import PENS, Colour, Pen
 
 _LEG_NM = 100.0
 _LONGEST_RAY_NM = 3000.0
+_MOST_BOLD_RAYS = 16
 _LABEL_WIDTH = 380
 _POINTED: tuple[Style, ...] = ("route", "weapon", "threat")
 _CROSS = path_of([[(-10, -10), (10, 10)], [(-10, 10), (10, -10)]])
@@ -98,7 +100,6 @@ def draw_overlay(
 
 
 def draw_tints(canvas: Canvas, tints: Tints) -> None:
-    """Where like shapes overlap, the tint is no deeper: dozens of them would be solid colour."""
     for (colour, alpha), shapes in tints.items():
         paths = []
         for outlines in shapes:
@@ -109,23 +110,35 @@ def draw_tints(canvas: Canvas, tints: Tints) -> None:
         canvas.tint(Path.make_compound_path(*paths), colour, alpha)
 
 
-def draw_ray(canvas: Canvas, window: Window, space: Space, ray: Ray, crowded: bool) -> Label | None:
-    bearing, projection = ray.bearing, window.projection
-    start = window.pixel(bearing.origin)
+def ray_lines(window: Window, rays: list[Ray], reaches: ArrayLike, points: int) -> Points:
+    """The map's points along each bearing."""
+    origins = as_points([ray.bearing.origin for ray in rays]).repeat(points, axis=0)
+    bearings = np.repeat([ray.bearing.bearing_deg for ray in rays], points)
+    distances = np.outer(np.broadcast_to(reaches, len(rays)), np.linspace(0, 1, points)).ravel()
+    return window.projection.offsets(origins.T, bearings, distances).reshape(-1, points, 2)
+
+
+def draw_rays(canvas: Canvas, window: Window, space: Space, rays: list[Ray]) -> list[Label]:
+    if not rays:
+        return []
+    starts = window.pixels([ray.bearing.origin for ray in rays])
     # Far enough to leave the window, wherever it starts.
-    reach = (np.hypot(*np.subtract(start, window.box.middle)) + window.box.width) / window.scale
-    reach = min(reach, _LONGEST_RAY_NM)
-    if bearing.reach:
-        reach = min(reach, bearing.reach * plane_units(space))
-    distances = np.linspace(0, reach, 48)
-    line = window.trace(projection.offsets(bearing.origin, bearing.bearing_deg, distances))
-    pen = ray_pen(ray)
-    canvas.line(line, replace(pen, width=2, alpha=pen.alpha / 2) if crowded else pen)
-    spots = line[inside(window.box.grown(-30), line)][::-1]
-    if not ray.label or not len(spots):
-        return None
-    text = Text(ray.label, 28, ray.colour, bold=not ray.stale).within(_LABEL_WIDTH)
-    return Label([text], spots[:: max(1, len(spots) // 12)], gap=6)
+    reaches = (np.hypot(*(starts - window.box.middle).T) + window.box.width) / window.scale
+    limits = [(ray.bearing.reach or np.inf) * plane_units(space) for ray in rays]
+    reaches = np.minimum(reaches, limits).clip(max=_LONGEST_RAY_NM)
+    lines = window.trace(ray_lines(window, rays, reaches, 48)).reshape(len(rays), -1, 2)
+    pens = [ray_pen(ray) for ray in rays]
+    for pen in dict.fromkeys(pens):
+        path = paths_of(lines[[other == pen for other in pens]])
+        crowded = len(rays) > _MOST_BOLD_RAYS
+        canvas.stroke(path, replace(pen, width=2, alpha=0.6 * pen.alpha) if crowded else pen)
+    labels = []
+    shown = inside(window.box.grown(-30), lines.reshape(-1, 2)).reshape(len(rays), -1)
+    for ray, line, is_shown in zip(rays, lines, shown, strict=True):
+        if ray.label and len(spots := line[is_shown][::-1]):
+            text = Text(ray.label, 28, ray.colour, bold=not ray.stale).within(_LABEL_WIDTH)
+            labels.append(Label([text], spots[:: max(1, len(spots) // 12)], gap=6))
+    return labels
 
 
 def ray_pen(ray: Ray) -> Pen:
