@@ -45,18 +45,30 @@ async def measure(folder: Path) -> None:
         with closing(Referee(Settings(_env_file=None, database_url=host.database_url))) as referee:
             people, to_send = move_in(referee.office, standin), letters(referee.office)
         async with host:
-            for title in ("first orders since the bot started", "orders sent again"):
-                timings = []
-                for scenario, number, text in to_send:
-                    took_s, receipt = await answer(people[number - 1], text)
-                    if receipt.pictures:
-                        timings.append((took_s * 1000, scenario))
-                slowest, where = max(timings)
-                print(
-                    f"{title}: median {median(ms for ms, _ in timings):.0f} ms, "
-                    f"{sum(ms < 300 for ms, _ in timings)} of {len(timings)} under 300 ms, "
-                    f"slowest {slowest:.0f} ms ({where})"
-                )
+            await time_all("first orders, from the moment of connecting", people, to_send)
+            await time_all("orders sent again", people, to_send)
+        with closing(Referee(Settings(_env_file=None, database_url=host.database_url))) as referee:
+            letters(referee.office)
+        warmed = host.log.count("Warmed up")
+        async with host:
+            began = time.monotonic()
+            await until(lambda: host.log.count("Warmed up") > warmed, timeout_s=120)
+            print(f"warmed up {time.monotonic() - began:.1f} s after connecting")
+            await time_all("first orders, once warmed up", people, to_send)
+
+
+async def time_all(title: str, people: list, to_send: list[tuple[str, int, str]]) -> None:
+    timings = []
+    for scenario, number, text in to_send:
+        took_s, receipt = await answer(people[number - 1], text)
+        if receipt.pictures:
+            timings.append((took_s * 1000, scenario))
+    slowest, where = max(timings)
+    print(
+        f"{title}: median {median(ms for ms, _ in timings):.0f} ms, "
+        f"{sum(ms < 300 for ms, _ in timings)} of {len(timings)} under 300 ms, "
+        f"slowest {slowest:.0f} ms ({where})"
+    )
 
 
 async def answer(person, text: str):

@@ -24,6 +24,7 @@ from bot.referee import Referee
 from bot.referee.office import Office
 from bot.referee.status import refresh_status
 from bot.settings import Settings
+from game.core import registry
 from storage.database import Database
 from storage.tables import Game, Player, Post, Seat, Turn
 from tests.e2e.host import Host
@@ -48,7 +49,12 @@ def move_in(office: Office, standin: StandIn) -> list:
             channel.messages.append(Message(world.new_id(), channel, world.bot, "Status"))
             game.place, game.server = str(channel.id), str(server.id)
             game.status_message = str(channel.messages[0].id)
-            refresh_status(office.table(session, game.id))
+            table = office.table(session, game.id)
+            refresh_status(table)
+            # A kept file may be older than the rules, and every player would be told so.
+            table.record.latest.rules_version = registry.ruleset(
+                game.scenario.split("/")[0]
+            ).version
         session.exec(delete(Post))
     return people
 
@@ -102,11 +108,11 @@ async def rush(standin: StandIn, host: Host, database: Database, people: list) -
     await asyncio.sleep((deadline - datetime.now(UTC)).total_seconds())
     began, own_cpu_s, bots_cpu_s = time.monotonic(), time.process_time(), cpu_s(pid)
     asking = asyncio.create_task(keep_asking(people, asked))
-    peak_mb, resolved_s = 0.0, None
+    peak_mb, resolved_s = [0.0], None
     while resolved_s is None or count(database, Post.state == "waiting"):
         await asyncio.sleep(0.5)
         assert host.process.returncode is None and "ERROR" not in host.log, host.log
-        peak_mb = max(peak_mb, sum(map(resident_mb, family(pid))))
+        peak_mb = max(peak_mb, list(map(resident_mb, family(pid))), key=sum)
         if resolved_s is None and not count(database, Game.deadline == deadline):
             resolved_s = time.monotonic() - began
     took_s = time.monotonic() - began
@@ -126,7 +132,8 @@ async def rush(standin: StandIn, host: Host, database: Database, people: list) -
 
     print(f"{games} games: resolved in {resolved_s:.0f} s, drawn and sent in {took_s:.0f} s")
     print(f"{reports} reports with {plots} plots, in {len(every_send)} requests")
-    print(f"memory: {peak_mb:.0f} MB resident at the peak, over all the bot's processes")
+    each = " + ".join(f"{mb:.0f}" for mb in peak_mb)
+    print(f"memory: {sum(peak_mb):.0f} MB resident at the peak, over all processes ({each})")
     print(
         f"CPU seconds: {cpu_s(pid) - bots_cpu_s:.1f} in serve, {helpers} in its processes, "
         f"{time.process_time() - own_cpu_s:.1f} in the stand-in"

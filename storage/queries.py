@@ -5,7 +5,7 @@ from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, func
+from sqlalchemy import BindParameter, ColumnElement, bindparam, func
 from sqlmodel import Session, col, or_, select
 
 from storage.packing import pack
@@ -23,10 +23,31 @@ from storage.tables import (
     Turn,
 )
 
-# Building a statement costs more than running it, so those that every turn needs are built once.
+# Building a statement costs more than running it, so those in constant use are built once.
 _PLAYER = select(Player).where(Player.door == bindparam("door"), Player.address == bindparam("at"))
 _GAME = select(Game).where(Game.id == bindparam("game"))
 _LOCKED_GAME = _GAME.with_for_update().execution_options(populate_existing=True)
+_GAMES_IN = select(Game).where(Game.door == bindparam("door"), Game.place == bindparam("place"))
+_GAMES_IN = _GAMES_IN.order_by(col(Game.id))
+_SEATED = Seat.player_id == bindparam("player"), Seat.active
+_SEATS_OF = select(Seat).where(*_SEATED).order_by(col(Seat.id))
+_GAMES_OF = (
+    select(Game)
+    .where(
+        or_(
+            Game.organiser_id == bindparam("player"),
+            col(Game.id).in_(select(Seat.game_id).where(*_SEATED)),
+        )
+    )
+    .order_by(col(Game.id))
+)
+_GAMES_DUE = select(Game.id).where(col(Game.wake_at) <= bindparam("now"))
+_GAMES_DUE = _GAMES_DUE.order_by(col(Game.wake_at), col(Game.id))
+_NEXT_WAKE = select(Game.wake_at).where(col(Game.wake_at) > bindparam("now"))
+_NEXT_WAKE = _NEXT_WAKE.order_by(col(Game.wake_at)).limit(1)
+_LETTER = select(Letter).where(
+    Letter.player_id == bindparam("player"), Letter.key == bindparam("key")
+)
 _SIDES = select(Side).where(Side.game_id == bindparam("game")).order_by(col(Side.id))
 _SEATS = select(Seat, Player).join(Player).where(Seat.game_id == bindparam("game"))
 _SEATS = _SEATS.order_by(col(Seat.id))
@@ -40,7 +61,17 @@ _SUBMISSIONS = (
 )
 _PROPOSALS = select(Proposal).where(Proposal.game_id == bindparam("game"), Proposal.open)
 _PROPOSALS = _PROPOSALS.order_by(col(Proposal.id))
-_POST = select(Post).where(Post.id == bindparam("post"))
+_POST = (
+    select(Post, Game, Player, Seat, Turn)  # type: ignore[call-overload]
+    .outerjoin(Game, col(Game.id) == Post.game_id)
+    .outerjoin(Player, col(Player.id) == Post.player_id)
+    .outerjoin(Seat, col(Seat.id) == Post.seat_id)
+    .outerjoin(Turn, col(Turn.id) == Post.turn_id)
+    .where(Post.id == bindparam("post"))
+)
+_POSTS_GAME = select(Post.game_id).where(Post.id == bindparam("post")).scalar_subquery()
+_LOCK_POSTS_GAME = select(Game.id).where(Game.id == _POSTS_GAME).with_for_update()
+_LOCK_POST = select(Post.id).where(Post.id == bindparam("post")).with_for_update()
 _POSTS = select(Post).where(Post.game_id == bindparam("game"), Post.state == bindparam("state"))
 _POSTS = _POSTS.order_by(col(Post.id))
 
@@ -74,20 +105,16 @@ def game_named(session: Session, key: str) -> Game | None:
 
 
 def games_in(session: Session, door: str, place: str) -> Sequence[Game]:
-    query = select(Game).where(Game.door == door, Game.place == place)
-    return session.exec(query.order_by(col(Game.id))).all()
+    return session.exec(_GAMES_IN, params={"door": door, "place": place}).all()
 
 
 def games_of(session: Session, player_id: int) -> Sequence[Game]:
     """Those in which they have a seat, and those that they organise."""
-    seated = select(Seat.game_id).where(Seat.player_id == player_id, Seat.active)
-    query = select(Game).where(or_(Game.organiser_id == player_id, col(Game.id).in_(seated)))
-    return session.exec(query.order_by(col(Game.id))).all()
+    return session.exec(_GAMES_OF, params={"player": player_id}).all()
 
 
 def seats_of(session: Session, player_id: int) -> Sequence[Seat]:
-    query = select(Seat).where(Seat.player_id == player_id, Seat.active)
-    return session.exec(query.order_by(col(Seat.id))).all()
+    return session.exec(_SEATS_OF, params={"player": player_id}).all()
 
 
 def seats_with_inboxes(session: Session, door: str) -> Sequence[tuple[Player, Seat, Game]]:
@@ -106,13 +133,11 @@ def one_game_of_each_scenario(session: Session, most: int) -> Sequence[int]:
 
 
 def games_due(session: Session, now: datetime) -> Sequence[int]:
-    query = select(Game.id).where(col(Game.wake_at) <= now)
-    return session.exec(query.order_by(col(Game.wake_at), col(Game.id))).all()
+    return session.exec(_GAMES_DUE, params={"now": now}).all()
 
 
 def next_wake(session: Session, now: datetime) -> datetime | None:
-    query = select(Game.wake_at).where(col(Game.wake_at) > now)
-    return session.exec(query.order_by(col(Game.wake_at)).limit(1)).first()
+    return session.exec(_NEXT_WAKE, params={"now": now}).first()
 
 
 def turn_numbered(session: Session, game_id: int, number: int) -> Turn | None:
@@ -133,8 +158,7 @@ def submissions(
 
 
 def letter_keyed(session: Session, player_id: int, key: str) -> Letter | None:
-    query = select(Letter).where(Letter.player_id == player_id, Letter.key == key)
-    return session.exec(query).first()
+    return session.exec(_LETTER, params={"player": player_id, "key": key}).first()
 
 
 def entries(session: Session, game_id: int, *kinds: str) -> Sequence[Entry]:
@@ -148,8 +172,16 @@ def open_proposals(session: Session, game_id: int) -> Sequence[Proposal]:
     return session.exec(_PROPOSALS, params={"game": game_id}).all()
 
 
-def post(session: Session, post_id: int) -> Post:
-    return session.exec(_POST, params={"post": post_id}).one()
+def post(session: Session, post_id: int) -> tuple[Post, Game | None]:
+    """Its player, seat and turn come with it, and stay in the session for `get` to find."""
+    rows = session.info["post"] = session.exec(_POST, params={"post": post_id}).one()
+    return rows[0], rows[1]
+
+
+def lock_post(session: Session, post_id: int) -> None:
+    """Its game first, as every other transaction does."""
+    for statement in (_LOCK_POSTS_GAME, _LOCK_POST):
+        session.exec(statement, params={"post": post_id})
 
 
 def posts(session: Session, game_id: int, state: str) -> Sequence[Post]:
@@ -164,25 +196,29 @@ class Head(NamedTuple):
     is_private: bool
 
 
-def _heads(door: str, unless: Sequence[ColumnElement[bool]]) -> list[ColumnElement[bool]]:
-    first = select(func.min(Post.id)).where(Post.state == "waiting", Post.door == door)
-    return [col(Post.id).in_(first.group_by(col(Post.queue))), *(~one for one in unless)]
+class Heads:
+    """The first waiting post of each queue at a door, leaving out some."""
 
+    def __init__(self, door: str, unless: Sequence[ColumnElement[bool]]) -> None:
+        first = select(func.min(Post.id)).where(Post.state == "waiting", Post.door == door)
+        wanted = (
+            col(Post.id).in_(first.group_by(col(Post.queue))),
+            col(Post.id).not_in(bindparam("in_hand", expanding=True)),
+            *(~one for one in unless),
+        )
+        now: BindParameter[datetime] = bindparam("now")
+        due = select(Post.id, Post.kind, Post.player_id).where(*wanted, col(Post.not_before) <= now)
+        self._due = due.order_by(col(Post.urgent).desc(), col(Post.id)).limit(bindparam("most"))
+        later = select(Post.not_before).where(*wanted, col(Post.not_before) > now)
+        self._later = later.order_by(col(Post.not_before)).limit(1)
 
-def posts_due(
-    session: Session, door: str, now: datetime, most: int, unless: Sequence[ColumnElement[bool]]
-) -> list[Head]:
-    """Those that may go now, in the order in which they should."""
-    query = select(Post.id, Post.kind, Post.player_id).where(*_heads(door, unless))
-    query = query.where(Post.not_before <= now).order_by(col(Post.urgent).desc(), col(Post.id))
-    return [Head(id_, kind, to is not None) for id_, kind, to in session.exec(query.limit(most))]
+    def due(self, session: Session, now: datetime, most: int, in_hand: list[int]) -> list[Head]:
+        """Those that may go now, in the order in which they should."""
+        rows = session.exec(self._due, params={"now": now, "most": most, "in_hand": in_hand})
+        return [Head(id_, kind, to is not None) for id_, kind, to in rows]
 
-
-def next_retry(
-    session: Session, door: str, now: datetime, unless: Sequence[ColumnElement[bool]]
-) -> datetime | None:
-    query = select(Post.not_before).where(*_heads(door, unless), Post.not_before > now)
-    return session.exec(query.order_by(col(Post.not_before)).limit(1)).first()
+    def next_retry(self, session: Session, now: datetime, in_hand: list[int]) -> datetime | None:
+        return session.exec(self._later, params={"now": now, "in_hand": in_hand}).first()
 
 
 def blob(session: Session, digest: str) -> bytes:

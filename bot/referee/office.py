@@ -84,10 +84,9 @@ class Office:
     def holding(self, post_id: int) -> Iterator[tuple[Session, Post, Table | None]]:
         """Change a post, and its game if it has one."""
         with passing_on_refusals(), self.database.write() as session:
-            post = queries.post(session, post_id)
-            table = self._locked(session, post.game_id) if post.game_id else None
-            if self.leases.shared:  # it may have changed during the wait for the game
-                session.refresh(post, with_for_update=True)
+            if self.leases.shared:  # SQLite has locked everything already
+                queries.lock_post(session, post_id)
+            post, table = self.post(session, post_id)
             version = table and table.game.version
             yield session, post, table
             if table is None or table.game.version == version:
@@ -97,6 +96,10 @@ class Office:
 
     def table(self, session: Session, game_id: int) -> Table:
         return Table(session, queries.game(session, game_id), self.clock(), self.settings)
+
+    def post(self, session: Session, post_id: int) -> tuple[Post, Table | None]:
+        post, game = queries.post(session, post_id)
+        return post, Table(session, game, self.clock(), self.settings) if game else None
 
     def close(self) -> None:
         self.workers.close()

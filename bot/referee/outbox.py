@@ -5,6 +5,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cache
 
 from sqlalchemy import ColumnElement
 from sqlalchemy.exc import OperationalError
@@ -27,9 +28,8 @@ from bot.referee.timekeeping import clock_runs, deadline_line, fresh_window
 from bot.referee.workers import Overran, Workers
 from game.core.view import PUBLIC, TRUTH
 from renders.briefing import write_briefing
-from storage import queries
 from storage.packing import pack
-from storage.queries import Head
+from storage.queries import Head, Heads
 from storage.tables import Player, Post, Seat, Turn
 
 FIRST_RETRY = timedelta(seconds=2)
@@ -54,24 +54,29 @@ class Attempt:
 class Outbox:
     def __init__(self, office: Office) -> None:
         self._office = office
+        self._heads = cache(self._choose_heads)
 
     def next_posts(
         self, door: str, most: int, in_hand: Sequence[Head], places_only: bool
     ) -> tuple[list[Head], datetime | None]:
         """Those to start on now and, if there are fewer than asked for, when there will be more."""
+        heads = self._heads(door, places_only, any(head.kind in SLOW for head in in_hand))
+        ids = [head.id for head in in_hand]
+        with self._office.database.read() as session:
+            now = self._office.clock()
+            due = heads.due(session, now, most, ids)
+            return due, heads.next_retry(session, now, ids) if len(due) < most else None
+
+    def _choose_heads(self, door: str, places_only: bool, none_slow: bool) -> Heads:
         leases = self._office.leases
-        unless: list[ColumnElement[bool]] = [col(Post.id).in_([head.id for head in in_hand])]
+        unless: list[ColumnElement[bool]] = []
         if leases.shared:
             unless.append(col(Post.id).in_(leases.of_others("post")))
         if places_only:
             unless.append(col(Post.player_id).is_not(None))
-        if any(head.kind in SLOW for head in in_hand):
+        if none_slow:
             unless.append(col(Post.kind).in_(SLOW))
-        with self._office.database.read() as session:
-            now = self._office.clock()
-            heads = queries.posts_due(session, door, now, most, unless)
-            later = queries.next_retry(session, door, now, unless) if len(heads) < most else None
-        return heads, later
+        return Heads(door, unless)
 
     def prepare(self, head: Head) -> Attempt | None:
         """Write and draw a post, and record the attempt. None if it is no longer to go."""
@@ -112,8 +117,7 @@ class Outbox:
         """With no lock held."""
         office = self._office
         with office.database.read() as session:
-            post = queries.post(session, head.id)
-            table = office.table(session, post.game_id) if post.game_id else None
+            post, table = office.post(session, head.id)
             if post.state != "waiting" or (table and not _still_wanted(table, post)):
                 return None
             dispatch = _written(session, table, post)

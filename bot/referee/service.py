@@ -16,7 +16,7 @@ from bot.referee.office import Office
 from bot.referee.people import LOCAL
 from bot.referee.referee import Referee
 from bot.referee.table import Table
-from bot.referee.turns import attend
+from bot.referee.turns import attend, is_plainly_due, run_turn
 from bot.referee.upgrades import announce_upgrades
 from bot.referee.warming import warming_steps
 from storage import queries
@@ -78,12 +78,15 @@ class Turns(Loop):
                 if table.game.wake_at is None or table.game.wake_at > table.now:
                     return False  # another process has seen to it
                 doors = {table.player(seat.player_id).door for seat in table.players} - {LOCAL}
+                is_plain = is_plainly_due(table)
             since = [self._listening_since(door, table) for door in doors]
             if None in since:
                 return False
             listening_since = max(filter(None, since), default=table.game.created_at)
             with self._office.leases.of("game", game_id) as ours:
-                if ours:
+                if ours and is_plain:
+                    run_turn(self._office, game_id)
+                elif ours:
                     attend(self._office, game_id, listening_since)
             return ours
         except Exception as error:

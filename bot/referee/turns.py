@@ -25,10 +25,12 @@ from bot.referee.timekeeping import (
     put_back_if_unfair,
     send_reminders,
     set_alarm,
+    silent_sides,
 )
 from bot.referee.workers import Job, Overran
 from game.core.match import TurnInputs
 from game.core.view import side_of
+from storage import queries
 from storage.tables import Seat, Turn
 
 UNLOCKED_ATTEMPTS = 2
@@ -55,10 +57,10 @@ def begin(table: Table) -> None:
 
 def open_turn(table: Table, number: int) -> None:
     game = table.game
+    let_lapse(table, "draw", "rollback")
     game.turn, game.opened_at = number, table.now
     game.go_at = game.waiting = None
     game.forced = game.held = False
-    let_lapse(table, "draw", "rollback")
     for seat in table.players:
         seat.ready = seat.answered = False
     fresh_window(table)
@@ -76,6 +78,17 @@ def attend(office: Office, game_id: int, listening_since: datetime) -> None:
         is_due = is_time(table)
     if is_due:
         run_turn(office, game_id)
+
+
+def is_plainly_due(table: Table) -> bool:
+    """The deadline has come with every order in, so that `attend` would only run the turn."""
+    deadline = table.game.deadline
+    return (
+        bool(deadline and deadline <= table.now and clock_runs(table))
+        and all(seat.answered for seat in table.players)
+        and not silent_sides(table)
+        and not queries.open_proposals(table.session, table.game.id)
+    )
 
 
 def run_turn(office: Office, game_id: int) -> None:

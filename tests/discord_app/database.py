@@ -7,9 +7,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import event
-
 from storage.database import Database
+from tests.referee.conftest import without_syncing
 
 
 class ReusedDatabase(Database):
@@ -17,7 +16,7 @@ class ReusedDatabase(Database):
         self._folder = TemporaryDirectory(prefix="flagplot-club-")
         self._file = Path(self._folder.name, "club.db")
         super().__init__(f"sqlite:///{self._file}")
-        event.listen(self.engine, "connect", lambda new, _: new.execute("PRAGMA synchronous=OFF"))
+        without_syncing(self)
         self._when_new = self.saved()
 
     def saved(self):

@@ -1,7 +1,7 @@
 import logging
 
 import pytest
-from sqlalchemy import text
+from sqlalchemy import event, text
 
 from renders.plot import Plot
 from storage.database import Database
@@ -14,6 +14,12 @@ def sketch(view, *, small=False, extra=(), **_):
     """In place of a picture, everything from which one would be drawn."""
     drawn = f"{'preview' if small else 'plot'} {view.viewpoint} {view.model_dump_json()} {extra}"
     return Plot(f"{view.turn}.png", drawn.encode(), "", view.turn, view.viewpoint)
+
+
+def without_syncing(database):
+    """No test here cuts the power, so none need wait for the disk."""
+    event.listen(database.engine, "connect", lambda new, _: new.execute("PRAGMA synchronous=OFF"))
+    database.close()
 
 
 def empty(database):
@@ -30,6 +36,9 @@ def databases(tmp_path_factory):
     """Two, for twin games. Opening one for each test would cost more than most tests do."""
     folder = tmp_path_factory.mktemp("referee")
     opened = {url: Database(url) for url in (new_database(folder), new_database(folder))}
+    for database in opened.values():
+        if database.engine.name == "sqlite":
+            without_syncing(database)
     yield opened
     for database in opened.values():
         database.close()

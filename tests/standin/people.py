@@ -15,11 +15,12 @@ PATIENCE_S = 30
 
 async def until(found, what="the condition", timeout_s=PATIENCE_S):
     """Wait for `found()` to be true, and return it. `what` may be a function, for the failure."""
-    give_up = time.monotonic() + timeout_s
+    give_up, pause_s = time.monotonic() + timeout_s, 0.0005
     while not (result := found()):
         if time.monotonic() > give_up:
             raise AssertionError(f"Gave up waiting for {what() if callable(what) else what}")
-        await asyncio.sleep(0.005)
+        await asyncio.sleep(pause_s)
+        pause_s = min(2 * pause_s, 0.005)
     return result
 
 

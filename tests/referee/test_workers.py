@@ -1,0 +1,95 @@
+"""Which process gets which work, and what games share."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from queue import Queue
+from time import sleep
+
+import pytest
+
+from bot.referee import workers
+from bot.referee.packed import outline_from, result_from
+from bot.referee.warming import warming_steps
+from storage.tables import Game, Post, Turn
+
+
+@pytest.fixture
+def hands(monkeypatch):
+    """`start` gives a pool some work, which lasts until its event is set."""
+    resolvers = workers.Workers(1)
+    plotters = workers.Workers(1, lender=resolvers)
+    names = {resolvers.own[0]: "resolver", plotters.own[0]: "plotter"}
+    begun, ends = Queue(), {}
+
+    def do(worker, work, _limit_s):
+        begun.put((work(), names[worker]))
+        assert ends[work()].wait(30)
+
+    def start(name):
+        ends[name], queue = threading.Event(), resolvers._queue
+        before = len(queue._waiting) + sum(one.busy for one in names)
+        threads.submit((resolvers if "turn" in name else plotters).call, str, name)
+        while len(queue._waiting) + sum(one.busy for one in names) == before:
+            sleep(0.001)
+
+    monkeypatch.setattr(workers._Worker, "do", do)
+    with ThreadPoolExecutor(8) as threads:
+        yield start, lambda: begun.get(timeout=30), ends
+        for end in ends.values():
+            end.set()
+
+
+def test_long_turns_never_take_the_process_that_draws(hands):
+    start, next_begun, _ = hands
+    for name in ("turn 1", "turn 2", "turn 3", "plot"):
+        start(name)
+    assert {next_begun(), next_begun()} == {("turn 1", "resolver"), ("plot", "plotter")}
+
+
+def test_plots_that_pile_up_share_the_process_that_resolves_and_starve_no_turn(hands):
+    start, next_begun, ends = hands
+    start("plot 1")
+    assert next_begun() == ("plot 1", "plotter")
+    for name in ("plot 2", "plot 3", "turn", "plot 4"):
+        start(name)
+    assert next_begun() == ("plot 2", "resolver")
+    ends["plot 1"].set()
+    assert next_begun() == ("plot 3", "plotter")
+    ends["plot 2"].set()
+    assert next_begun() == ("turn", "resolver")
+
+
+def test_games_of_one_scenario_share_an_engine_but_not_a_seed_or_a_pace(club, monkeypatch):
+    club.game(pace="fixed")
+    monkeypatch.setattr("tests.referee.club.SEED", "another seed")
+    club.game(("Cat", "Dan"))
+    matches = []
+    for game_id in (1, 2):
+        with club.referee.office.looking_at(game_id) as table:
+            matches.append(table.record.match)
+            assert matches[-1].setup.commitment() == table.game.commitment
+    assert matches[0].engine is matches[1].engine
+    assert [(one.setup.seed, one.setup.pace) for one in matches] == [
+        ("a seed for tests", "fixed"),
+        ("another seed", "events"),
+    ]
+
+
+def test_a_turns_outline_agrees_with_the_whole(club):
+    ann, bob = club.game()
+    ann.write("sleep until 0900")
+    club.turn(bob)
+    turn = club.rows(Turn)[-1]
+    whole, outline = (read(turn.result, turn.format) for read in (result_from, outline_from))
+    asleep = {viewpoint: view.asleep for viewpoint, view in whole.views.items()}
+    assert asleep == {viewpoint: outline.is_asleep(viewpoint) for viewpoint in outline.views}
+    assert asleep["blue"] and not asleep["red"] and outline.public == whole.public
+
+
+def test_warming_up_rehearses_each_scenario_once_and_changes_nothing(club):
+    club.game()
+    club.game(("Cat", "Dan"))
+    before = club.rows(Game), club.rows(Post)
+    _drawing, rehearsal = warming_steps(club.referee.office)
+    rehearsal()
+    assert (club.rows(Game), club.rows(Post)) == before
