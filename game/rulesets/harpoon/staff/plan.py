@@ -8,7 +8,7 @@ from game.core.geo import land
 from game.core.geo.spaces import latitude_longitude
 from game.core.geo.sphere import Point, offset
 from game.core.navigation.reckoning import reckon
-from game.core.orders.model import Position
+from game.core.orders.model import Position, Standing
 from game.core.view import View
 from game.rulesets.harpoon.battle.listening import TOWING_DEPTH_M
 from game.rulesets.harpoon.battle.profile import domain_of
@@ -34,12 +34,6 @@ class Plan:
             standing.order.unit: task
             for standing in view.desk.standing
             if not standing.order.when and (task := standing.order.stages[standing.stage].task)
-        }
-        self._waiting = {
-            (standing.order.unit, command.verb)
-            for standing in view.desk.standing
-            for command in standing.order.commands
-            if not command.task
         }
         self.contacts = [
             contact
@@ -149,6 +143,13 @@ class Plan:
         )
         return point if not own.platform.floats or land.keeps_off_land(point, point, 2) else None
 
+    def standing(self, own: Own, verb: str) -> list[Standing]:
+        return [
+            one
+            for one in self.view.desk.standing
+            if one.order.unit == own.name and any(c.verb == verb for c in one.order.commands)
+        ]
+
     def in_flight(self, own: Own) -> bool:
         return any(unit.parent == own.name and not unit.takes_orders for unit in self.view.units)
 
@@ -161,7 +162,7 @@ class Plan:
 
     def later(self, own: Own, verb: str, order: str) -> list[str]:
         """A timed or conditional order, unless one with that verb is waiting already."""
-        return [] if (own.name, verb) in self._waiting else [order]
+        return [] if self.standing(own, verb) else [order]
 
     def radar(self, own: Own, on: bool) -> list[str]:
         change = own.sensors("radar") and bool(own.unit.facts["radar"]) != on

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from game.core.contacts import Contact
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
 from game.core.navigation.reckoning import passes_within_nm
-from game.core.orders.model import Standing
 from game.rulesets.harpoon import arms
 from game.rulesets.harpoon.battle.prosecution import FOUL_RANGE_NM
 from game.rulesets.harpoon.catalogue import Weapon
@@ -115,23 +114,11 @@ def clear_shot(plan: Plan, own: Own, aim: Point) -> bool:
     )
 
 
-def _timed_fire(plan: Plan, own: Own) -> Standing | None:
-    return next(
-        (
-            one
-            for one in plan.view.desk.standing
-            if one.order.unit == own.name
-            and not one.order.when
-            and one.order.commands[0].verb == "fire"
-        ),
-        None,
-    )
-
-
 def massed(plan: Plan, own: Own, salvo: Salvo | None) -> list[str] | None:
     """A hull's or a site's part in the attack on the prize, or None if it has none."""
     target, weapon = plan.prize, strike_weapon(own)
-    if weapon and (timed := _timed_fire(plan, own)):
+    timed = next((one for one in plan.standing(own, "fire") if not one.order.when), None)
+    if weapon and timed:
         aimed = plan.view.contact(timed.order.commands[0].word("target"))
         aim = plan.place(aimed) if aimed and not aimed.last.destroyed else None
         if aim and clear_shot(plan, own, aim):

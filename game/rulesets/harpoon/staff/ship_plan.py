@@ -2,7 +2,7 @@
 
 from game.core.contacts import Contact
 from game.core.geo import land
-from game.core.geo.sphere import bearing_deg, distance_nm
+from game.core.geo.sphere import Point, bearing_deg, distance_nm
 from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.formulas.damage import damage_points
 from game.rulesets.harpoon.staff.own import Own
@@ -26,7 +26,8 @@ def ship(plan: Plan, own: Own, salvo: Salvo | None) -> list[str]:
     commands += _sensors(plan, own)
     if (part := massed(plan, own, salvo)) is not None:
         return commands + part
-    return commands + plan.posture(own, "free") + (_pounce(plan, own) or _fight(plan, own))
+    hunt = _pounce(plan, own)
+    return commands + plan.posture(own, "free") + (_fight(plan, own) if hunt is None else hunt)
 
 
 def _steam_on(plan: Plan, own: Own) -> list[str]:
@@ -73,17 +74,15 @@ def _sensors(plan: Plan, own: Own) -> list[str]:
     return commands + plan.stream(own) + plan.ping(own, True)
 
 
-def _pounce(plan: Plan, own: Own) -> list[str]:
+def _pounce(plan: Plan, own: Own) -> list[str] | None:
     """Sprint to a submarine and slow to listen. Weapons free fires whatever comes in reach."""
     boat, weapons = plan.nearest(own, "submarine"), own.weapons("submarine")
     if not (boat and weapons and (boat.held or plan.fresh(boat))):
-        return []
+        return None
     range_nm = own.range_nm(boat)
     if (range_nm is None and boat.last.observer != own.name) or (range_nm or 0) > POUNCE_NM:
-        return []
-    commands = [
-        f"speed {min(own.platform.speed_kt, 25 if (range_nm or 0) > 8 else LISTENING_KT):g}"
-    ]
+        return None
+    commands = plan.speed(own, 25 if (range_nm or 0) > 8 else LISTENING_KT)
     # A mortar is brought into range, since torpedoes can be fired on the way in.
     mortar = next((one for one in weapons if one.kind == "mortar"), None)
     return commands + plan.task(own, "attack", f"with {mortar.name}" if mortar else "", boat.track)
@@ -96,6 +95,9 @@ def _fight(plan: Plan, own: Own) -> list[str]:
         return plan.task(own, "withdraw")
     if missiles and missiles[0].kind == "missile" and not (enemy and own.range_nm(enemy)):
         commands += _blind_shot(plan, own, missiles[0], enemy)
+    else:
+        # With a fix, a salvo still waiting to go down a guessed bearing would be wasted.
+        plan.cancelled += [one.order.number for one in plan.standing(own, "snapshot")]
     may_leave = enemy and (not plan.charge or (own.range_nm(enemy) or 999) <= THREAT_NM)
     if enemy and may_leave and own.weapons("surface"):
         return commands + plan.task(own, "attack", track=enemy.track)
@@ -109,16 +111,18 @@ def _fight(plan: Plan, own: Own) -> list[str]:
         return commands + ([] if on_station else [_station(plan, own, plan.charge)])
     if plan.objective and not plan.expected:
         return commands + plan.task(own, "goto", said(plan.objective[0]))
-    return commands + plan.speed(own, 34) + (_run_in(plan, own) or plan.seek(own))
+    if goal := _run_in(plan, own):
+        return commands + plan.speed(own, 34) + plan.task(own, "goto", said(goal))
+    return commands + plan.speed(own, 34) + plan.seek(own)
 
 
-def _run_in(plan: Plan, own: Own) -> list[str]:
+def _run_in(plan: Plan, own: Own) -> Point | None:
     """Missile boats make straight for the enemy's water, so as to come in range together."""
     if own.platform.role != "missile boat" or not (plan.expected and own.unit.point):
-        return []
+        return None
     centre, radius_nm = plan.expected
     far = distance_nm(own.unit.point, centre) > radius_nm
-    return [f"goto {said(centre)}"] if far and not land.is_land(centre) else []
+    return centre if far and not land.is_land(centre) else None
 
 
 def _station(plan: Plan, own: Own, charge: Own) -> str:

@@ -73,7 +73,7 @@ def _battery(own: Own, range_nm: float | None) -> list[str]:
 def _defence(plan: Plan, own: Own) -> list[str]:
     """She answers a torpedo with a jammer, and with her own if a submarine may have fired it."""
     commands = []
-    if own.unit.stores.get("sonar jammers"):
+    if "sonar jammers" in own.unit.names["decoy"]:
         commands += plan.later(own, "deploy", "when torpedo detected then deploy sonar jammers")
     weapons = own.weapons("submarine")
     if rocket := next((one for one in weapons if one.kind == "standoff"), None):
