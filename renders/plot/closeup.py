@@ -10,7 +10,7 @@ from renders.plot.background import canvas_on
 from renders.plot.canvas import Canvas
 from renders.plot.framing import fit
 from renders.plot.lettering import Text
-from renders.plot.margins import draw_scale_bar, scale_bar_box
+from renders.plot.margins import clear_for_scale_bar, draw_scale_bar
 from renders.plot.panel import Drawn, draw_panel
 from renders.plot.projection import Points, Window, as_points, inside, plane_units
 from renders.plot.scene import Scene
@@ -119,7 +119,8 @@ def draw_close_up(canvas: Canvas, scene: Scene, close_up: CloseUp) -> Drawn:
     inner, taken = canvas_on(scene.space, window, SIZE, canvas.scale)
     title = Text(f"Close-up {close_up.letter}", 26, bold=True, halo=None)
     tab = Box(0, 0, title.width + 24, title.height + 12)
-    drawn = draw_panel(inner, window, scene, [*taken, tab, scale_bar_box(window, scene.space)])
+    taken += [tab, clear_for_scale_bar(inner, window, scene.space)]
+    drawn = draw_panel(inner, window, scene, taken)
     draw_scale_bar(inner, window, scene.space)
     inner.paint(tab, PANEL)
     inner.write(title, 12, 6)

@@ -12,11 +12,11 @@ from renders.plot.canvas import Canvas
 from renders.plot.framing import bounded, frame_scenes
 from renders.plot.legend import draw_legend
 from renders.plot.margins import (
+    clear_for_scale_bar,
     draw_gauges,
     draw_heading,
     draw_scale_bar,
     gauges_width,
-    scale_bar_box,
 )
 from renders.plot.panel import Drawn, draw_panel
 from renders.plot.projection import Points, Window, as_points
@@ -62,7 +62,7 @@ def compose(
         close_ups = _close_ups(scene, window, closeup.find_huddles(scene, window), area)
 
     canvas, taken = canvas_on(space, window, Box(0, 0, WIDTH, HEIGHT), 0.5 if small else 1.0)
-    taken += [scale_bar_box(window, space), MAP._replace(left=area.right)]
+    taken += [clear_for_scale_bar(canvas, window, space), MAP._replace(left=area.right)]
     for close_up in close_ups:
         taken += [close_up.box.grown(4), closeup.letter_box(close_up)]
         canvas.outline(close_up.around, Pen(WHITE, 2, alpha=0.8))

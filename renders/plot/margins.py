@@ -40,10 +40,14 @@ def draw_heading(canvas: Canvas, who: str, title: str, when: str) -> None:
         )
 
 
-def scale_bar_box(window: Window, space: Space) -> Box:
+def clear_for_scale_bar(canvas: Canvas, window: Window, space: Space) -> Box:
+    """On a grid it needs a plate, or cell numbers would run into its own. Gives its place."""
     length_px, text = _scale_bar(window, space)
     left, bottom = window.box.left, window.box.bottom
-    return Box(left, bottom - 72, left + 36 + max(length_px, text.width), bottom)
+    box = Box(left, bottom - 72, left + 36 + max(length_px, text.width), bottom)
+    if not isinstance(space, OpenSea):
+        canvas.paint(box._replace(right=box.right + 8), PANEL)
+    return box
 
 
 def draw_scale_bar(canvas: Canvas, window: Window, space: Space) -> None:
@@ -52,7 +56,7 @@ def draw_scale_bar(canvas: Canvas, window: Window, space: Space) -> None:
     bar = [(x, y - 12), (x, y), (x + length_px, y), (x + length_px, y - 12)]
     canvas.line(bar, Pen(SEA, 9))
     canvas.line(bar, Pen(WHITE, 3.5))
-    canvas.write(text, x + 8, y - 14, down=1, plated=not isinstance(space, OpenSea))
+    canvas.write(text, x + 8, y - 14, down=1)
 
 
 def _scale_bar(window: Window, space: Space) -> tuple[float, Text]:

@@ -15,7 +15,14 @@ from renders.plot.labels import Label, place_labels
 from renders.plot.lettering import Text
 from renders.plot.projection import Points, Window, as_points, inside
 from renders.plot.scene import Scene, Symbol
-from renders.plot.shapes import Tints, draw_arrowhead, draw_overlay, draw_rays, draw_tints
+from renders.plot.shapes import (
+    Tints,
+    draw_arrowhead,
+    draw_overlay,
+    draw_rays,
+    draw_tints,
+    marker_boxes,
+)
 from renders.plot.symbols import draw_symbol, leader
 from renders.plot.theme import PENS, SYMBOL_RADIUS, Box, Colour, Pen, box_at
 
@@ -74,6 +81,7 @@ def draw_panel(
         drawn.symbols.append(scene.symbols[n])
 
     taken = taken + [box_at(*spots[n], radius + 1) for n in shown]
+    taken += marker_boxes(window, scene.overlays)
     labels = _symbol_labels(scene, shown, pixels, groups, gap=1.45 * radius + 3)
     labels += ray_labels
     needed = len(labels)

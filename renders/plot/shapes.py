@@ -18,7 +18,7 @@ from renders.plot.labels import Label
 from renders.plot.lettering import Text
 from renders.plot.projection import Points, Window, as_points, inside, plane_units, projection_for
 from renders.plot.scene import Overlay, Ray
-from renders.plot.theme import PENS, Colour, Pen
+from renders.plot.theme import PENS, Box, Colour, Pen, box_at
 
 _LEG_NM = 100.0
 _LONGEST_RAY_NM = 3000.0
@@ -52,6 +52,21 @@ def extent_of(space: Space, shape: Shape) -> Points:
     if isinstance(shape, Marker):
         return as_points(shape.point)
     return _ring(space, shape, 16) if isinstance(shape, Ring) else as_points(shape.points)
+
+
+def marker_boxes(window: Window, overlays: list[Overlay]) -> list[Box]:
+    """What labels must keep off."""
+    markers = [overlay.shape for overlay in overlays if isinstance(overlay.shape, Marker)]
+    if not markers:
+        return []
+    boxes = []
+    for marker, (x, y) in zip(
+        markers, window.pixels([m.point for m in markers]).tolist(), strict=True
+    ):
+        boxes.append(box_at(x, y, 6 if _MARKERS.get(marker.style) is _DOT else 11))
+        if marker.style == "objective":
+            boxes.append(Box(x, y - 34, x + 22, y - 18))
+    return boxes
 
 
 def draw_marker(canvas: Canvas, style: Style, pen: Pen, at: tuple[float, float]) -> None:
@@ -95,7 +110,7 @@ def draw_overlay(
         return bool(len(spots)), None
     text = Text(shape.label, 28 if shape.style == "mark" else 26, pen.colour).within(_LABEL_WIDTH)
     if len(spots) == 1:
-        return True, Label([text], spots, gap=14)
+        return True, Label([text], spots, gap=17)
     return True, Label([text], spots[:: max(1, len(spots) // 12)], gap=8)
 
 

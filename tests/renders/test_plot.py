@@ -293,3 +293,21 @@ def test_the_palette_keeps_flat_colours_and_stays_close_to_the_rest():
     error = np.abs(pixels_of(encode(canvas.pixels)) - canvas.pixels[:, :, :3])
     assert error[150, 150].max() == 0
     assert error.mean() < 1
+
+
+def test_labels_keep_off_markers_and_each_marker_keeps_its_label():
+    space = convoy().space
+    points = [space.point(cell) for cell in [(10, 10), (12, 10)]]
+    markers = [Marker(style="weapon", point=point, label="pattern L") for point in points]
+    whole, window = composed(view_of(space), markers, frame=Frame(points[0], 32))
+    assert len(labels := whole.panels[0].labels) == 2
+    assert not any(inside(box.grown(10), window.pixels(points)).any() for box in labels)
+
+
+def test_no_cell_number_shows_through_the_scale_bar():
+    space = convoy().space
+    plates = set()
+    for cell in [(20, 17), (21, 12)]:
+        whole, _ = composed(view_of(space), frame=Frame(space.point(cell), 16))
+        plates.add(whole.canvas.pixels[MAP.bottom - 70 : MAP.bottom, :280].tobytes())
+    assert len(plates) == 1
