@@ -199,3 +199,12 @@ def test_8_2_a_campaign_may_leave_aircraft_damage_out(rig):
         return any("(8.2.2)" in line for line in progress.fleets["blue"].news)
 
     assert grounded(TEXT) and not grounded(TEXT + "\n[rules]\naircraft_damage = false\n")
+
+
+def test_8_1_1_an_aircraft_flies_at_most_four_missions_a_day(rig):
+    rig(fault=100)
+    table = two_missions({"aircraft-maintenance": True})
+    run(table, 210, blue="Helo: hover for 200 min then return")
+    run(table, 33, blue="Helo: hover for 21 min then return")
+    assert told(table).count("Helo has landed") == 4
+    assert told(table).count("has flown its four missions for the day") == 1

@@ -160,3 +160,13 @@ def test_a_submarine_s_report_gives_the_water_her_noise_her_tubes_and_a_broken_w
 def test_an_aircraft_s_report_counts_its_buoys():
     table = run(battle([unit("Orion", "P-3C")], []), 6, blue="Orion: sow 3 DIFAR")
     assert "3 of 99 buoy channels in use" in own(table, "Orion").status
+
+
+def test_6_3_5_3_3_a_wrecked_tower_and_magazine_are_felt_afterwards(rig):
+    rig(air_attack=1, airfield=6, wreck=1, stock=1)
+    everyone = "\n".join(f"Flogger {number}: launch" for number in range(1, 7))
+    table = run(raid("attack T1 aim at tower"), 6, red=everyone)
+    assert told(table, "red").count("is airborne") == 3
+    table = run(raid("attack T1 aim at magazine"), 3, red="Flogger 1: arm fighter")
+    assert "Its stock of R-23 is destroyed." in told(table, "red")
+    assert [own(table, "Flogger 1", "red").stores[name] for name in ("R-23", "R-60")] == [0, 4]

@@ -71,7 +71,8 @@ def test_the_manual_names_every_verb_option_and_scenario():
         ("air-to-air", "40%"), ("dogfight", "70%"), ("aa-gun", "35%"), ("gun", "60%"),
         ("bombing", "82%"), ("torpedo", "50%"), ("standoff", "80%"), ("depth-charge", "8%"),
         ("mortar", "14%"), ("aircraft-range", "1502 nm"), ("battery", "166.7 h"),
-        ("damage", "0 to 3"),
+        ("damage", "0 to 3"), ("combat-fuel", "233 nm"), ("acceleration", "331 kt"),
+        ("repair", "37%"),
     ],
 )  # fmt: skip
 def test_a_calculator_s_defaults_give_the_book_s_answer(name, answer):

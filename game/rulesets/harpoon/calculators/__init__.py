@@ -1,5 +1,5 @@
 """The engine's own arithmetic, for a table-top player. The defaults are the book's examples."""
 
-from game.rulesets.harpoon.calculators import sensors, weapons
+from game.rulesets.harpoon.calculators import planning, sensors, weapons
 
-CALCULATORS = (*sensors.CALCULATORS, *weapons.CALCULATORS)
+CALCULATORS = (*sensors.CALCULATORS, *weapons.CALCULATORS, *planning.CALCULATORS)
