@@ -8,7 +8,7 @@ from math import ceil, cos, floor, radians
 import numpy as np
 from matplotlib.path import Path
 
-from game.core.geo.shores import outlines_in_box
+from game.core.geo.shores import coarsely, outlines_in_box
 from game.core.geo.spaces import HexMap, OpenSea, Space, ZoneMap
 from game.core.geo.sphere import NM_PER_DEGREE
 from renders.plot.canvas import Canvas, path_of
@@ -86,10 +86,7 @@ def _draw_land(canvas: Canvas, window: Window) -> None:
     pixels = window.from_plane(window.projection.forward(points, wrap=False))
     codes = np.full(len(pixels), Path.LINETO)
     codes[starts] = Path.MOVETO
-    # Points within a pixel or two of the last add nothing but time.
-    x, y = np.floor(pixels.T * (canvas.scale / 2))
-    keep = np.concatenate([[True], (x[1:] != x[:-1]) | (y[1:] != y[:-1])])
-    keep[starts] = keep[starts - 1] = True
+    keep = coarsely(pixels, starts, 2 / canvas.scale)  # Finer detail adds nothing but time.
     path = Path(pixels[keep], codes[keep])
     # Filling over the line leaves its seaward half, and hides the joins between pieces of land.
     canvas.stroke(path, Pen(COAST, 3.5))

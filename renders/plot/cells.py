@@ -74,7 +74,8 @@ def draw_grid(canvas: Canvas, window: Window, space: HexMap | ZoneMap) -> list[B
     rows = range(max(1, north - 1), min(grid.rows, south + 1) + 1)
     if not columns or not rows:
         return []
-    pen = Pen(GREY, 2, alpha=0.22) if on_coasts else Pen(GRID, 2.5 if cell_px > 30 else 1.7)
+    width = (1.5 if on_coasts else 2 if cell_px > 30 else 1.2) + 0.5 / canvas.scale
+    pen = Pen(GREY, width, alpha=0.22) if on_coasts else Pen(GRID, width)
     if cell_px < _SMALLEST_CELL_PX:
         ends = window.from_plane(layout.centres([(1, 1), (grid.columns, grid.rows)]))
         whole = Box(*ends.ravel().tolist()).grown(cell_px / 2)

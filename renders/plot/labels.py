@@ -160,8 +160,11 @@ def _ink_under(canvas: Canvas, boxes: Points) -> Points:
     stride = round(_INK_CELL * canvas.scale)
     green = canvas.pixels[::stride, ::stride, 1].astype(np.int16)
     change = np.abs(green[1:, 1:] - green[:-1, 1:]) + np.abs(green[1:, 1:] - green[1:, :-1])
-    # The sums may wrap round, as no box holds that much.
-    sums = (change > _INK_CONTRAST).astype(np.uint16).cumsum(0, np.uint16).cumsum(1, np.uint16)
+    height, width = change.shape
+    sums = np.zeros((height, width + -width % 4), np.uint16)
+    sums[:, :width] = change > _INK_CONTRAST
+    # Four columns are summed at a time. Along rows the sums may wrap, as no box holds that much.
+    sums = sums.view(np.uint64).cumsum(axis=0).view(np.uint16).cumsum(axis=1, dtype=np.uint16)
     # With a little to spare, as a label that touches another symbol seems to name it.
     left, top, right, bottom = ((boxes / _INK_CELL).astype(int) + _SPARE).T
     under = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]

@@ -57,6 +57,15 @@ def outlines_in_box(
     return rings[:, :2], np.flatnonzero(np.diff(rings[:, 2], prepend=np.inf))
 
 
+def coarsely(points: NDArray[np.floating], starts: Indices, grain: float) -> NDArray[np.bool_]:
+    """Which points of the rings to keep, if one in each small square will do. No islet is lost."""
+    x, y = np.floor(points / grain).T
+    keep = np.concatenate([[True], (x[1:] != x[:-1]) | (y[1:] != y[:-1])])
+    sides = np.diff(starts, append=len(points)) - 1
+    keep[starts + np.outer(range(4), sides) // 3] = True
+    return keep
+
+
 @dataclass(frozen=True)
 class _Shores:
     """The rings in short stretches, each with its bounds and its ring's."""
@@ -101,11 +110,7 @@ def _near(box: Bounds, grain_deg: float | None) -> Points:
     points = shores.points.take(shores.firsts[wanted].repeat(counts) + _counting(counts), axis=0)
     rings = shores.rings[wanted].repeat(counts)
     if grain_deg and len(points):
-        x, y = np.floor(points / np.float32(grain_deg)).T
-        turns = rings[1:] != rings[:-1]
-        keep = np.concatenate([[True], turns | (x[1:] != x[:-1]) | (y[1:] != y[:-1])])
-        keep[:-1] |= turns
-        keep[-1] = True
+        keep = coarsely(points, np.flatnonzero(np.diff(rings, prepend=-1)), grain_deg)
         points, rings = points.compress(keep, axis=0), rings[keep]
     return np.column_stack([points, rings])
 
