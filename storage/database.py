@@ -142,6 +142,7 @@ def _sqlite(address: URL) -> Engine:
         address.set(database=str(path)),
         hide_parameters=True,
         max_overflow=-1,
+        pool_use_lifo=True,  # the last connection used still has its pages and statements
         connect_args={"timeout": BUSY_SECONDS},
     )
 

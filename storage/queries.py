@@ -1,11 +1,11 @@
 """The questions that the referee asks of the database."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from hashlib import sha256
 from typing import NamedTuple
 
-from sqlalchemy import BindParameter, ColumnElement, bindparam, func
+from sqlalchemy import ColumnElement, bindparam, case, func
 from sqlmodel import Session, col, or_, select
 
 from storage.packing import pack
@@ -201,24 +201,23 @@ class Heads:
 
     def __init__(self, door: str, unless: Sequence[ColumnElement[bool]]) -> None:
         first = select(func.min(Post.id)).where(Post.state == "waiting", Post.door == door)
-        wanted = (
-            col(Post.id).in_(first.group_by(col(Post.queue))),
-            col(Post.id).not_in(bindparam("in_hand", expanding=True)),
-            *(~one for one in unless),
+        now = bindparam("now", type_=Post.metadata.tables["post"].c.not_before.type)
+        from_when = case((col(Post.not_before) > now, Post.not_before), else_=now)
+        self._query = (
+            select(Post.id, Post.kind, Post.player_id, Post.not_before)
+            .where(col(Post.id).in_(first.group_by(col(Post.queue))), *(~one for one in unless))
+            .order_by(from_when, col(Post.urgent).desc(), col(Post.id))
+            .limit(bindparam("most"))
         )
-        now: BindParameter[datetime] = bindparam("now")
-        due = select(Post.id, Post.kind, Post.player_id).where(*wanted, col(Post.not_before) <= now)
-        self._due = due.order_by(col(Post.urgent).desc(), col(Post.id)).limit(bindparam("most"))
-        later = select(Post.not_before).where(*wanted, col(Post.not_before) > now)
-        self._later = later.order_by(col(Post.not_before)).limit(1)
 
-    def due(self, session: Session, now: datetime, most: int, in_hand: list[int]) -> list[Head]:
-        """Those that may go now, in the order in which they should."""
-        rows = session.exec(self._due, params={"now": now, "most": most, "in_hand": in_hand})
-        return [Head(id_, kind, to is not None) for id_, kind, to in rows]
-
-    def next_retry(self, session: Session, now: datetime, in_hand: list[int]) -> datetime | None:
-        return session.exec(self._later, params={"now": now, "in_hand": in_hand}).first()
+    def next(
+        self, session: Session, now: datetime, most: int, in_hand: Collection[int]
+    ) -> tuple[list[Head], datetime | None]:
+        """Those to start on now and, if there are fewer than asked for, when there will be more."""
+        found = session.exec(self._query, params={"now": now, "most": most + len(in_hand)})
+        rows = [row for row in found if row[0] not in in_hand][:most]
+        due = [Head(id_, kind, to is not None) for id_, kind, to, at in rows if at <= now]
+        return due, next((at for *_, at in rows if at > now), None)
 
 
 def blob(session: Session, digest: str) -> bytes:

@@ -13,7 +13,7 @@ from bot.referee.outbox import SLOW, Attempt, Outbox
 from bot.referee.people import MAIL
 from storage.queries import Head
 
-AT_ONCE = 8
+AT_ONCE = 16
 REFUSALS_IN_A_ROW = 5
 """So many inboxes do not close at once: the door itself is refusing the bot."""
 REFUSED_PAUSE = timedelta(minutes=30)
@@ -68,7 +68,7 @@ class Deliveries(Loop):
     @property
     def _has_room(self) -> bool:
         """Looking through a long outbox costs as much as a post, so it is done for several."""
-        return self._free_hands * 2 >= self.hands
+        return self._free_hands * 4 >= self.hands
 
     def _may_send(self, head: Head) -> bool:
         now = self._office.clock()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.referee.errors import log_fault
 from bot.referee.messages import FULL_TEXT, MAX_TEXT, Button, File, Message, button, plain
-from bot.referee.packed import match_from, result_from, view_in
+from bot.referee.packed import match_from, view_from
 from bot.referee.table import PLAYING, Table
 from bot.referee.timekeeping import deadline_line
 from game.core.chart import Shape
@@ -98,7 +98,7 @@ class StoredReport:
 
     @property
     def view(self) -> View:
-        return view_in(result_from(*self.result), self.viewpoint)
+        return view_from(*self.result, self.viewpoint)
 
     @property
     def message(self) -> Message:

@@ -61,11 +61,8 @@ class Outbox:
     ) -> tuple[list[Head], datetime | None]:
         """Those to start on now and, if there are fewer than asked for, when there will be more."""
         heads = self._heads(door, places_only, any(head.kind in SLOW for head in in_hand))
-        ids = [head.id for head in in_hand]
         with self._office.database.read() as session:
-            now = self._office.clock()
-            due = heads.due(session, now, most, ids)
-            return due, heads.next_retry(session, now, ids) if len(due) < most else None
+            return heads.next(session, self._office.clock(), most, {head.id for head in in_hand})
 
     def _choose_heads(self, door: str, places_only: bool, none_slow: bool) -> Heads:
         leases = self._office.leases

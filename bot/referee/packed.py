@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import AliasPath, BaseModel, Field, create_model
 
 from bot.referee.errors import Refusal
 from game.core.match import Match, Setup, TurnInputs, TurnResult
 from game.core.orders.model import Desk
+from game.core.state import State
 from game.core.view import PUBLIC, TRUTH, Outcome, View
 from storage.packing import pack, unpack
 
@@ -40,19 +41,34 @@ def match_from(own: bytes, scenario: bytes, tables: bytes) -> Match:
     return match
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def result_from(data: bytes, stored_format: int) -> TurnResult:
     return TurnResult.model_validate_json(unpack(data, stored_format))
 
 
-def view_in(result: TurnResult, viewpoint: str | None) -> View:
-    if viewpoint == TRUTH:
-        return result.truth
-    if viewpoint is None or viewpoint == PUBLIC:
-        return result.public
-    if viewpoint not in result.views:
+@lru_cache(maxsize=64)
+def _reader_of(*path: str) -> type[BaseModel]:
+    """A model that reads one view of a result, and skips the rest."""
+    view = Field(default=None, validation_alias=AliasPath(*path))
+    return create_model("OneView", view=(View | None, view))
+
+
+@lru_cache(maxsize=16)
+def view_from(data: bytes, stored_format: int, viewpoint: str | None) -> View:
+    shared = {TRUTH: ("truth",), PUBLIC: ("public",), None: ("public",)}
+    reader = _reader_of(*shared.get(viewpoint, ("views", str(viewpoint))))
+    view: View | None = dict(reader.model_validate_json(unpack(data, stored_format)))["view"]
+    if view is None:
         raise Refusal("You had no units at that turn. Your commander gives them: `/team assign`.")
-    return result.views[viewpoint]
+    return view
+
+
+class _Opening(BaseModel):
+    state: State
+
+
+def state_from(data: bytes, stored_format: int) -> State:
+    return _Opening.model_validate_json(unpack(data, stored_format)).state
 
 
 class _Ending(BaseModel):

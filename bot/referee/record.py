@@ -16,7 +16,7 @@ from bot.referee.packed import (
     match_from,
     outline_from,
     result_from,
-    view_in,
+    view_from,
 )
 from game.core import registry
 from game.core.campaign.claims import sealed
@@ -121,7 +121,8 @@ class Record:
         return viewpoint in (TRUTH, PUBLIC, *outline_of(turn or self.latest).views)
 
     def view(self, viewpoint: str | None, turn: Turn | None = None) -> View:
-        return view_in(result_of(turn or self.latest), viewpoint)
+        turn = turn or self.latest
+        return view_from(turn.result, turn.format, viewpoint)
 
     def submissions(self, kind: str, viewpoint: str | None = None) -> list[Submission]:
         sent = queries.submissions(self._session, self._game.id, self._game.turn)

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
@@ -12,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar, TypeVarTuple
 
-from bot.referee.packed import PackedTurn, match_from, result_from
+from bot.referee.packed import PackedTurn, match_from, result_from, state_from, view_from
 from game.core.match import TurnInputs
 from storage.packing import FORMAT
 
@@ -20,7 +21,9 @@ Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
 BORROW_FROM = 2
-"""So much work must be waiting. Then a quiet bot's processes each load what one job needs."""
+"""So much work must wait before it takes an idle lender. A quiet bot then draws in one process."""
+COMPETE_FROM = 8
+"""From so much, it queues with the lender's own work. Less would run out during a long turn."""
 
 
 @dataclass(frozen=True)
@@ -36,14 +39,14 @@ class Job:
 
 def resolve(job: Job) -> PackedTurn:
     """The computer's orders are among the inputs that it returns."""
-    match, before = match_from(*job.setup), result_from(*job.before)
+    match = match_from(*job.setup)
     orders = dict(job.inputs.orders)
     for viewpoint in job.computer:
-        view = before.views[viewpoint]
+        view = view_from(*job.before, viewpoint)
         if not view.asleep and not orders.get(viewpoint):
             orders[viewpoint] = match.read_orders(view, match.computer_orders(view)).orders
     inputs = job.inputs.model_copy(update={"orders": orders})
-    packed = PackedTurn.of(inputs, match.resolve(before.state, inputs))
+    packed = PackedTurn.of(inputs, match.resolve(state_from(*job.before), inputs))
     result_from(packed.result, FORMAT)  # a turn that cannot be read back must not be stored
     return packed
 
@@ -86,7 +89,7 @@ class Workers:
 
 
 class _Queue:
-    """Hands out processes, first come first served."""
+    """Hands each free process to the first in line who may use it."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -107,8 +110,10 @@ class _Queue:
     def _hand_out(self) -> None:
         for workers, promise in list(self._waiting):
             usable = workers.own
-            if workers.lender and sum(one is workers for one, _ in self._waiting) >= BORROW_FROM:
-                usable = usable + workers.lender.own
+            if lender := workers.lender:
+                waiting = Counter(one for one, _ in self._waiting)
+                if waiting[workers] >= (COMPETE_FROM if waiting[lender] else BORROW_FROM):
+                    usable = usable + lender.own
             # Always the first that is free, so that a quiet bot starts only one.
             if worker := next((one for one in usable if not one.busy), None):
                 worker.busy = True

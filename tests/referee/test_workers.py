@@ -33,7 +33,7 @@ def hands(monkeypatch):
             sleep(0.001)
 
     monkeypatch.setattr(workers._Worker, "do", do)
-    with ThreadPoolExecutor(8) as threads:
+    with ThreadPoolExecutor(16) as threads:
         yield start, lambda: begun.get(timeout=30), ends
         for end in ends.values():
             end.set()
@@ -57,6 +57,19 @@ def test_plots_that_pile_up_share_the_process_that_resolves_and_starve_no_turn(h
     assert next_begun() == ("plot 3", "plotter")
     ends["plot 2"].set()
     assert next_begun() == ("turn", "resolver")
+
+
+def test_a_turn_goes_ahead_of_a_few_plots_but_not_of_many(hands):
+    start, next_begun, ends = hands
+    for name in ("turn 1", "plot 0", "plot 1", "plot 2", "turn 2"):
+        start(name)
+    assert {next_begun(), next_begun()} == {("turn 1", "resolver"), ("plot 0", "plotter")}
+    ends["turn 1"].set()
+    assert next_begun() == ("turn 2", "resolver")
+    for name in (*(f"plot {n + 1}" for n in range(2, workers.COMPETE_FROM)), "turn 3"):
+        start(name)
+    ends["turn 2"].set()
+    assert next_begun() == ("plot 1", "resolver")
 
 
 def test_games_of_one_scenario_share_an_engine_but_not_a_seed_or_a_pace(club, monkeypatch):
