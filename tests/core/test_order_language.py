@@ -182,3 +182,28 @@ WORDS = (
 def test_any_text_is_accepted_or_explained(words):
     for start in ("", "Ajax: ", "Ajax: goto ", "Ajax: stop at "):
         assert all(bad.reason for bad in read(start + " ".join(words)).refused)
+
+
+@pytest.mark.parametrize("unit", ["nm", "mile", "km", "yd", "kyd", "yard", "nautical mile"])
+def test_every_compass_point_can_follow_a_distance(unit):
+    points = [
+        "N",
+        "NNE",
+        "NE",
+        "ENE",
+        "E",
+        "ESE",
+        "SE",
+        "SSE",
+        "S",
+        "SSW",
+        "SW",
+        "WSW",
+        "W",
+        "WNW",
+        "NW",
+        "NNW",
+    ]
+    for place, point in enumerate(points):
+        by_degrees = said(f"Ajax: goto 20 {unit} {place * 22.5:05.1f}")
+        assert said(f"Ajax: goto 20 {unit} {point}") == by_degrees

@@ -67,7 +67,11 @@ class Scan:
     def phrase(self, at: int, phrases: Iterable[str]) -> int | None:
         """Past the longest of these phrases that stands here, however it is spaced."""
         wanted = {squash(phrase) for phrase in phrases}
-        return next((end for end, typed in self.runs(at) if typed in wanted), None)
+        for end, typed in self.runs(at):
+            # In “20 nm S” the lone letter is south, not a plural.
+            if typed in wanted and not (self.text(end - 1) == "s" and typed[:-1] in wanted):
+                return end
+        return None
 
     def names(self, at: int, known: Mapping[str, T], what: str, exact: bool = False) -> Found[T]:
         """A name in full, or a prefix of it or of its later words that fits no other."""
