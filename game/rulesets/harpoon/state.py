@@ -85,6 +85,7 @@ class Flight:
     fault: str = ""
     groping: bool = False
     """Kept high, because it cannot see the ground."""
+    seeks_cloud: bool = False
 
 
 @dataclass(slots=True)

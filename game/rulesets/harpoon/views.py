@@ -152,6 +152,7 @@ def picture(rules: Rules, world: World, view: View) -> Picture:
         "water_m": weather.water_m,
         "sea_state": weather.sea_state,
         "layer": weather.layer,
+        "cloud_pct": weather.cloud_pct,
     }
     circles: dict[str, tuple[Style, str]] = {
         "zone": ("zone", "exclusion zone"),
@@ -261,6 +262,7 @@ def _status(rules: Rules, world: World, craft: Craft, clock: Clock) -> list[str]
         "hovering": state and state.hovering and not state.afloat,
         "circling": state and not state.hovering and craft.speed_kt < platform.cruise_kt / 3,
         "returning": state and state.returning,
+        "hiding in cloud": profile.in_cloud(craft),
         (f"depth {boat.depth}" if craft.submerged else "surfaced") if boat else " ": boat,
         "cavitating": craft.submerged and profile.cavitating(rules, craft),
         f"{tubes} of {platform.tubes} tubes loaded": tubes < platform.tubes,

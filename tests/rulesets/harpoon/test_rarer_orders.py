@@ -170,3 +170,23 @@ def test_6_3_5_3_3_a_wrecked_tower_and_magazine_are_felt_afterwards(rig):
     table = run(raid("attack T1 aim at magazine"), 3, red="Flogger 1: arm fighter")
     assert "Its stock of R-23 is destroyed." in told(table, "red")
     assert [own(table, "Flogger 1", "red").stores[name] for name in ("R-23", "R-60")] == [0, 4]
+
+
+def test_4_5_7_an_aircraft_hides_in_cloud_and_makes_half_its_distance_on_the_same_fuel():
+    def flown(orders):
+        plane = unit("Plane", "P-3C", course=90, altitude="low", radar=False)
+        table = battle([plane], [unit("Dhow", "Dhow", 90, 10)], cloud_pct=75)
+        run(table, 3, blue=f"Plane: course 090{orders}")
+        return own(table, "Plane"), [contact.last.sensor for contact in held(table)]
+
+    (open_sky, seen), (hidden, unseen) = flown(""), flown(", hide in cloud")
+    assert "hiding in cloud" in hidden.status
+    assert hidden.speed_kt == pytest.approx(open_sky.speed_kt / 2, abs=1)
+    assert hidden.fuel_pct == open_sky.fuel_pct
+    assert (seen, unseen) == (["sight"], ["infrared"])
+    assert flown(", hide in cloud\nPlane: hide off")[0].speed_kt == open_sky.speed_kt
+
+
+def test_4_5_7_nobody_hides_in_a_clear_sky():
+    table = battle([unit("Plane", "P-3C")], [])
+    assert "no cloud to hide in" in table.refusal("blue", "Plane: hide")

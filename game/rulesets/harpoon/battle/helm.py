@@ -34,6 +34,10 @@ def take_helm(battle: Battle, craft: Craft) -> None:
         TACTICAL_S,
         not state,
     )
+    throttle_kt = mover.speed_kt
+    if profile.in_cloud(craft):
+        weaving_kt = min(speed_kt, platform.cruise_kt) / 2
+        mover = replace(mover, speed_kt=weaving_kt, top_kt=weaving_kt)
     task = battle.turn.task(craft.id) if craft.fighting else None
     if state and seaplanes.sits(battle, craft, task is not None and task.command.verb == "alight"):
         return
@@ -52,7 +56,9 @@ def take_helm(battle: Battle, craft: Craft) -> None:
     elif battle.now < craft.evading_until_s:
         helm, task = Helm(craft.evading_deg, top_kt), None
     elif state and state.returning:
-        helm = flying.head_home(battle, craft, replace(mover, speed_kt=platform.cruise_kt))
+        helm = flying.head_home(
+            battle, craft, replace(mover, speed_kt=platform.cruise_kt, top_kt=top_kt)
+        )
     elif task:
         mission = MISSIONS.get(task.command.verb)
         if mission:
@@ -65,9 +71,8 @@ def take_helm(battle: Battle, craft: Craft) -> None:
     if craft.gone:
         return
     if state:
-        flying.fly(
-            battle, craft, helm.course_deg, 0 if state.hovering else helm.speed_kt, mover.speed_kt
-        )
+        made_kt = min(helm.speed_kt, mover.speed_kt) if profile.in_cloud(craft) else helm.speed_kt
+        flying.fly(battle, craft, helm.course_deg, 0 if state.hovering else made_kt, throttle_kt)
     else:
         sailing.sail(battle, craft, helm.course_deg, helm.speed_kt, piloted=task is not None)
     if helm.failed:

@@ -204,6 +204,8 @@ def _aircraft(battle: Battle, craft: Craft, state: Flight, command: Command) -> 
             battle.tell(
                 craft, "refused", f"{craft.name} must land before it can be armed.", "3.3.5"
             )
+        case "hide":
+            state.seeks_cloud = command.word("setting") != "off"
         case "jettison":
             weapons = battle.book.weapons
             craft.stores = {

@@ -86,6 +86,14 @@ def above_water(craft: Craft) -> bool:
     return not craft.submerged or masts_up(craft)
 
 
+def in_cloud(craft: Craft) -> bool:
+    """Hiding (4.5.7). The layer can be reached from just above it or below."""
+    state = craft.flight
+    if state is None or not state.seeks_cloud or craft.state != "active":
+        return False
+    return state.altitude in ("low", "medium") and not (state.returning or state.hovering)
+
+
 def height(platform: Platform, craft: Craft) -> str:
     """Its row of the horizon table."""
     if craft.flight:

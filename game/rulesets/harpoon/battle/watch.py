@@ -308,10 +308,11 @@ class Watch:
         ):
             return None
         cloud_pct = int(battle.weather.cloud_pct)
-        if cloud_pct and (height in _HIGH) != (echo.height in _HIGH):
+        hiding = profile.in_cloud(observer) or bool(craft and profile.in_cloud(craft))
+        if cloud_pct and (hiding or (height in _HIGH) != (echo.height in _HIGH)):
             # The gap in the cloud is the same from both ends (4.5.7).
             gap = battle.dice.fixed(battle.now, "cloud", *sorted((observer.id, echo.id)))
-            if not sight.seen_through_cloud(cloud_pct, 1 + int(100 * gap)):
+            if not sight.seen_through_cloud(cloud_pct, 1 + int(100 * gap), hiding):
                 return None
         known = CLASS if range_nm <= classed_nm else TYPE if range_nm <= typed_nm else DOMAIN
         name = "periscope" if observer.submerged else "sight"

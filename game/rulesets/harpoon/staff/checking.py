@@ -22,6 +22,7 @@ _FOR_AIRCRAFT = (
     "return",
     "refuel",
     "jettison",
+    "hide",
     "cap",
     "strike",
     "sow",
@@ -121,6 +122,9 @@ def _check_kind(own: Own, command: Command) -> None:
         and wanted
         and isinstance(water_m, int)
         and water_m < TOWING_DEPTH_M,
+        "has no cloud to hide in": verb == "hide"
+        and not command.has("setting")
+        and not own.view.picture.facts.get("cloud_pct"),
         "has no noise jammer": verb == "jammer" and not platform.noise_jammer,
         "has no blip enhancer": verb == "blip" and not platform.blip,
         "has nothing to find a submarine with": verb == "hunt"

@@ -60,6 +60,16 @@ AIR_VERBS = (
         "refuel from {unit}",
         "3.3.6.8",
     ),
+    Verb(
+        "hide",
+        (
+            Form("hide [in] [cloud|clouds] {setting:one off}", "leave the cloud"),
+            Form("hide [in] [cloud|clouds] [on]", "hide in cloud"),
+        ),
+        "Keep to the cloud, at half cruising speed, to be harder to see. `hide off` ends it.",
+        "hide in cloud",
+        rule="4.5",
+    ),
     once(
         "jettison",
         "jettison",
