@@ -5,6 +5,7 @@ from game.core.contacts import Contact
 from game.core.geo.grid import Cell, Grid
 from game.core.geo.spaces import say_distance
 from game.core.geo.sphere import Point
+from game.core.text import listing
 from game.core.view import PUBLIC, TRUTH, Unit, View
 
 _YARDS_PER_NM = 2025
@@ -78,7 +79,7 @@ def contact_place(view: View, contact: Contact) -> str:
     """Where it is, no more exactly than it is known."""
     last, space = contact.last, view.space
     if last.point is None and last.bearings:
-        bearings = " and ".join(degrees(bearing.bearing_deg) for bearing in last.bearings)
+        bearings = listing(list(dict.fromkeys(degrees(one.bearing_deg) for one in last.bearings)))
         return f"bearing {bearings} from {last.observer}, range unknown"
     fix = contact.fix
     if fix is None or fix.point is None:

@@ -56,7 +56,7 @@ def test_phone_punctuation_changes_nothing(typed):
         ),
         (
             "whenever an enemy sloop is detected, shadow it, radar on",
-            ["each time a hostile sloop is gained: shadow it, radar on"],
+            ["each time a hostile sloop is detected: shadow it, radar on"],
         ),
         ("if fuel < 30% goto Bandar", ["when fuel is down to 30%: go to Bandar Abbas"]),
         ("when sloop sighted within 6 then stop", ["when a sloop is within 6 nm: stop"]),
@@ -64,7 +64,7 @@ def test_phone_punctuation_changes_nothing(typed):
         ("radar on for 2 turns -> radar off", ["radar on for 1 h; then radar off"]),
         (
             "goto Bandar then when contact then close",
-            ["go to Bandar Abbas; then wait until a contact is gained; then close it"],
+            ["go to Bandar Abbas; then wait until a contact is detected; then close it"],
         ),
     ],
 )

@@ -160,3 +160,9 @@ def test_columns_and_rows_are_named_as_the_grid_prints_them():
         grid = RowFirstFromTheEast(columns=45, rows=33)
         assert {column_and_row(grid, (c, row))[1] for c in range(1, 46)} == {f"{row:02}"}
         assert column_and_row(grid, (23, row))[0] == "23"
+
+
+def test_two_sensors_on_one_bearing_give_it_once():
+    bearings = [Bearing(origin=FRIGATE, bearing_deg=deg) for deg in (135.8, 136.1)]
+    view = view_of(contacts=[contact("T1", None, sensor="sonar", bearings=bearings)])
+    assert "bearing 136° from Halyburton" in write_report(view).full

@@ -91,7 +91,7 @@ def _about_tracks(scan: Scan, at: int, words: Sequence[str]) -> Iterator[tuple[i
                 verb, "“within”, “beyond”, “gained”, “lost” or “identified”", [*_RANGES, *_CHANGES]
             )
             if "track" not in fields:
-                yield start, _condition("gained", f"{subject} is gained", **fields)
+                yield start, _condition("gained", f"{subject} is detected", **fields)
 
 
 def _subjects(

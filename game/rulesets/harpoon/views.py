@@ -5,6 +5,7 @@ from pydantic import JsonValue
 from game.core.chart import Gauge, Line, Marker, Ring, Shape, Style
 from game.core.clock import Clock
 from game.core.geo.sphere import Point, bearing_deg
+from game.core.text import listing
 from game.core.view import PUBLIC, TRUTH, Picture, Unit, View
 from game.rulesets.harpoon import arms
 from game.rulesets.harpoon.battle import profile
@@ -221,7 +222,7 @@ def _decisions(view: View) -> list[str]:
     ]
     if not idle or view.over:
         return []
-    names = ", ".join(idle[:4]) + (f" and {len(idle) - 4} more" if len(idle) > 4 else "")
+    names = listing(idle if len(idle) <= 5 else [*idle[:4], f"{len(idle) - 4} more"])
     return [f"{names} {'is' if len(idle) == 1 else 'are'} waiting for orders."]
 
 
