@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from time import monotonic
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from sqlalchemy.exc import DBAPIError
@@ -25,6 +26,8 @@ from storage.leases import Hearing
 FAULT_PAUSE = timedelta(seconds=30)
 WORKER_POLL_S = 1.0
 """Nothing but the database tells a worker that there is work."""
+QUIET_S = 1.0
+"""Warming up waits until nothing has been written for so long."""
 
 
 class Turns(Loop):
@@ -119,6 +122,7 @@ class Service:
         office = referee.office
         self._open_since: dict[str, datetime] = {}
         self._opened = asyncio.Event()
+        self._changed_at = -QUIET_S
         self._turns = (WorkersTurns if as_worker else Turns)(office, self._open_since)
         self._loops: list[Loop] = [self._turns]
         self._loops += [Deliveries(office, one, self._is_open(one.door)) for one in couriers]
@@ -133,6 +137,7 @@ class Service:
         office, running = self.referee.office, asyncio.get_running_loop()
 
         def changed() -> None:
+            self._changed_at = monotonic()
             with suppress(RuntimeError):  # the loop has closed, and the next start will see it
                 running.call_soon_threadsafe(self._wake)
 
@@ -144,7 +149,7 @@ class Service:
             self._tasks.append(asyncio.create_task(self._keep_leases()))
 
     def warm_up(self) -> None:
-        """In the background, from when a door first opens."""
+        """In the background, once a door has opened and whenever the bot is quiet."""
         self._tasks.append(asyncio.create_task(self._warm_up()))
 
     async def stop(self) -> None:
@@ -193,6 +198,9 @@ class Service:
         await self._opened.wait()
         with suppress(DBAPIError):  # the loops log a database that is away
             for step in await asyncio.to_thread(warming_steps, self.referee.office):
+                # It would slow the very receipts that it is for, and a rush of turns.
+                while (wait_s := self._changed_at + QUIET_S - monotonic()) > 0:
+                    await asyncio.sleep(wait_s)
                 with suppress(Exception):  # whoever needs it in earnest will meet the fault
                     await asyncio.to_thread(step)
         log.info("Warmed up.")

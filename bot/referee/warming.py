@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from bot.referee.dispatches import ordered_tracks
+from bot.referee.dispatches import Dispatch
+from bot.referee.messages import Message
 from bot.referee.office import Office
 from bot.referee.packed import RULES_KEPT
 from renders.plot import warm_up
@@ -18,13 +19,8 @@ def warming_steps(office: Office) -> list[Callable[[], None]]:
 
 
 def _rehearse(office: Office, game_id: int) -> None:
-    """Load a scenario's rules and its stretch of coast."""
+    """Load a scenario's rules, its verbs, its stretch of coast and its lettering."""
     with office.looking_at(game_id) as table:
-        views = [
-            table.record.view(seat.viewpoint)
-            for seat in table.players
-            if table.record.has_view(seat.viewpoint)
-        ]
-        for view in views[:2]:
-            table.record.match.read_orders(view, "all: speed 1")
-            ordered_tracks(table, view)
+        view, match = table.record.view(table.players[0].viewpoint), table.record.match
+    match.read_orders(view, "all: speed 1")
+    Dispatch(Message(""), view, match.preview(view), small=True).drawn()
