@@ -104,3 +104,11 @@ def test_orders_for_120_bombers_fit_in_one_message():
     sheet = table.read("blue", orders(table))
     assert not sheet.refused
     assert sum(order.commands[0].verb == "strike" for order in sheet.orders) == 120
+
+
+def test_a_ship_with_no_charge_shells_a_platform_in_the_area_it_was_sent_to():
+    table = battle(
+        [unit("Frigate", "Perry", 0, 15)], [unit("Rig", "Oil platform")], forces=EXPECTED
+    )
+    run(table, 30, blue="Spare: scuttle")
+    assert own(play(table, 48), "Rig", "red").damage_pct > 0

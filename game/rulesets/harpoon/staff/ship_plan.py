@@ -3,11 +3,12 @@
 from game.core.contacts import Contact
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm
+from game.rulesets.harpoon.battle.plotting import CHARTED_POINTS
 from game.rulesets.harpoon.catalogue import Weapon
 from game.rulesets.harpoon.formulas.damage import damage_points
 from game.rulesets.harpoon.staff.own import Own
 from game.rulesets.harpoon.staff.plan import Plan, said
-from game.rulesets.harpoon.staff.salvo_plan import BOAT_POINTS, Salvo, massed
+from game.rulesets.harpoon.staff.salvo_plan import BOAT_POINTS, Salvo, massed, strike_weapon
 
 THREAT_NM = 12
 POUNCE_NM = 20
@@ -109,11 +110,31 @@ def _fight(plan: Plan, own: Own) -> list[str]:
     if plan.charge:
         on_station = plan.doing(own) in ("station", "screen", "patrol")
         return commands + ([] if on_station else [_station(plan, own, plan.charge)])
+    if site := _shore_target(plan, own):
+        return commands + plan.speed(own, 30) + plan.task(own, "attack", track=site.track)
     if plan.objective and not plan.expected:
         return commands + plan.task(own, "goto", said(plan.objective[0]))
     if goal := _run_in(plan, own):
         return commands + plan.speed(own, 34) + plan.task(own, "goto", said(goal))
     return commands + plan.speed(own, 34) + plan.seek(own)
+
+
+def _shore_target(plan: Plan, own: Own) -> Contact | None:
+    """A charted site in the area that the side was sent to."""
+    if not (plan.expected and own.weapons("land")):
+        return None
+    centre, radius_nm = plan.expected
+    sites = (c for c in plan.contacts if c.last.domain == "land" and c.identity == "hostile")
+    return next(
+        (
+            one
+            for one in sites
+            if plan.points(one) >= CHARTED_POINTS
+            and one.point
+            and distance_nm(one.point, centre) <= radius_nm
+        ),
+        None,
+    )
 
 
 def _run_in(plan: Plan, own: Own) -> Point | None:
@@ -150,6 +171,9 @@ def _blind_shot(plan: Plan, own: Own, missile: Weapon, enemy: Contact | None) ->
     range_nm = distance_nm(own.unit.point, centre)
     if range_nm > missile.range_nm + radius_nm / 2:
         return []
-    # All go down one line: spread out, they would find more and sink nothing.
+    # One pair fires down one line, since a thinner salvo sinks nothing. The rest press on loaded.
+    loaded = [one for one in plan.hulls if one.unit.domain == "surface" and strike_weapon(one)]
+    if not any(one is own for one in loaded[:2]):
+        return []
     salvo = f"fire {left} {missile.name} bearing {bearing_deg(own.unit.point, centre):03.0f}"
     return [f"when incoming then {salvo}"]
