@@ -85,10 +85,13 @@ def _about_tracks(scan: Scan, at: int, words: Sequence[str]) -> Iterator[tuple[i
                     yield end, _condition(test, text, amount=amount, **fields)
         for test, phrases in _CHANGES.items():
             if stop := scan.phrase(verb, phrases):
-                yield stop, _condition(test, f"{subject} is {test}", **fields)
+                said = "detected" if test == "gained" else test
+                yield stop, _condition(test, f"{subject} is {said}", **fields)
         if start > at:
             scan.want(
-                verb, "“within”, “beyond”, “gained”, “lost” or “identified”", [*_RANGES, *_CHANGES]
+                verb,
+                "“within”, “beyond”, “detected”, “lost” or “identified”",
+                [*_RANGES, *_CHANGES],
             )
             if "track" not in fields:
                 yield start, _condition("gained", f"{subject} is detected", **fields)
