@@ -35,6 +35,10 @@ class Office:
         self.workers = Workers(settings.workers, settings.turn_limit_seconds)
         self.plotters = Workers(settings.workers, settings.turn_limit_seconds, self.workers)
         """They resolve nothing, so that no report waits for another game's long turn."""
+        self.animators = Workers(
+            min(1, settings.workers), settings.turn_limit_seconds, lasting=False
+        )
+        """For replays, which take seconds and much memory."""
         self.on_change: Callable[[], None] = lambda: None
         """Called after each commit, from the thread that made it."""
 
@@ -104,6 +108,7 @@ class Office:
     def close(self) -> None:
         self.workers.close()
         self.plotters.close()
+        self.animators.close()
         self.database.close()
 
     def _note_failure(self) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cache
@@ -25,7 +24,7 @@ from bot.referee.posts import Draft, announce, tell, tell_player, to_place, who,
 from bot.referee.status import public_status
 from bot.referee.table import PLAYING, Table
 from bot.referee.timekeeping import clock_runs, deadline_line, fresh_window
-from bot.referee.workers import Overran, Workers
+from bot.referee.workers import Overran
 from game.core.view import PUBLIC, TRUTH
 from renders.briefing import write_briefing
 from storage.packing import pack
@@ -120,9 +119,7 @@ class Outbox:
             dispatch = _written(session, table, post)
         try:
             if head.kind in SLOW:
-                settings = office.settings
-                with closing(Workers(min(1, settings.workers), settings.turn_limit_seconds)) as own:
-                    return own.call(dispatch.drawn)
+                return office.animators.call(dispatch.drawn)
             # Someone is waiting for a receipt, which must not queue behind a deadline's reports.
             if head.kind == "receipt" or (isinstance(dispatch, Dispatch) and dispatch.view is None):
                 return dispatch.drawn()

@@ -3,14 +3,19 @@
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
+import traceback
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor, wait
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import TypeVar, TypeVarTuple
 
 from bot.referee.packed import PackedTurn, match_from, result_from, state_from, view_from
@@ -55,13 +60,26 @@ class Overran(Exception):
     """The work passed its time limit, and its process was killed."""
 
 
+class Stopped(BaseException):
+    """The bot is stopping. It is no Exception, as no game or post is at fault."""
+
+
 class Workers:
     """With a count of 0 the work is done by the caller, where no time limit can stop it."""
 
     def __init__(
-        self, count: int, limit_s: float | None = None, lender: "Workers | None" = None
+        self,
+        count: int,
+        limit_s: float | None = None,
+        lender: "Workers | None" = None,
+        *,
+        lasting: bool = True,
     ) -> None:
-        """When work piles up here, the `lender`'s processes take their share of it."""
+        """When work piles up here, the `lender`'s processes take their share of it.
+
+        Unless `lasting`, a process ends with each piece of work, and frees its memory.
+        """
+        self._lasting = lasting
         self._limit_s = limit_s
         self.own = [_Worker() for _ in range(count)]
         self.lender = lender
@@ -81,11 +99,15 @@ class Workers:
             # Something killed the process, perhaps before this work came. It gets a second try.
             return worker.do(work, self._limit_s)
         finally:
+            if not self._lasting:
+                worker.end()
             self._queue.give_back(worker)
 
     def close(self) -> None:
+        """Work in hand is dropped. The database still has it as due."""
         for worker in self.own:
-            worker.close()
+            worker.closed = True
+            worker.end()
 
 
 class _Queue:
@@ -122,35 +144,66 @@ class _Queue:
 
 
 class _Worker:
-    """A pool of one, because killing a process breaks every job in its pool."""
+    """One process and its pipe. A ProcessPoolExecutor hangs if its process dies while answering."""
 
     def __init__(self) -> None:
-        self._pool: ProcessPoolExecutor | None = None
-        self.pid = 0
-        self.busy = False
+        self._running: tuple[BaseProcess, Connection] | None = None
+        self.pid: int | None = None
+        self.busy = self.closed = False
 
     def do(self, work: Callable[[], Result], limit_s: float | None) -> Result:
         try:
-            if self._pool is None:
-                spawn = multiprocessing.get_context("spawn")
-                self._pool = ProcessPoolExecutor(1, spawn, _begin_work)
-                self.pid = self._pool.submit(os.getpid).result()
-            future = self._pool.submit(work)
-            if wait([future], limit_s).done:
-                return future.result()
-        except BrokenProcessPool:
-            self.close()
-            raise
-        for process in multiprocessing.active_children():
-            if process.pid == self.pid:
-                process.kill()
-        self.close()
-        raise Overran
+            pipe = self._started()
+            pipe.send(work)
+            if not pipe.poll(limit_s):
+                self.end()
+                raise Overran
+            answer = pipe.recv_bytes()
+        except (EOFError, OSError) as error:
+            self.end()
+            raise (Stopped if self.closed else BrokenProcessPool) from error
+        result: Result
+        result, fault = pickle.loads(answer)
+        if fault:
+            raise fault
+        return result
 
-    def close(self) -> None:
-        pool, self._pool = self._pool, None
-        if pool:
-            pool.shutdown(cancel_futures=True)
+    def end(self) -> None:
+        running, self._running = self._running, None
+        if running:
+            running[0].kill()
+            running[0].join()
+
+    def _started(self) -> Connection:
+        running = self._running
+        if running is None and not self.closed:
+            spawn = multiprocessing.get_context("spawn")
+            ours, theirs = spawn.Pipe()
+            with theirs:
+                process = spawn.Process(target=_work, args=(theirs,), daemon=True)
+                process.start()
+            running = self._running = process, ours
+            self.pid = process.pid
+            ours.recv()  # starting does not count towards the limit
+        if running is None or self.closed:
+            raise EOFError
+        return running[1]
+
+
+def _work(pipe: Connection) -> None:
+    _begin_work()
+    with suppress(EOFError, OSError):  # the bot has gone
+        pipe.send("ready")
+        while True:
+            pipe.send_bytes(_answer(pipe.recv_bytes()))
+
+
+def _answer(work: bytes) -> bytes:
+    try:
+        return pickle.dumps((pickle.loads(work)(), None))
+    except Exception as error:
+        error.add_note(f"In the worker:\n{traceback.format_exc()}")
+        return pickle.dumps((None, error))
 
 
 def _begin_work() -> None:

@@ -87,8 +87,8 @@ class Soak:
         else:
             await self._within(30, lambda: len(gateway.identifies) > logins)
             # Counted in messages, so that a slow machine gets as far as a quick one.
-            await self._within(8, lambda: len(written) >= enough)
-            await self._within(8, lambda: aim in self._in_hand())
+            await self._within(8, lambda: len(written) >= enough or self._is_played_out())
+            await self._within(8, lambda: aim in self._in_hand() or self._is_played_out())
             await asyncio.sleep(dice.uniform(0, 0.03))
         online = len(gateway.identifies) > logins
         await self._host.kill()
@@ -104,6 +104,11 @@ class Soak:
         give_up_at = time.monotonic() + seconds
         while not found() and time.monotonic() < give_up_at:
             await asyncio.sleep(0.02)
+
+    def _is_played_out(self):
+        """Nothing more will happen in this life, so there is nothing to wait for."""
+        done = all(task.done() for task in self._playing.values())
+        return done and not self._posts(Post.state == "waiting")
 
     def _in_hand(self):
         """What the bot has yet to finish, by its database."""

@@ -23,10 +23,12 @@ def fork_on_request():
     """For each line of settings that comes in, print a bot's pid and then its exit status."""
     from bot.cli import main
     from game.core import registry
+    from renders.plot import warm_up
 
     for module in SLOW_IMPORTS:
         importlib.import_module(module)
     registry.scenarios()
+    warm_up()
     gc.freeze()
     while line := sys.stdin.readline():
         if (pid := os.fork()) == 0:

@@ -1,7 +1,10 @@
 """Which process gets which work, and what games share."""
 
+import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import active_children
 from queue import Queue
 from time import sleep
 
@@ -70,6 +73,24 @@ def test_a_turn_goes_ahead_of_a_few_plots_but_not_of_many(hands):
         start(name)
     ends["turn 2"].set()
     assert next_begun() == ("plot 1", "resolver")
+
+
+def test_a_process_outlives_a_fault_is_replaced_if_killed_and_ends_when_the_bot_stops():
+    pool = workers.Workers(1)
+    killed = pool.call(os.getpid)
+    with pytest.raises(ValueError, match="Ajax"):
+        pool.call(int, "Ajax")
+    assert pool.call(os.getpid) == killed
+    os.kill(killed, signal.SIGTERM)
+    pid = pool.call(os.getpid)
+    assert pid != killed
+    with ThreadPoolExecutor(2) as threads:
+        calls = [threads.submit(pool.call, sleep, 3600) for _ in range(2)]
+        while not pool._queue._waiting:
+            sleep(0.001)
+        pool.close()
+    assert [type(call.exception()) for call in calls] == [workers.Stopped] * 2
+    assert pool.own[0].pid == pid and pid not in [one.pid for one in active_children()]
 
 
 def test_games_of_one_scenario_share_an_engine_but_not_a_seed_or_a_pace(club, monkeypatch):
