@@ -30,15 +30,29 @@ class Raid:
         ]
         self._salvos: dict[Point, Salvo] = {}
         self._escorted = 0
+        self._aims = {
+            own.name: aim
+            for own in self.raiders
+            if (weapon := strike_weapon(own))
+            and weapon.kind != "arm"
+            and (aim := self._aim(self._target(own, weapon)))
+        }
 
     def salvo(self, aim: Point) -> Salvo:
         if aim not in self._salvos:
-            self._salvos[aim] = Salvo(self.plan, aim)
+            elsewhere = [
+                name for name, its in self._aims.items() if distance_nm(its, aim) > RETARGET_NM
+            ]
+            self._salvos[aim] = Salvo(self.plan, aim, elsewhere)
         return self._salvos[aim]
+
+    def _aim(self, target: Contact | None) -> Point | None:
+        plan = self.plan
+        return (plan.place(target) if target else None) or (plan.expected and plan.expected[0])
 
     def strike(self, own: Own, weapon: Weapon) -> list[str]:
         plan, target = self.plan, self._target(own, weapon)
-        aim = (plan.place(target) if target else None) or (plan.expected and plan.expected[0])
+        aim = self._aim(target)
         scouted = plan.charge or any(one.word("loadout") == "scout" for one in plan.force)
         if not aim or (not target and scouted and own.unit.state == "aboard"):
             return []
@@ -80,7 +94,9 @@ class Raid:
         charted = [one for one in sites if one.last.sensor == "chart" or one.last.identified]
         if not plan.prize and own.weapons("land"):
             return min(charted, key=lambda one: (one.first_s, plan.points(one)), default=None)
-        if weapon.kind == "missile" or not self.raiders:
+        if weapon.kind == "missile":
+            return self._big_ship() or plan.prize
+        if not self.raiders:
             return plan.prize
         # Bombers cannot fight their way past a picket, so they all go for the first ship.
         first = plan.nearest(self.raiders[0], "surface", fixed=True)
@@ -88,6 +104,14 @@ class Raid:
         if place and plan.expected and self._beyond(place, *plan.expected):
             return None
         return first
+
+    def _big_ship(self) -> Contact | None:
+        """One that the scouts have lost is still a better target than a picket."""
+        plan = self.plan
+        if plan.prize and "large" in plan.prize.last.words:
+            return None
+        ships = (c for c in plan.contacts if c.last.domain == "surface" and c.identity == "hostile")
+        return next((one for one in ships if "large" in one.last.words and plan.place(one)), None)
 
     def _beyond(self, place: Point, centre: Point, radius_nm: float) -> bool:
         here = self.raiders[0].unit.point or centre

@@ -70,12 +70,12 @@ def _can_dash(own: Own, run_nm: float) -> bool:
 class Salvo:
     """The side's attack on one point. Times are seconds from now."""
 
-    def __init__(self, plan: Plan, aim: Point) -> None:
-        self.plan = plan
+    def __init__(self, plan: Plan, aim: Point, elsewhere: list[str]) -> None:
         ways = {
             own.name: approach(own, weapon, aim)
             for own in plan.force
             if own.unit.state == "active"
+            and own.name not in elsewhere
             and own.platform.kind != "helicopter"
             and not own.unit.facts.get("returning")
             and (weapon := strike_weapon(own))
@@ -87,10 +87,6 @@ class Salvo:
             times, key=lambda due: sum(0 <= due - one <= PATIENCE_S for one in times), default=0
         )
         self.ways = ways
-
-    def wait_s(self, own: Own) -> float:
-        way = self.ways.get(own.name)
-        return max(0, self.due_s - way.soonest_s) if way else 0
 
 
 def worth_massing(plan: Plan, contact: Contact) -> bool:
