@@ -47,11 +47,12 @@ def enter(desk: Desk, contacts: list[Contact], order: Order) -> None:
 def replaced_by(desk: Desk, order: Order) -> list[Standing]:
     """Orders to the same unit, on the same subject, that wait for the same thing."""
     subjects = {command.subject for command in order.stages[0].commands}
+    cue = order.when and order.when.text, order.stages[0].at_s
     return [
         standing
         for standing in desk.standing
         if standing.order.unit == order.unit
-        and _cue(standing) == _cue(Standing(order=order))
+        and _cue(standing) == cue
         and subjects & (lasting_subjects(standing) or _subjects(standing))
     ]
 
