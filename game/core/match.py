@@ -142,6 +142,7 @@ class Match:
         stop = None if state.over or inputs.length_s == 0 else self._run(turn, inputs.length_s)
         for edit in inputs.afterwards:
             umpire.apply(turn, edit)
+        turn.settle()
         execution.drop_orphans(turn)
         if inputs.captains is not None:
             radio.assign(turn, inputs.captains)

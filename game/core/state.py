@@ -59,16 +59,19 @@ class State(Model):
         return self.outcome is not None
 
     def digest(self) -> str:
-        return fingerprint(self.model_dump(mode="json"))
+        return _fingerprint(self.model_dump_json())
 
 
 def fingerprint(data: object) -> str:
     """SHA-256 of canonical JSON, in which 3 and 3.0 are the same number."""
+    return _fingerprint(json.dumps(data))
 
+
+def _fingerprint(written: str) -> str:
     def number(text: str) -> float | int:
         value = float(text)
         return int(value) if value.is_integer() else value
 
-    plain = json.loads(json.dumps(data), parse_float=number)
+    plain = json.loads(written, parse_float=number)
     text = json.dumps(plain, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(text.encode()).hexdigest()

@@ -51,6 +51,7 @@ class Turn:
         self.answered: dict[str, int] = {}
         """How many of them `sound_alarms` has already put to its conditions."""
         self._alarm_s: int | None = None
+        self._fleets: dict[str, list[Unit]] | None = None
         self.observed: set[tuple[str, str]] = set()
         self._links: dict[str, dict[str, dict[str, None]]] = {}
         self._by_unit: dict[str, tuple[list[Standing], int, dict[str, list[Standing]]]] = {}
@@ -223,8 +224,20 @@ class Turn:
         return self.engine.unit(self.world, unit)
 
     def units(self, viewpoint: str) -> list[Unit]:
-        own = self.engine.units(self.world, side_of(viewpoint))
+        own = self.fleet(side_of(viewpoint))
         return [unit for unit in own if self.viewpoint(unit.id) == viewpoint]
+
+    def fleet(self, side: str) -> list[Unit]:
+        """All of a side's units, whoever commands them."""
+        if self._fleets is None:
+            return self.engine.units(self.world, side)
+        if side not in self._fleets:
+            self._fleets[side] = self.engine.units(self.world, side)
+        return self._fleets[side]
+
+    def settle(self) -> None:
+        """The world will change no more, so each side's units need be described only once."""
+        self._fleets = {}
 
     def viewpoint(self, who: str) -> str:
         """An aircraft or weapon with no captain of its own belongs to its parent's."""

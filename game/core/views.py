@@ -12,7 +12,7 @@ def view_of(turn: Turn, viewpoint: str) -> View:
     if viewpoint == TRUTH:
         units: list[Unit] = []
         for side in scenario.sides:
-            units += turn.engine.units(turn.world, side)
+            units += turn.fleet(side)
         own |= {"units": units, "events": _in_order([_told(turn, entry) for entry in turn.log])}
     elif viewpoint == PUBLIC:
         own["events"] = _in_order([entry.event for entry in turn.log if entry.public])
