@@ -1,5 +1,7 @@
 """Logging in to Discord, or to the proxy or stand-in that the settings name."""
 
+import time
+
 import aiohttp
 import discord
 import yarl
@@ -12,6 +14,9 @@ from bot.settings import Settings
 
 discord.VoiceClient.warn_nacl = False  # Flagplot has no use for voice
 discord.VoiceClient.warn_dave = False
+
+_SWEEP = "_try_clear_expired_ratelimits"
+_SWEEP_EVERY_S = 10
 
 
 def _url(setting: str, value: str, schemes: tuple[str, str]) -> yarl.URL:
@@ -26,6 +31,25 @@ def _url(setting: str, value: str, schemes: tuple[str, str]) -> yarl.URL:
     return url
 
 
+def _sweep_seldom(client: discord.Client) -> None:
+    """discord.py combs every channel's rate limit whenever it meets a new channel.
+
+    At a big deadline that is a tenth of the bot's work. The sweep only frees memory.
+    """
+    sweep = getattr(client.http, _SWEEP, None)
+    if sweep is None:  # it is private, and may go
+        return
+    due = 0.0
+
+    def seldom() -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _SWEEP_EVERY_S
+            sweep()
+
+    setattr(client.http, _SWEEP, seldom)
+
+
 async def log_in(client: discord.Client, token: str, settings: Settings) -> None:
     """Log in, or refuse in words that a host can act on."""
     # discord.py keeps both addresses in class attributes.
@@ -35,6 +59,7 @@ async def log_in(client: discord.Client, token: str, settings: Settings) -> None
     if settings.discord_gateway:
         gateway = _url("FLAGPLOT_DISCORD_GATEWAY", settings.discord_gateway, ("wss", "ws"))
         DiscordWebSocket.DEFAULT_GATEWAY = gateway
+    _sweep_seldom(client)
     token = token.strip()
     try:
         if not (token.isascii() and token.isprintable()):
