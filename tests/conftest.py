@@ -1,11 +1,11 @@
-import gc
 import os
 import sys
 
 import pytest
 
-# Recorded games stay in memory, and the collector would comb them again and again.
-gc.set_threshold(50_000, 20, 50)
+from bot.garbage import collect_seldom
+
+collect_seldom()
 
 # Tests play a month's turns in seconds.
 os.environ["FLAGPLOT_COMMANDS_A_MINUTE"] = "0"

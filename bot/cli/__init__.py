@@ -14,6 +14,7 @@ import typer
 from bot.cli.contents import Contents
 from bot.cli.serve import serve
 from bot.cli.setup import setup
+from bot.garbage import collect_seldom
 
 
 def build() -> typer.Typer:
@@ -40,6 +41,7 @@ def build() -> typer.Typer:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    collect_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a Windows pipe cannot take every symbol

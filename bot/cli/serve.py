@@ -72,13 +72,11 @@ def _keep_running(
     settings: "Settings", doors: "list[Callable[[Settings, Referee], Door]]", *, as_worker: bool
 ) -> None:
     import asyncio
-    import gc
     import logging
     from contextlib import closing, suppress
 
     from bot.referee import Referee
 
-    gc.set_threshold(20_000)  # reading a turn makes many objects and few cycles
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("flagplot").setLevel(settings.log_level)
     with closing(Referee(settings)) as referee, suppress(KeyboardInterrupt, asyncio.CancelledError):

@@ -1,23 +1,19 @@
 """Resolving turns and drawing, in other processes if the host allows them."""
 
-import gc
 import multiprocessing
-import os
 import pickle
-import signal
 import threading
-import traceback
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import TypeVar, TypeVarTuple
 
+from bot import child
 from bot.referee.packed import PackedTurn, match_from, result_from, state_from, view_from
 from game.core.match import TurnInputs
 from storage.packing import FORMAT
@@ -180,7 +176,7 @@ class _Worker:
             spawn = multiprocessing.get_context("spawn")
             ours, theirs = spawn.Pipe()
             with theirs:
-                process = spawn.Process(target=_work, args=(theirs,), daemon=True)
+                process = spawn.Process(target=child.work, args=(theirs,), daemon=True)
                 process.start()
             running = self._running = process, ours
             self.pid = process.pid
@@ -188,34 +184,3 @@ class _Worker:
         if running is None or self.closed:
             raise EOFError
         return running[1]
-
-
-def _work(pipe: Connection) -> None:
-    _begin_work()
-    with suppress(EOFError, OSError):  # the bot has gone
-        pipe.send("ready")
-        while True:
-            pipe.send_bytes(_answer(pipe.recv_bytes()))
-
-
-def _answer(work: bytes) -> bytes:
-    try:
-        return pickle.dumps((pickle.loads(work)(), None))
-    except Exception as error:
-        error.add_note(f"In the worker:\n{traceback.format_exc()}")
-        return pickle.dumps((None, error))
-
-
-def _begin_work() -> None:
-    """A worker leaves Ctrl+C to the bot, and does not outlive it even after `kill -9`."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(20_000)  # a turn makes many objects and few cycles
-    if hasattr(os, "nice"):
-        os.nice(5)  # a command must be acknowledged in three seconds, and a turn can wait
-
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=follow_parent, daemon=True).start()

@@ -5,7 +5,6 @@ import textwrap
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
 from game.core.debrief import Debrief
@@ -18,7 +17,6 @@ LARGEST_BYTES = 8_000_000
 MOST_FRAMES = 20
 PANEL = (800, 600)
 FRAME_MS, MOMENT_MS, LAST_MS = 1200, 3500, 6000
-_FONT = Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSans.ttf"
 
 Draw = Callable[..., Plot]
 
@@ -63,6 +61,12 @@ def animate(debrief: Debrief, draw: Draw, largest_bytes: int = LARGEST_BYTES) ->
         turns = turns[::-2][::-1]
 
 
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    import matplotlib  # slow to load, and most processes draw no replay
+
+    return ImageFont.truetype(Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSans.ttf", size)
+
+
 def _frame(debrief: Debrief, turn: int, plots: Sequence[Plot]) -> Image.Image:
     """Two panels to a row. The words take a spare panel, or else a strip below."""
     (width, height), rows = PANEL, (len(plots) + 1) // 2
@@ -78,6 +82,6 @@ def _frame(debrief: Debrief, turn: int, plots: Sequence[Plot]) -> Image.Image:
     lines += [line for text in said for line in ("", *textwrap.wrap(one_line(text), columns))]
     lines[most:] = ["…"] * (len(lines) > most)
     corner = (width + 36, (rows - 1) * height + 28) if spare else (36, rows * height + 14)
-    font = ImageFont.truetype(str(_FONT), 32)
+    font = _font(32)
     ImageDraw.Draw(frame).multiline_text(corner, "\n".join(lines), "#e8eef5", font, spacing=10)
     return frame.quantize(255, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
