@@ -1,6 +1,7 @@
 """Example orders, written with the player's own units and tracks."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -11,6 +12,8 @@ from game.core.view import Unit, View
 
 if TYPE_CHECKING:
     from game.core.orders.reader import Reader
+
+_OF_A_KIND = 2
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,13 @@ def examples(reader: "Reader", view: View) -> list[Example]:
 def candidates(verb: Verb, view: View, first: str = "") -> Iterator[str]:
     """The verb's example for each unit that has what it names, beginning with `first`."""
     given: set[str] = set()
+    kinds: Counter[object] = Counter()
     for unit in sorted(view.commandable, key=lambda unit: unit.name != first):
+        # What two of a kind cannot do, the rest of the squadron seldom can.
+        kind = unit.description, unit.point is None
+        kinds[kind] += 1
+        if kinds[kind] > _OF_A_KIND:
+            continue
         fillings = _fillings(view, unit)
         if all(name in fillings for name in re.findall(r"\{(\w+)\}", verb.example)):
             line = verb.example.format_map(fillings)

@@ -1,6 +1,7 @@
 """Finds what is near a point without measuring the range to everything."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from math import cos, radians, sin
 from typing import Generic, TypeVar
 
@@ -14,6 +15,7 @@ Reaches = NDArray[np.float64]
 _RADIANS_PER_NM = radians(1 / 60)
 
 
+@lru_cache(maxsize=4096)  # Each unit is looked for several times where it stands.
 def _vector(point: Point) -> tuple[float, float, float]:
     """Rounded, so that the sums below come out the same on any machine."""
     lon, lat = radians(point[0]), radians(point[1])
