@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# One more than the cores, because many tests wait on a clock or another process.
+TESTERS ?= $(shell $(PYTHON) -c 'import os; print(min(8, os.cpu_count() + 1))')
 
 .PHONY: demo test test-postgres check sim bench
 
@@ -8,7 +10,7 @@ demo: .venv/installed
 
 test: .venv/installed
 	$(BIN)/python -m compileall -q bot game renders storage  # for the tests' child processes
-	$(BIN)/pytest -q -n auto --dist loadgroup
+	$(BIN)/pytest -q -n $(TESTERS) --dist loadgroup
 
 test-postgres: .venv/installed
 	TEST_DATABASE=postgresql $(BIN)/pytest -q -n auto --dist loadgroup tests/storage tests/referee
