@@ -15,7 +15,8 @@ from bot.garbage import collect_seldom
 
 def work(pipe: Connection) -> None:
     _begin_work()
-    importlib.import_module("bot.referee")  # before any time limit runs
+    for name in ("workers", "dispatches"):  # before any time limit runs
+        importlib.import_module(f"bot.referee.{name}")
     with suppress(EOFError, OSError):  # the bot has gone
         pipe.send("ready")
         while True:

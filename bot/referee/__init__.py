@@ -1,6 +1,8 @@
 """Every use case, once. Front doors import from here and from nowhere deeper."""
 
-from bot.referee.amends import TurnedAway
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from bot.referee.courier import (
     Courier,
     InboxClosed,
@@ -24,11 +26,14 @@ from bot.referee.messages import (
     plain,
 )
 from bot.referee.people import Caller, Person, Place
-from bot.referee.referee import Referee
-from bot.referee.reference import is_for_the_channel
-from bot.referee.service import Service
-from bot.referee.terms import Absence, NewGame
-from storage.database import Unavailable
+
+if TYPE_CHECKING:
+    from bot.referee.amends import TurnedAway
+    from bot.referee.referee import Referee
+    from bot.referee.reference import is_for_the_channel
+    from bot.referee.service import Service
+    from bot.referee.terms import Absence, NewGame
+    from storage.database import Unavailable
 
 __all__ = [
     "MAX_UPLOAD_BYTES",
@@ -63,3 +68,21 @@ __all__ = [
     "mark_of",
     "plain",
 ]
+
+# These bring the database with them, which worker processes never open.
+_ON_DEMAND = {
+    "TurnedAway": "bot.referee.amends",
+    "Referee": "bot.referee.referee",
+    "is_for_the_channel": "bot.referee.reference",
+    "Service": "bot.referee.service",
+    "Absence": "bot.referee.terms",
+    "NewGame": "bot.referee.terms",
+    "Unavailable": "storage.database",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_DEMAND:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_ON_DEMAND[name]), name)

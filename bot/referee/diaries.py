@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.referee.dispatches import Dispatch, view_for
+from bot.referee.dispatches import Dispatch
 from bot.referee.errors import Refusal, quoted
 from bot.referee.fog import fog_has_lifted
 from bot.referee.messages import Message, button, literal, plain
@@ -10,6 +10,7 @@ from bot.referee.office import UseCases
 from bot.referee.people import Caller, key_of
 from bot.referee.posts import log, who, with_names
 from bot.referee.record import inputs_of
+from bot.referee.reports import view_for
 from bot.referee.table import Table
 from game.core.text import squash
 from game.core.view import PUBLIC, TRUTH, View

@@ -1,18 +1,18 @@
-"""Messages made from a view: reports, briefings and plots. Drawing happens with no lock held."""
+"""Messages made from a view: reports, briefings and plots. Drawing happens with no lock held.
+
+Worker processes load this, so it must not import the database.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.referee.errors import log_fault
-from bot.referee.messages import FULL_TEXT, MAX_TEXT, Button, File, Message, button, plain
+from bot.referee.messages import FULL_TEXT, MAX_TEXT, Button, File, Message, plain
 from bot.referee.packed import match_from, view_from
-from bot.referee.table import PLAYING, Table
-from bot.referee.timekeeping import deadline_line
 from game.core.chart import Shape
 from game.core.view import PUBLIC, TRUTH, View
 from renders.plot import Plot, draw_insets, draw_plot
 from renders.report import write_report
-from storage.tables import Seat, Turn
 
 MAX_INSETS = 4
 MAX_FILES = 9
@@ -63,11 +63,6 @@ def picture(plot: Plot, view: View) -> File:
     return File(plot.name, plot.png, plot.alt)
 
 
-def ready_button(table: Table) -> Button:
-    game = table.game
-    return button("Ready", "ready", game.id, game.rollbacks, game.turn, style="primary")
-
-
 @dataclass(frozen=True)
 class Letterhead:
     """What stands round a report's text."""
@@ -106,48 +101,10 @@ class StoredReport:
 
     def drawn(self) -> Message:
         view = self.view
-        return Dispatch(self.message, view, _tracks(self.setup, view)).drawn()
+        return Dispatch(self.message, view, tracks_in(self.setup, view)).drawn()
 
 
-def report(table: Table, seat: Seat, view: View) -> Dispatch:
-    message = _letterhead(table, seat, view.turn).round(view)
-    return Dispatch(message, view, ordered_tracks(table, view))
-
-
-def stored_report(table: Table, seat: Seat, turn: Turn, note: Message) -> StoredReport:
-    """The note's text and buttons, if it has any, stand in place of the usual ones."""
-    _must_be_for(table, seat, turn)
-    usual = _letterhead(table, seat, turn.number)
-    own = Letterhead(usual.heading, note.text or usual.footer, note.buttons or usual.buttons)
-    return StoredReport(own, seat.viewpoint, table.record.packed_setup, (turn.result, turn.format))
-
-
-def _letterhead(table: Table, seat: Seat, turn: int) -> Letterhead:
-    game = table.game
-    current = game.phase == "running" and turn == game.turn - 1
-    takes_orders = current and seat.role in PLAYING and not game.held
-    buttons = (ready_button(table),) if takes_orders else ()
-    return Letterhead(table.name, deadline_line(table) if current else "", buttons)
-
-
-def ordered_tracks(table: Table, view: View) -> list[Shape]:
-    return _tracks(table.record.packed_setup, view)
-
-
-def _tracks(setup: tuple[bytes, bytes, bytes], view: View) -> list[Shape]:
+def tracks_in(setup: tuple[bytes, bytes, bytes], view: View) -> list[Shape]:
     if view.over or view.viewpoint in (TRUTH, PUBLIC):
         return []
     return match_from(*setup).preview(view)
-
-
-def view_for(table: Table, seat: Seat, turn: Turn | None = None) -> View:
-    _must_be_for(table, seat, turn)
-    return table.record.view(seat.viewpoint, turn)
-
-
-def _must_be_for(table: Table, seat: Seat, turn: Turn | None) -> None:
-    """Every way from a seat to a view passes here. Only the umpire sees a turn that is held."""
-    if turn and turn.released_at is None and seat.role != "umpire":
-        raise WrongRecipient
-    if not seat.active or seat.game_id != table.game.id or (turn and turn.game_id != seat.game_id):
-        raise WrongRecipient

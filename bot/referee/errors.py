@@ -8,7 +8,6 @@ from contextlib import contextmanager
 
 from bot.referee.messages import Button, Message, literal
 from game.core.errors import Refusal as RulesRefusal
-from storage.database import Unavailable, cause_of
 
 log = logging.getLogger("flagplot")
 
@@ -44,6 +43,8 @@ def log_fault(error: BaseException, doing: str) -> str:
     An exception's text can quote orders or positions and the host may be a player, so it is
     logged only at DEBUG.
     """
+    from storage.database import Unavailable, cause_of  # worker processes seldom need it
+
     reference = secrets.token_hex(4)
     frames = "".join(traceback.format_tb(error.__traceback__))
     if isinstance(error, Unavailable):
@@ -56,6 +57,8 @@ def log_fault(error: BaseException, doing: str) -> str:
 
 def explain(error: BaseException) -> Message:
     """The private answer to any exception out of a use case."""
+    from storage.database import Unavailable
+
     if isinstance(error, Refusal):
         return error.message
     if isinstance(error, Unavailable):

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.referee import intel, signals
-from bot.referee.dispatches import Dispatch, ready_button, view_for
+from bot.referee.dispatches import Dispatch
 from bot.referee.errors import Refusal, passing_on_refusals, quoted
 from bot.referee.messages import MAX_UPLOAD_BYTES, Button, File, Message, button, literal
 from bot.referee.posts import announce, tell, who, with_names
 from bot.referee.record import ORDERS, orders_in
+from bot.referee.reports import ready_button, view_for
 from bot.referee.schedule import spell_duration
 from bot.referee.table import Table
 from bot.referee.timekeeping import deadline_line, take_back_time

@@ -1,7 +1,7 @@
 """What a player or spectator may look at."""
 
-from bot.referee import consent, dispatches
-from bot.referee.dispatches import Dispatch, ordered_tracks, picture, ready_button, view_for
+from bot.referee import consent, reports
+from bot.referee.dispatches import Dispatch, picture
 from bot.referee.errors import Refusal, passing_on_refusals
 from bot.referee.finding import NoGame, WhichGame
 from bot.referee.fog import fog_has_lifted
@@ -9,6 +9,7 @@ from bot.referee.messages import Button, Choice, Message, choices
 from bot.referee.office import UseCases
 from bot.referee.people import Caller
 from bot.referee.posts import Draft, said
+from bot.referee.reports import ordered_tracks, ready_button, view_for
 from bot.referee.status import public_status
 from bot.referee.table import PLAYING, Table
 from bot.referee.teams import roster
@@ -108,7 +109,7 @@ class Intel(UseCases):
 
 def report(table: Table, number: int | None = None) -> Dispatch:
     seat = _viewer(table)
-    return dispatches.report(table, seat, view_for(table, seat, table.record.released(number)))
+    return reports.report(table, seat, view_for(table, seat, table.record.released(number)))
 
 
 def briefing(table: Table) -> Dispatch:

@@ -10,7 +10,7 @@ from sqlmodel import col, select
 
 from bot.referee import intake
 from bot.referee.campaigns import allotting
-from bot.referee.dispatches import as_one, ordered_tracks
+from bot.referee.dispatches import as_one
 from bot.referee.errors import Refusal, passing_on_refusals, quoted
 from bot.referee.fog import fog_has_lifted
 from bot.referee.messages import File, Message, literal, plain
@@ -19,6 +19,7 @@ from bot.referee.opening import checked_setup, create_game
 from bot.referee.people import LOCAL, Caller, Person, key_of
 from bot.referee.posts import announce, log, with_names
 from bot.referee.record import inputs_of, result_of
+from bot.referee.reports import ordered_tracks
 from bot.referee.seating import seat_player, take_seat
 from bot.referee.table import Table
 from bot.referee.terms import NewGame

@@ -10,10 +10,10 @@ from sqlalchemy import ColumnElement
 from sqlalchemy.exc import OperationalError
 from sqlmodel import Session, col
 
-from bot.referee import dispatches
+from bot.referee import reports
 from bot.referee.courier import InboxClosed, NotPermitted, Parcel, PlaceGone, Room, Sent, TryLater
 from bot.referee.debriefs import replay
-from bot.referee.dispatches import Dispatch, StoredReport, WrongRecipient, view_for
+from bot.referee.dispatches import Dispatch, StoredReport, WrongRecipient
 from bot.referee.errors import log, log_fault
 from bot.referee.fog import fog_has_lifted
 from bot.referee.hosting import lose_place
@@ -21,6 +21,7 @@ from bot.referee.messages import Message
 from bot.referee.office import Office, person_of
 from bot.referee.people import MAIL
 from bot.referee.posts import Draft, announce, tell, tell_player, to_place, who, with_names
+from bot.referee.reports import view_for
 from bot.referee.status import public_status
 from bot.referee.table import PLAYING, Table
 from bot.referee.timekeeping import clock_runs, deadline_line, fresh_window
@@ -223,7 +224,7 @@ def _seat(table: Table, post: Post) -> Seat:
 
 
 def _report(table: Table, post: Post, message: Message) -> StoredReport:
-    return dispatches.stored_report(table, _seat(table, post), _turn(table, post), message)
+    return reports.stored_report(table, _seat(table, post), _turn(table, post), message)
 
 
 def _briefing(table: Table, post: Post, _: Message) -> Dispatch:

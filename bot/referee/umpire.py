@@ -1,6 +1,6 @@
 """What a non-playing umpire may see and do. Whatever changes the game goes on its record."""
 
-from bot.referee import dispatches
+from bot.referee import reports
 from bot.referee.consent import once_agreed, propose
 from bot.referee.endings import declare
 from bot.referee.errors import Refusal
@@ -52,7 +52,7 @@ class Umpire(UseCases):
             view = record.view(viewpoint, turn)
             if not game.held and viewpoint != TRUTH:
                 view = with_orders(view, record.pending(viewpoint))
-            dispatch = dispatches.report(table, seat, view)
+            dispatch = reports.report(table, seat, view)
         return dispatch.drawn()
 
     def review(self, caller: Caller, on: bool) -> Message:

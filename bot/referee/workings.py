@@ -1,7 +1,6 @@
 """A side's questions about its own battle: what are my chances, and why did that happen?"""
 
 from bot.referee import intel
-from bot.referee.dispatches import view_for
 from bot.referee.errors import Refusal, quoted
 from bot.referee.fog import fog_has_lifted
 from bot.referee.messages import Choice, Message, choices
@@ -9,6 +8,7 @@ from bot.referee.office import UseCases
 from bot.referee.people import Caller
 from bot.referee.record import result_of
 from bot.referee.reference import OTHERS_SHOWN, desk_at
+from bot.referee.reports import view_for
 from bot.referee.table import Table
 from game.core.events import Workings
 from game.core.lookup.chances import chances

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import active_children
@@ -127,3 +129,9 @@ def test_warming_up_rehearses_each_scenario_once_and_changes_nothing(club):
     _drawing, rehearsal = warming_steps(club.referee.office)
     rehearsal()
     assert (club.rows(Game), club.rows(Post)) == before
+
+
+def test_a_worker_process_loads_no_database_library():
+    code = "import sys, bot.referee.workers, bot.referee.dispatches; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "bot.referee.packed" in loaded and "sqlalchemy" not in loaded
