@@ -240,3 +240,15 @@ def test_a_captain_knows_only_what_his_own_units_find():
     table.advance(length_s=180, captains={"blue/North": "blue:1", "blue/South": "blue:2"})
     run(table, 45)
     assert held(table, "blue:1") and not table.view("blue:2").contacts
+
+
+def test_a_laser_finds_a_shallow_boat_from_right_overhead():
+    def found(depth):
+        def trial(seed):
+            bear = unit("Bear", "Tu-142", altitude="low", broken=["MAD"])
+            table = battle([bear], [unit("Boat", "Akula", 0, 8, depth=depth)], seed=seed)
+            return "Amethyst" in told(run(table, 3, blue="Bear: course 000"))
+
+        return share(12, trial)
+
+    assert found("periscope") > 0 and found("intermediate 2") == 0
