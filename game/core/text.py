@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 
 # Letters that Unicode does not take apart into a base and an accent.
 _LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i", "ʼ": "'"})
+_PLURAL_STORES = ("charges", "decoys", "jammers", "mines", "reloads", "rockets", "salvos", "shells")
 
 
 @lru_cache(maxsize=8192)
@@ -49,7 +50,7 @@ def counted(number: float, noun: str) -> str:
 
 def stocked(count: int, store: str) -> str:
     """A store's name is a weapon's, which never changes, or else a plural."""
-    plural = store.lower().endswith(("charges", "mines", "reloads", "salvos", "shells"))
+    plural = store.lower().endswith(_PLURAL_STORES)
     return f"{count} {store[:-1] if plural and count == 1 else store}"
 
 

@@ -80,7 +80,8 @@ def test_players_are_told_a_scenario_s_balance_and_length(scenario_id):
 
 @every_scenario
 def test_one_of_a_thing_is_not_plural(scenario_id):
-    nouns = "hexes|zones|turns|steps|groups|mines|salvos|charges|planes|shots|hits|ships|points"
+    nouns = "hexes|zones|turns|steps|groups|planes|shots|hits|ships|points"
+    nouns += "|mines|salvos|charges|decoys|jammers|rockets"
     wrong = re.compile(rf".*(?:^|[(:,;]|\b[a-z]+) 1 (?:[a-z]+ )?(?:{nouns})\b.*", re.MULTILINE)
     reports = (
         write_report(v).full for r in recording(scenario_id).results for v in r.views.values()
