@@ -11,7 +11,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from game.core import registry
@@ -22,9 +22,10 @@ from game.core.scenario import Scenario
 from game.core.simulation import MOST_TURNS, scenarios_named
 from game.core.view import View
 
-MEASURES = ("idle", "scripted", "balance", "speed")
+MEASURES = ("idle", "scripted", "levels", "balance", "speed")
 IDLE = "no orders"
 PLANS = ("charge", "run", "hide and shoot", "radiate and engage", "hunt")
+OTHER_LEVELS = (Level.CADET, Level.ADMIRAL)
 SCRIPTS = {
     "harpoon": {
         "charge": "weapons free; speed full; attack {track} | goto {enemy}",
@@ -73,6 +74,7 @@ class Game:
     side: str = ""
     """The side that follows the plan. With none the computer plays all."""
     plan: str = ""
+    """A script, no orders, or the level at which the computer plays that side."""
 
 
 @dataclass
@@ -122,6 +124,8 @@ def play(game: Game) -> Result:
     spent: Counter[str] = Counter()
 
     def timed(mind: Mind) -> list[Advice]:
+        if game.plan in OTHER_LEVELS and mind.view.side == game.side:
+            mind = replace(mind, level=Level(game.plan))
         began = time.process_time()
         advice = list(type(match.staff).advise(match.staff, mind))
         spent[f"{mind.view.side} {result.state.turn}"] += time.process_time() - began
@@ -129,10 +133,11 @@ def play(game: Game) -> Result:
 
     match.staff.advise = timed  # type: ignore[method-assign]
     result, sent = match.start(), ""
-    computer = [side for side in result.views if side != game.side]
+    by_script = "" if game.plan in OTHER_LEVELS else game.side
+    computer = [side for side in result.views if side != by_script]
     while not result.state.over and result.state.turn < MOST_TURNS:
         orders = {}
-        if game.side:
+        if by_script:
             view = result.views[game.side]
             if (text := scripted(view, game.plan)) != sent:
                 orders[game.side], sent = match.read_orders(view, text).orders, text
@@ -144,6 +149,7 @@ def play(game: Game) -> Result:
 
 def games_for(scenario: Scenario, args: argparse.Namespace) -> Iterator[Game]:
     plans = [IDLE] * ("idle" in args.measure) + args.plan * ("scripted" in args.measure)
+    plans += args.against * ("levels" in args.measure)
     seats = [(side, plan) for side in scenario.playable for plan in plans]
     seats += [("", "")] * bool({"balance", "speed"} & {*args.measure})
     for side, plan in seats:
@@ -164,6 +170,12 @@ def flagged(line: str, missed: bool) -> str:
     return line + "  MISSED" * missed
 
 
+def levels(results: list[Result]) -> Iterator[str]:
+    for level in OTHER_LEVELS:
+        if decided := [one for one in results if one.game.plan == level and one.winners]:
+            yield f"{level} takes {won(decided)} of {len(decided)} decided"
+
+
 def lines_for(scenario: Scenario, results: list[Result], measures: Sequence[str]) -> Iterator[str]:
     for side in scenario.playable:
         seat = [one for one in results if one.game.side == side]
@@ -173,6 +185,7 @@ def lines_for(scenario: Scenario, results: list[Result], measures: Sequence[str]
         plans = {plan: [one for one in seat if one.game.plan == plan] for plan in PLANS}
         if wins := [f"{plan} {won(ones)}/{len(ones)}" for plan, ones in plans.items() if ones]:
             yield f"{side} by a script wins: {', '.join(wins)}"
+        yield from (f"{side}: {line}" for line in levels(seat))
     alone = [one for one in results if not one.game.side]
     if "balance" in measures:
         decided = [one for one in alone if one.winners]
@@ -197,6 +210,7 @@ def totals(results: list[Result]) -> Iterator[str]:
         if games:
             share = won(games) / len(games)
             yield flagged(f"{name}: {won(games)} wins in {len(games)}, {share:.0%}", share > most)
+    yield from levels(results)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -204,6 +218,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("names", nargs="*", default=[""], help="rulesets or scenarios")
     parser.add_argument("--measure", nargs="+", choices=MEASURES, default=MEASURES)
     parser.add_argument("--plan", nargs="+", choices=PLANS, default=list(PLANS))
+    parser.add_argument("--against", nargs="+", choices=OTHER_LEVELS, default=list(OTHER_LEVELS))
     parser.add_argument("--side", nargs="+", help="only these seats follow a plan")
     parser.add_argument("--games", type=int, default=4, help="for each seat and plan")
     parser.add_argument("--level", type=Level, default=Level.CAPTAIN)
