@@ -5,6 +5,7 @@ from collections import defaultdict
 from game.core.common.clock import say_duration
 from game.core.common.text import in_stock, listing
 from game.core.geo.spaces import OpenSea, singular
+from game.core.knowledge.contacts import UnitState
 from game.core.knowledge.groups import Formation, FormationKind
 from game.core.view import Unit, View
 from renders.estimates import estimate_sections, terms_sections
@@ -64,7 +65,7 @@ def _formation(view: View, formation: Formation) -> str:
 
 def _facts(unit: Unit, with_stores: bool = True) -> str:
     kind = f"{unit.name} class" if unit.description == unit.name else unit.description
-    facts = [kind, f"aboard {unit.parent}" if unit.state == "aboard" else ""]
+    facts = [kind, f"aboard {unit.parent}" if unit.state == UnitState.ABOARD else ""]
     stores = in_stock(unit.stores)
     return ", ".join(filter(None, [*facts, f"with {stores}" if stores and with_stores else ""]))
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from game.core.common.text import in_stock
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, UnitState
 from game.core.orders.model import Order
 from game.core.view import Unit, View
 from renders.markup import bold, literal
@@ -14,7 +14,7 @@ _MOST_IN_BRIEF = 6
 
 
 def _where(view: View, unit: Unit) -> str:
-    if unit.state == "aboard":
+    if unit.state == UnitState.ABOARD:
         return f"aboard {unit.parent}"
     return view.space.describe(unit.point) if unit.point else unit.state
 

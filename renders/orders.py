@@ -1,23 +1,24 @@
 """The list of orders in force."""
 
 from game.core.common.text import listing
+from game.core.knowledge.events import EventKind
 from game.core.orders.model import Order, Standing
 from game.core.view import View
 from renders.forces import selection_lines
 from renders.markup import bold, join_sections, literal, section
 
 _WAKE_WORDS = {
-    "contact": "a new contact",
-    "regained": "a contact regained",
-    "lost": "a contact lost",
-    "identified": "an identification",
-    "attack": "an attack",
-    "task": "a finished task",
-    "condition": "a “when” order acting",
-    "signal": "a signal",
-    "fire": "your own fire",
-    "result": "a shot's result",
-    "refused": "an order that fails",
+    EventKind.CONTACT: "a new contact",
+    EventKind.REGAINED: "a contact regained",
+    EventKind.LOST: "a contact lost",
+    EventKind.IDENTIFIED: "an identification",
+    EventKind.ATTACK: "an attack",
+    EventKind.TASK: "a finished task",
+    EventKind.CONDITION: "a “when” order acting",
+    EventKind.SIGNAL: "a signal",
+    EventKind.FIRE: "your own fire",
+    EventKind.RESULT: "a shot's result",
+    EventKind.REFUSED: "an order that fails",
 }
 
 

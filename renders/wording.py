@@ -9,20 +9,25 @@ from game.core.common.text import counted, listing
 from game.core.geo.grid import Cell, Grid
 from game.core.geo.spaces import say_distance
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import WEAPONS, Contact, Domain
+from game.core.knowledge.contacts import WEAPONS, Contact, Domain, Identity, UnitState
 from game.core.knowledge.grouping import degrees_apart
 from game.core.view import PUBLIC, TRUTH, Unit, View
 
 _YARDS_PER_NM = 2025
 _SAME_BEARING_DEG = 6
 """Two sensors of one unit differ by as much."""
-_URGENCY = {"hostile": 0, "unknown": 1, "neutral": 2, "friendly": 3}
-_HEAD_WORDS = {"air": "aircraft", "surface": "ship", "land": "site", "unknown": "contact"}
+_URGENCY = {Identity.HOSTILE: 0, Identity.UNKNOWN: 1, Identity.NEUTRAL: 2, Identity.FRIENDLY: 3}
+_HEAD_WORDS = {
+    Domain.AIR: "aircraft",
+    Domain.SURFACE: "ship",
+    Domain.LAND: "site",
+    Domain.UNKNOWN: "contact",
+}
 _DOMAIN_WORDS = {
-    "surface": "surface contact",
-    "air": "aircraft",
-    "land": "shore site",
-    "unknown": "contact",
+    Domain.SURFACE: "surface contact",
+    Domain.AIR: "aircraft",
+    Domain.LAND: "shore site",
+    Domain.UNKNOWN: "contact",
 }
 
 
@@ -71,13 +76,17 @@ def making(course_deg: float | None, speed_kt: float | None) -> str:
 
 def way_of(unit: Unit) -> tuple[float | None, float | None]:
     """Its course and speed. An aircraft that holds its place has neither, and is not stopped."""
-    holds = unit.domain == "air" and (not unit.speed_kt or "circling" in unit.status)
-    return (None, None) if holds or unit.state != "active" else (unit.course_deg, unit.speed_kt)
+    holds = unit.domain == Domain.AIR and (not unit.speed_kt or "circling" in unit.status)
+    return (
+        (None, None)
+        if holds or unit.state != UnitState.ACTIVE
+        else (unit.course_deg, unit.speed_kt)
+    )
 
 
 def is_lost(unit: Unit) -> bool:
     """A ship that is sinking counts. A wreck that floats and fights on does not."""
-    return unit.state == "lost" or "sinking" in unit.status
+    return unit.state == UnitState.LOST or "sinking" in unit.status
 
 
 def gist(description: str) -> str:
@@ -88,7 +97,7 @@ def gist(description: str) -> str:
 def heads(count: int, domain: Domain, adjective: str = "") -> str:
     """`22 hostile aircraft`, `3 ships`."""
     noun = f"{adjective} {_HEAD_WORDS.get(domain, domain)}".strip()
-    return f"{count} {noun}" if domain == "air" else counted(count, noun)
+    return f"{count} {noun}" if domain == Domain.AIR else counted(count, noun)
 
 
 def is_fresh_weapon(view: View, contact: Contact) -> bool:
@@ -118,8 +127,8 @@ def nearest_unit(view: View, point: Point) -> Unit | None:
 
     It is a ship or submarine if there is one, because aircraft move on.
     """
-    placed = [unit for unit in view.commandable if unit.state == "active" and unit.point]
-    units = [unit for unit in placed if unit.domain in ("surface", "submarine")] or placed
+    placed = [unit for unit in view.commandable if unit.state == UnitState.ACTIVE and unit.point]
+    units = [unit for unit in placed if unit.domain in (Domain.SURFACE, Domain.SUBMARINE)] or placed
     ranges = [view.space.distance(unit.point or point, point) for unit in units]
     near_enough = 1.15 * min(ranges, default=0)
     return next((u for u, apart in zip(units, ranges, strict=True) if apart <= near_enough), None)
@@ -172,7 +181,7 @@ def ranked_contacts(view: View) -> list[Contact]:
     """The most pressing first: held before lost, hostile before neutral, then by track number."""
 
     def rank(contact: Contact) -> tuple[bool, bool, bool, int, int, str]:
-        harmless, track = contact.identity in ("neutral", "friendly"), contact.track
+        harmless, track = contact.identity in (Identity.NEUTRAL, Identity.FRIENDLY), contact.track
         urgency = _URGENCY[contact.identity]
         return contact.last.destroyed, harmless, not contact.held, urgency, len(track), track
 

@@ -16,12 +16,19 @@ from bot.referee.referee import Referee
 from bot.referee.service.runner import Service
 from bot.settings import Settings
 from game.core import registry
+from game.core.knowledge.events import EventKind
 from game.core.scenario import Scenario
 from game.core.view import PUBLIC
 
 DOOR = "demo"
 CHANNEL = Place(DOOR, "channel")
-_INTEREST = {"contact": 1, "identified": 1, "result": 2, "fire": 3, "attack": 3}
+_INTEREST = {
+    EventKind.CONTACT: 1,
+    EventKind.IDENTIFIED: 1,
+    EventKind.RESULT: 2,
+    EventKind.FIRE: 3,
+    EventKind.ATTACK: 3,
+}
 _OURS = re.compile(r"turn-\d{3}(-\w+)?(-\d+)?\.(txt|png)")
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from itertools import combinations, pairwise
 from statistics import median
-from typing import Literal
 
 from game.core.geo.spaces import say_distance
-from game.core.knowledge.contacts import WEAPONS, Contact
+from game.core.knowledge.contacts import WEAPONS, Contact, Domain, Identity, UnitState
+from game.core.knowledge.events import EventKind
 from game.core.match import TurnResult
 from game.core.view import Unit, View, side_of
 
@@ -19,11 +20,19 @@ NEAR = 1.5
 """A miss is near within this many times the usual range of a first fix in the same game."""
 
 
+class MomentKind(StrEnum):
+    FIRST_DETECTION = "First detection"
+    NEAR_MISS = "Near miss"
+    FALSE_CONTACT = "False contact"
+    DECISIVE_BLOW = "Decisive blow"
+    LONG_ODDS = "Long odds"
+
+
 @dataclass(frozen=True)
 class Moment:
     turn: int
     time_s: int
-    kind: Literal["First detection", "Near miss", "False contact", "Decisive blow", "Long odds"]
+    kind: MomentKind
     text: str
 
 
@@ -72,7 +81,7 @@ def debrief_of(name: str, seed: str, commitment: str, results: Sequence[TurnResu
 
 def _is_lost(unit: Unit) -> bool:
     """A ship may still be sinking when the battle ends."""
-    return unit.state == "lost" or unit.damage_pct >= 100
+    return unit.state == UnitState.LOST or unit.damage_pct >= 100
 
 
 def _harm(unit: Unit) -> str:
@@ -102,18 +111,20 @@ def _detections(results: Sequence[TurnResult], sides: list[str]) -> Iterator[Mom
             for contact, subject in sorted(_tracks(result, side), key=lambda pair: pair[0].first_s):
                 turn, seen = result.state.turn, contact.last
                 is_false = not subject or (subject in units and units[subject].phantom)
-                is_false = is_false and seen.identity != "neutral" and seen.sensor != "report"
+                is_false = (
+                    is_false and seen.identity != Identity.NEUTRAL and seen.sensor != "report"
+                )
                 if is_false and contact.track not in phantoms and len(phantoms) < MOST_PHANTOMS:
                     phantoms.add(contact.track)
                     text = f"{who} plots {contact.track}, and there is nothing there."
-                    yield Moment(turn, contact.first_s, "False contact", text)
+                    yield Moment(turn, contact.first_s, MomentKind.FALSE_CONTACT, text)
                 elif not found and side_of(subject) in sides and side_of(subject) != side:
                     found = True
                     first = (e for e in result.views[side].events if e.track == contact.track)
                     by = next((event.unit for event in first), "") or seen.observer
                     what = units[subject].name if subject in units else "the enemy"
                     text = f"{who} finds {what}, as {contact.track} ({by})."
-                    yield Moment(turn, contact.first_s, "First detection", text)
+                    yield Moment(turn, contact.first_s, MomentKind.FIRST_DETECTION, text)
 
 
 def _near_miss(results: Sequence[TurnResult], sides: list[str]) -> Iterator[Moment]:
@@ -121,7 +132,7 @@ def _near_miss(results: Sequence[TurnResult], sides: list[str]) -> Iterator[Mome
     space, misses = results[0].truth.space, []
     first_fixes: dict[tuple[str, str], float] = {}
     for result in results:
-        active = [u for u in result.truth.units if u.state == "active" and u.takes_orders]
+        active = [u for u in result.truth.units if u.state == UnitState.ACTIVE and u.takes_orders]
         unseen: dict[str, list[Unit]] = {}
         for side in sides:
             tracks = [(c, subject) for c, subject in _tracks(result, side) if c.held]
@@ -146,7 +157,7 @@ def _near_miss(results: Sequence[TurnResult], sides: list[str]) -> Iterator[Mome
             apart = say_distance(space, distance)
             text = f"{a_name} and {b_name} are {apart} apart, and neither side knows."
             time_s = next(r.state.time_s for r in results if r.state.turn == turn)
-            yield Moment(turn, time_s, "Near miss", text)
+            yield Moment(turn, time_s, MomentKind.NEAR_MISS, text)
 
 
 def _blows(results: Sequence[TurnResult]) -> list[Moment]:
@@ -159,15 +170,15 @@ def _blows(results: Sequence[TurnResult]) -> list[Moment]:
             hits = [
                 entry.event
                 for entry in result.log
-                if entry.event.kind == "damage"
+                if entry.event.kind == EventKind.DAMAGE
                 and entry.event.unit == unit.name
                 and unit.side in map(side_of, entry.audience)
             ]
             told = " ".join(dict.fromkeys(event.text for event in (*hits[:1], *hits[-1:])))
             text = f"{result.truth.sides[unit.side]} loses {unit.name}. {told}".strip()
             time_s = hits[-1].time_s if hits else result.state.time_s
-            moment = Moment(result.state.turn, time_s, "Decisive blow", text)
-            blows.append((unit.domain == "air" or unit.parent != "", moment))
+            moment = Moment(result.state.turn, time_s, MomentKind.DECISIVE_BLOW, text)
+            blows.append((unit.domain == Domain.AIR or unit.parent != "", moment))
     return [moment for _, moment in sorted(blows, key=lambda blow: blow[0])[:MOST_LOSSES]]
 
 
@@ -177,13 +188,13 @@ def _luck(results: Sequence[TurnResult]) -> list[Moment]:
     for result in results:
         for entry in result.log:
             event, rolled = entry.event, entry.full_workings or entry.event.workings
-            search = event.kind in ("contact", "regained", "identified")
+            search = event.kind in (EventKind.CONTACT, EventKind.REGAINED, EventKind.IDENTIFIED)
             if search or rolled is None or rolled.chance_pct is None or rolled.success is None:
                 continue
             chance_pct = rolled.chance_pct if rolled.success else 100 - rolled.chance_pct
             if 0 < chance_pct <= LONG_ODDS_PCT:
                 whose = [result.truth.sides[side_of(one)] + ": " for one in entry.audience[:1]]
                 text = f"{''.join(whose)}{event.text} That had a {chance_pct:.0f}% chance."
-                moment = Moment(result.state.turn, event.time_s, "Long odds", text)
+                moment = Moment(result.state.turn, event.time_s, MomentKind.LONG_ODDS, text)
                 found[event.time_s, rolled.roll, chance_pct] = moment
     return [found[key] for key in sorted(found, key=lambda key: key[2])[:MOST_LUCK]]

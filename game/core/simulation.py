@@ -14,6 +14,7 @@ from game.core import registry
 from game.core.common.level import Level
 from game.core.common.model import Frozen
 from game.core.common.pace import Pace
+from game.core.knowledge.contacts import UnitState
 from game.core.lookup.entries import Tables
 from game.core.match import Match, Setup, TurnInputs, TurnResult
 from game.core.scenario import Scenario
@@ -93,7 +94,7 @@ def simulate(
         in_play = match.engine.in_play()
         result = deque(play(match), maxlen=1).pop()
         states.append(result.state)
-        lost.update(unit.side for unit in result.truth.units if unit.state == "lost")
+        lost.update(unit.side for unit in result.truth.units if unit.state == UnitState.LOST)
     outcomes = [state.outcome for state in states if state.outcome]
     turns = [state.turn for state in states] or [0]
     return Summary(

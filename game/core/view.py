@@ -37,7 +37,7 @@ class Unit(Frozen):
     course_deg: float | None = None
     speed_kt: float | None = None
     top_kt: float | None = None
-    state: UnitState = "active"
+    state: UnitState = UnitState.ACTIVE
     """`aboard` its parent or base, or `waiting` to enter. Both can take orders."""
     parent: str = ""
     ready_s: int = 0
@@ -71,7 +71,7 @@ class Unit(Frozen):
 
     @property
     def in_play(self) -> bool:
-        return self.state not in ("lost", "withdrawn")
+        return self.state not in (UnitState.LOST, UnitState.WITHDRAWN)
 
 
 def unit_id(side: str, name: str) -> str:

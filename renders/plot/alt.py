@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from game.core.common.text import shorten
 from game.core.geo.spaces import HexMap, say_distance
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, UnitState
 from game.core.view import PUBLIC, TRUTH, Unit, View
 from renders.markup import one_line
 from renders.plot.model import Frame
@@ -23,7 +23,7 @@ def alt_text(view: View, frame: Frame, heading: tuple[str, str, str]) -> str:
     across = say_distance(space, round(width) if width >= 10 else width)
     who, title, when = (shorten(one_line(part), 80) for part in heading)
     text = f"Plot. {who}, {title}, {when}. {across} across, round {space.describe(frame.centre)}."
-    units = [unit for unit in view.units if unit.point and unit.state == "active"]
+    units = [unit for unit in view.units if unit.point and unit.state == UnitState.ACTIVE]
     if view.viewpoint not in (TRUTH, PUBLIC) or view.contacts:
         room = (LIMIT - len(text)) * 3 // 5
         contacts = _listed("Contacts", _one_of_each(view), partial(_contact, view), room)

@@ -14,7 +14,7 @@ from game.core.geo.sphere import NM_PER_DEGREE
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.cells import draw_grid
 from renders.plot.lettering import Pixels, Text
-from renders.plot.projection import Window, inside
+from renders.plot.projection import ProjectionKind, Window, inside
 from renders.plot.soundings import contours_of, shade_sea
 from renders.plot.theme import COAST, GREY, LAND, PANEL, SEA, Box, Pen
 
@@ -60,7 +60,11 @@ def draw_background(canvas: Canvas, space: Space, window: Window, size: Box) -> 
         _draw_land(canvas, window)
     if isinstance(space, OpenSea):
         return _draw_graticule(canvas, window)
-    return [] if window.projection.kind == "mercator" else draw_grid(canvas, window, space)
+    return (
+        []
+        if window.projection.kind == ProjectionKind.MERCATOR
+        else draw_grid(canvas, window, space)
+    )
 
 
 def _bounds(window: Window) -> tuple[float, float, float, float]:
@@ -70,7 +74,7 @@ def _bounds(window: Window) -> tuple[float, float, float, float]:
     edge = window.points(np.linspace(corners[:-1], corners[1:], 24, axis=1))
     lons = np.unwrap(edge[:, 0], period=360)
     west, east, south, north = lons.min(), lons.max(), edge[:, 1].min(), edge[:, 1].max()
-    if window.projection.kind == "azimuthal":
+    if window.projection.kind == ProjectionKind.AZIMUTHAL:
         has_north, has_south = inside(box, window.pixels([(0, 90), (0, -90)]))
         if has_north or has_south:
             return -180, -90 if has_south else south, 180, 90 if has_north else north
@@ -79,10 +83,10 @@ def _bounds(window: Window) -> tuple[float, float, float, float]:
 
 def _draw_land(canvas: Canvas, window: Window) -> None:
     # A box's straight sides must bend with the projection, or they would cut across the sea.
-    bend_deg = 1.0 if window.projection.kind == "azimuthal" else None
+    bend_deg = 1.0 if window.projection.kind == ProjectionKind.AZIMUTHAL else None
     _, south, _, north = bounds = _bounds(window)
     pixel_deg = 1 / (window.scale * canvas.scale * NM_PER_DEGREE)
-    if window.projection.kind == "mercator":
+    if window.projection.kind == ProjectionKind.MERCATOR:
         pixel_deg *= cos(radians(min(80, max(-south, north))))
     points, starts = outlines_in_box(*bounds, bend_deg, grain_deg=pixel_deg)
     if not len(points):

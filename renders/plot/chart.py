@@ -17,7 +17,7 @@ from renders.plot.margins import clear_for_scale_bar, draw_scale_bar
 from renders.plot.model import Frame, Layer, Pixel, Placed
 from renders.plot.panel import draw_panel
 from renders.plot.png import encode
-from renders.plot.projection import Window, as_points, plane_units
+from renders.plot.projection import ProjectionKind, Window, as_points, plane_units
 from renders.plot.scene import scene_of
 from renders.plot.theme import Box
 from renders.wording import viewpoint_name
@@ -76,7 +76,7 @@ def moved(space: Space, frame: Frame, screen: Screen, middle: Pixel, zoom: float
     """With that pixel in the middle. Mercator's scale is kept, or the chart would jump."""
     window = window_on(space, frame, screen)
     frame = bounded(space, Frame(window.point(middle), frame.width))
-    if window.projection.kind == "mercator":
+    if window.projection.kind == ProjectionKind.MERCATOR:
         there = replace(window.projection, origin=frame.centre)
         zoom *= window.projection.parallel_radius() / there.parallel_radius()
     return bounded(space, replace(frame, width=frame.width / zoom))

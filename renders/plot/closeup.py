@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.core.geo.spaces import OpenSea
+from game.core.knowledge.contacts import Domain
 from renders.plot.background import canvas_on
 from renders.plot.canvas import Canvas
 from renders.plot.focus import points_of
@@ -16,7 +17,7 @@ from renders.plot.margins import clear_for_scale_bar, draw_scale_bar
 from renders.plot.model import Layer
 from renders.plot.panel import Drawn, draw_panel
 from renders.plot.projection import Points, Window, inside, plane_units
-from renders.plot.scene import Scene
+from renders.plot.scene import Scene, SymbolState
 from renders.plot.theme import GREY, PANEL, SYMBOL_RADIUS, Box, Pen
 
 SIZE = Box(0, 0, 560, 470)
@@ -37,7 +38,9 @@ class Action:
 
 def find_action(scene: Scene, window: Window) -> Action | None:
     """Where an enemy is on top of an own unit, a ship if possible."""
-    live = [one for one in scene.symbols if one.state == "held" and one.domain != "land"]
+    live = [
+        one for one in scene.symbols if one.state == SymbolState.HELD and one.domain != Domain.LAND
+    ]
     pixels = window.pixels(points_of(live))
     shown = inside(window.box, pixels)
     own = [n for n, one in enumerate(live) if one.is_unit and not one.is_weapon and shown[n]]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.shapes import Gauge, Line
 from renders.plot import closeup
 from renders.plot.background import canvas_on
@@ -24,7 +25,7 @@ from renders.plot.margins import (
 from renders.plot.model import ALL_LAYERS, Frame, Layer, Placed
 from renders.plot.panel import Drawn, draw_panel
 from renders.plot.projection import Points, Window, as_points, inside
-from renders.plot.scene import Scene
+from renders.plot.scene import Scene, SymbolState
 from renders.plot.shapes import extent_of, ray_lines
 from renders.plot.theme import HEIGHT, MAP, WHITE, WIDTH, Box, Pen
 
@@ -107,15 +108,17 @@ def compose(
 
 def _heart(scene: Scene) -> Point | None:
     """Where to zoom in when no centre is given: the middle of the frame is often empty sea."""
-    units = (symbol for symbol in scene.symbols if symbol.is_unit and symbol.state == "held")
+    units = (
+        symbol for symbol in scene.symbols if symbol.is_unit and symbol.state == SymbolState.HELD
+    )
     return next((unit.point for unit in units), None)
 
 
 def _corner(scene: Scene, window: Window, area: Box) -> Box | None:
     """What is off the plot has its arrow at the edge, which must stay in sight too."""
-    symbols = [one for one in scene.symbols if one.state != "destroyed"]
+    symbols = [one for one in scene.symbols if one.state != SymbolState.DESTROYED]
     live = window.pixels(points_of(symbols))
-    live = live[inside(area, live) | [one.domain != "land" for one in symbols]]
+    live = live[inside(area, live) | [one.domain != Domain.LAND for one in symbols]]
     stretch = (np.abs(live - area.middle) / (area.width / 2, area.height / 2)).max(axis=1)
     spots = area.middle + (live - area.middle) / np.maximum(stretch, 1)[:, None]
     return closeup.free_corner(area, spots, _lines(scene, window))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.core.geo.spaces import OpenSea
+from game.core.knowledge.contacts import Domain, Identity
 from game.core.knowledge.shapes import Line, Ring
 from renders.plot.projection import Points, as_points, plane_units, projection_for
-from renders.plot.scene import IDENTITIES, Scene, Symbol
+from renders.plot.scene import IDENTITIES, Scene, Symbol, SymbolState
 from renders.plot.shapes import extent_of
 
 _NEARBY = 1.5
@@ -31,29 +32,29 @@ class Focus:
 
 def enemies_of(scene: Scene) -> list[Symbol]:
     """Those that are held or lately lost; failing those, the freshest that there are."""
-    found = [one for one in scene.symbols if one.is_enemy and one.domain != "land"]
+    found = [one for one in scene.symbols if one.is_enemy and one.domain != Domain.LAND]
     if not found:
         return []
     freshest_s = min(one.age_s for one in found)
     found = [one for one in found if one.age_s <= max(scene.span_s, 1.5 * freshest_s)]
-    held = [one for one in found if one.state == "held"]
-    return [one for one in found if one.state == "held" or not (held and one.flies)]
+    held = [one for one in found if one.state == SymbolState.HELD]
+    return [one for one in found if one.state == SymbolState.HELD or not (held and one.flies)]
 
 
 def is_stranger(symbol: Symbol) -> bool:
     """An unidentified ship, which is as likely a passer-by."""
-    return symbol.flag == IDENTITIES["unknown"] and symbol.domain == "surface"
+    return symbol.flag == IDENTITIES[Identity.UNKNOWN] and symbol.domain == Domain.SURFACE
 
 
 def focus_of(scene: Scene) -> Focus:
-    own = [one for one in scene.symbols if one.is_unit and one.state == "held"]
-    mobile = [one for one in own if one.domain != "land"] or own
+    own = [one for one in scene.symbols if one.is_unit and one.state == SymbolState.HELD]
+    mobile = [one for one in own if one.domain != Domain.LAND] or own
     enemies = enemies_of(scene) or _targets_ashore(scene)
     if _expects_enemy(scene) and all(map(is_stranger, enemies)):
         enemies = []  # The briefing's estimate says more than a passer-by does.
     enemies += [one for one in scene.symbols if one.is_targeted and one not in enemies]
     needed = [extent_of(scene.space, o.shape) for o in scene.overlays if o.framed]
-    fixed = {one.group for one in enemies if one.state == "held"} - {""}
+    fixed = {one.group for one in enemies if one.state == SymbolState.HELD} - {""}
     unranged = _UNRANGED_NM * (isinstance(scene.space, OpenSea) and not enemies)
     for ray in scene.rays:
         origin, bearing, reach = ray.bearing.origin, ray.bearing.bearing_deg, ray.bearing.reach
@@ -89,7 +90,7 @@ def focus_of(scene: Scene) -> Focus:
 
 def _circles(scene: Scene, enemies: list[Symbol]) -> list[Points]:
     """With nothing held, the question is where the freshest has gone: unless it may be anywhere."""
-    if not enemies or any(one.state == "held" for one in enemies):
+    if not enemies or any(one.state == SymbolState.HELD for one in enemies):
         return []
     freshest, space = min(enemies, key=lambda one: one.age_s).name, scene.space
     widest = np.inf if isinstance(space, OpenSea) else space.grid.rows / 6
@@ -130,7 +131,7 @@ def _in_the_fight(scene: Scene, own: list[Symbol], enemies: list[Symbol]) -> lis
         if scene.space.kind == "hex":
             return float(ranges.min()) + _FIGHT_HEXES
         # On an operational map a submarine is too slow to come into it.
-        is_slow = scene.space.kind == "zones" and enemy.domain == "submarine"
+        is_slow = scene.space.kind == "zones" and enemy.domain == Domain.SUBMARINE
         return _STRANGERS * float(ranges.min()) if is_slow or is_stranger(enemy) else np.inf
 
     return [one for one, away in zip(enemies, ranges, strict=True) if away <= reach(one)]
@@ -164,10 +165,14 @@ def _round_the_action(scene: Scene, shown: list[Symbol]) -> list[Points]:
         for overlay in scene.overlays
         if overlay.shape.style == "uncertain" and overlay.owner in afloat
     ]
-    dead = [one for one in scene.symbols if one.state == "destroyed" and one.age_s <= scene.span_s]
+    dead = [
+        one
+        for one in scene.symbols
+        if one.state == SymbolState.DESTROYED and one.age_s <= scene.span_s
+    ]
     dead = [one for one in dead if not one.flies]
-    rest = [one for one in scene.symbols if one.state == "held" and one.name not in names]
-    rest = [one for one in rest if one.domain != "land"]
+    rest = [one for one in scene.symbols if one.state == SymbolState.HELD and one.name not in names]
+    rest = [one for one in rest if one.domain != Domain.LAND]
     if rest:
         order = apart(scene, points_of(rest), points_of(shown)).min(axis=1).argsort(kind="stable")
         rest = [rest[n] for n in order.tolist()]

@@ -14,7 +14,7 @@ from renders.plot.focus import points_of
 from renders.plot.model import Layer
 from renders.plot.projection import Points, Window, inside
 from renders.plot.rings import telling_overlays
-from renders.plot.scene import Overlay, Ray, Scene, Symbol
+from renders.plot.scene import Overlay, Ray, Scene, Symbol, SymbolState
 from renders.plot.theme import SYMBOL_RADIUS
 from renders.wording import degrees
 
@@ -32,7 +32,9 @@ _LONGEST_LIST = 22
 
 
 def gathered(scene: Scene, window: Window, layers: Collection[Layer]) -> Scene:
-    symbols = [one for one in scene.symbols if one.state != "destroyed" or Layer.DEAD in layers]
+    symbols = [
+        one for one in scene.symbols if one.state != SymbolState.DESTROYED or Layer.DEAD in layers
+    ]
     absorbed: set[str] = set()
     if Layer.GROUPS in layers:
         pixels, clusters = window.pixels(points_of(symbols)), []
@@ -52,7 +54,9 @@ def gathered(scene: Scene, window: Window, layers: Collection[Layer]) -> Scene:
         overlays = [one for one in overlays if one.owner not in flying]
     overlays = telling_overlays(scene, overlays, window, layers)
     overlays = _without_crowded_markers(overlays, symbols, window)
-    fixed = {one.group for one in symbols if one.state == "held" and not one.is_unit} - {""}
+    fixed = {one.group for one in symbols if one.state == SymbolState.HELD and not one.is_unit} - {
+        ""
+    }
     rays = [ray for ray in scene.rays if ray.group not in fixed and Layer.BEARINGS in layers]
     rays = _bundled(rays, Counter(one.group for one in symbols for _ in one.members))
     return replace(scene, symbols=symbols, overlays=overlays, rays=rays)
@@ -90,7 +94,7 @@ def _alike(symbols: Sequence[Symbol]) -> list[list[int]]:
     found: dict[Hashable, list[int]] = {}
     for n, one in enumerate(symbols):
         key: Hashable = (one.is_unit, one.flag, one.domain, one.state)
-        if one.group and one.state != "destroyed":
+        if one.group and one.state != SymbolState.DESTROYED:
             key = (one.group, one.flag if one.is_unit else None)
         found.setdefault(key, []).append(n)
     return list(found.values())
@@ -147,7 +151,7 @@ def _as_one(lead: Symbol, symbols: list[Symbol], group_size: int) -> Symbol:
         if lead.group and not is_pair
         else _listed([s.name for s in symbols], lead.name)
     )
-    agreed = lead.state != "held" or all(one.detail == lead.detail for one in symbols)
+    agreed = lead.state != SymbolState.HELD or all(one.detail == lead.detail for one in symbols)
     detail, is_merchant = lead.detail * agreed, all(one.is_merchant for one in symbols)
     if lead.is_unit and lead.group and len(", ".join(members)) <= _LONGEST_LIST:
         detail = ", ".join(members)  # A small force is known by its ships.
@@ -164,7 +168,7 @@ def _with_group_names(symbols: list[Symbol]) -> list[Symbol]:
     named = {one.group for one in symbols if "×" in one.name and one.members[1:]} | {""}
     shown = []
     for one in symbols:
-        if one.group not in named and one.state != "destroyed":
+        if one.group not in named and one.state != SymbolState.DESTROYED:
             named.add(one.group)
             if not one.group.startswith(one.name.rstrip(" 0123456789") if one.is_unit else "\0"):
                 one = replace(one, name=f"{one.name} ({one.group})")

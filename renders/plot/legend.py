@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.shapes import Style
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.lettering import Text
 from renders.plot.panel import Drawn
-from renders.plot.scene import Ray, Scene, Symbol
+from renders.plot.scene import Ray, Scene, Symbol, SymbolState
 from renders.plot.shapes import draw_marker, ray_pen
 from renders.plot.soundings import contours_of, draw_key
 from renders.plot.symbols import draw_symbol
@@ -80,14 +81,20 @@ def _entries(scene: Scene, panels: list[Drawn]) -> list[tuple[str, Sample | None
         for part in ("flag", "domain", "state")
     )
     samples = [
-        (flag.name, replace(flags[flag], domain="surface", state="held"))
+        (flag.name, replace(flags[flag], domain=Domain.SURFACE, state=SymbolState.HELD))
         for flag in dict.fromkeys(symbol.flag for symbol in symbols)
     ]
     for domain, words in _DOMAIN_WORDS.items():
-        samples += [(words, replace(domains[domain], state="held"))] if domain in domains else []
+        samples += (
+            [(words, replace(domains[domain], state=SymbolState.HELD))] if domain in domains else []
+        )
     for state, words in _STATE_WORDS.items():
-        samples += [(words, replace(states[state], domain="surface"))] if state in states else []
-    if groups := [one for one in drawn if len(one.members) > 1 and one.state != "destroyed"]:
+        samples += (
+            [(words, replace(states[state], domain=Domain.SURFACE))] if state in states else []
+        )
+    if groups := [
+        one for one in drawn if len(one.members) > 1 and one.state != SymbolState.DESTROYED
+    ]:
         samples.append(("several", groups[0]))
     entries: list[tuple[str, Sample | None]] = [
         (words, partial(_symbol, symbol)) for words, symbol in samples

@@ -9,6 +9,7 @@ from math import cos, dist, radians, sin
 import numpy as np
 
 from game.core.geo.spaces import OpenSea
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.shapes import Marker, Style
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.cell_numbers import draw_cell_numbers
@@ -17,7 +18,7 @@ from renders.plot.labels import Label, place_labels
 from renders.plot.lettering import Text
 from renders.plot.model import Pixel, Placed
 from renders.plot.projection import Points, Window, as_points, inside
-from renders.plot.scene import Scene, Symbol
+from renders.plot.scene import Scene, Symbol, SymbolState
 from renders.plot.shapes import (
     Tints,
     draw_arrowhead,
@@ -74,7 +75,7 @@ def draw_panel(
     is_shown = inside(pointers_in or window.box, pixels)
     ranked = sorted(range(len(symbols)), key=lambda n: _rank(symbols[n]))
     shown = [n for n in ranked if is_shown[n]]
-    live = [n for n in shown if symbols[n].state != "destroyed"]
+    live = [n for n in shown if symbols[n].state != SymbolState.DESTROYED]
     # In a crowd, symbols and their leaders shrink to leave some sea between them.
     roomy = len(live) <= _ROOMY
     shrink = 1.0 if roomy else 0.8
@@ -137,11 +138,11 @@ def _is_fresh_wreck(scene: Scene, symbol: Symbol) -> bool:
 
 def _urgency(symbol: Symbol) -> int:
     """Labels are placed in this order, so the stale and the dead are the first to go without."""
-    if symbol.state == "destroyed":
+    if symbol.state == SymbolState.DESTROYED:
         return 6
     if symbol.group and (len(symbol.members) > 1 or symbol.group in symbol.name):
         return 0
-    return _STALE if symbol.state == "stale" else 2 if symbol.is_weapon else 1
+    return _STALE if symbol.state == SymbolState.STALE else 2 if symbol.is_weapon else 1
 
 
 def _rank(symbol: Symbol) -> tuple[int, bool, bool]:
@@ -180,7 +181,7 @@ def _draw_leaders(
             lines.setdefault(Pen(colour, 2.5), []).append(as_points([at, place]))
         if symbol.course_deg is not None:
             heading_deg = window.heading(symbol.point, symbol.course_deg)
-            pen = Pen(colour, 4 * shrink, alpha=1 if symbol.state == "held" else 0.5)
+            pen = Pen(colour, 4 * shrink, alpha=1 if symbol.state == SymbolState.HELD else 0.5)
             lines.setdefault(pen, []).append(leader(symbol, at, heading_deg, shrink**2))
     for pen, some in lines.items():
         canvas.stroke(path_of(some), pen)
@@ -231,12 +232,14 @@ def _label(symbol: Symbol, at: Pixel, radius: float, sides: Counter[bool]) -> La
     """`sides` counts the live symbols in the panel, by whether they are units."""
     crowd = sides.total()
     colour, roomy = symbol.flag.colour, crowd <= _ROOMY
-    if symbol.state != "held":
+    if symbol.state != SymbolState.HELD:
         red, green, blue = ((2 * ink + sea) // 3 for ink, sea in zip(colour, SEA, strict=True))
         colour = (
-            (red, green, blue) if symbol.state == "destroyed" or sides[False] > _FEW else colour
+            (red, green, blue)
+            if symbol.state == SymbolState.DESTROYED or sides[False] > _FEW
+            else colour
         )
-    minor = symbol.state == "destroyed" or (symbol.is_weapon and not symbol.group)
+    minor = symbol.state == SymbolState.DESTROYED or (symbol.is_weapon and not symbol.group)
     major = roomy or _urgency(symbol) == 0
     lines = [
         Text(
@@ -254,12 +257,12 @@ def _label(symbol: Symbol, at: Pixel, radius: float, sides: Counter[bool]) -> La
 def _details(symbol: Symbol, crowd: int, fellows: int) -> list[str]:
     """On a grid, orders turn on the cell's number; at sea, on what the enemy is and how it goes."""
     if symbol.is_unit:
-        steered = not (symbol.flies or symbol.is_merchant or symbol.domain == "land")
+        steered = not (symbol.flies or symbol.is_merchant or symbol.domain == Domain.LAND)
         room = fellows <= _FEW if symbol.cell else crowd <= _SPARSE
         return [(symbol.cell or symbol.detail) * (steered and room)]
     is_named = fellows <= _FEW or len(symbol.members) > 1
     brief = is_named and crowd <= _ROOMY and len(symbol.detail) <= _LONGEST_DETAIL
-    is_held = symbol.state == "held"
+    is_held = symbol.state == SymbolState.HELD
     kind = symbol.kind * (is_held and crowd <= _PACKED / 2 and len(symbol.members) == 1)
     if not is_named:  # In a convoy the edges give a ship's cell, and nothing else gives her kind.
         return [kind or symbol.cell * is_held]
@@ -271,9 +274,13 @@ def _details(symbol: Symbol, crowd: int, fellows: int) -> list[str]:
 
 def _pointed_to(symbols: Sequence[Symbol], numbers: list[int]) -> list[int]:
     """Every group gets an arrow, and so do the few others that matter most."""
-    live = [(n, one) for n, one in zip(numbers, symbols, strict=True) if one.state != "destroyed"]
+    live = [
+        (n, one)
+        for n, one in zip(numbers, symbols, strict=True)
+        if one.state != SymbolState.DESTROYED
+    ]
     others = [(n, one) for n, one in live if not one.group and not one.is_weapon]
-    others.sort(key=lambda pair: (pair[1].domain == "land", pair[1].is_merchant))
+    others.sort(key=lambda pair: (pair[1].domain == Domain.LAND, pair[1].is_merchant))
     return [n for n, one in live if one.group] + [n for n, _ in others[:_MOST_POINTERS]]
 
 

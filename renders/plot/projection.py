@@ -6,9 +6,9 @@ projection that it was laid out in, so that its cells are all one shape.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from itertools import accumulate
 from math import atan2, cos, degrees, radians, sin
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -36,20 +36,26 @@ def _paired(x: Points, y: Points) -> Points:
     return points
 
 
+class ProjectionKind(StrEnum):
+    FLAT = auto()
+    MERCATOR = auto()
+    AZIMUTHAL = auto()
+
+
 @dataclass(frozen=True)
 class Projection:
     """To a plane in miles east and north, or in hexes on a plain hex map."""
 
-    kind: Literal["flat", "mercator", "azimuthal"]
+    kind: ProjectionKind
     origin: Point = (0.0, 0.0)
 
     def forward(self, points: ArrayLike, wrap: bool = True) -> Points:
         x, y = as_points(points).T
-        if self.kind == "flat":
+        if self.kind == ProjectionKind.FLAT:
             return _paired(x, y)
         east = x - self.origin[0]
         lon = np.radians((east + 180) % 360 - 180 if wrap else east)
-        if self.kind == "mercator":
+        if self.kind == ProjectionKind.MERCATOR:
             return _paired(lon, _stretched(y)) * self.parallel_radius()
         lat, lat0 = np.radians(y), radians(self.origin[1])
         height, radius = np.sin(lat), np.cos(lat)
@@ -62,9 +68,9 @@ class Projection:
     def inverse(self, points: ArrayLike) -> Points:
         """Longitudes run on past 180 from the origin's."""
         x, y = as_points(points).T
-        if self.kind == "flat":
+        if self.kind == ProjectionKind.FLAT:
             return _paired(x, y)
-        if self.kind == "azimuthal":
+        if self.kind == ProjectionKind.AZIMUTHAL:
             return self.offsets(self.origin, np.degrees(np.arctan2(x, y)), np.hypot(x, y))
         radius = self.parallel_radius()
         lat = np.arctan(np.sinh(_capped(y / radius, 20)))
@@ -79,7 +85,7 @@ class Projection:
         """
         heading, reach = np.radians(bearings_deg), np.asarray(distances, float)
         east, north = np.sin(heading), np.cos(heading)
-        if self.kind == "flat":
+        if self.kind == ProjectionKind.FLAT:
             return _paired(start[0] + reach * east, start[1] + reach * north)
         lat, arc = np.radians(start[1]), reach / _EARTH_RADIUS_NM
         near, away = np.cos(arc), np.cos(lat) * np.sin(arc)
@@ -101,12 +107,12 @@ def _capped(values: Points, most: float) -> Points:
 
 def projection_for(space: Space, centre: Point, width: float = 0.0) -> Projection:
     if isinstance(space, HexMap):
-        return Projection("flat")
+        return Projection(ProjectionKind.FLAT)
     if isinstance(space, ZoneMap):
         furthest_nm = distance_nm(space.centre, centre) + 0.7 * width
         if furthest_nm < _AZIMUTHAL_REACH_NM:
-            return Projection("azimuthal", space.centre)
-    return Projection("mercator", centre)
+            return Projection(ProjectionKind.AZIMUTHAL, space.centre)
+    return Projection(ProjectionKind.MERCATOR, centre)
 
 
 def plane_units(space: Space) -> float:
@@ -145,7 +151,7 @@ class Window:
 
     def point(self, pixel: tuple[float, float]) -> Point:
         x, y = self.points(pixel)[0].tolist()
-        return (x, y) if self.projection.kind == "flat" else ((x + 180) % 360 - 180, y)
+        return (x, y) if self.projection.kind == ProjectionKind.FLAT else ((x + 180) % 360 - 180, y)
 
     def trace(self, points: ArrayLike) -> Points:
         """The pixels of a line, unbroken where it crosses the chart's far edge.
@@ -153,7 +159,7 @@ class Window:
         Several lines with as many points each come out end to end.
         """
         line = np.array(points, float)
-        if self.projection.kind == "mercator" and len(line):
+        if self.projection.kind == ProjectionKind.MERCATOR and len(line):
             steps = line[..., 0] - self.projection.origin[0]
             steps[..., 1:] -= steps[..., :-1]
             line[..., 0] = self.projection.origin[0] + ((steps + 180) % 360 - 180).cumsum(axis=-1)
@@ -163,7 +169,7 @@ class Window:
         """Many lines at once, which is much quicker than one by one."""
         pixels = self.pixels([point for line in lines for point in line])
         ends = list(accumulate(len(line) for line in lines))
-        if self.projection.kind == "mercator" and len(pixels):
+        if self.projection.kind == ProjectionKind.MERCATOR and len(pixels):
             half_the_world = np.pi * self.projection.parallel_radius() * self.scale
             if np.ptp(pixels[:, 0]) > half_the_world:
                 return [self.trace(line) for line in lines]
@@ -174,7 +180,7 @@ class Window:
 
     def heading(self, point: Point, course_deg: float) -> float:
         """A true course, as degrees clockwise from the top of the picture."""
-        if self.projection.kind != "azimuthal":
+        if self.projection.kind != ProjectionKind.AZIMUTHAL:
             return course_deg
         start, end = self.pixels(self.projection.offsets(point, course_deg, [0, 1])).tolist()
         return degrees(atan2(end[0] - start[0], start[1] - end[1]))

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Literal
 
 from game.core.common.clock import DAY_S, say_duration
 from game.core.geo.spaces import OpenSea, Space
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import WEAPONS, Bearing, Contact, Domain, Identity
+from game.core.knowledge.contacts import WEAPONS, Bearing, Contact, Domain, Identity, UnitState
 from game.core.knowledge.shapes import Area, Line, Marker, Ring, Shape
 from game.core.view import PUBLIC, TRUTH, Unit, View
 from renders.plot.theme import BLUE, GREEN, ORANGE, PINK, WHITE, YELLOW, Colour
@@ -27,10 +28,10 @@ class Flag:
 
 OWN = Flag("own", "circle", BLUE)
 IDENTITIES: dict[Identity, Flag] = {
-    "friendly": Flag("friendly", "circle", WHITE),
-    "hostile": Flag("hostile", "diamond", ORANGE),
-    "unknown": Flag("unknown", "square", YELLOW),
-    "neutral": Flag("neutral", "cross", GREEN),
+    Identity.FRIENDLY: Flag("friendly", "circle", WHITE),
+    Identity.HOSTILE: Flag("hostile", "diamond", ORANGE),
+    Identity.UNKNOWN: Flag("unknown", "square", YELLOW),
+    Identity.NEUTRAL: Flag("neutral", "cross", GREEN),
 }
 _SIDE_LOOKS: tuple[tuple[Outline, Colour], ...] = (
     ("circle", BLUE),
@@ -42,6 +43,12 @@ _SIDE_LOOKS: tuple[tuple[Outline, Colour], ...] = (
 )
 
 
+class SymbolState(StrEnum):
+    HELD = auto()
+    STALE = auto()
+    DESTROYED = auto()
+
+
 @dataclass(frozen=True)
 class Symbol:
     point: Point
@@ -51,7 +58,7 @@ class Symbol:
     detail: str = ""
     course_deg: float | None = None
     speed_kt: float | None = None
-    state: Literal["held", "stale", "destroyed"] = "held"
+    state: SymbolState = SymbolState.HELD
     trail: Sequence[Point] = ()
     is_unit: bool = False
     members: tuple[str, ...] = ()
@@ -70,12 +77,12 @@ class Symbol:
 
     @property
     def is_enemy(self) -> bool:
-        hostile = self.flag in (IDENTITIES["hostile"], IDENTITIES["unknown"])
-        return hostile and not self.is_unit and self.state != "destroyed"
+        hostile = self.flag in (IDENTITIES[Identity.HOSTILE], IDENTITIES[Identity.UNKNOWN])
+        return hostile and not self.is_unit and self.state != SymbolState.DESTROYED
 
     @property
     def flies(self) -> bool:
-        return self.domain in ("air", "missile")
+        return self.domain in (Domain.AIR, Domain.MISSILE)
 
     @property
     def is_weapon(self) -> bool:
@@ -171,11 +178,11 @@ def furthest_on(view: View, contact: Contact) -> Ring | None:
     fix = contact.fix
     if contact.held or contact.last.destroyed or fix is None or fix.point is None:
         return None
-    if fix.domain in ("land", "missile", "torpedo"):
+    if fix.domain in (Domain.LAND, Domain.MISSILE, Domain.TORPEDO):
         return None
     fastest, last = view.picture.fastest_kt, contact.last
     kinds = [word for word in last.words if word != "surface"]
-    kinds.append("submarine" if last.domain == "unknown" else last.domain)
+    kinds.append("submarine" if last.domain == Domain.UNKNOWN else last.domain)
     speed_kt = max(next((fastest[one] for one in kinds if one in fastest), 0), fix.speed_kt or 0)
     run = speed_kt * (view.time_s - fix.time_s) / 3600 / view.space.unit_nm
     label, radius = f"{contact.track} furthest on", round(run + fix.radius, 2)
@@ -204,7 +211,7 @@ def _cell(space: Space, point: Point) -> str:
 def _side_flags(view: View) -> dict[str, Flag]:
     """A side sees itself in blue. Anyone else sees each side in a colour of its own."""
     if view.viewpoint not in (TRUTH, PUBLIC):
-        friend = IDENTITIES["friendly"]
+        friend = IDENTITIES[Identity.FRIENDLY]
         return {side: OWN if side == view.side else friend for side in view.sides}
     sides = [side for side in view.sides if side not in ("blue", "red")]
     for place, side in enumerate(("blue", "red")):
@@ -217,11 +224,11 @@ def _side_flags(view: View) -> dict[str, Flag]:
 
 
 def _add_unit(scene: Scene, view: View, unit: Unit, flag: Flag) -> None:
-    if unit.point is None or unit.state not in ("active", "lost"):
+    if unit.point is None or unit.state not in (UnitState.ACTIVE, UnitState.LOST):
         return
     lost = is_lost(unit)
     is_news = view.since_s < 0 or any(event.unit == unit.name for event in view.events if lost)
-    if lost and unit.domain == "air" and not is_news:
+    if lost and unit.domain == Domain.AIR and not is_news:
         return  # An aircraft leaves no wreck.
     formation = next(
         (f for f in view.formations if f.side == unit.side and unit.name in f.members), None
@@ -234,10 +241,10 @@ def _add_unit(scene: Scene, view: View, unit: Unit, flag: Flag) -> None:
             flag=flag,
             domain=unit.domain,
             name=unit.name,
-            detail=("lost" if unit.state == "lost" else damage) if lost else detail,
+            detail=("lost" if unit.state == UnitState.LOST else damage) if lost else detail,
             course_deg=unit.course_deg,
             speed_kt=unit.speed_kt,
-            state="destroyed" if lost else "held",
+            state=SymbolState.DESTROYED if lost else SymbolState.HELD,
             trail=() if lost else unit.trail,
             is_unit=True,
             members=(unit.name,),
@@ -272,11 +279,15 @@ def _add_contact(scene: Scene, view: View, contact: Contact, is_targeted: bool) 
             scene.expected.add(last.domain)
     if fix is None or fix.point is None:
         return
-    if last.destroyed and last.domain in ("air", "missile") and last.time_s <= view.since_s:
+    if (
+        last.destroyed
+        and last.domain in (Domain.AIR, Domain.MISSILE)
+        and last.time_s <= view.since_s
+    ):
         return
     stale = not contact.held or fix is not last
     age = f"{_roughly(now_s - fix.time_s)} ago" if stale and now_s > fix.time_s else ""
-    kind = _kind(last.words) if last.domain == "surface" else ""
+    kind = _kind(last.words) if last.domain == Domain.SURFACE else ""
     # On a tactical board a ship is known by name, and her kind says more.
     what = kind * (view.space.kind == "hex") or gist(last.description)
     scene.symbols.append(
@@ -288,11 +299,15 @@ def _add_contact(scene: Scene, view: View, contact: Contact, is_targeted: bool) 
             detail="destroyed" if last.destroyed else age or what,
             course_deg=fix.course_deg,
             speed_kt=fix.speed_kt,
-            state="destroyed" if last.destroyed else "stale" if stale else "held",
+            state=SymbolState.DESTROYED
+            if last.destroyed
+            else SymbolState.STALE
+            if stale
+            else SymbolState.HELD,
             trail=() if last.destroyed else contact.trail,
             members=(contact.track,),
             group=group_name,
-            is_targeted=is_targeted and not last.destroyed and last.domain == "land",
+            is_targeted=is_targeted and not last.destroyed and last.domain == Domain.LAND,
             age_s=now_s - fix.time_s if stale or last.destroyed else 0,
             cell=_cell(view.space, fix.point),
             kind=kind,

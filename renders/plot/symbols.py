@@ -13,7 +13,7 @@ from game.core.knowledge.contacts import Domain
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.lettering import Text
 from renders.plot.projection import Points, as_points
-from renders.plot.scene import Flag, Outline, Symbol
+from renders.plot.scene import Flag, Outline, Symbol, SymbolState
 from renders.plot.theme import SEA, SYMBOL_RADIUS, Pen
 
 _ANGLES = np.linspace(np.pi, 0, 17)
@@ -37,9 +37,9 @@ def draw_symbol(
     canvas: Canvas, symbol: Symbol, at: tuple[float, float], radius: float = SYMBOL_RADIUS
 ) -> None:
     radius *= 0.8 if symbol.is_weapon else 1
-    radius *= 0.7 if symbol.state == "destroyed" else 1
+    radius *= 0.7 if symbol.state == SymbolState.DESTROYED else 1
     look = _Look(symbol.flag, symbol.domain, symbol.state, symbol.is_weapon, radius)
-    if len(symbol.members) > 1 and symbol.state != "destroyed":
+    if len(symbol.members) > 1 and symbol.state != SymbolState.DESTROYED:
         canvas.stamp(look, (at[0] + 0.4 * radius, at[1] - 0.4 * radius))
     canvas.stamp(look, at)
 
@@ -65,10 +65,10 @@ class _Look:
             canvas.stroke(outline, Pen(colour, 4.5 * weight), at)
         else:
             canvas.stroke(outline, Pen(colour, 3.5 * weight, (7 * weight, 4.5 * weight), 0.7), at)
-        if self.domain == "unknown":
+        if self.domain == Domain.UNKNOWN:
             canvas.write(Text("?", round(1.3 * radius), colour, True, None), *at, 0.5, 0.5)
         else:
-            canvas.fill(_centre(self.domain == "land", radius), colour, 1, at)
+            canvas.fill(_centre(self.domain == Domain.LAND, radius), colour, 1, at)
 
 
 def leader(symbol: Symbol, at: tuple[float, float], heading_deg: float, shrink: float) -> Points:
@@ -81,10 +81,10 @@ def leader(symbol: Symbol, at: tuple[float, float], heading_deg: float, shrink: 
 
 def _outline(outline: Outline, domain: Domain, radius: float) -> Path:
     upper = _UPPER_HALVES[outline] * radius
-    if domain in ("air", "missile", "submarine", "torpedo"):
+    if domain in (Domain.AIR, Domain.MISSILE, Domain.SUBMARINE, Domain.TORPEDO):
         # Stretched, and moved to straddle the position, so that a half weighs as much as a whole.
         half = upper * (1.05, 1.4) + (0, 0.45 * radius)
-        return path_of([half if domain in ("air", "missile") else -half])
+        return path_of([half if domain in (Domain.AIR, Domain.MISSILE) else -half])
     return path_of([np.vstack([upper, -upper[1:-1]])], closed=True)
 
 

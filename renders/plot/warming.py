@@ -2,10 +2,9 @@
 
 from functools import cache
 from string import ascii_letters, digits
-from typing import get_args
 
 from game.core.geo.spaces import OpenSea
-from game.core.knowledge.contacts import Domain
+from game.core.knowledge.contacts import Domain, Identity
 from renders.plot import alt  # noqa: F401  The one module that composing does not load.
 from renders.plot.compose import compose
 from renders.plot.lettering import Text, picture_of
@@ -26,8 +25,8 @@ def load_everything() -> None:
     """Draw the commonest symbols off a coast, at both sizes."""
     symbols = [
         Symbol((56 + column / 3, 26 + row / 3), flag, domain, "T1")
-        for column, domain in enumerate(get_args(Domain))
-        for row, flag in enumerate((OWN, IDENTITIES["hostile"]))
+        for column, domain in enumerate(Domain)
+        for row, flag in enumerate((OWN, IDENTITIES[Identity.HOSTILE]))
     ]
     for small in (False, True):
         whole = compose(Scene(OpenSea(), symbols), [], (digits,) * 3, small=small)

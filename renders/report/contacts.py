@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from game.core.common.text import counted
 from game.core.geo.spaces import singular
-from game.core.knowledge.contacts import Contact, SeenDamage
+from game.core.knowledge.contacts import Contact, Domain, Identity, SeenDamage
 from game.core.knowledge.groups import ContactGroup
 from game.core.view import View
 from renders.report.model import Item
@@ -22,7 +22,7 @@ from renders.wording import (
     ranked_contacts,
 )
 
-_DOMAIN_ORDER = {"missile": 0, "torpedo": 0, "land": 2}
+_DOMAIN_ORDER = {Domain.MISSILE: 0, Domain.TORPEDO: 0, Domain.LAND: 2}
 _MOST_LOST_TOLD = 3
 _MOST_HARMLESS_TOLD = 3
 _MOST_MEMBERS_TOLD = 12
@@ -46,7 +46,7 @@ def _folded(view: View, ranked: list[Contact]) -> list[Item]:
     lost: list[list[Contact]] = []
     harmless: list[list[Contact]] = []
     for members in entries.values():
-        if members[0].identity in ("neutral", "friendly"):
+        if members[0].identity in (Identity.NEUTRAL, Identity.FRIENDLY):
             harmless.append(members)
         else:
             (held if members[0].held or is_fresh_weapon(view, members[0]) else lost).append(members)
@@ -54,7 +54,7 @@ def _folded(view: View, ranked: list[Contact]) -> list[Item]:
     lost.sort(key=lambda members: -max(contact.last.time_s for contact in members))
     items = [_entry(view, members) for members in held]
     items = [
-        replace(item, rank=6) if some[0].last.domain == "land" else item
+        replace(item, rank=6) if some[0].last.domain == Domain.LAND else item
         for item, some in zip(items, held, strict=True)
     ]
     for title, some, most in (
@@ -97,7 +97,7 @@ def _group(view: View, group: ContactGroup, members: list[Contact]) -> Item:
     facts = [contact_place(view, lead), making(lead.last.course_deg, lead.last.speed_kt)]
     text = f" {what}: {', '.join(filter(None, facts))}. {runs(group.tracks, 4)}"
     # Ships are attacked one by one, so each one's place and state matter.
-    told = members[:_MOST_MEMBERS_TOLD] if group.domain == "surface" else []
+    told = members[:_MOST_MEMBERS_TOLD] if group.domain == Domain.SURFACE else []
     details = tuple(_member(view, contact) for contact in told)
     return Item(text, 1, group.name, details, tracks=tuple(group.tracks))
 
@@ -133,7 +133,7 @@ def _contact(view: View, contact: Contact, in_full: bool) -> Item:
     text = ", ".join(filter(None, [*facts, say_damage(contact.damage)]))
     if not contact.held:
         kind += f", lost, last held {age(view, last.time_s)}"
-    elif last.time_s < view.time_s and last.domain != "land":
+    elif last.time_s < view.time_s and last.domain != Domain.LAND:
         kind += f", {age(view, last.time_s)}"
     source = last.sensor
     if in_full and f"from {last.observer}" not in text:

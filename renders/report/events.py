@@ -9,26 +9,42 @@ from math import log2
 from typing import Literal
 
 from game.core.common.text import counted, stocked, without_figures
-from game.core.knowledge.contacts import WEAPONS
-from game.core.knowledge.events import Event, Kind
+from game.core.knowledge.contacts import WEAPONS, Domain
+from game.core.knowledge.events import Event, EventKind
 from game.core.view import PUBLIC, TRUTH, View
 from renders.report.model import Item
 from renders.report.names import runs, say_units, tallied
 from renders.wording import contact_kind, gist, heads
 
-_BY_WEIGHT: tuple[Kind, ...] = (
-    *("damage", "signal", "result", "attack", "refused", "fire", "contact", "identified"),
-    *("task", "regained", "lost", "condition", "note"),
+_BY_WEIGHT: tuple[EventKind, ...] = (
+    EventKind.DAMAGE,
+    EventKind.SIGNAL,
+    EventKind.RESULT,
+    EventKind.ATTACK,
+    EventKind.REFUSED,
+    EventKind.FIRE,
+    EventKind.CONTACT,
+    EventKind.IDENTIFIED,
+    EventKind.TASK,
+    EventKind.REGAINED,
+    EventKind.LOST,
+    EventKind.CONDITION,
+    EventKind.NOTE,
 )
-_ALARMS: tuple[Kind, ...] = ("damage", "attack")
-_TRACKING: tuple[Kind, ...] = ("contact", "regained", "identified", "lost")
-_BEFORE: dict[Kind, Literal["unknown", "held", "lost"]] = {
-    "contact": "unknown",
-    "lost": "held",
-    "regained": "lost",
+_ALARMS: tuple[EventKind, ...] = (EventKind.DAMAGE, EventKind.ATTACK)
+_TRACKING: tuple[EventKind, ...] = (
+    EventKind.CONTACT,
+    EventKind.REGAINED,
+    EventKind.IDENTIFIED,
+    EventKind.LOST,
+)
+_BEFORE: dict[EventKind, Literal["unknown", "held", "lost"]] = {
+    EventKind.CONTACT: "unknown",
+    EventKind.LOST: "held",
+    EventKind.REGAINED: "lost",
 }
 _FITFUL = ("fitful", "")
-_FLYING = ("air", "missile")
+_FLYING = (Domain.AIR, Domain.MISSILE)
 _MOST_TOLD_SINGLY = 3
 """More tracks of one domain than this, with the same news, share a line."""
 
@@ -90,11 +106,11 @@ def _is_tracking(event: Event) -> bool:
 
 
 def _is_warning(event: Event) -> bool:
-    return event.kind == "attack" and event.domain in WEAPONS and not event.fire
+    return event.kind == EventKind.ATTACK and event.domain in WEAPONS and not event.fire
 
 
 def _is_kill(view: View, event: Event) -> bool:
-    if event.kind != "result" or event.unit or not event.track:
+    if event.kind != EventKind.RESULT or event.unit or not event.track:
         return False
     contact = view.contact(event.track)
     return contact is not None and contact.last.destroyed
@@ -102,7 +118,7 @@ def _is_kill(view: View, event: Event) -> bool:
 
 def _is_fitful(story: Sequence[Event]) -> bool:
     """It came and went, and nothing more was learned."""
-    return {event.kind for event in story} == {"lost", "regained"}
+    return {event.kind for event in story} == {EventKind.LOST, EventKind.REGAINED}
 
 
 def _subjects(view: View) -> dict[str, Hashable]:
@@ -112,9 +128,11 @@ def _subjects(view: View) -> dict[str, Hashable]:
         stories.setdefault(event.track, []).append(event)
     alike: dict[Hashable, list[str]] = {}
     for track, story in stories.items():
-        news = "contact" if story[0].kind == "contact" else story[-1].kind
+        news = "contact" if story[0].kind == EventKind.CONTACT else story[-1].kind
         group = view.group_of(track)
-        key: Hashable = group.name if group else (news, "" if news == "lost" else story[-1].domain)
+        key: Hashable = (
+            group.name if group else (news, "" if news == EventKind.LOST else story[-1].domain)
+        )
         key = _FITFUL if _is_fitful(story) and not group else key
         alike.setdefault(key, []).append(track)
     subjects: dict[str, Hashable] = {}
@@ -128,12 +146,12 @@ def _subjects(view: View) -> dict[str, Hashable]:
 
 def _likeness(view: View, event: Event, subjects: dict[str, Hashable]) -> Hashable:
     """Events fold when this is equal. None if the event stands alone."""
-    if event.kind == "signal":
+    if event.kind == EventKind.SIGNAL:
         return None
     if _is_tracking(event):
         return "tracking", subjects[event.track]
     if event.fire and event.fire.weapon and view.viewpoint not in (TRUTH, PUBLIC):
-        if event.kind == "attack":
+        if event.kind == EventKind.ATTACK:
             formation = view.formation_of(event.unit)
             return "under fire", event.fire.weapon, formation.name if formation else event.unit
         return "fire", event.fire.weapon, _target(view, event)
@@ -147,13 +165,17 @@ def _likeness(view: View, event: Event, subjects: dict[str, Hashable]) -> Hashab
         text = text.replace(name, "\0")
     if text == event.text:  # It is about a moment, as the weather is.
         return event.time_s, text
-    return event.kind, event.failed, without_figures(text) if event.kind == "condition" else text
+    return (
+        event.kind,
+        event.failed,
+        without_figures(text) if event.kind == EventKind.CONDITION else text,
+    )
 
 
 def _target(view: View, event: Event) -> str:
-    if event.domain == "missile":
+    if event.domain == Domain.MISSILE:
         return "missiles"
-    if event.domain != "air":
+    if event.domain != Domain.AIR:
         return event.track
     group = view.group_of(event.track)
     return group.name if group else event.group or "aircraft"
@@ -163,7 +185,7 @@ def _weight(view: View, fold: _Fold) -> float:
     """The less, the more it matters. What the summary has already said matters less here."""
     first = fold.events[0]
     weight: float = min(_BY_WEIGHT.index(event.kind) for event in fold.events)
-    if first.kind == "result" or first.fire:
+    if first.kind == EventKind.RESULT or first.fire:
         weight += 0 if any(event.fire and event.fire.hits for event in fold.events) else 2.5
     if _is_warning(first) or (_is_kill(view, first) and first.domain in _FLYING):
         weight += 4
@@ -218,13 +240,13 @@ def _say_fire(view: View, fold: _Fold, weapon: str) -> str:
     first, units = fold.events[0], say_units(view, fold.units)
     shots = stocked(rounds, weapon) if rounds else weapon
     result = counted(sum(seen), "hit") if any(seen) else "no hits"
-    if first.kind == "attack":
+    if first.kind == EventKind.ATTACK:
         fire = f"{shots} fired at {units}" if rounds else f"{units} under {shots}"
         return f"{fire}: {result}."
     target = _target(view, first)
     if target == "aircraft" or len(fold.tracks) == 1:
         target = runs(fold.tracks, 3)
-    if first.domain == "missile" and any(seen):
+    if first.domain == Domain.MISSILE and any(seen):
         result = f"{sum(seen)} shot down"
     at = f" at {target}" if target else ""
     if not rounds:
@@ -245,15 +267,15 @@ def _say_track(view: View, story: Sequence[Event]) -> str:
     contact, text = view.contact(told.track), told.text
     if contact is None or contact.last.destroyed:
         return text
-    if any(event.kind == "identified" for event in later):
+    if any(event.kind == EventKind.IDENTIFIED for event in later):
         text += f" Now known as {contact_kind(contact)}."
-    if not contact.held and told.kind != "lost":
+    if not contact.held and told.kind != EventKind.LOST:
         text += f" Last held at {view.clock.say(contact.last.time_s)}."
     return text
 
 
 def _say_tracks(view: View, fold: _Fold) -> str:
-    def tracks(kind: Kind) -> list[str]:
+    def tracks(kind: EventKind) -> list[str]:
         return list(dict.fromkeys(event.track for event in fold.events if event.kind == kind))
 
     def kinds(tracks: list[str]) -> str:
@@ -264,9 +286,11 @@ def _say_tracks(view: View, fold: _Fold) -> str:
         contact = view.contact(track)
         return contact.held if contact and not contact.last.destroyed else None
 
-    new, group = tracks("contact"), view.group_of(fold.tracks[0])
-    lost = [track for track in tracks("lost") if now_held(track) is False]
-    regained = [track for track in tracks("regained") if now_held(track) and track not in new]
+    new, group = tracks(EventKind.CONTACT), view.group_of(fold.tracks[0])
+    lost = [track for track in tracks(EventKind.LOST) if now_held(track) is False]
+    regained = [
+        track for track in tracks(EventKind.REGAINED) if now_held(track) and track not in new
+    ]
     if all(_is_fitful([e for e in fold.events if e.track == track]) for track in fold.tracks):
         now = f" Not held now: {runs(lost, 4)}." if lost else " All are held now."
         return (
@@ -276,7 +300,7 @@ def _say_tracks(view: View, fold: _Fold) -> str:
     parts = []
     if new:
         parts.append(f"{heads(len(new), domain, 'new')} ({runs(new, 3)})")
-    if identified := kinds(tracks("identified")):
+    if identified := kinds(tracks(EventKind.IDENTIFIED)):
         parts.append(f"identified {identified}")
     parts += [f"regained {runs(regained, 4)}"] * bool(regained)
     parts += [f"lost {runs(lost, 4)}"] * bool(lost)

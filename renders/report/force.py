@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from game.core.common.text import counted, in_stock, listing, shorten
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.knowledge.groups import Formation, FormationKind
 from game.core.orders.model import Order, Position
 from game.core.tactics.formations import guide_in
@@ -22,13 +23,15 @@ _LONGEST_ROLL = 40
 
 
 def force_items(view: View, units: list[Unit], folded: bool) -> list[Item]:
-    units = sorted(units, key=lambda u: (not u.takes_orders, not u.in_play, u.state != "active"))
+    units = sorted(
+        units, key=lambda u: (not u.takes_orders, not u.in_play, u.state != UnitState.ACTIVE)
+    )
     items = _folded(view, units) if folded else [_unit(view, unit, True) for unit in units]
     return [replace(item, rank=item.rank + place) for place, item in enumerate(items)]
 
 
 def _folded(view: View, units: list[Unit]) -> list[Item]:
-    out = [unit for unit in units if unit.state == "active" and unit.takes_orders]
+    out = [unit for unit in units if unit.state == UnitState.ACTIVE and unit.takes_orders]
     entries: dict[str, list[Unit]] = {}
     for unit in out:
         formation = view.formation_of(unit.name)
@@ -58,8 +61,8 @@ def _folded(view: View, units: list[Unit]) -> list[Item]:
 
 def _heading(unit: Unit) -> str:
     """For a unit that is not at sea under orders. Empty if it needs a line of its own."""
-    if unit.state == "active":
-        return {"missile": "Missiles in flight", "torpedo": "Torpedoes running"}.get(
+    if unit.state == UnitState.ACTIVE:
+        return {Domain.MISSILE: "Missiles in flight", Domain.TORPEDO: "Torpedoes running"}.get(
             unit.domain, ""
         )
     titles = {"aboard": f"Aboard {unit.parent}".strip(), "waiting": "Yet to enter"}
@@ -84,7 +87,7 @@ def _is_quiet(view: View, unit: Unit) -> bool:
     """Unhurt, out of the news, and a merchant, a shore station or without orders."""
     if unit.damage_pct or any(event.unit == unit.name for event in view.events) or not view.turn:
         return False
-    return unit.merchant or unit.domain == "land" or not orders_of(view, unit.name)
+    return unit.merchant or unit.domain == Domain.LAND or not orders_of(view, unit.name)
 
 
 def _quiet(view: View, units: list[Unit]) -> Item:
@@ -103,7 +106,7 @@ def _together(view: View, title: str, units: list[Unit]) -> Item:
     if not units[0].takes_orders:
         told = tuple(f"{unit.name}: {', '.join(_facts(view, unit))}" for unit in units)
         kinds = tallied(unit.description for unit in units)
-        if units[0].domain == "missile":
+        if units[0].domain == Domain.MISSILE:
             return Item(f": {counted(len(units), 'salvo')}", 3, title, told[:4], units=names)
         return Item(f": {kinds}", 2, title, told, units=names)
     alike: dict[tuple[str, ...], list[str]] = {}
@@ -158,7 +161,7 @@ def _motion(view: View, unit: Unit) -> list[str]:
 
 
 def _fuel(unit: Unit) -> str:
-    return "battery" if unit.domain == "submarine" else "fuel"
+    return "battery" if unit.domain == Domain.SUBMARINE else "fuel"
 
 
 def _facts(view: View, unit: Unit) -> list[str]:

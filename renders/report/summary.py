@@ -5,7 +5,8 @@ from collections import Counter
 
 from game.core.common.clock import say_duration
 from game.core.common.text import counted, listing, stocked
-from game.core.knowledge.contacts import WEAPONS, Contact
+from game.core.knowledge.contacts import WEAPONS, Contact, Domain, UnitState
+from game.core.knowledge.events import EventKind
 from game.core.view import PUBLIC, TRUTH, Unit, View
 from renders.report.events import at_last_report
 from renders.report.names import runs, say_units, tallies
@@ -42,20 +43,22 @@ def _changed(view: View, enemies: list[Enemy]) -> str:
         return ""
     events, parts = view.events, _harm_to_us(view)
     dead = [c for c in view.contacts if c.last.destroyed and c.last.time_s > view.since_s]
-    fires = [(event, event.fire) for event in events if event.fire and event.kind == "result"]
+    fires = [
+        (event, event.fire) for event in events if event.fire and event.kind == EventKind.RESULT
+    ]
     sunk = [kind for _, fire in fires for kind in fire.sunk]
     if sunk or dead:
         parts.append(f"we saw {_kills(dead, sunk)} destroyed")
     alive = {contact.track for enemy in enemies for contact in enemy.members}
-    struck = [e.track for e, fire in fires if fire.hits and e.domain not in (*WEAPONS, "air")]
+    struck = [e.track for e, fire in fires if fire.hits and e.domain not in (*WEAPONS, Domain.AIR)]
     if struck := [track for track in struck if track in alive]:
         parts.append(f"we hit {runs(struck, 3)}")
-    if downed := sum(fire.hits or 0 for event, fire in fires if event.domain == "missile"):
+    if downed := sum(fire.hits or 0 for event, fire in fires if event.domain == Domain.MISSILE):
         parts.append(f"we shot down {counted(downed, 'missile')}")
     parts += _picture_news(view, enemies)[: max(1, 3 - len(parts))]
-    if signals := sum(event.kind == "signal" for event in events):
+    if signals := sum(event.kind == EventKind.SIGNAL for event in events):
         parts.append(f"{counted(signals, 'signal')} received")
-    if fired := [event.unit for event in events if event.kind == "fire" and event.fire]:
+    if fired := [event.unit for event in events if event.kind == EventKind.FIRE and event.fire]:
         parts += [f"{say_units(view, fired)} fired"] * (len(parts) < 2 and not fires)
     if failed := view.picture.failures:
         parts.append(f"{counted(failed, 'order')} could not be carried out")
@@ -65,9 +68,9 @@ def _changed(view: View, enemies: list[Enemy]) -> str:
 
 
 def _harm_to_us(view: View) -> list[str]:
-    harms = [event for event in view.events if event.kind == "damage"]
+    harms = [event for event in view.events if event.kind == EventKind.DAMAGE]
     hurt = [unit for unit in view.units if any(event.unit == unit.name for event in harms)]
-    gone = [unit for unit in hurt if unit.state == "lost"]
+    gone = [unit for unit in hurt if unit.state == UnitState.LOST]
     lost = [unit.name for unit in gone] if len(gone) <= _MOST_NAMED else _counted_losses(gone)
     if view.picture.losses is not None:
         # Where a unit is many ships, one that is sunk and is named in the news has just sunk.
@@ -79,14 +82,16 @@ def _harm_to_us(view: View) -> list[str]:
         parts.append(f"{_few(sinking)} {'are' if sinking[1:] else 'is'} sinking")
     if damaged := [unit for unit in hurt if unit.damage_pct and not is_lost(unit)]:
         parts.append(f"damage to {_few([f'{u.name} ({u.damage_pct:.0f}%)' for u in damaged])}")
-    attacked = [e.unit for e in view.events if e.kind == "attack" and e.unit and not e.track]
+    attacked = [
+        e.unit for e in view.events if e.kind == EventKind.ATTACK and e.unit and not e.track
+    ]
     return parts or [f"{say_units(view, attacked)} came under attack"] * bool(attacked)
 
 
 def _picture_news(view: View, enemies: list[Enemy]) -> list[str]:
     """Against the last report, so that a track which came and went in between is no news."""
     before = at_last_report(view)
-    identified = {event.track for event in view.events if event.kind == "identified"}
+    identified = {event.track for event in view.events if event.kind == EventKind.IDENTIFIED}
     news: dict[str, list[str]] = {
         words: []
         for words in ("new: {}", "{}", "identified {}", "regained {}", "lost touch with {}")
@@ -107,17 +112,17 @@ def _picture_news(view: View, enemies: list[Enemy]) -> list[str]:
 
 
 def _counted_losses(lost: list[Unit]) -> list[str]:
-    planes = sum(unit.domain == "air" for unit in lost)
-    ships = [unit.name for unit in lost if unit.domain != "air"]
+    planes = sum(unit.domain == Domain.AIR for unit in lost)
+    ships = [unit.name for unit in lost if unit.domain != Domain.AIR]
     ships = ships if len(ships) <= 4 else [*ships[:2], f"{len(ships) - 2} other ships"]
     return ships + [f"{planes} aircraft"] * bool(planes)
 
 
 def _kills(dead: list[Contact], sunk: list[str]) -> str:
     """A force whose ships were counted as they sank is not counted again as a track."""
-    dead = [one for one in dead if not one.damage.sunk and one.last.domain != "missile"]
-    planes = sum(contact.last.domain == "air" for contact in dead)
-    others = [contact for contact in dead if contact.last.domain != "air"]
+    dead = [one for one in dead if not one.damage.sunk and one.last.domain != Domain.MISSILE]
+    planes = sum(contact.last.domain == Domain.AIR for contact in dead)
+    others = [contact for contact in dead if contact.last.domain != Domain.AIR]
     names = [f"{one.track} ({gist(one.last.description) or 'unknown'})" for one in others]
     if len(others) > 2:
         names = tallies(gist(contact.last.description) or "unknown" for contact in others)
@@ -140,7 +145,7 @@ def _losses(view: View) -> str:
 
 
 def _running_out(view: View) -> str:
-    units = [unit for unit in view.commandable if unit.state == "active"]
+    units = [unit for unit in view.commandable if unit.state == UnitState.ACTIVE]
     low: dict[tuple[bool, str], list[Unit]] = {}
     for unit in units:
         for store, full in unit.full_stores.items():
@@ -149,13 +154,13 @@ def _running_out(view: View) -> str:
     parts = []
     fuels = {u.name: u.fuel_pct for u in units if u.fuel_pct is not None}
     if dry := {name: pct for name, pct in fuels.items() if pct <= LOW_FUEL_PCT}:
-        boats = all(unit.domain == "submarine" for unit in units if unit.name in dry)
+        boats = all(unit.domain == Domain.SUBMARINE for unit in units if unit.name in dry)
         parts.append(
             f"{say_units(view, dry)}, {'battery' if boats else 'fuel'} {min(dry.values()):.0f}%"
         )
     # A ship's magazine matters more than an aircraft's, which is soon filled again.
     wants: dict[tuple[str, ...], dict[str, int]] = {}
-    for (_, store), some in sorted(low.items(), key=lambda one: one[1][0].domain == "air"):
+    for (_, store), some in sorted(low.items(), key=lambda one: one[1][0].domain == Domain.AIR):
         left = sum(unit.stores.get(store, 0) for unit in some)
         wants.setdefault(tuple(unit.name for unit in some), {})[store] = left
     for names, stores in wants.items():

@@ -5,7 +5,7 @@ from math import cos, inf, radians
 
 from game.core.common.clock import say_duration
 from game.core.geo.spaces import say_distance
-from game.core.knowledge.contacts import WEAPONS, Contact
+from game.core.knowledge.contacts import WEAPONS, Contact, Domain, Identity, UnitState
 from game.core.knowledge.grouping import degrees_apart
 from game.core.knowledge.groups import Formation
 from game.core.view import Unit, View
@@ -34,7 +34,7 @@ class Enemy:
     def harmlessness(self) -> int:
         """0 for a weapon, 1 for a raid, 2 for anything else."""
         domain = self.lead.last.domain
-        return 0 if domain in WEAPONS else 1 if domain == "air" and self.members[1:] else 2
+        return 0 if domain in WEAPONS else 1 if domain == Domain.AIR and self.members[1:] else 2
 
     @property
     def size(self) -> str:
@@ -57,7 +57,7 @@ class _Arrival:
 def enemies_in(view: View) -> list[Enemy]:
     found: dict[str, list[Contact]] = {}
     for contact in view.contacts:
-        if not contact.last.destroyed and contact.identity in ("hostile", "unknown"):
+        if not contact.last.destroyed and contact.identity in (Identity.HOSTILE, Identity.UNKNOWN):
             group = view.group_of(contact.track)
             found.setdefault(group.name if group else contact.label, []).append(contact)
     return [Enemy(name, members, lead_of(view, members)) for name, members in found.items()]
@@ -65,11 +65,11 @@ def enemies_in(view: View) -> list[Enemy]:
 
 def threats(view: View, enemies: list[Enemy]) -> list[str]:
     """Sentences, without their capitals and stops."""
-    mobile = [enemy for enemy in enemies if enemy.lead.last.domain != "land"]
+    mobile = [enemy for enemy in enemies if enemy.lead.last.domain != Domain.LAND]
     waves = _waves([found for enemy in mobile if (found := _arrival(view, enemy))])
     soon_s = _SOON_TURNS * (view.time_s - view.since_s)
     waves[1:] = [
-        w for w in waves[1:] if w[0].enemy.lead.last.domain == "air" or w[0].seconds <= soon_s
+        w for w in waves[1:] if w[0].enemy.lead.last.domain == Domain.AIR or w[0].seconds <= soon_s
     ]
     first = [arrival for wave in waves[:_MOST_TOLD] for arrival in wave]
     told = [_say_wave(view, wave) for wave in waves[:_MOST_TOLD]]
@@ -173,14 +173,14 @@ def _formation(view: View, unit: Unit) -> Formation | None:
 
 
 def _afloat(view: View) -> list[Unit]:
-    placed = [unit for unit in view.commandable if unit.state == "active" and unit.point]
-    return [unit for unit in placed if unit.domain != "air"] or placed
+    placed = [unit for unit in view.commandable if unit.state == UnitState.ACTIVE and unit.point]
+    return [unit for unit in placed if unit.domain != Domain.AIR] or placed
 
 
 def _remoteness(view: View, contact: Contact) -> tuple[int, float]:
     """How long it has been lost, and its range, which for a bearing is infinite."""
     # A submarine is no less near for having gone quiet.
-    lurks = contact.last.domain == "submarine" and contact.last.time_s > view.since_s
+    lurks = contact.last.domain == Domain.SUBMARINE and contact.last.time_s > view.since_s
     point = contact.point if lurks and not contact.held else contact.last.point
     ranges = [view.space.distance(u.point, point) for u in _afloat(view) if u.point and point]
     stale_s = 0 if contact.held or lurks else view.time_s - contact.last.time_s + 1
@@ -195,7 +195,7 @@ def _arrival(view: View, enemy: Enemy) -> _Arrival | None:
     found = []
     for unit in _afloat(view):
         assert unit.point
-        if unit.domain == "submarine" and seen.domain in ("air", "missile"):
+        if unit.domain == Domain.SUBMARINE and seen.domain in (Domain.AIR, Domain.MISSILE):
             continue
         bearing, away = (
             space.bearing(seen.point, unit.point),

@@ -177,8 +177,8 @@ def test_every_style_of_every_shape_shows_and_looks_like_no_other(sample, kind):
 def test_symbols_differ_in_shape_and_not_only_in_colour():
     contacts = [
         contact("T1", FRIGATE, identity=identity, domain=domain)
-        for identity in get_args(Identity)
-        for domain in get_args(Domain)
+        for identity in Identity
+        for domain in Domain
     ]
     shapes = set()
     for symbol in scene_of(view_of(contacts=contacts)).symbols:

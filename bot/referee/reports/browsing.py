@@ -23,7 +23,7 @@ from bot.referee.worker.drawing import moved_plot
 from game.core.choices.tree import key_of
 from game.core.errors import Refusal as RulesRefusal
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, UnitState
 from game.core.view import Unit, View
 from renders import details
 from renders.plot.shading import key_for, whereabouts
@@ -146,13 +146,15 @@ def _view(game: OpenGame, turn: int) -> View:
 def _centres(view: View) -> list[tuple[str, str, Point]]:
     """Ships, then contacts, then aircraft: a name for each, its label and its place."""
     units = [
-        (u, (u.id, u.name, u.point)) for u in view.commandable if u.point and u.state == "active"
+        (u, (u.id, u.name, u.point))
+        for u in view.commandable
+        if u.point and u.state == UnitState.ACTIVE
     ]
     contacts = [(c.track, contact_name(c), c.point) for c in ranked_contacts(view) if c.point]
     return [
-        *(centre for unit, centre in units if unit.domain != "air"),
+        *(centre for unit, centre in units if unit.domain != Domain.AIR),
         *contacts,
-        *(centre for unit, centre in units if unit.domain == "air"),
+        *(centre for unit, centre in units if unit.domain == Domain.AIR),
     ]
 
 

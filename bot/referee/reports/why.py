@@ -13,7 +13,7 @@ from bot.referee.store.fog import fog_has_lifted
 from bot.referee.store.history import result_of
 from bot.referee.store.open_game import OpenGame
 from bot.referee.store.text_commands import game_command
-from game.core.knowledge.events import Step, Workings
+from game.core.knowledge.events import EventKind, Step, Workings
 from game.core.lookup.chances import chances
 from game.core.lookup.search import section_on_sensor
 from game.core.orders.book import with_orders
@@ -24,7 +24,7 @@ from renders.report import numbered_event, write_folded
 from storage.kinds import Role
 
 _SO_FAR = "That is all that your side may know. Any hidden workings are shown after the game."
-_SIGHTINGS = ("contact", "regained", "identified")
+_SIGHTINGS = (EventKind.CONTACT, EventKind.REGAINED, EventKind.IDENTIFIED)
 _WITHHELD = Workings(
     steps=[
         Step(

@@ -14,7 +14,7 @@ import numpy as np
 from game.core.belief.chart import Chart, chart_of
 from game.core.belief.clouds import Cloud, Origin, Patch, samples_at
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Contact, Sighting
+from game.core.knowledge.contacts import Contact, Domain, Identity, Sighting
 from game.core.knowledge.estimates import Estimate, Strength, Whereabouts
 from game.core.knowledge.shapes import Cells, Ring
 from game.core.knowledge.sweeps import Afloat
@@ -22,7 +22,7 @@ from game.core.view import View
 
 MOST_TRACKS = 16
 """Of those that are lost, the freshest."""
-_USUAL_KT = {"surface": 30.0, "submarine": 12.0}
+_USUAL_KT = {Domain.SURFACE: 30.0, Domain.SUBMARINE: 12.0}
 _DOUBTFUL = 0.5
 _BEARING_NM = 60.0
 _BEARING_ERROR_DEG = {"sea": 4.0, "zones": 8.0, "hex": 25.0}
@@ -126,8 +126,12 @@ class Evidence:
         enemies: list[Contact] = []
         for contact in sorted(self.view.contacts, key=lambda one: one.first_s):
             seen = contact.last
-            afloat = seen.domain in _USUAL_KT or (seen.domain == "unknown" and seen.bearings)
-            if afloat and contact.identity in ("hostile", "unknown") and _anchor(contact):
+            afloat = seen.domain in _USUAL_KT or (seen.domain == Domain.UNKNOWN and seen.bearings)
+            if (
+                afloat
+                and contact.identity in (Identity.HOSTILE, Identity.UNKNOWN)
+                and _anchor(contact)
+            ):
                 former = (one for one in reversed(enemies) if self._could_become(one, contact))
                 if (same := next(former, None)) is not None:
                     enemies.remove(same)
@@ -150,7 +154,7 @@ class Evidence:
 
     def _match(self, contact: Contact, forces: list[_Force]) -> None:
         """To the force that started nearest, among those with room for one more."""
-        if contact.identity != "hostile" and any(one.neutral for one in self.view.estimates):
+        if contact.identity != Identity.HOSTILE and any(one.neutral for one in self.view.estimates):
             return
         point = _anchor(contact)
         assert point
@@ -162,7 +166,7 @@ class Evidence:
         possible = [
             force
             for force in forces
-            if contact.last.domain in (force.origin.domain, "unknown")
+            if contact.last.domain in (force.origin.domain, Domain.UNKNOWN)
             and force.origin.time_s <= contact.last.time_s
         ]
         if possible:
@@ -189,7 +193,7 @@ class Evidence:
             near = np.exp(-((np.abs(samples.places[:, None] - others) / width) ** 2)).mean(axis=1)
             weights = samples.weights * (near + 0.1 * near.mean() + 1e-9)
             samples = replace(samples, weights=weights / weights.sum())
-        count = 1.0 if contact.identity == "hostile" or seen.identified else _DOUBTFUL
+        count = 1.0 if contact.identity == Identity.HOSTILE or seen.identified else _DOUBTFUL
         return Cloud(contact.label, contact.track, count, origin, samples)
 
     def _from(self, seen: Sighting, domain: Afloat, company: float = 0) -> Origin:
@@ -206,7 +210,9 @@ class Evidence:
         """Those of a force with no track. If they sail together, they are near one with."""
         estimate, origin = force.estimate, force.origin
         # Doubtful contacts may be false, and however many there are they never account for all.
-        sure = [one for one in force.found if one.identity == "hostile" or one.last.identified]
+        sure = [
+            one for one in force.found if one.identity == Identity.HOSTILE or one.last.identified
+        ]
         left = force.size - len(sure) - _DOUBTFUL * (len(force.found) > len(sure))
         if left <= 0:
             return None
@@ -220,7 +226,9 @@ class Evidence:
 
 
 def _domain(seen: Sighting) -> Afloat:
-    below = seen.domain == "submarine" or (seen.domain == "unknown" and "sonar" in seen.sensor)
+    below = seen.domain == Domain.SUBMARINE or (
+        seen.domain == Domain.UNKNOWN and "sonar" in seen.sensor
+    )
     return "submarine" if below else "surface"
 
 

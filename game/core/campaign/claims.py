@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from game.core.common.text import listing
-from game.core.knowledge.contacts import WEAPONS
+from game.core.knowledge.contacts import WEAPONS, Domain, Identity, UnitState
+from game.core.knowledge.events import EventKind
 from game.core.match import TurnResult
 from game.core.view import Outcome, View
 
@@ -33,10 +34,14 @@ def claims_in(views: Iterable[View]) -> Claims:
             if kinds := contact.damage.sunk:
                 claims.sunk.pop(contact.track, None)
                 claims.sunk |= {f"{contact.track} {n}": kind for n, kind in enumerate(kinds)}
-            elif seen.destroyed and seen.domain not in WEAPONS and contact.identity != "neutral":
+            elif (
+                seen.destroyed
+                and seen.domain not in WEAPONS
+                and contact.identity != Identity.NEUTRAL
+            ):
                 claims.sunk[contact.track] = seen.description or f"unidentified {seen.domain}"
         for event in view.events:
-            if event.kind == "fire" and event.track:
+            if event.kind == EventKind.FIRE and event.track:
                 claims.fired.setdefault(event.unit, []).append(event.track)
     return claims
 
@@ -49,11 +54,12 @@ def seen_lost(results: Sequence[TurnResult]) -> dict[str, list[str]]:
         for result in results
         for known in result.state.posts.values()
         for contact in known.tracks.contacts
-        if contact.last.destroyed and (contact.last.identified or contact.last.domain == "land")
+        if contact.last.destroyed
+        and (contact.last.identified or contact.last.domain == Domain.LAND)
     }
     lost: dict[str, list[str]] = {}
     for unit in results[-1].truth.units:
-        is_lost = unit.state == "lost" or unit.damage_pct >= 100
+        is_lost = unit.state == UnitState.LOST or unit.damage_pct >= 100
         if is_lost and unit.id in seen and not unit.phantom and unit.domain not in WEAPONS:
             lost.setdefault(unit.side, []).append(unit.name)
     return lost

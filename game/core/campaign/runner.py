@@ -31,7 +31,7 @@ from game.core.common.model import Frozen, added
 from game.core.common.pace import Pace
 from game.core.common.text import listing, squash
 from game.core.errors import Refusal
-from game.core.knowledge.contacts import WEAPONS
+from game.core.knowledge.contacts import WEAPONS, UnitState
 from game.core.match import Match, Setup, TurnResult
 from game.core.scenario import Scenario
 from game.core.turns.state import fingerprint
@@ -360,7 +360,9 @@ class CampaignRunner:
             for text in notes:
                 _note(progress, battle, side, f"{ship.name}: {text}")
         _lose_with_bases(fleet, battle)
-        others = [u.name for u in units.values() if u.state == "lost" and u.domain not in WEAPONS]
+        others = [
+            u.name for u in units.values() if u.state == UnitState.LOST and u.domain not in WEAPONS
+        ]
         return [*(ship.name for ship in afloat if ship.lost), *others]
 
     def _points(self, outcome: Outcome) -> dict[str, int]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from game.core.choices.forms import slots_in
 from game.core.choices.pointed import Pointed
 from game.core.choices.subjects import Subject
+from game.core.knowledge.contacts import Domain, Identity, UnitState
 from game.core.orders.model import HELM
 from game.core.orders.patterns import parts_of
 from game.core.orders.verbs import Verb
@@ -44,18 +45,18 @@ def ranked(
 ) -> list[Verb]:
     """`asked_for` are the verbs of the answers to what the subject has to decide."""
     in_contact = any(
-        one.held and one.identity in ("hostile", "unknown") and not one.last.destroyed
+        one.held and one.identity in (Identity.HOSTILE, Identity.UNKNOWN) and not one.last.destroyed
         for one in view.contacts
     )
-    unplaced = any(unit.state != "active" for unit in subject.units[:1])
-    carries = any(one.state == "aboard" and subject.has(one.parent) for one in view.units)
+    unplaced = any(unit.state != UnitState.ACTIVE for unit in subject.units[:1])
+    carries = any(one.state == UnitState.ABOARD and subject.has(one.parent) for one in view.units)
     domains = {one.last.domain for one in view.contacts} | {unit.domain for unit in subject.units}
     armed = any(unit.names.get("weapon") != [] for unit in subject.units)
     # Where there is no order to open fire, meeting the enemy is the way to fight.
     closing = ["intercept"] * all(verb.name not in FIGHTING[:3] for verb in verbs)
     fighting = (
         *(*FIGHTING, *closing) * (in_contact and armed),
-        *["hunt"] * ("submarine" in domains),
+        *["hunt"] * (Domain.SUBMARINE in domains),
     )
     first = (*_FLYING_OFF * unplaced, *fighting, *_MOVING, *_GOING_HOME, *_FOR_THE_SIDE)
 
@@ -80,7 +81,7 @@ def ranked(
 
     states = {unit.state for unit in subject.units}
     pointless = (
-        *_GOING_HOME * ("active" not in states),
-        *["launch"] * (states == {"active"} and not carries),
+        *_GOING_HOME * (UnitState.ACTIVE not in states),
+        *["launch"] * (states == {UnitState.ACTIVE} and not carries),
     )
     return sorted((verb for verb in verbs if verb.name not in pointless), key=rank)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from game.core.common.text import counted, listing
+from game.core.knowledge.contacts import UnitState
 from game.core.orders.places import groups
 from game.core.view import Unit, View
 
@@ -73,6 +74,6 @@ def describe(view: View, subject: Subject) -> str:
     if len(names) > 1:
         what = listing(names) if len(names) < 3 else counted(len(names), "unit")
     doing = [one.order.text for one in view.desk.standing if one.order.unit == lead.name]
-    if not doing and lead.state != "active":
-        doing = [f"aboard {lead.parent}" if lead.state == "aboard" else "yet to enter"]
+    if not doing and lead.state != UnitState.ACTIVE:
+        doing = [f"aboard {lead.parent}" if lead.state == UnitState.ABOARD else "yet to enter"]
     return f"{what} · {'; '.join(doing) or 'no orders'}"

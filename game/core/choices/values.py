@@ -13,7 +13,7 @@ from game.core.choices.subjects import Subject
 from game.core.common.text import counted
 from game.core.geo.spaces import say_distance
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, Identity, UnitState
 from game.core.knowledge.shapes import Area, Cells, Marker, Ring, Shape
 from game.core.orders.patterns import Slot, parts_of
 from game.core.orders.slots import choices
@@ -32,7 +32,7 @@ _STATIONS = ("ahead of", "to port of", "to starboard of", "astern of")
 _LONGEST_NAME = 30
 _MOST_BERTHS = 10
 _ARC_EDGES = {"left": -1, "right": 1}
-_PLURALS = {"air": "aircraft", "missile": "missiles", "submarine": "submarines"}
+_PLURALS = {Domain.AIR: "aircraft", Domain.MISSILE: "missiles", Domain.SUBMARINE: "submarines"}
 _URGENCY = ("hostile", "unknown", "neutral", "friendly")
 
 
@@ -163,10 +163,12 @@ class Values:
             case "wake":
                 return _plain(("default", "everything", "nothing"), slot.kind)
             case "unit" | "units":
-                about = (u for u in self._friends if u.state != "aboard" or verb.name == "launch")
+                about = (
+                    u for u in self._friends if u.state != UnitState.ABOARD or verb.name == "launch"
+                )
                 # No ship keeps station on an aircraft.
-                follows = slot.name == "guide" and self.lead and self.lead.domain != "air"
-                return [self._friend(u) for u in about if not (follows and u.domain == "air")]
+                follows = slot.name == "guide" and self.lead and self.lead.domain != Domain.AIR
+                return [self._friend(u) for u in about if not (follows and u.domain == Domain.AIR)]
         # The example says where a ruleset has its own list, as of berths for a point.
         own = [one for kind in re.findall(r"\{(\w+)\}", verb.example) for one in self._names(kind)]
         if slot.kind in ("point", "points", "position"):
@@ -206,7 +208,7 @@ class Values:
         top_kt = min((unit.top_kt for unit in self.subject.units if unit.top_kt), default=0)
         if not top_kt:  # on a grid, the ruleset has a scale of its own
             return _plain("1234" * (kind == "speed" and self.space.kind != "sea"), kind)
-        flies = self.lead is not None and self.lead.domain == "air"
+        flies = self.lead is not None and self.lead.domain == Domain.AIR
         ladder = [kt for kt in _KNOTS if 50 * flies < kt <= top_kt][-6:]
         return _plain((f"{kt} kt" for kt in ladder), kind)
 
@@ -214,7 +216,7 @@ class Values:
     def _distances(self) -> tuple[int, ...]:
         if self.space.kind != "sea":
             return 1, 2, 3, 5, 8
-        flies = self.lead is not None and self.lead.domain == "air"
+        flies = self.lead is not None and self.lead.domain == Domain.AIR
         return (5, 10, 25, 50, 100) if flies else (2, 5, 10, 20, 40)
 
     @property
@@ -225,7 +227,7 @@ class Values:
 
     @cached_property
     def _contacts(self) -> list[Contact]:
-        flies = self.lead is not None and self.lead.domain == "air"
+        flies = self.lead is not None and self.lead.domain == Domain.AIR
         lesser = ("land",) if flies else ("land", "air")
 
         def rank(one: Contact) -> tuple[bool, bool, int, bool, float]:
@@ -256,7 +258,9 @@ class Values:
             where = f"bearing {_degrees(bearing)}°, range unknown"
         what = last.description.partition(" (")[0].removeprefix("force of ") or last.domain
         what = (
-            what if contact.identity in ("hostile", *what.split()) else f"{contact.identity} {what}"
+            what
+            if contact.identity in (Identity.HOSTILE, *what.split())
+            else f"{contact.identity} {what}"
         )
         if len(what) > _LONGEST_NAME:
             what = textwrap.shorten(what.partition(" with ")[0], _LONGEST_NAME, placeholder="…")
@@ -268,7 +272,11 @@ class Values:
         """Where a group may be named, it stands for its members, which come last."""
         contacts = self._contacts
         if verb.name in ALONGSIDE:
-            return [self._target(c) for c in contacts if c.last.domain in ("surface", "submarine")]
+            return [
+                self._target(c)
+                for c in contacts
+                if c.last.domain in (Domain.SURFACE, Domain.SUBMARINE)
+            ]
         found = []
         for leader in self._leaders:
             value, group = self._target(leader), self.view.group_of(leader.track)
@@ -281,10 +289,14 @@ class Values:
     @cached_property
     def _friends(self) -> list[Unit]:
         others = [unit for unit in self.view.commandable if not self.subject.has(unit.name)]
-        return sorted(others, key=lambda unit: (unit.domain == "air", self._range(unit.point)))
+        return sorted(others, key=lambda unit: (unit.domain == Domain.AIR, self._range(unit.point)))
 
     def _friend(self, unit: Unit) -> Value:
-        where = f"aboard {unit.parent}" if unit.state == "aboard" else self._whereabouts(unit.point)
+        where = (
+            f"aboard {unit.parent}"
+            if unit.state == UnitState.ABOARD
+            else self._whereabouts(unit.point)
+        )
         sort = f"{unit.description} {unit.state} {self.subject.has(unit.parent)}"
         return Value(unit.name, unit.name, ", ".join(filter(None, [unit.description, where])), sort)
 
@@ -381,8 +393,8 @@ class Values:
         aloft = ("air", "missile") if verb.name in FIGHTING else ()
         located = [c for c in self._leaders if c.point and c.last.domain not in aloft][:_NEAREST]
         tracks = [replace(self._target(one), track="") for one in located]
-        ships = [unit for unit in self._friends if unit.point and unit.state == "active"]
-        friends = [self._friend(unit) for unit in ships if unit.domain != "air"][:3]
+        ships = [unit for unit in self._friends if unit.point and unit.state == UnitState.ACTIVE]
+        friends = [self._friend(unit) for unit in ships if unit.domain != Domain.AIR][:3]
         if "{unit}" in verb.example or "{consort}" in verb.example:
             return [*self._stations(friends), *places]
         if verb.name in FIGHTING:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from game.core.forces.placing import area_at, berth
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.forces import ForceList, Pick
 from game.core.scenario import Scenario
 from game.core.variety.roster import Bought, Roster
@@ -53,7 +54,7 @@ def with_forces(roster: Roster, lists: Mapping[str, ForceList], forces: Forces) 
                 base=offer.base,
                 fields=deepcopy(scenario.secret_forces[side].listed(pick.name).fields),
             )
-            if offer.domain == "surface":
+            if offer.domain == Domain.SURFACE:
                 unit = replace(unit, company=ships.get(pick.point, ""))
                 ships.setdefault(pick.point, pick.name)
             for one in (unit, *_aircraft(unit, offer.carries)):
@@ -64,4 +65,4 @@ def with_forces(roster: Roster, lists: Mapping[str, ForceList], forces: Forces) 
 def _aircraft(ship: Bought, carries: Mapping[str, int]) -> Iterator[Bought]:
     for letter, (unit_class, count) in zip("ABCDEFGH", carries.items(), strict=False):
         name = f"{ship.name} Air{f' {letter}' * (len(carries) > 1)}"
-        yield Bought(ship.side, name, unit_class, "air", count, base=ship.name)
+        yield Bought(ship.side, name, unit_class, Domain.AIR, count, base=ship.name)

@@ -7,6 +7,7 @@ from game.core.errors import Refusal
 from game.core.forces.file import Area, Listed, SecretForce
 from game.core.forces.placing import holds, rings
 from game.core.geo.spaces import OpenSea
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.estimates import Estimate, Strength, Whereabouts
 from game.core.knowledge.forces import DeploymentArea, ForceList, Offer
 from game.core.variety.roster import Roster
@@ -30,7 +31,7 @@ def force_lists(roster: Roster) -> dict[str, ForceList]:
 def fitted_cost(roster: Roster, unit_class: str) -> float:
     """Of one ship or aircraft, by the formula that `tools/costs.py` fits."""
     rating = roster.rate(unit_class)
-    formula = roster.tables["costs"]["flying" if rating.domain == "air" else "afloat"]
+    formula = roster.tables["costs"]["flying" if rating.domain == Domain.AIR else "afloat"]
     factors = ((1 + figure) ** formula[name] for name, figure in rating.figures.items())
     return float(formula["scale"] * prod(factors))
 
@@ -83,16 +84,16 @@ def _force_list(roster: Roster, side: str, force: SecretForce) -> ForceList:
 
 def _offer(roster: Roster, force: SecretForce, listed: Listed, fixed: list[str]) -> Offer:
     rating = roster.rate(listed.unit_class)
-    name, flies = rating.unit_class, rating.domain == "air"
+    name, flies = rating.unit_class, rating.domain == Domain.AIR
     carried = {roster.rate(one).unit_class: count for one, count in listed.carries.items()}
-    if rating.domain == "land":
+    if rating.domain == Domain.LAND:
         raise Refusal(f"{name} cannot be on a list, which holds vessels and aircraft.")
     if flies != bool(listed.base):
         raise Refusal(f"{name}: aircraft need a `base`, and nothing else has one.")
     if flies and listed.base not in fixed:
         hint = suggestion(listed.base, fixed)
         raise Refusal(f"{name}: its base, “{listed.base}”, must be one of [setup]'s units.{hint}")
-    if wrong := [one for one in carried if flies or roster.rate(one).domain != "air"]:
+    if wrong := [one for one in carried if flies or roster.rate(one).domain != Domain.AIR]:
         raise Refusal(f"{name} cannot carry {wrong[0]}: `carries` is for a ship's aircraft.")
     if twice := [one for one in listed.names if squash(one) in map(squash, fixed)]:
         raise Refusal(f"“{twice[0]}” is in [setup] already.")

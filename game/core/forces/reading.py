@@ -7,6 +7,7 @@ from game.core.forces.placing import area_at, berth
 from game.core.forces.words import EVERY, Deed, Request, Wanted, Where, Words
 from game.core.geo.spaces import OpenSea
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.forces import DeploymentArea, ForceList, Offer
 from game.core.orders.doubts import Doubt
 from game.core.orders.model import Command, Order, Position, Stage, Value
@@ -65,7 +66,9 @@ class _Purchase:
     def __init__(self, view: View, force_list: ForceList, words: Words) -> None:
         self.space, self.list, self.words = view.space, force_list, words
         self.selection = view.desk.selection
-        self.fixed = [u.point for u in view.units if u.point and u.domain not in ("air", "land")]
+        self.fixed = [
+            u.point for u in view.units if u.point and u.domain not in (Domain.AIR, Domain.LAND)
+        ]
         self.commands: list[Command] = []
         picks = self.selection.picks
         self.those = [one.name for one in [p for p in picks if not p.point] or picks[-1:]]

@@ -4,6 +4,7 @@ from game.core.common.dice import Dice
 from game.core.forces.placing import area_at, berth
 from game.core.geo.spaces import Space
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.forces import DeploymentArea, ForceList, Pick, Selection
 
 _TRIES = 6
@@ -64,7 +65,7 @@ class Chooser:
         company = [
             (area, point)
             for other, point in placed.items()
-            if offer.domain == self.list.offer_of(other).domain == "surface"
+            if offer.domain == self.list.offer_of(other).domain == Domain.SURFACE
             and (area := area_at(self.space, areas, point))
         ]
         area, point = company[0] if company else self._drawn(areas, name)

@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 
 from game.core.common.text import closest, listing, shorten, squash
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.forces import DeploymentArea, ForceList, Offer
 from game.core.orders import places, quantities
 from game.core.orders.doubts import Doubt
@@ -67,9 +68,9 @@ _EVERYTHING = _phrases("all, all units, everything, everyone, everybody, force, 
 _THE_REST = _phrases("rest, others, everything else, everyone else")
 _THOSE = _phrases("them, it, her, both, both of them, them all, all of them, these, those")
 _DOMAIN_WORDS = {
-    "surface": _phrases("ship, surface ship, warship"),
-    "submarine": _phrases("submarine, sub, boat, u-boat"),
-    "air": _phrases("aircraft, plane"),
+    Domain.SURFACE: _phrases("ship, surface ship, warship"),
+    Domain.SUBMARINE: _phrases("submarine, sub, boat, u-boat"),
+    Domain.AIR: _phrases("aircraft, plane"),
 }
 _WHERE = ("at", "in", "into", "to", "on", "near", "off", "inside", "within", "by", "from", "the")
 _HEADING = _phrases("heading, headed, facing, face, course, on course, steering, steer, pointing")

@@ -1,15 +1,37 @@
 """What a viewpoint believes about units that are not its own. It may be wrong."""
 
-from typing import Literal
+from enum import StrEnum, auto
 
 from game.core.common.model import Frozen, Model, added
 from game.core.geo.sphere import Point
 
-Domain = Literal["surface", "air", "submarine", "missile", "torpedo", "land", "unknown"]
-Identity = Literal["unknown", "neutral", "hostile", "friendly"]
-UnitState = Literal["active", "aboard", "waiting", "lost", "withdrawn"]
 
-WEAPONS = ("missile", "torpedo")
+class Domain(StrEnum):
+    SURFACE = auto()
+    AIR = auto()
+    SUBMARINE = auto()
+    MISSILE = auto()
+    TORPEDO = auto()
+    LAND = auto()
+    UNKNOWN = auto()
+
+
+class Identity(StrEnum):
+    UNKNOWN = auto()
+    NEUTRAL = auto()
+    HOSTILE = auto()
+    FRIENDLY = auto()
+
+
+class UnitState(StrEnum):
+    ACTIVE = auto()
+    ABOARD = auto()
+    WAITING = auto()
+    LOST = auto()
+    WITHDRAWN = auto()
+
+
+WEAPONS = (Domain.MISSILE, Domain.TORPEDO)
 
 
 class Bearing(Frozen):
@@ -28,7 +50,7 @@ class Sighting(Frozen):
     observer: str
     """The name of the viewpoint's own unit, or of a source such as "intelligence"."""
     sensor: str
-    domain: Domain = "unknown"
+    domain: Domain = Domain.UNKNOWN
     point: Point | None = None
     """A fix, or the middle of an area. None for bearings alone."""
     radius: float = 0.0
@@ -36,7 +58,7 @@ class Sighting(Frozen):
     bearings: list[Bearing] = []
     course_deg: float | None = None
     speed_kt: float | None = None
-    identity: Identity = "unknown"
+    identity: Identity = Identity.UNKNOWN
     description: str = ""
     """What it is thought to be: "small ship", "Houdong missile boat"."""
     certainty: int = 0

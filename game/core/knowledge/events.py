@@ -1,41 +1,36 @@
 """What happened, as told to one audience."""
 
-from typing import Literal
+from enum import StrEnum, auto
 
 from game.core.common.model import Frozen, added
 from game.core.geo.sphere import Point
 from game.core.knowledge.contacts import Domain
 
-Kind = Literal[
-    "contact",  # a new track
-    "regained",  # a recent track held again
-    "lost",
-    "identified",
-    "attack",  # the enemy is firing on us
-    "damage",  # to our own unit
-    "task",  # a task finished, or cannot go on
-    "condition",  # a `when` order acted
-    "signal",
-    "fire",  # our own weapon used
-    "result",  # what we saw our weapon do
-    "refused",  # an order could not be carried out
-    "note",
-]
-WAKE_KINDS: tuple[Kind, ...] = (
-    "contact",
-    "regained",
-    "lost",
-    "identified",
-    "attack",
-    "damage",
-    "task",
-    "condition",
-    "signal",
-    "fire",
-    "result",
-    "refused",
+
+class EventKind(StrEnum):
+    CONTACT = auto()  # a new track
+    REGAINED = auto()  # a recent track held again
+    LOST = auto()
+    IDENTIFIED = auto()
+    ATTACK = auto()  # the enemy is firing on us
+    DAMAGE = auto()  # to our own unit
+    TASK = auto()  # a task finished, or cannot go on
+    CONDITION = auto()  # a `when` order acted
+    SIGNAL = auto()
+    FIRE = auto()  # our own weapon used
+    RESULT = auto()  # what we saw our weapon do
+    REFUSED = auto()  # an order could not be carried out
+    NOTE = auto()
+
+
+WAKE_KINDS = tuple(kind for kind in EventKind if kind is not EventKind.NOTE)
+DEFAULT_WAKE: tuple[EventKind, ...] = (
+    EventKind.CONTACT,
+    EventKind.ATTACK,
+    EventKind.DAMAGE,
+    EventKind.TASK,
+    EventKind.SIGNAL,
 )
-DEFAULT_WAKE: tuple[Kind, ...] = ("contact", "attack", "damage", "task", "signal")
 
 
 class Step(Frozen):
@@ -74,7 +69,7 @@ class Fire(Frozen):
 
 class Event(Frozen):
     time_s: int
-    kind: Kind
+    kind: EventKind
     text: str
     rule: str = ""
     workings: Workings | None = None
@@ -91,7 +86,7 @@ class Event(Frozen):
     """The number of an order that stays in force, and is not being carried out."""
     fire: Fire | None = added(None)
     """Fire on `unit` if the kind is `attack`; otherwise fire by `unit` at `track`."""
-    domain: Domain = added("unknown")
+    domain: Domain = added(Domain.UNKNOWN)
     """What `track` was taken for at the time. The track itself may be gone by the report."""
     group: str = added("")
     """For a shot or its result, the raid that `track` was in. The shot may be the end of it."""
@@ -101,7 +96,7 @@ class Event(Frozen):
     @property
     def failed(self) -> bool:
         """It says why an order was not carried out."""
-        return self.kind == "refused" or self.abandoned
+        return self.kind == EventKind.REFUSED or self.abandoned
 
 
 class Logged(Frozen):

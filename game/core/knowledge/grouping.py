@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import TypeVar
 
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.knowledge.groups import ContactGroup
 from game.core.knowledge.tracks import TrackFile
 
@@ -15,12 +15,12 @@ Item = TypeVar("Item")
 
 # House values. Members of a group may stray twice as far before they leave it.
 FEWEST_TO_FORM = 3
-SPACING = {"air": 2.0, "missile": 2.0, "surface": 1.0}
+SPACING = {Domain.AIR: 2.0, Domain.MISSILE: 2.0, Domain.SURFACE: 1.0}
 """The widest gap between neighbours, as a multiple of that between ships in company."""
 SAME_COURSE_DEG = 30
 SAME_SPEED = 0.7
 SAME_BEARING_DEG = 4
-_NOUNS = {"air": "raid", "missile": "salvo", "surface": "group"}
+_NOUNS = {Domain.AIR: "raid", Domain.MISSILE: "salvo", Domain.SURFACE: "group"}
 
 
 def regroup(file: TrackFile, distance: Distance, company: float) -> None:
@@ -107,10 +107,10 @@ def _together(one: Contact, other: Contact, distance: Distance, company: float, 
     if (
         a.point is None
         or b.point is None
-        or (a.domain != "surface" and max(a.radius, b.radius) > gap)
+        or (a.domain != Domain.SURFACE and max(a.radius, b.radius) > gap)
     ):
         # Ships on one bearing may be far apart for hours; aircraft on one are a raid.
-        return a.domain != "surface" and any(
+        return a.domain != Domain.SURFACE and any(
             line.origin == twin.origin
             and degrees_apart(line.bearing_deg, twin.bearing_deg) <= SAME_BEARING_DEG * slack
             for line in a.bearings
@@ -126,7 +126,7 @@ def _together(one: Contact, other: Contact, distance: Distance, company: float, 
 
 
 def _camp(contact: Contact) -> str:
-    return "hostile" if contact.identity == "unknown" else contact.identity
+    return "hostile" if contact.identity == Identity.UNKNOWN else contact.identity
 
 
 def _noun(contact: Contact) -> str:

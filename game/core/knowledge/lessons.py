@@ -6,7 +6,7 @@ from pydantic import model_validator
 
 from game.core.common.model import Frozen, added
 from game.core.knowledge.contacts import Domain, UnitState
-from game.core.knowledge.events import Kind
+from game.core.knowledge.events import EventKind
 
 
 class Cue(Frozen):
@@ -26,7 +26,7 @@ class Cue(Frozen):
     """Of the enemy's track, or of the unit if no `contact` is given."""
     within: float | None = None
     """From the unit to that track, in the map's unit."""
-    event: Kind | None = None
+    event: EventKind | None = None
     result: Literal["won", "lost"] | None = None
 
     @model_validator(mode="after")

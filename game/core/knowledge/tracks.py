@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from game.core.common.model import Model, added
-from game.core.knowledge.contacts import Contact, Sighting
+from game.core.knowledge.contacts import Contact, Domain, Identity, Sighting
 from game.core.knowledge.events import Workings
 
 TRAIL_POINTS = 24
@@ -181,8 +181,10 @@ def _absorb(contact: Contact, new: Sighting, fix_is_current: bool) -> None:
         "certainty": best.certainty,
         "identified": best.identified,
         "words": best.words or old.words,
-        "domain": next((s.domain for s in (best, new, old) if s.domain != "unknown"), "unknown"),
-        "identity": new.identity if new.identity != "unknown" else old.identity,
+        "domain": next(
+            (s.domain for s in (best, new, old) if s.domain != Domain.UNKNOWN), "unknown"
+        ),
+        "identity": new.identity if new.identity != Identity.UNKNOWN else old.identity,
         "destroyed": new.destroyed or (together and old.destroyed),
     }
     if together:

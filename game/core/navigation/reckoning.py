@@ -5,7 +5,7 @@ from math import asin, cos, degrees, radians, sin
 from typing import Protocol
 
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, flatten, offset
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain
 from game.core.orders.model import Position
 
 LONGEST_RECKONING_S = 3600
@@ -58,7 +58,7 @@ def reckon(contact: Contact, now_s: int) -> Estimate | None:
         return None
     if fix.course_deg is None or fix.speed_kt is None:
         return Estimate(fix.point)
-    flying = fix.domain in ("air", "missile")
+    flying = fix.domain in (Domain.AIR, Domain.MISSILE)
     age_s = min(now_s - fix.time_s, LONGEST_AIR_RECKONING_S if flying else LONGEST_RECKONING_S)
     then = Estimate(fix.point, fix.course_deg, fix.speed_kt)
     return Estimate(then.after(age_s), fix.course_deg, fix.speed_kt)

@@ -7,6 +7,7 @@ from game.core.errors import Refusal
 from game.core.geo.grid import Cell
 from game.core.geo.spaces import ZoneMap, singular
 from game.core.geo.sphere import Point, turn_deg
+from game.core.knowledge.contacts import Domain, Identity
 from game.core.orders.measure import read_position
 from game.core.orders.model import IT
 from game.core.orders.quantities import say_bearing
@@ -30,7 +31,7 @@ SHARES |= {"cruise": 2 / 3, "economy": 2 / 3}
 _CLASSES = {"convoy": "ship", "merchant": "ship", "warship": "ship"}
 _TELEGRAPH = {"third": "slow", "two_thirds": "cruise", "economy": "cruise"}
 _MOST_CELLS = 12
-_FOLLOWING_NM = {"surface": 1, "submarine": 2, "air": 2}
+_FOLLOWING_NM = {Domain.SURFACE: 1, Domain.SUBMARINE: 2, Domain.AIR: 2}
 
 
 def degrees(bearing_deg: float) -> str:
@@ -178,7 +179,7 @@ def on_quarter(intent: Intent) -> Choice:
 
 def go_active(intent: Intent, radar_is_on: bool) -> Choice:
     foes = [strength.domain for one in intent.view.estimates for strength in one.strengths]
-    if intent.unit.domain == "submarine" or radar_is_on or set(foes) == {"submarine"}:
+    if intent.unit.domain == Domain.SUBMARINE or radar_is_on or set(foes) == {Domain.SUBMARINE}:
         return Choice(("sonar active", "radar on"))
     return ask("Radar, sonar or both?", "radar on", "sonar active", "radar on, sonar active")
 
@@ -195,7 +196,9 @@ def is_at(intent: Intent) -> bool:
 def sole_target(intent: Intent) -> str:
     """The track meant by "it", or by no word at all, where nothing earlier names one."""
     target = intent["target"] or IT
-    live = [c for c in intent.view.contacts if not c.last.destroyed and c.identity == "hostile"]
+    live = [
+        c for c in intent.view.contacts if not c.last.destroyed and c.identity == Identity.HOSTILE
+    ]
     return live[0].track if target == IT and not intent.later and len(live) == 1 else target
 
 

@@ -13,6 +13,7 @@ from game.core.belief import Belief
 from game.core.common.level import Level
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
+from game.core.knowledge.contacts import Domain
 from game.core.opponent.mind import Advice, Mind, Temperament
 from game.core.orders.measure import read_position
 from game.core.orders.model import HELM, Command, Position, Standing
@@ -53,7 +54,7 @@ def gathered(view: View, given: Iterable[tuple[Unit, list[Step]]]) -> list[Advic
     lines: dict[tuple[Step, str], list[str]] = {}
     for unit, steps in given:
         for step in steps:
-            apart = unit.domain != "air" and step.order.startswith(_STEERING)
+            apart = unit.domain != Domain.AIR and step.order.startswith(_STEERING)
             lines.setdefault((step, unit.name * apart), []).append(unit.name)
     advice = []
     for (step, _), names in lines.items():

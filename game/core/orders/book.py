@@ -4,7 +4,7 @@ from typing import cast
 
 from game.core.forces import commands as set_up
 from game.core.knowledge.contacts import Contact, Identity
-from game.core.knowledge.events import Kind
+from game.core.knowledge.events import EventKind
 from game.core.knowledge.tracks import merged
 from game.core.orders.model import Order, OrderBook, Standing
 from game.core.tactics.discretion import hands_over, taken_back
@@ -105,12 +105,12 @@ def _enter_common(order_book: OrderBook, contacts: list[Contact], order: Order) 
                 s for s in order_book.standing if str(s.order.number) not in numbers
             ]
         case "wake" if command.has("kinds"):
-            order_book.wake = cast(list[Kind], command.words("kinds"))
+            order_book.wake = cast(list[EventKind], command.words("kinds"))
         case "sleep":
             order_book.sleep_until = order.stages[0].until
         case "classify" if place is not None:
             identity = cast(Identity, command.word("identity"))
-            marked = None if identity == "unknown" else identity
+            marked = None if identity == Identity.UNKNOWN else identity
             contacts[place] = contacts[place].model_copy(update={"marked": marked})
         case "name" if place is not None:
             contacts[place] = contacts[place].model_copy(update={"name": name})

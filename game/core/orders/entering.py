@@ -6,6 +6,7 @@ from itertools import combinations, pairwise
 
 from game.core.common.text import listing
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import UnitState
 from game.core.orders import book, common_verbs, plans, shorthand
 from game.core.orders.address import Address
 from game.core.orders.clauses import At, Comma, For, Item, Until, When, read_items
@@ -156,7 +157,7 @@ class Clerk:
 
     def _would_launch(self, unit: Unit, order: Order) -> bool:
         steers = any(c.subject == HELM or c.verb == "speed" for c in order.commands)
-        return self.dialect.steering_launches and unit.state == "aboard" and steers
+        return self.dialect.steering_launches and unit.state == UnitState.ABOARD and steers
 
     def _items(self, scan: Scan, start: int) -> list[Item]:
         items = read_items(scan, start, self.verbs, self.contact_words)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from game.core.knowledge.contacts import Identity
 from game.core.orders import common_verbs
 from game.core.orders.verbs import Verb
 from game.core.view import Unit, View
@@ -36,7 +37,7 @@ def _fillings(view: View, unit: Unit) -> dict[str, str]:
     fillings["unit"] = (others[0] if others else unit).name
     best = max(
         view.contacts,
-        key=lambda c: (c.held, c.point is not None, c.identity == "hostile"),
+        key=lambda c: (c.held, c.point is not None, c.identity == Identity.HOSTILE),
         default=None,
     )
     fillings["track"] = best.track if best else "T1"

@@ -14,6 +14,7 @@ from game.core.errors import Refusal
 from game.core.geo.gazetteer import Kind, Site, offing, sites
 from game.core.geo.spaces import HexMap, ZoneMap
 from game.core.geo.sphere import Point, distance_nm
+from game.core.knowledge.contacts import Domain
 from game.core.orders.doubts import Misread
 from game.core.orders.scan import Scan
 from game.core.view import View
@@ -32,7 +33,9 @@ def named_in(
         return {}
     taken = [*view.space.places, *view.desk.marks, *view.desk.groups]
     # A ship that cannot go to the air base at Bushehr is meant to go to the port.
-    ashore = [one.name for one in view.units if one.domain == "land" and f"({one.name})" in refusal]
+    ashore = [
+        one.name for one in view.units if one.domain == Domain.LAND and f"({one.name})" in refusal
+    ]
     taken += [one.name for one in view.units if one.name not in ashore]
     taken += [one.name for one in view.contacts]
     scan, known, found = Scan(line, view), {squash(name) for name in taken}, {}

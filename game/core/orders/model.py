@@ -7,7 +7,7 @@ from game.core.common.model import Frozen, Model, added
 from game.core.geo.spaces import Space
 from game.core.geo.sphere import Point
 from game.core.knowledge.contacts import Domain, Identity
-from game.core.knowledge.events import DEFAULT_WAKE, Kind
+from game.core.knowledge.events import DEFAULT_WAKE, EventKind
 from game.core.knowledge.forces import Selection
 from game.core.tactics.standing import Tactics
 
@@ -257,7 +257,7 @@ class OrderBook(Model):
     next_number: int = 1
     marks: dict[str, Point] = {}
     groups: dict[str, list[str]] = {}
-    wake: list[Kind] = list(DEFAULT_WAKE)
+    wake: list[EventKind] = list(DEFAULT_WAKE)
     sleep_until: Condition | None = None
     tactics: dict[str, Tactics] = added({})
     """By unit, for those that have any."""

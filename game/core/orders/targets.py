@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from game.core.common.text import listing
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Identity
 from game.core.orders.model import Position, Value
 from game.core.orders.scan import Found, Scan
 from game.core.tactics.standing import KINDS, rank
@@ -125,5 +125,7 @@ def _fair_game(scan: Scan, numbers: list[int]) -> list[int]:
     return [
         number
         for number, contact in contacts
-        if contact and not contact.last.destroyed and contact.identity in ("hostile", "unknown")
+        if contact
+        and not contact.last.destroyed
+        and contact.identity in (Identity.HOSTILE, Identity.UNKNOWN)
     ]

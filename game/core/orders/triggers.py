@@ -1,14 +1,14 @@
 """Reads the condition after `when` or `until`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, get_args
+from typing import Any
 
 from game.core.knowledge.contacts import Identity
 from game.core.orders import places, quantities, targets
 from game.core.orders.model import Condition
 from game.core.orders.scan import Scan
 
-_IDENTITIES = {word: word for word in get_args(Identity)} | {"enemy": "hostile", "bogey": "unknown"}
+_IDENTITIES = {word: word for word in Identity} | {"enemy": "hostile", "bogey": "unknown"}
 _DOMAINS = {
     word: domain
     for domain, words in {

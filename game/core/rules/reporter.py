@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from game.core.common.text import without_figures
 from game.core.geo.sphere import Point
-from game.core.knowledge.events import Event, Fire, Kind, Workings
+from game.core.knowledge.events import Event, EventKind, Fire, Workings
 from game.core.turns.turn import Task, Turn
 from game.core.view import name_of
 
@@ -28,7 +28,7 @@ class Reporter:
     def tell(
         self,
         unit: HasId,
-        kind: Kind,
+        kind: EventKind,
         text: str,
         rule: str = "",
         workings: Workings | None = None,
@@ -91,7 +91,7 @@ class Reporter:
         rule: str,
         workings: Workings | None = None,
         *,
-        kind: Kind = "note",
+        kind: EventKind = EventKind.NOTE,
         point: Point | None = None,
     ) -> None:
         """Note what really happened, for the umpire and the debrief alone."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from game.core.common.text import squash
 from game.core.geo.spaces import Space, say_distance
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.grouping import clusters, degrees_apart
 from game.core.knowledge.groups import Formation, FormationKind
 from game.core.orders.model import HELM, Command, OrderBook, Position
@@ -26,7 +27,7 @@ def formations(units: Sequence[Unit], order_book: OrderBook, space: Space) -> li
 
     def form(names: Sequence[str], name: str = "", stem: str = "") -> None:
         members = [free[one] for one in names if one in free]
-        if len(members) < 2 or len({unit.domain == "air" for unit in members}) > 1:
+        if len(members) < 2 or len({unit.domain == Domain.AIR for unit in members}) > 1:
             return
         guide, kind = _guide(members, guides), _kind(members)
         if not name:
@@ -45,16 +46,19 @@ def formations(units: Sequence[Unit], order_book: OrderBook, space: Space) -> li
     for name, names in reversed(order_book.groups.items()):
         form(names, name)
     found.reverse()
-    ships = [name for name, unit in free.items() if unit.domain != "air"]
+    ships = [name for name, unit in free.items() if unit.domain != Domain.AIR]
     for guide in dict.fromkeys(guides.values()):
         form([name for name in ships if guides.get(name, name) == guide])
     sisters: dict[tuple[str, str, str], list[str]] = {}
     for unit in free.values():
-        if (numbered := _NUMBERED.fullmatch(unit.name)) and unit.domain in ("air", "surface"):
+        if (numbered := _NUMBERED.fullmatch(unit.name)) and unit.domain in (
+            Domain.AIR,
+            Domain.SURFACE,
+        ):
             sisters.setdefault((numbered[1], unit.domain, unit.parent), []).append(unit.name)
     for (stem, _, _), names in sisters.items():
         form(names, stem=stem)
-    afloat = [unit for unit in free.values() if unit.domain == "surface" and unit.speed_kt]
+    afloat = [unit for unit in free.values() if unit.domain == Domain.SURFACE and unit.speed_kt]
     for company in clusters(afloat, lambda one, other: _in_company(one, other, space)):
         form([unit.name for unit in company])
     return found
@@ -107,7 +111,7 @@ def _guide(members: Sequence[Unit], guides: dict[str, str]) -> Unit:
 
 
 def _kind(members: Sequence[Unit]) -> FormationKind:
-    if members[0].domain == "air":
+    if members[0].domain == Domain.AIR:
         return FormationKind.FLIGHT
     merchants = sum(unit.merchant for unit in members)
     return FormationKind.CONVOY if merchants * 3 >= len(members) else FormationKind.FORMATION

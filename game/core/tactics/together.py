@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from game.core.common.text import listing
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.knowledge.groups import FormationKind
 from game.core.orders.model import Order, Stage
 from game.core.tactics.formations import guides_of, station_on
@@ -49,7 +50,7 @@ class Company:
         order = self._own_sector(unit, order)
         if not _steers(order):
             return order
-        if unit.domain == "air":
+        if unit.domain == Domain.AIR:
             return Left.FLYING if self.everyone and self._has_a_formation() else order
         if self._follows(unit, order):
             return Left.ON_STATION
@@ -66,7 +67,7 @@ class Company:
             other
             for other in self.view.commandable
             if guides.get(other.name) == unit.name and other.name in self.names
-            if other.domain != "air" and self._follows(other, order)
+            if other.domain != Domain.AIR and self._follows(other, order)
         ]
         if not followers or not _steers(order):
             return ""
@@ -110,8 +111,10 @@ class Company:
         guide = self.view.unit(formation.guide)
         if first.task.verb not in _PASSAGES or guide is None or guide.name not in self.names:
             return None
-        alike = guide.name != unit.name and guide.domain == unit.domain == "surface"
-        if not (alike and guide.state == unit.state == "active" and guide.point and unit.point):
+        alike = guide.name != unit.name and guide.domain == unit.domain == Domain.SURFACE
+        if not (
+            alike and guide.state == unit.state == UnitState.ACTIVE and guide.point and unit.point
+        ):
             return None
         return guide if space.distance(guide.point, unit.point) <= WIDEST_FORMATION_NM else None
 

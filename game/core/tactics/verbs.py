@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.orders.model import REPEAT, Command
 from game.core.orders.verbs import Form, Verb, Wording
 from game.core.tactics.discretion import DISCRETION
@@ -118,9 +119,9 @@ RUN_BY_THE_CORE = (REPEAT, "prefer", "keep", "standoff", "solution", "baffles")
 def check_tactic(unit: Unit, command: Command) -> Command:
     """The staff's review, for those verbs."""
     verb, note = command.verb, ""
-    if verb == "baffles" and unit.domain not in ("surface", "submarine"):
+    if verb == "baffles" and unit.domain not in (Domain.SURFACE, Domain.SUBMARINE):
         raise Refusal(f"{unit.name} is not a ship or submarine.")
-    if verb == "standoff" and unit.domain == "land":
+    if verb == "standoff" and unit.domain == Domain.LAND:
         raise Refusal(f"{unit.name} does not move.")
     left = unit.stores.get(command.word("weapon"))
     if left is not None and command.whole("count") >= left:
@@ -155,7 +156,7 @@ RADAR_SWEEP = Verb(
 
 
 def _sprint(paces: tuple[str, str], command: Command, unit: Unit, view: View) -> list[str]:
-    if unit.domain not in ("surface", "submarine"):
+    if unit.domain not in (Domain.SURFACE, Domain.SUBMARINE):
         raise Refusal(f"{unit.name} is not a ship or submarine.")
     fast, slow = (
         f"speed {command.number(name):g}" if command.has(name) else usual
@@ -185,14 +186,14 @@ def sprint_and_drift(fast: str, slow: str, figure: str = "speed") -> Verb:
 def _sector(
     route: str, sensors: Sequence[str], command: Command, unit: Unit, view: View
 ) -> list[str]:
-    space, flies = view.space, unit.domain == "air"
+    space, flies = view.space, unit.domain == Domain.AIR
     usual = (
         12 if space.kind == "hex" else (SECTOR_AIR_NM if flies else SECTOR_SEA_NM) / space.unit_nm
     )
     reach, left = command.number("range", max(usual, 2)), command.number("left")
     width = (command.number("right") - left) % 360 or 360
     legs = max(1, round(width / SECTOR_LEG_DEG))
-    origin = command.word("origin", unit.parent if unit.state == "aboard" else unit.name)
+    origin = command.word("origin", unit.parent if unit.state == UnitState.ABOARD else unit.name)
     corners = [
         f"{reach:g} {space.unit} {round(left + width * leg / legs) % 360:03} from {origin}"
         for leg in range(legs + 1)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from game.core.common.model import Frozen, added
-from game.core.knowledge.events import DEFAULT_WAKE
+from game.core.knowledge.events import DEFAULT_WAKE, EventKind
 from game.core.orders.model import Order
 from game.core.tactics.discretion import at_discretion
 from game.core.turns import execution
@@ -98,7 +98,7 @@ def carry_out(turn: CoreTurn, given: MidTurnOrders) -> None:
     order_book = turn.state.posts[given.viewpoint].desk
     sleep_until = order_book.sleep_until
     for name, text in given.reports:
-        turn.tell(unit_id(side_of(given.viewpoint), name), "note", text)
+        turn.tell(unit_id(side_of(given.viewpoint), name), EventKind.NOTE, text)
     execution.file_orders(turn, given.viewpoint, given.orders)
     order_book.sleep_until = order_book.sleep_until or sleep_until
     execution.run_orders_of(turn, given.viewpoint, [])

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from game.core.knowledge.contacts import WEAPONS, Contact
-from game.core.knowledge.events import Event
+from game.core.knowledge.contacts import WEAPONS, Contact, Domain, Identity
+from game.core.knowledge.events import Event, EventKind
 from game.core.orders.model import Condition
 from game.core.turns.core_turn import CoreTurn
 from game.core.view import Unit, side_of, unit_id
@@ -33,7 +33,7 @@ def causes(
         """A torpedo that is heard far away is another ship's trouble."""
         seen = contact.last
         places = [seen.point] if seen.point else [line.origin for line in seen.bearings]
-        if seen.domain != "torpedo" or not places:
+        if seen.domain != Domain.TORPEDO or not places:
             return True
         ranges = (turn.space.distance(u.point, at) for u in units() if u.point for at in places)
         return any(away * turn.space.unit_nm <= TORPEDO_ALARM_NM for away in ranges)
@@ -52,7 +52,7 @@ def causes(
 
     file = turn.state.posts[viewpoint].tracks
     if test == "incoming":
-        new = [file.contact(event.track) for event in news if event.kind == "contact"]
+        new = [file.contact(event.track) for event in news if event.kind == EventKind.CONTACT]
         weapons = (one for one in new if one and one.last.domain in WEAPONS)
         return _MET * (heard("attack") or any(map(concerns, weapons)))
 
@@ -90,7 +90,8 @@ def _fits(contact: Contact, condition: Condition) -> bool:
         return seen.domain == condition.domain
     # "When hostile within 70 nm then fire" does not mean a missile, nor "contact" a friend.
     return bool(condition.word) or (
-        seen.domain not in WEAPONS and (contact.identity != "friendly" or bool(condition.identity))
+        seen.domain not in WEAPONS
+        and (contact.identity != Identity.FRIENDLY or bool(condition.identity))
     )
 
 
@@ -104,9 +105,11 @@ def _changed(contact: Contact, condition: Condition, news: Sequence[Event]) -> b
         return states[condition.test]
     kinds = {event.kind for event in news if event.track == contact.track}
     if condition.test == "lost":
-        return "lost" in kinds
+        return EventKind.LOST in kinds
     if condition.test == "identified":
-        return "identified" in kinds or ("contact" in kinds and contact.last.identified)
+        return EventKind.IDENTIFIED in kinds or (
+            EventKind.CONTACT in kinds and contact.last.identified
+        )
     # A track that turns out to be hostile is, to the player, a hostile contact gained.
     narrowed = bool(condition.identity or condition.word or condition.domain)
-    return bool(kinds & {"contact", "regained"}) or (narrowed and "identified" in kinds)
+    return bool(kinds & {"contact", "regained"}) or (narrowed and EventKind.IDENTIFIED in kinds)

@@ -1,8 +1,8 @@
 """Turns observations into the events of a report: new, regained, identified and lost contacts."""
 
 from game.core.geo.spaces import say_distance
-from game.core.knowledge.contacts import Contact, Sighting
-from game.core.knowledge.events import Event, Kind
+from game.core.knowledge.contacts import Contact, Domain, Identity, Sighting
+from game.core.knowledge.events import Event, EventKind
 from game.core.knowledge.grouping import regroup
 from game.core.knowledge.tracks import Observation, merged
 from game.core.tactics.formations import COMPANY
@@ -13,7 +13,7 @@ from game.core.view import side_of, unit_id
 def report(turn: CoreTurn, viewpoint: str, observation: Observation) -> Contact:
     file, seen = turn.state.posts[viewpoint].tracks, observation.sighting
 
-    def say(kind: Kind, text: str) -> None:
+    def say(kind: EventKind, text: str) -> None:
         if observation.quiet:
             return
         event = Event(
@@ -25,7 +25,7 @@ def report(turn: CoreTurn, viewpoint: str, observation: Observation) -> Contact:
             unit=seen.observer,
             track=contact.track,
             point=seen.point,
-            tracking=kind == "note",
+            tracking=kind == EventKind.NOTE,
         )
         turn.deliver([viewpoint], event)
 
@@ -36,7 +36,7 @@ def report(turn: CoreTurn, viewpoint: str, observation: Observation) -> Contact:
     contact = linked[0] if linked else file.open(seen)
     for other in linked[1:]:
         contact = merge(turn, viewpoint, contact, other)
-        say("note", f"{other.label} is the same contact as {contact.label}.")
+        say(EventKind.NOTE, f"{other.label} is the same contact as {contact.label}.")
     was_held, before = contact.held, contact.last
     file.update(contact, observation)
     for link in observation.links:
@@ -46,15 +46,18 @@ def report(turn: CoreTurn, viewpoint: str, observation: Observation) -> Contact:
     now = contact.last
     if not linked:
         say(
-            "contact",
+            EventKind.CONTACT,
             f"New contact {contact.track}: {_what(now)}, {_where(turn, viewpoint, seen)}.",
         )
     elif not was_held:
-        say("regained", f"Regained {contact.label}: {_what(now)}, {_where(turn, viewpoint, seen)}.")
+        say(
+            EventKind.REGAINED,
+            f"Regained {contact.label}: {_what(now)}, {_where(turn, viewpoint, seen)}.",
+        )
     if now.identified > before.identified or now.identity != before.identity:
-        say("identified", f"{contact.label} identified: {_what(now)} ({_source(seen)}).")
+        say(EventKind.IDENTIFIED, f"{contact.label} identified: {_what(now)} ({_source(seen)}).")
     elif was_held and before.point is None and now.point is not None:
-        say("note", f"{contact.label} located: {_where(turn, viewpoint, seen)}.")
+        say(EventKind.NOTE, f"{contact.label} located: {_where(turn, viewpoint, seen)}.")
 
     seen_side = turn.scenario.sides.get(side_of(observation.subject))
     own_side = turn.scenario.sides[side_of(viewpoint)]
@@ -107,8 +110,10 @@ def sort_into_groups(turn: CoreTurn) -> None:
 
 
 def _what(seen: Sighting) -> str:
-    kind = seen.description or (f"{seen.domain} contact" if seen.domain != "unknown" else "unknown")
-    return kind if seen.identity == "unknown" else f"{seen.identity} {kind}"
+    kind = seen.description or (
+        f"{seen.domain} contact" if seen.domain != Domain.UNKNOWN else "unknown"
+    )
+    return kind if seen.identity == Identity.UNKNOWN else f"{seen.identity} {kind}"
 
 
 def _source(seen: Sighting) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from game.core.common.dice import Dice
 from game.core.geo.spaces import Space
 from game.core.knowledge.contacts import SeenDamage
-from game.core.knowledge.events import Event, Logged, Workings
+from game.core.knowledge.events import Event, EventKind, Logged, Workings
 from game.core.orders.model import Standing
 from game.core.ruleset import Engine
 from game.core.turns.state import State
@@ -119,10 +119,10 @@ class CoreTurn(Turn):
         for viewpoint in audience if event.track else ():
             if contact := self.state.posts[viewpoint].tracks.contact(event.track):
                 groups = self.state.posts[viewpoint].tracks.groups
-                raids = groups.items() if event.kind in ("fire", "result") else ()
+                raids = groups.items() if event.kind in (EventKind.FIRE, EventKind.RESULT) else ()
                 group = next((name for name, tracks in raids if contact.track in tracks), "")
                 event = event.model_copy(update={"domain": contact.last.domain, "group": group})
-                if event.kind == "result" and (fire := event.fire):
+                if event.kind == EventKind.RESULT and (fire := event.fire):
                     seen = SeenDamage(hits=fire.hits or 0, sunk=fire.sunk, crippled=fire.crippled)
                     contact.damage = contact.damage.plus(seen)
         self.log.append(

@@ -13,6 +13,7 @@ from game.core.errors import Refusal
 from game.core.geo import land
 from game.core.geo.spaces import say_distance
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain
 from game.core.orders import quantities
 from game.core.orders.measure import read_position
 from game.core.orders.scan import Scan
@@ -212,7 +213,7 @@ def _intel(line: _Line) -> Edit:
         raise Refusal(f"{named[0].name} is not on the map.")
     point = named[0].point if named and named[0].point else read_position(truth, where)
     if named and not text:
-        noun = {"submarine": "submarine", "air": "aircraft"}.get(named[0].domain, "")
+        noun = {Domain.SUBMARINE: "submarine", Domain.AIR: "aircraft"}.get(named[0].domain, "")
         text = f"{named[0].description.removesuffix(f' {noun}')} {noun}".strip()
     if not text:
         raise Refusal("Say what is reported there: add “as” and a description.")

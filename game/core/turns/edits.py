@@ -8,7 +8,8 @@ from game.core.common.model import Frozen, added
 from game.core.common.text import listing, shorten, squash
 from game.core.errors import Refusal
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Domain, Sighting
+from game.core.knowledge.contacts import Domain, Sighting, UnitState
+from game.core.knowledge.events import EventKind
 from game.core.knowledge.tracks import Observation
 from game.core.lookup.search import section_on_sensor
 from game.core.orders import book
@@ -22,8 +23,8 @@ from game.core.view import Unit, unit_id
 
 ALL = "all"
 _DOMAINS: dict[str, Domain] = {
-    **dict.fromkeys(("submarine", "periscope", "uboat"), "submarine"),
-    **dict.fromkeys(("aircraft", "helicopter", "bomber", "fighter"), "air"),
+    **dict.fromkeys(("submarine", "periscope", "uboat"), Domain.SUBMARINE),
+    **dict.fromkeys(("aircraft", "helicopter", "bomber", "fighter"), Domain.AIR),
 }
 
 
@@ -91,7 +92,7 @@ def give_orders(turn: CoreTurn, edits: Iterable[Edit]) -> None:
                 numbered = order.model_copy(update={"number": known.desk.next_number})
                 book.enter(known.desk, known.tracks.contacts, numbered)
                 text = f"{order.unit} has order {numbered.number} from the umpire: {order.text}."
-                turn.tell(unit, "signal", text)
+                turn.tell(unit, EventKind.SIGNAL, text)
 
 
 def expire_phantoms(turn: CoreTurn) -> None:
@@ -167,17 +168,17 @@ def _remove(turn: CoreTurn, edit: Edit) -> None:
         return
     _in_play(turn, edit)
     _powers(turn).remove(edit.unit_id)
-    turn.tell(edit.unit_id, "signal", f"The umpire takes {edit.unit} out of the game.")
+    turn.tell(edit.unit_id, EventKind.SIGNAL, f"The umpire takes {edit.unit} out of the game.")
 
 
 def _transfer(turn: CoreTurn, edit: Edit) -> None:
     unit, sides = _in_play(turn, edit), turn.scenario.sides
-    if unit.state != "active" or turn.is_phantom(unit.id):
+    if unit.state != UnitState.ACTIVE or turn.is_phantom(unit.id):
         raise Refusal(f"Only a real unit that is on the map can change sides: not {unit.name}.")
     coming = [u for u in turn.fleet(edit.side) if u.parent == unit.name and u.in_play]
     names = [squash(one.name) for one in (unit, *coming)]
     for other in turn.fleet(edit.text):
-        if squash(other.name) in names and other.state != "withdrawn":
+        if squash(other.name) in names and other.state != UnitState.WITHDRAWN:
             raise Refusal(f"{edit.text} already has a {other.name}.")
     _powers(turn).transfer(unit.id, edit.text)
     for viewpoint in turn.audience(edit.text):
@@ -185,9 +186,9 @@ def _transfer(turn: CoreTurn, edit: Edit) -> None:
             if turn.subject_of(viewpoint, contact.track).partition("#")[0] == unit.id:
                 turn.forget(viewpoint, contact.track)
     # Where to would tell a third side's secret.
-    turn.tell(unit.id, "damage", f"{unit.name} is no longer under your command.")
+    turn.tell(unit.id, EventKind.DAMAGE, f"{unit.name} is no longer under your command.")
     text = f"{unit.name} comes over from {sides[edit.side].name}, and awaits your orders."
-    turn.tell(unit_id(edit.text, unit.name), "signal", text)
+    turn.tell(unit_id(edit.text, unit.name), EventKind.SIGNAL, text)
 
 
 def _parts_named(turn: CoreTurn, edit: Edit) -> list[Part]:
@@ -211,7 +212,7 @@ def _break(turn: CoreTurn, edit: Edit) -> None:
     if part.wreck is None:
         raise Refusal(f"{edit.unit} has no working {part.name} left.")
     part.wreck()
-    turn.tell(edit.unit_id, "damage", f"{edit.unit} has a breakdown: {part.name}.")
+    turn.tell(edit.unit_id, EventKind.DAMAGE, f"{edit.unit} has a breakdown: {part.name}.")
 
 
 def _mend(turn: CoreTurn, edit: Edit) -> None:
@@ -220,19 +221,19 @@ def _mend(turn: CoreTurn, edit: Edit) -> None:
         raise Refusal(f"{edit.unit} has nothing of that kind to mend.")
     for mend in mends.values():
         mend()
-    turn.tell(edit.unit_id, "note", f"{edit.unit} has dealt with: {listing(list(mends))}.")
+    turn.tell(edit.unit_id, EventKind.NOTE, f"{edit.unit} has dealt with: {listing(list(mends))}.")
 
 
 def _ignite(turn: CoreTurn, edit: Edit) -> None:
     _in_play(turn, edit)
     if text := _powers(turn).ignite(edit.unit_id, edit.text):
-        turn.tell(edit.unit_id, "damage", text)
+        turn.tell(edit.unit_id, EventKind.DAMAGE, text)
 
 
 def _contact(turn: CoreTurn, edit: Edit) -> None:
     # It comes from a real unit, like any other report, or the side would know it for a plant.
     afloat = [unit for unit in turn.fleet(edit.side) if unit.point and not unit.phantom]
-    afloat = [unit for unit in afloat if unit.takes_orders and unit.state == "active"]
+    afloat = [unit for unit in afloat if unit.takes_orders and unit.state == UnitState.ACTIVE]
     here = edit.point or (0.0, 0.0)
     near = min(afloat, key=lambda u: turn.space.distance(u.point or here, here), default=None)
     sighting = Sighting(
@@ -274,7 +275,7 @@ def _file(turn: CoreTurn, by: str, sighting: Sighting) -> None:
 
 def _tell(turn: CoreTurn, edit: Edit) -> None:
     for side in [edit.side] if edit.side in turn.scenario.sides else turn.scenario.playable:
-        turn.tell(side, "signal", edit.text)
+        turn.tell(side, EventKind.SIGNAL, edit.text)
 
 
 def _weather(turn: CoreTurn, edit: Edit) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from game.core import registry
 from game.core.knowledge.contacts import WEAPONS
-from game.core.knowledge.events import Event
+from game.core.knowledge.events import Event, EventKind
 from game.core.knowledge.tracks import Observation
 from game.core.orders import book
 from game.core.orders.model import IT, Condition, Order, OrderBook, Standing
@@ -78,7 +78,7 @@ def run_orders_of(turn: CoreTurn, viewpoint: str, heard: Sequence[Event]) -> Non
         else:
             _advance(turn, viewpoint, standing, heard)
     if order_book.sleep_until and (
-        any(event.kind in ("attack", "damage") for event in heard)
+        any(event.kind in (EventKind.ATTACK, EventKind.DAMAGE) for event in heard)
         or conditions.causes(turn, viewpoint, "", order_book.sleep_until, heard)
     ):
         order_book.sleep_until = None
@@ -88,7 +88,7 @@ def run_alarms(turn: CoreTurn) -> None:
     for viewpoint, known in turn.state.posts.items():
         news = list(turn.news.get(viewpoint, []))
         fresh = news[turn.answered.get(viewpoint, 0) :]
-        alarming = any(event.kind in ("attack", "contact") for event in fresh)
+        alarming = any(event.kind in (EventKind.ATTACK, EventKind.CONTACT) for event in fresh)
         for standing in list(known.desk.standing) if alarming else ():
             order = standing.order
             condition = order.when or order.stages[standing.stage].until
@@ -149,7 +149,7 @@ def _watch(turn: CoreTurn, viewpoint: str, standing: Standing, news: Sequence[Ev
         said = f"{order.unit} acts on order {order.number}, as {cause}: {text}."
         # A long step tests conditions part of the way through.
         seen_s = max([turn.time_s, *(e.time_s for e in news if track and e.track == track)])
-        turn.tell(unit, "condition", said, track=track, time_s=seen_s)
+        turn.tell(unit, EventKind.CONDITION, said, track=track, time_s=seen_s)
         order_book.standing.append(Standing(order=acting))
         _advance(turn, viewpoint, order_book.standing[-1], [])
 
@@ -193,7 +193,9 @@ def _advance(turn: CoreTurn, viewpoint: str, standing: Standing, news: Sequence[
             if lasts and not standing.done:
                 order = standing.order
                 turn.tell(
-                    unit, "task", f"{order.unit} has finished order {order.number}: {order.text}."
+                    unit,
+                    EventKind.TASK,
+                    f"{order.unit} has finished order {order.number}: {order.text}.",
                 )
             return
         standing.stage += 1
@@ -215,7 +217,9 @@ def _begin(turn: CoreTurn, order_book: OrderBook, unit: str, standing: Standing)
         if other is not standing and (clashes or overruled):
             order_book.remove(other)
             left = f"order {other.order.number} ({other.order.text})"
-            turn.tell(unit, "note", f"{name} leaves {left} for order {standing.order.number}.")
+            turn.tell(
+                unit, EventKind.NOTE, f"{name} leaves {left} for order {standing.order.number}."
+            )
     standing.begun_s = turn.time_s
     if standing.stage == 0 and standing.order.repeats:
         standing.cycle_s = turn.time_s

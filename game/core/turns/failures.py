@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from game.core.common.text import listing, without_figures
-from game.core.knowledge.contacts import WEAPONS
+from game.core.knowledge.contacts import WEAPONS, Domain
 from game.core.knowledge.decisions import MOST_ANSWERS, Decision
 from game.core.knowledge.events import Event
 from game.core.view import View
@@ -78,7 +78,7 @@ def _stock_answers(view: View, event: Event) -> list[str]:
     contact = view.contact(event.track)
     is_prey = contact and not contact.last.destroyed and event.domain not in WEAPONS
     orders = [f"{verb} {event.track}" for verb in ("attack", "close") if is_prey]
-    if unit.domain == "air":
+    if unit.domain == Domain.AIR:
         orders += ["return"]
     elif formation and formation.guide != unit.name:
         orders += [f"{verb} {formation.guide}" for verb in ("screen", "escort")]

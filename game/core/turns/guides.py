@@ -1,5 +1,7 @@
 """When a formation loses its guide, the next ship takes the guide's orders and the rest re-form."""
 
+from game.core.knowledge.contacts import Domain, UnitState
+from game.core.knowledge.events import EventKind
 from game.core.orders.model import HELM, Command, Order, Stage, Standing
 from game.core.tactics.formations import guide_in, station_on
 from game.core.turns.core_turn import CoreTurn
@@ -18,13 +20,13 @@ def replace_lost_guides(turn: CoreTurn, viewpoint: str) -> None:
             stationed.setdefault(name, []).append(standing)
     for name, orders in stationed.items():
         lost = turn.unit(unit_id(side, name)) if len(orders) > 1 else None
-        if lost is None or lost.domain == "air" or (lost.in_play and lost.takes_orders):
+        if lost is None or lost.domain == Domain.AIR or (lost.in_play and lost.takes_orders):
             continue
         ships = [
             (ship, standing)
             for standing in orders
             if (ship := turn.unit(unit_id(side, standing.order.unit)))
-            and ship.state == "active"
+            and ship.state == UnitState.ACTIVE
             and ship.takes_orders
             and ship.domain == lost.domain
         ]
@@ -61,7 +63,7 @@ def _hand_over(
         if voyage:
             order = voyage.order.model_copy(update={"unit": heir.name, "number": number})
             order_book.standing.append(voyage.model_copy(update={"order": order}, deep=True))
-    turn.tell(heir.id, "note", f"{heir.name} takes over as guide from {lost.name}.")
+    turn.tell(heir.id, EventKind.NOTE, f"{heir.name} takes over as guide from {lost.name}.")
 
 
 def _order(number: int, ship: Unit, commands: list[Command]) -> Order:

@@ -2,8 +2,9 @@
 
 from game.core.common.clock import say_duration
 from game.core.common.text import listing
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.knowledge.decisions import Decision
+from game.core.knowledge.events import EventKind
 from game.core.orders.model import HELM, IT, Standing
 from game.core.turns.core_turn import CoreTurn
 from game.core.view import View, unit_id
@@ -75,7 +76,9 @@ def end_pointless_cycle(turn: CoreTurn, unit: str, standing: Standing) -> bool:
         ):
             turn.order_book(unit).remove(standing)
             turn.tell(
-                unit, "task", f"{order.unit} has finished order {order.number}: its target is gone."
+                unit,
+                EventKind.TASK,
+                f"{order.unit} has finished order {order.number}: its target is gone.",
             )
             return True
     return False
@@ -85,7 +88,12 @@ def _lost_quarry(turn: CoreTurn, unit: str, standing: Standing) -> Contact | Non
     commands = standing.order.stages[standing.stage].commands if standing.running else []
     chase = next((c for c in commands if c.task and c.subject == HELM and c.verb in _CHASES), None)
     contact = turn.contact(unit, chase.tracks[0]) if chase and chase.tracks else None
-    if contact is None or contact.held or contact.last.destroyed or contact.last.domain == "land":
+    if (
+        contact is None
+        or contact.held
+        or contact.last.destroyed
+        or contact.last.domain == Domain.LAND
+    ):
         return None
     return contact
 
@@ -105,7 +113,9 @@ def _instead(contacts: list[Contact], lost: Contact) -> list[str]:
     held = [
         other.track
         for other in contacts
-        if other.held and other.identity == "hostile" and other.last.domain == lost.last.domain
+        if other.held
+        and other.identity == Identity.HOSTILE
+        and other.last.domain == lost.last.domain
     ]
     chases = [f"close {track}" for track in held[-1:]]
     return [*chases, f"search {lost.track}", f"goto {lost.track}", "stop", "return"]
@@ -114,4 +124,4 @@ def _instead(contacts: list[Contact], lost: Contact) -> list[str]:
 def _stale_s(turn: CoreTurn, contact: Contact) -> int:
     if turn.space.kind == "hex":
         return STALE_HEX_STEPS * turn.step_s
-    return max(STALE_AIR_S if contact.last.domain == "air" else STALE_S, 2 * turn.step_s)
+    return max(STALE_AIR_S if contact.last.domain == Domain.AIR else STALE_S, 2 * turn.step_s)

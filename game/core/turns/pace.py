@@ -7,6 +7,7 @@ from game.core.common.clock import say_duration
 from game.core.common.pace import Pace
 from game.core.common.text import listing
 from game.core.common.timing import Tempo, Timing
+from game.core.knowledge.events import EventKind
 from game.core.turns.core_turn import CoreTurn
 from game.core.view import side_of
 
@@ -106,7 +107,7 @@ class Pacer:
         quiet = f"Nothing new in {say_duration(self.elapsed_s)}."
         if held:
             tracks = listing(held) if len(held) <= MOST_NAMED else f"{len(held)} contacts"
-            turn.tell(player, "note", f"{quiet} You still hold {tracks}.")
+            turn.tell(player, EventKind.NOTE, f"{quiet} You still hold {tracks}.")
         elif overdue or self._tempo == Tempo.SHORT:
-            turn.tell(player, "note", f"{quiet} Carry on, or look elsewhere?")
+            turn.tell(player, EventKind.NOTE, f"{quiet} Carry on, or look elsewhere?")
         return bool(known.unread)

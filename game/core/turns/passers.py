@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from game.core.geo.spaces import Space
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Sighting
+from game.core.knowledge.contacts import Sighting, UnitState
 from game.core.knowledge.shapes import Ring
 from game.core.knowledge.tracks import Observation
 from game.core.turns.core_turn import CoreTurn
@@ -42,7 +42,7 @@ def _sightings(turn: CoreTurn) -> Iterator[Observation]:
         watching = [
             (unit, unit.point)
             for unit in turn.units(viewpoint)
-            if unit.point and unit.state == "active" and unit.takes_orders
+            if unit.point and unit.state == UnitState.ACTIVE and unit.takes_orders
             if turn.engine.can_signal(turn.world, unit.id)
         ]
         for passer in turn.state.rulings.passers:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from game.core.knowledge.contacts import UnitState
 from game.core.knowledge.events import Event
 from game.core.knowledge.tracks import Observation
 from game.core.turns import contact_events
@@ -75,7 +76,7 @@ def relay(turn: CoreTurn) -> None:
 
 
 def _on_the_air(turn: CoreTurn, viewpoint: str) -> Unit | None:
-    own = [u for u in turn.units(viewpoint) if u.takes_orders and u.state == "active"]
+    own = [u for u in turn.units(viewpoint) if u.takes_orders and u.state == UnitState.ACTIVE]
     if not own:
         # A commander with no ship of his own is ashore, where he can always listen.
         return Unit(

@@ -8,6 +8,7 @@ from game.core.forces.file import SecretForce
 from game.core.forces.placing import berth
 from game.core.geo.spaces import Space
 from game.core.geo.sphere import Point
+from game.core.knowledge.events import EventKind
 from game.core.knowledge.forces import ForceList, Pick, Selection
 from game.core.turns.turn import Turn
 from game.core.view import View
@@ -19,14 +20,14 @@ def report(
     def tell(text: str, names: list[str]) -> None:
         units = [f"{name} ({force_list.offer_of(name).label})" for name in names]
         if units:
-            turn.tell(side, "note", text.format(listing(units)))
+            turn.tell(side, EventKind.NOTE, text.format(listing(units)))
 
     own, whole = {one.name: one for one in chosen.picks}, {one.name: one for one in picks}
     tell("You chose {}.", [name for name in own if name in whole])
     tell("There were not the points for {}.", [name for name in own if name not in whole])
     tell("Your staff chose {}.", [name for name in whole if name not in own])
     if placed := [name for name in own if name in whole and own[name] != whole[name]]:
-        turn.tell(side, "note", f"Your staff placed {listing(placed)}.")
+        turn.tell(side, EventKind.NOTE, f"Your staff placed {listing(placed)}.")
 
 
 def opening_orders(force: SecretForce, picks: Sequence[Pick], view: View) -> str:

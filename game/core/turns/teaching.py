@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Identity
 from game.core.knowledge.decisions import Decision
 from game.core.knowledge.lessons import Advice, Cue, Lesson
 from game.core.scenario import Scenario
@@ -82,7 +82,7 @@ def _unit_fits(view: View, unit: Unit, cue: Cue) -> bool:
 def _contact_fits(view: View, contact: Contact, cue: Cue, units: list[Unit]) -> bool:
     """A mark that the learner has put on a track does not hide it from the lessons."""
     seen = contact.last
-    if seen.destroyed or seen.identity in ("friendly", "neutral"):
+    if seen.destroyed or seen.identity in (Identity.FRIENDLY, Identity.NEUTRAL):
         return False
     held = "lost" if not contact.held else "bearing" if seen.point is None else "fix"
     if cue.contact not in (held, "held" * contact.held) or cue.domain not in (None, seen.domain):

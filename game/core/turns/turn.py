@@ -13,7 +13,7 @@ from game.core.common.dice import Dice
 from game.core.geo.spaces import Space
 from game.core.geo.sphere import Point
 from game.core.knowledge.contacts import Contact
-from game.core.knowledge.events import Event, Fire, Kind, Logged, Workings
+from game.core.knowledge.events import Event, EventKind, Fire, Logged, Workings
 from game.core.knowledge.tracks import Observation, TrackFile
 from game.core.orders.model import HELM, Command, OrderBook, Position, Standing
 from game.core.scenario import Scenario
@@ -154,7 +154,7 @@ class Turn(ABC):
     def tell(
         self,
         who: str,
-        kind: Kind,
+        kind: EventKind,
         text: str,
         *,
         rule: str = "",
@@ -214,7 +214,7 @@ class Turn(ABC):
         self,
         text: str,
         *,
-        kind: Kind = "note",
+        kind: EventKind = EventKind.NOTE,
         rule: str = "",
         workings: Workings | None = None,
         point: Point | None = None,
@@ -266,7 +266,7 @@ class Turn(ABC):
         if task := self.task(unit, subject):
             task.standing.done = True
             last = task.standing.stage == len(task.standing.order.stages) - 1
-            self.tell(unit, "task" if last else "note", text, time_s=time_s)
+            self.tell(unit, EventKind.TASK if last else EventKind.NOTE, text, time_s=time_s)
 
     def cancel_task(
         self,

@@ -38,7 +38,7 @@ class Entry:
 
     @property
     def floats(self) -> bool:
-        return self.domain not in ("air", "land")
+        return self.domain not in (Domain.AIR, Domain.LAND)
 
 
 @dataclass(frozen=True)

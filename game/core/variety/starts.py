@@ -14,6 +14,7 @@ from game.core.geo.passage import waters
 from game.core.geo.route import NoRouteError, route_length_nm, sea_route
 from game.core.geo.spaces import HexMap, OpenSea, Space, ZoneMap
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain
 from game.core.scenario import Scenario
 from game.core.variety.choices import weighted
 from game.core.variety.file import Start, StartArea
@@ -142,7 +143,7 @@ def _fits(roster: Roster, entry: Entry, point: Point, enemies: Sequence[Point]) 
     if not isinstance(space, OpenSea) and not space.grid.holds(space.cell(point)):
         return False
     if not entry.floats:
-        return entry.domain != "land" or space.kind == "hex" or land.is_land(point)
+        return entry.domain != Domain.LAND or space.kind == "hex" or land.is_land(point)
     if isinstance(space, OpenSea):
         afloat = has_sea_room(point)
     else:

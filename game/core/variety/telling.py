@@ -1,5 +1,6 @@
 """Puts into a view what its viewpoint is told before the game."""
 
+from game.core.knowledge.contacts import Domain, Identity
 from game.core.knowledge.estimates import Terms
 from game.core.knowledge.shapes import Ring
 from game.core.variety.estimates import Intelligence
@@ -18,8 +19,8 @@ def told(view: View, known: Intelligence, roster: Roster) -> View:
     if view.viewpoint == TRUTH:
         return view.model_copy(update={"terms": terms})
     estimates = [one for one in known.estimates if one.side != view.side]
-    located = [one for one in view.contacts if one.point and one.identity != "neutral"]
-    is_stale = view.over or (view.time_s and any(one.last.domain != "land" for one in located))
+    located = [one for one in view.contacts if one.point and one.identity != Identity.NEUTRAL]
+    is_stale = view.over or (view.time_s and any(one.last.domain != Domain.LAND for one in located))
     rings = [
         Ring(style="uncertain", centre=area.centre, radius=area.radius, label=f"{one.label}?")
         for one in estimates

@@ -15,6 +15,7 @@ from game.core.common.model import Frozen
 from game.core.common.text import listing
 from game.core.errors import Refusal
 from game.core.geo.sphere import distance_nm
+from game.core.knowledge.contacts import UnitState
 from game.core.lookup.entries import Tables
 from game.core.scenario import Scenario
 from game.core.view import Unit, View
@@ -140,18 +141,18 @@ class HarpoonCampaign(CampaignRules):
         base = next(one for one in truth.units if (one.side, one.name) == (ship.side, ship.base))
         state, note = "", ""
         if not self.terms.aircraft_damage:
-            state = "destroyed" * (unit.state == "lost")
-        elif unit.state == "lost":
+            state = "destroyed" * (unit.state == UnitState.LOST)
+        elif unit.state == UnitState.LOST:
             hit = any(phrase.startswith(_SHOT_DOWN) for phrase in unit.status)
             state = "destroyed"
             if hit and unit.point and base.point and not _gone(base):
                 home_nm = distance_nm(unit.point, base.point)
                 state = repairs.after_a_hit(self.book, dice, unit.id, home_nm)
             note = f"Given up for lost, it came back with {state} damage (8.2.1)."
-        elif self._by_teams and unit.state != "active":  # it was rolled for as it landed
+        elif self._by_teams and unit.state != UnitState.ACTIVE:  # it was rolled for as it landed
             state = UnitFacts.model_validate(unit.facts).fault
             note = f"It is still under repair for {state} damage (8.3.2)."
-        elif unit.state == "active" or len(unit.trail) > 1:
+        elif unit.state == UnitState.ACTIVE or len(unit.trail) > 1:
             roll = dice.d100("sortie", unit.id)
             state = repairs.after_a_sortie(self.book, roll, self._navy(ship) != "other")
             note = f"It landed with a fault that counts as {state} damage (8.2.2)."
@@ -222,7 +223,7 @@ class HarpoonCampaign(CampaignRules):
 
 def _gone(unit: Unit) -> bool:
     """A ship that is sinking takes no orders."""
-    return unit.state == "lost" or not unit.takes_orders
+    return unit.state == UnitState.LOST or not unit.takes_orders
 
 
 def _placed(battle: Battle, ships: Sequence[Ship], station: Station | None) -> list[dict[str, Any]]:

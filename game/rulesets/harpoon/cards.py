@@ -5,7 +5,15 @@ from game.core.lookup.entries import Card, CardLine, Tables
 from game.core.lookup.navies import navies
 from game.core.lookup.real_classes import say_years
 from game.rulesets.harpoon.book import Book, open_book
-from game.rulesets.harpoon.book.catalogue import SIZES, Entry, Mount, Platform, Sensor, Weapon
+from game.rulesets.harpoon.book.catalogue import (
+    SIZES,
+    Entry,
+    Mount,
+    Platform,
+    Sensor,
+    SensorKind,
+    Weapon,
+)
 from game.rulesets.harpoon.formulas import damage, radar
 
 _KINDS = {
@@ -128,7 +136,7 @@ def _mount(mount: Mount) -> str:
 
 def _sensor(sensor: Sensor) -> Card:
     lines = _lines(sensor, _SENSOR)
-    if sensor.kind == "radar":
+    if sensor.kind == SensorKind.RADAR:
         ranges = ", ".join(f"{size} {radar.rated_nm(sensor, size):.0f}" for size in SIZES)
         note = (
             f" (the book quotes some in {sensor.book['ranges_nm']})"

@@ -16,6 +16,7 @@ from game.rulesets.harpoon.book import Book
 from game.rulesets.harpoon.book.catalogue import (
     Altitude,
     Platform,
+    PlatformKind,
     Sensor,
     SensorKind,
     Solution,
@@ -119,7 +120,7 @@ class Own:
 
     @property
     def mover(self) -> Mover | None:
-        if self.unit.point is None or self.platform.kind == "site":
+        if self.unit.point is None or self.platform.kind == PlatformKind.SITE:
             return None
         speed_kt, top_kt = self.facts.ordered_kt or self.platform.usual_kt, self.facts.top_kt
         return Mover(

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from game.core.common.text import squash
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import Domain, Identity
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
 from game.core.orders.speech import weapons
@@ -12,6 +13,7 @@ from game.core.orders.verbs import Wording
 from game.core.tactics.verbs import SECTOR
 from game.core.view import Unit
 from game.rulesets.harpoon.book import open_book
+from game.rulesets.harpoon.book.catalogue import PlatformKind
 from game.rulesets.harpoon.facts import Own, SideFacts, is_salvo
 from game.rulesets.harpoon.formulas.movement import depth_levels
 
@@ -31,14 +33,14 @@ def _own(intent: Intent) -> Own:
 
 
 def _flies(intent: Intent) -> bool:
-    return intent.unit.domain == "air"
+    return intent.unit.domain == Domain.AIR
 
 
 def _kinds(tables: Tables, unit: Unit) -> Collection[str]:
     if is_salvo(unit):
         return ()
     kind = open_book(tables).classes[str(unit.facts["class"])].kind
-    return ("warship",) if kind == "ship" else (kind,)
+    return ("warship",) if kind == PlatformKind.SHIP else (kind,)
 
 
 def _steer(intent: Intent, course_deg: float) -> str:
@@ -100,7 +102,7 @@ def _dive(intent: Intent) -> str | Choice:
 def _altitude(intent: Intent) -> str | Choice:
     own, height, note = _own(intent), intent["height"], ""
     if not _flies(intent):
-        if "metres" in intent and intent.unit.domain == "submarine":
+        if "metres" in intent and intent.unit.domain == Domain.SUBMARINE:
             return _depth(intent)
         raise Refusal(f"{own.name} is not an aircraft.")
     if "metres" in intent:
@@ -119,7 +121,7 @@ def _altitude(intent: Intent) -> str | Choice:
 
 def _next_height(intent: Intent, step: int) -> str | Choice:
     now = _own(intent).facts.altitude
-    if intent.unit.domain == "submarine":
+    if intent.unit.domain == Domain.SUBMARINE:
         return _next_depth(intent, -step)
     if now not in _HEIGHTS:
         raise Refusal(f"{intent.unit.name} is not flying.")
@@ -171,12 +173,14 @@ def _engage(intent: Intent) -> str | Choice:
     kind = intent["kind"]
     own = _own(intent)
     if "pick" in intent:
-        ranged = [c for c in intent.view.contacts if c.identity == "hostile" and own.range_nm(c)]
+        ranged = [
+            c for c in intent.view.contacts if c.identity == Identity.HOSTILE and own.range_nm(c)
+        ]
         ranged.sort(key=lambda contact: own.range_nm(contact) or 0)
         if intent["pick"] == "nearest" and ranged:
             return noted(f"attack {ranged[0].track}", f"{ranged[0].track} is the nearest hostile.")
         return offer("Name the track, or let it choose.", "weapons free")
-    only_prey = kind == "submarine" and _flies(intent) and not own.weapons("surface")
+    only_prey = kind == "submarine" and _flies(intent) and not own.weapons(Domain.SURFACE)
     if not (kind or "weapon" in intent or "range" in intent) or only_prey:
         return "weapons free"
     if intent.later and "range" not in intent and "weapon" not in intent:
@@ -263,7 +267,7 @@ def _return(intent: Intent) -> str | Choice:
 
 
 def _quiet(intent: Intent) -> str | Choice:
-    if intent.unit.domain != "submarine":
+    if intent.unit.domain != Domain.SUBMARINE:
         return "emcon silent"
     if _own(intent).platform.battery:
         return "ultra quiet on"
@@ -340,7 +344,7 @@ DIALECT = Dialect(
         "one_ping": lambda intent: "sonar active for 1 step then sonar passive",
         "active": lambda i: navigation.go_active(i, bool(_own(i).facts.radar)),
         "passive": lambda i: (
-            "sonar passive" if i.unit.domain == "submarine" else "radar off, sonar passive"
+            "sonar passive" if i.unit.domain == Domain.SUBMARINE else "radar off, sonar passive"
         ),
         "sensors_on": "radar on, sonar active",
         "sensors_off": "radar off, sonar passive",

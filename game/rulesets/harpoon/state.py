@@ -119,7 +119,7 @@ class Craft:
     name: str
     unit_class: str
     point: Point
-    state: UnitState = "active"
+    state: UnitState = UnitState.ACTIVE
     fate: str = ""
     arrives_s: int = 0
     expires_s: int | None = None
@@ -176,11 +176,13 @@ class Craft:
 
     @property
     def gone(self) -> bool:
-        return self.state in ("lost", "withdrawn")
+        return self.state in (UnitState.LOST, UnitState.WITHDRAWN)
 
     @property
     def fighting(self) -> bool:
-        return self.state == "active" and self.harm.sinks_s is None and not self.harm.disabled
+        return (
+            self.state == UnitState.ACTIVE and self.harm.sinks_s is None and not self.harm.disabled
+        )
 
     @property
     def bow_deg(self) -> float:

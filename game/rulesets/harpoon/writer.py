@@ -20,7 +20,14 @@ from game.core.generator.plan import (
 from game.core.generator.request import Mission
 from game.core.lookup.navies import navies
 from game.rulesets.harpoon.book import Book, open_book
-from game.rulesets.harpoon.book.catalogue import NOISES, Platform, Weapon
+from game.rulesets.harpoon.book.catalogue import (
+    NOISES,
+    Platform,
+    PlatformKind,
+    SensorKind,
+    Weapon,
+    WeaponKind,
+)
 from game.rulesets.harpoon.formulas.damage import damage_points
 from game.rulesets.harpoon.formulas.movement import TACTICAL_S
 
@@ -86,7 +93,7 @@ class HarpoonWriter(Writer):
             rating += _SCOUT * (kind in (Kind.HELICOPTER, Kind.PATROL))
             armed = any(self._weapon(name).submarine_damage for name in self._stores(one, True))
             hunting = armed * (30 if kind == Kind.PATROL else 15)
-        elif one.kind == "submarine":
+        elif one.kind == PlatformKind.SUBMARINE:
             quiet = 2 + NOISES.index(one.noise)
             rating = 10 * sqrt(self._punch(self._carried(one)) * quiet * one.speed_kt / 30)
             hunting = rating / 2
@@ -113,9 +120,14 @@ class HarpoonWriter(Writer):
         punch = 0.0
         for name, count in stores.items():
             weapon = self._weapon(name)
-            if weapon.kind == "gun":
+            if weapon.kind == WeaponKind.GUN:
                 punch += 0.05 * count * weapon.surface_damage[0] * min(1, weapon.range_nm / 10)
-            elif weapon.kind in ("missile", "guided", "torpedo", "bomb"):
+            elif weapon.kind in (
+                WeaponKind.MISSILE,
+                WeaponKind.GUIDED,
+                WeaponKind.TORPEDO,
+                WeaponKind.BOMB,
+            ):
                 reach = sqrt(min(80, max(2, weapon.range_nm)) / 40)
                 blow = sqrt(min(weapon.damage, 2 * _WARHEAD) / _WARHEAD)
                 punch += min(count, 12) * _HITS[weapon.generation] * reach * blow
@@ -125,9 +137,11 @@ class HarpoonWriter(Writer):
         """How many such hits must be aimed at her."""
         weapons = [self._weapon(name) for name in self._carried(ship)]
         missiles = [
-            one.ata * (0.3 if one.skimmers else 0.12) for one in weapons if one.kind == "sam"
+            one.ata * (0.3 if one.skimmers else 0.12)
+            for one in weapons
+            if one.kind == WeaponKind.SAM
         ]
-        guns = any(one.kind == "gun" and one.skimmers for one in weapons)
+        guns = any(one.kind == WeaponKind.GUN and one.skimmers for one in weapons)
         defence = sum(missiles) + 0.6 * guns + 0.2 * (ship.jammer + ship.decoys)
         return 1 + min(damage_points(self.book, ship), 400) / _WARHEAD + defence
 
@@ -137,11 +151,11 @@ class HarpoonWriter(Writer):
             (
                 max(1, one.range_nm)
                 for one in weapons
-                if one.submarine_damage or one.kind in ("standoff", "mortar")
+                if one.submarine_damage or one.kind in (WeaponKind.STANDOFF, WeaponKind.MORTAR)
             ),
             default=0,
         )
-        sonars = self.book.fitted(ship.name, "sonar")
+        sonars = self.book.fitted(ship.name, SensorKind.SONAR)
         hearing_nm = max((max(one.active_nm, one.passive_nm / 2) for one in sonars), default=0)
         return 6 * sqrt(min(reach_nm, 8) * hearing_nm)
 
@@ -149,7 +163,7 @@ class HarpoonWriter(Writer):
         def worth(name: str) -> tuple[float, float]:
             stores = plane.loadouts[name]
             depth = sum(self._weapon(one).submarine_damage for one in stores)
-            aerial = sum(n for one, n in stores.items() if self._weapon(one).kind == "aam")
+            aerial = sum(n for one, n in stores.items() if self._weapon(one).kind == WeaponKind.AAM)
             return (aerial if plane.role == "fighter" else depth * hunts), self._punch(stores)
 
         usable = [

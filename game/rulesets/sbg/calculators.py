@@ -4,12 +4,13 @@ from itertools import product
 
 from game.core.errors import Refusal
 from game.core.geo.sphere import turn_deg
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.events import Step
 from game.core.lookup.entries import Parameter
 from game.core.rules.calculators import Calculators, Given
 from game.core.rules.names import look_up, name_in
 from game.rulesets.sbg import formulas
-from game.rulesets.sbg.book import NM_PER_INCH, Book, Weapon, open_book, run_nm
+from game.rulesets.sbg.book import NM_PER_INCH, Book, Weapon, WeaponKind, open_book, run_nm
 from game.rulesets.sbg.formulas import Aimer, Echo, Need, Noise
 from game.rulesets.sbg.setup import Crew
 
@@ -39,7 +40,7 @@ def _chance(need: Need | None, rule: str) -> list[Step]:
 def _aimer(book: Book, given: Given, weapon: Weapon) -> Aimer:
     if not book.sea(given["sea"]).combat:
         raise Refusal(f"There is no combat in sea state {given['sea']}.")
-    local = given["local"] and weapon.kind == "gun" and not weapon.local
+    local = given["local"] and weapon.kind == WeaponKind.GUN and not weapon.local
     return Aimer(given["crew"], given["jammed"], local, given["sea"])
 
 
@@ -122,8 +123,10 @@ def _sonar(book: Book, given: Given) -> list[Step]:
 )
 def _attack(book: Book, given: Given) -> list[Step]:
     weapon, target = look_up(book.weapons, given["weapon"], "weapon"), book.form(given["target"])
-    suits = "submarine" in weapon.targets if target.dives else False
-    if target.flies or not (suits or ("land" if target.ashore else "surface") in weapon.targets):
+    suits = Domain.SUBMARINE in weapon.targets if target.dives else False
+    if target.flies or not (
+        suits or (Domain.LAND if target.ashore else Domain.SURFACE) in weapon.targets
+    ):
         raise Refusal(
             f"{weapon.name} is not fired at a {target.name} here. For aircraft use “antiair”."
         )
@@ -159,11 +162,11 @@ def _attack(book: Book, given: Given) -> list[Step]:
 )
 def _antiair(book: Book, given: Given) -> list[Step]:
     weapon = look_up(book.weapons, given["weapon"], "weapon")
-    incoming = {name: one for name, one in book.weapons.items() if one.kind == "missile"}
+    incoming = {name: one for name, one in book.weapons.items() if one.kind == WeaponKind.MISSILE}
     aircraft = {name: form for name, form in book.forms.items() if form.flies}
     name = name_in([*incoming, *aircraft], given["target"], "missile or aircraft")
     missile = incoming.get(name)
-    if ("missile" if missile else "air") not in weapon.targets:
+    if (Domain.MISSILE if missile else Domain.AIR) not in weapon.targets:
         raise Refusal(f"{weapon.name} cannot be fired at a {name}.")
     fast = missile is not None or aircraft[name].strikes
     need = formulas.air_need(book, weapon, _aimer(book, given, weapon), fast, missile)

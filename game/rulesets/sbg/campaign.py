@@ -13,6 +13,7 @@ from game.core.common.model import Frozen
 from game.core.common.text import counted, listing
 from game.core.errors import Refusal
 from game.core.geo.sphere import offset
+from game.core.knowledge.contacts import UnitState
 from game.core.lookup.entries import Tables
 from game.core.scenario import Scenario
 from game.core.view import Unit, View
@@ -65,9 +66,9 @@ class SbgCampaign(CampaignRules):
     def carry_over(self, ship: Ship, unit: Unit, truth: View, dice: Dice) -> list[str]:
         craft = Craft.model_validate(unit.facts["craft"])
         ship.stores |= {name: min(unit.stores[name], full) for name, full in ship.full.items()}
-        ship.lost = unit.state == "lost" or craft.morale == Morale.SURRENDERED
+        ship.lost = unit.state == UnitState.LOST or craft.morale == Morale.SURRENDERED
         if ship.lost:
-            return ["Surrendered, and not recovered."] * (unit.state != "lost")
+            return ["Surrendered, and not recovered."] * (unit.state != UnitState.LOST)
         ship.damage = min(craft.damage, ship.hull)
         ship.broken = [fault.name for fault in craft.faults]
         return ["Her fires were put out after the battle."] * bool(craft.fires)

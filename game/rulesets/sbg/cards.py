@@ -3,17 +3,18 @@
 from itertools import groupby
 
 from game.core.common.text import listing
+from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Card, CardLine, Tables
-from game.rulesets.sbg.book import Form, Mount, Weapon, open_book
+from game.rulesets.sbg.book import Form, Mount, Weapon, WeaponKind, open_book
 from game.rulesets.sbg.book.tables import Reach
 from game.rulesets.sbg.formulas import bands
 
 _TARGETS = {
-    "surface": "ships",
-    "land": "shore batteries",
-    "air": "aircraft",
-    "missile": "missiles",
-    "submarine": "submerged submarines",
+    Domain.SURFACE: "ships",
+    Domain.LAND: "shore batteries",
+    Domain.AIR: "aircraft",
+    Domain.MISSILE: "missiles",
+    Domain.SUBMARINE: "submerged submarines",
 }
 _FEATURES = {
     "nuclear": "nuclear powered",
@@ -97,7 +98,7 @@ def _weapon_card(weapon: Weapon) -> Card:
     def needs(number: int) -> str:
         return f"{number}+" * bool(number)
 
-    at_ships = weapon.kind == "missile" and "surface" in weapon.targets
+    at_ships = weapon.kind == WeaponKind.MISSILE and Domain.SURFACE in weapon.targets
     lines: list[Line] = [
         ("Against", listing([_TARGETS.get(domain, domain) for domain in weapon.targets]), "fact"),
         ("Range", weapon.range_nm and f"{weapon.range_nm:g} nm", "range_nm"),

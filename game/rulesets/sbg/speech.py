@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
 from game.core.orders.speech import weapons
@@ -10,7 +11,7 @@ from game.core.orders.speech.dialect import Choice, Dialect, Intent, ask, first_
 from game.core.orders.verbs import Wording
 from game.core.tactics.verbs import SECTOR
 from game.core.view import Unit
-from game.rulesets.sbg.book import Form, open_book
+from game.rulesets.sbg.book import Form, WeaponKind, open_book
 
 _ROLES = {"strike": "bomber", "freighter": "merchant", "oiler": "tanker", "speedboat": "boat"}
 _PICKS = {"ship": "ships", "submarine": "submarines", "aircraft": "aircraft"}
@@ -30,11 +31,13 @@ def _kinds(tables: Tables, unit: Unit) -> Collection[str]:
 
 def _weapons(intent: Intent) -> list[str]:
     form, contact = _form(intent), intent.view.contact(intent["target"])
-    at_air = contact.last.domain == "air" if contact else _PICKS.get(intent["kind"]) == "aircraft"
+    at_air = (
+        contact.last.domain == Domain.AIR if contact else _PICKS.get(intent["kind"]) == "aircraft"
+    )
 
     def kinds_of(name: str) -> list[str]:
         weapon = form.weapons[name]
-        if weapon.is_sam or (weapon.kind == "missile" and weapon.targets == ["air"]):
+        if weapon.is_sam or (weapon.kind == WeaponKind.MISSILE and weapon.targets == [Domain.AIR]):
             return ["sam", "missile"] if at_air else ["sam"]
         return [weapon.kind] if name != "Light arms" or len(form.weapons) == 1 else []
 
@@ -75,7 +78,7 @@ def _attack(intent: Intent) -> str | Choice:
 def _depth(intent: Intent) -> Choice:
     if intent["level"] == "periscope":
         return offer(f"There is no periscope depth. {_TWO_DEPTHS}", "dive", "surface")
-    if intent.unit.domain == "air":
+    if intent.unit.domain == Domain.AIR:
         raise Refusal(_NO_HEIGHTS)
     intent.waive("metres", "figure")
     return noted("dive", _TWO_DEPTHS)
@@ -97,7 +100,7 @@ def _search(intent: Intent) -> Choice:
 def _hunt(intent: Intent) -> str | Choice:
     if "target" in intent:
         return intent.say("attack {target}")
-    if intent.unit.domain == "air":
+    if intent.unit.domain == Domain.AIR:
         return intent.say("dip [at {place}]")
     return offer(
         "A ship listens every turn (2.6).", "sonar active, engage submarines", "engage submarines"
@@ -114,7 +117,7 @@ def _return(intent: Intent) -> str | Choice:
 
 def _follow(intent: Intent) -> Choice:
     """In night or fog, ships in one spot could collide."""
-    if intent.view.picture.facts.get("blind") and intent.unit.domain == "surface":
+    if intent.view.picture.facts.get("blind") and intent.unit.domain == Domain.SURFACE:
         intent = intent.with_values(aspect=intent["aspect"] or "astern")
     return navigation.follow(intent)
 
@@ -189,7 +192,7 @@ DIALECT = Dialect(
         "unsilent": "emcon normal",
         "quiet": lambda i: (
             ask("Slow, silent or both?", "speed slow", "emcon silent", "speed slow, emcon silent")
-            if i.unit.domain == "submarine"
+            if i.unit.domain == Domain.SUBMARINE
             else "emcon silent"
         ),
         "jammer_on": offer("A jammer needs a bearing or a track (2.4): “jam 090”."),
@@ -222,8 +225,8 @@ DIALECT = Dialect(
         "surface": "surface",
         "blow": "surface",
         "altitude": offer(_NO_HEIGHTS),
-        "climb": lambda i: "surface" if i.unit.domain == "submarine" else offer(_NO_HEIGHTS),
-        "descend": lambda i: "dive" if i.unit.domain == "submarine" else offer(_NO_HEIGHTS),
+        "climb": lambda i: "surface" if i.unit.domain == Domain.SUBMARINE else offer(_NO_HEIGHTS),
+        "descend": lambda i: "dive" if i.unit.domain == Domain.SUBMARINE else offer(_NO_HEIGHTS),
         "launch": "launch",
         "return": _return,
         "refuel": noted("return", "It refuels aboard (5.1)."),

@@ -5,6 +5,7 @@ from typing import Literal
 
 from game.core.common.model import Model, added
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import UnitState
 from game.core.view import unit_id
 from game.rulesets.sbg.setup import Crew
 
@@ -92,7 +93,7 @@ class Craft(Model):
     form: str
     crew: Crew = Crew.AVERAGE
     point: Point
-    state: Literal["active", "aboard", "lost", "withdrawn"] = "active"
+    state: UnitState = UnitState.ACTIVE
     fate: str = ""
     base: str = ""
     home: Point | None = None
@@ -186,7 +187,7 @@ class World(Model):
     def take_passengers(self, ship: Craft) -> None:
         """Whatever is aboard a ship that leaves the game goes with her."""
         for one in self.crafts:
-            if (one.state, one.side, one.base) == ("aboard", ship.side, ship.name):
+            if (one.state, one.side, one.base) == (UnitState.ABOARD, ship.side, ship.name):
                 one.state, one.fate = ship.state, f"went with {ship.name}"
 
     def craft(self, unit: str) -> Craft | None:

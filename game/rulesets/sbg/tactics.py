@@ -4,22 +4,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from game.core.geo.sphere import distance_nm
-from game.core.knowledge.contacts import Contact, Domain
+from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.orders.model import Command
 from game.core.tactics.standing import USUAL, Tactics
-from game.rulesets.sbg.book import Book, Weapon, run_nm, within
+from game.rulesets.sbg.book import Book, Weapon, WeaponKind, run_nm, within
 from game.rulesets.sbg.formulas.fit import Fit
 
 DOMAIN_WORDS: dict[Domain, str] = {
-    "surface": "a surface vessel",
-    "submarine": "a submerged submarine",
-    "air": "an aircraft",
-    "land": "a shore battery",
-    "missile": "a missile",
-    "torpedo": "a torpedo",
-    "unknown": "an unclassified contact",
+    Domain.SURFACE: "a surface vessel",
+    Domain.SUBMARINE: "a submerged submarine",
+    Domain.AIR: "an aircraft",
+    Domain.LAND: "a shore battery",
+    Domain.MISSILE: "a missile",
+    Domain.TORPEDO: "a torpedo",
+    Domain.UNKNOWN: "an unclassified contact",
 }
-_PICKED: dict[str, Domain] = {"ships": "surface", "submarines": "submarine", "aircraft": "air"}
+_PICKED: dict[str, Domain] = {
+    "ships": Domain.SURFACE,
+    "submarines": Domain.SUBMARINE,
+    "aircraft": Domain.AIR,
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Aim:
 def unsuited(weapon: Weapon, contact: Contact) -> str:
     """Why a weapon cannot be fired at such a contact, if so."""
     seen = contact.last
-    if seen.domain == "missile":
+    if seen.domain == Domain.MISSILE:
         return "missiles are engaged by defensive fire, without an order"
     if seen.domain not in weapon.targets:
         return f"{weapon.name} cannot be used against {DOMAIN_WORDS[seen.domain]}"
@@ -48,8 +52,8 @@ def unsuited(weapon: Weapon, contact: Contact) -> str:
 def is_fair_game(contact: Contact) -> bool:
     seen = contact.last
     struck = seen.destroyed or "surrendered" in seen.words
-    armed = seen.domain not in ("missile", "torpedo")
-    return armed and not struck and seen.point is not None and contact.identity == "hostile"
+    armed = seen.domain not in (Domain.MISSILE, Domain.TORPEDO)
+    return armed and not struck and seen.point is not None and contact.identity == Identity.HOSTILE
 
 
 def hull_of(book: Book, contact: Contact) -> int:
@@ -59,11 +63,11 @@ def hull_of(book: Book, contact: Contact) -> int:
 
 def worth_using(fit: Fit, weapon: Weapon, contact: Contact) -> bool:
     """Unless told to, a unit keeps its defensive missiles, and wastes none on a speedboat."""
-    if unsuited(weapon, contact) or weapon.kind == "ciws" or not fit.per_turn(weapon):
+    if unsuited(weapon, contact) or weapon.kind == WeaponKind.CIWS or not fit.per_turn(weapon):
         return False
     if weapon.is_sam:
-        return contact.last.domain == "air" and "surface" in weapon.targets
-    heavy = weapon.kind in ("missile", "torpedo") and not fit.form.flies
+        return contact.last.domain == Domain.AIR and Domain.SURFACE in weapon.targets
+    heavy = weapon.kind in (WeaponKind.MISSILE, WeaponKind.TORPEDO) and not fit.form.flies
     return not (heavy and "speedboat" in contact.last.words)
 
 
@@ -71,7 +75,7 @@ def attack_range_nm(fit: Fit, contact: Contact) -> float | None:
     """How near an `attack` closes: well inside its longest useful weapon. None if it has none."""
 
     def comfortable_nm(weapon: Weapon) -> float:
-        if weapon.kind == "torpedo" and not weapon.carry_nm:
+        if weapon.kind == WeaponKind.TORPEDO and not weapon.carry_nm:
             return min(weapon.reach_nm, 2 * run_nm(weapon.speed_kt)) * 0.5
         return weapon.reach_nm * 0.75 if weapon.reach_nm >= 1 else 0
 
@@ -100,10 +104,10 @@ def aims(
         ranked, named = _ranked(fit, command, game, dealt), command.word("weapon")
         ranked.sort(key=lambda pair: tactics.rank(pair[1]))
         for weapon in [weapons[named]] if named else weapons.values():
-            if weapon.kind == "charge" or any(aim.weapon is weapon for aim in found):
+            if weapon.kind == WeaponKind.CHARGE or any(aim.weapon is weapon for aim in found):
                 continue
             reach_nm = min(weapon.reach_nm, command.number("range", weapon.reach_nm))
-            if weapon.kind == "torpedo" and not (weapon.carry_nm or command.has("range")):
+            if weapon.kind == WeaponKind.TORPEDO and not (weapon.carry_nm or command.has("range")):
                 # From the very end of its run, any target that keeps moving would escape.
                 reach_nm = min(reach_nm, max(run_nm(weapon.speed_kt), reach_nm * 0.6))
             for range_nm, contact in ranked:
@@ -120,12 +124,12 @@ def aims(
 
 def usual_rounds(fit: Fit, weapon: Weapon, contact: Contact | None) -> int:
     """Every gun; otherwise one mount's full rate, but no more rounds than the target has hull."""
-    if weapon.kind == "gun":
+    if weapon.kind == WeaponKind.GUN:
         return fit.per_turn(weapon)
     most = max(fit.rounds(place, weapon) for place in range(len(fit.form.mounts)))
-    if contact is None or contact.last.domain == "submarine":
+    if contact is None or contact.last.domain == Domain.SUBMARINE:
         return min(most, 1) if contact else most
-    return min(most, hull_of(fit.book, contact) + (contact.last.domain != "air"))
+    return min(most, hull_of(fit.book, contact) + (contact.last.domain != Domain.AIR))
 
 
 def meant_by(fit: Fit, command: Command, contacts: Sequence[Contact]) -> list[Contact]:
@@ -135,7 +139,7 @@ def meant_by(fit: Fit, command: Command, contacts: Sequence[Contact]) -> list[Co
     if domain := _PICKED.get(command.word("pick")):
         return [contact for contact in contacts if contact.last.domain == domain]
     # Ships meet aircraft with defensive fire, which leaves their directors on defence.
-    return [contact for contact in contacts if fit.form.flies or contact.last.domain != "air"]
+    return [contact for contact in contacts if fit.form.flies or contact.last.domain != Domain.AIR]
 
 
 def _ranked(

@@ -17,6 +17,7 @@ from game.core.generator.plan import (
     Writer,
 )
 from game.core.generator.request import Mission
+from game.core.knowledge.contacts import Domain
 from game.rulesets.sbg.book import TURN_S, Book, Form, open_book
 
 _KINDS = {
@@ -67,12 +68,12 @@ class SbgWriter(Writer):
             deck = _PAD if kind == Kind.HELICOPTER else deck
         else:
             deck = _FLIGHT_DECK if form.of.hangar >= _JETS_ABOARD else min(_PAD, form.of.hangar)
-        armed = any("submarine" in weapon.targets for weapon in form.weapons.values())
+        armed = any(Domain.SUBMARINE in weapon.targets for weapon in form.weapons.values())
         hunting = armed * (10 + 5 * len(form.of.sonars))
         rating = 10 * sqrt(_punch(form) * _staying(form)) + 3 * form.flies
         role = "missile boat" if kind == Kind.BOAT else form.role
         reach_nm = max(
-            (w.reach_nm for w in form.weapons.values() if "surface" in w.targets), default=0
+            (w.reach_nm for w in form.weapons.values() if Domain.SURFACE in w.targets), default=0
         )
         return Rated(form.name, kind, role, form.top_kt, round(rating, 1), hunting, reach_nm, deck)
 
@@ -118,7 +119,7 @@ def _punch(form: Form) -> float:
     """Rounds that can hit a ship, by their reach. Only so many are fired before the end."""
     punch = 0.0
     for mount in form.mounts:
-        for weapon in (one for one in mount.weapons if "surface" in one.targets):
+        for weapon in (one for one in mount.weapons if Domain.SURFACE in one.targets):
             rounds = min(mount.load.get(weapon.name, 1), 4) * (0.3 if weapon.is_sam else 1)
             punch += rounds * sqrt(min(max(weapon.reach_nm, 1), 30) / 30)
     return punch
@@ -127,7 +128,9 @@ def _punch(form: Form) -> float:
 def _staying(form: Form) -> float:
     if form.flies:
         return 0.5
-    defences = sum(any("missile" in one.targets for one in mount.weapons) for mount in form.mounts)
+    defences = sum(
+        any(Domain.MISSILE in one.targets for one in mount.weapons) for mount in form.mounts
+    )
     return 1 + min(form.hull, 30) / 4 + 0.5 * defences + 2 * form.dives
 
 

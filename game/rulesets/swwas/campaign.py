@@ -12,6 +12,7 @@ from game.core.common.dice import Dice
 from game.core.common.model import Frozen
 from game.core.common.text import listing
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import UnitState
 from game.core.lookup.entries import Tables
 from game.core.rules.names import look_up
 from game.core.scenario import Scenario
@@ -79,10 +80,12 @@ class SwwasCampaign(CampaignRules):
             for ship in of_unit(force).ships
         ]
         sunk = own.picture.losses or []
-        return afloat + [hull.model_copy(update={"name": name, "state": "lost"}) for name in sunk]
+        return afloat + [
+            hull.model_copy(update={"name": name, "state": UnitState.LOST}) for name in sunk
+        ]
 
     def carry_over(self, ship: Ship, unit: Unit, truth: View, dice: Dice) -> list[str]:
-        if unit.state == "lost":
+        if unit.state == UnitState.LOST:
             ship.lost = True
             return []
         now = OwnShip.model_validate(unit.facts)

@@ -1,8 +1,8 @@
 """A scenario's `[setup]` (rule 2.3). Positions are [longitude, latitude]."""
 
 from datetime import date
-from enum import StrEnum
-from typing import Annotated, Literal
+from enum import StrEnum, auto
+from typing import Annotated
 
 from pydantic import Field
 
@@ -58,11 +58,17 @@ class Arctic(Frozen):
     zone_76_longitude: float
 
 
+class ObjectiveKind(StrEnum):
+    DELIVER = auto()
+    BOMBARD = auto()
+    REACH = auto()
+
+
 class Objective(Frozen):
     """Cargo landed at a place, hits on it, or ships that reach it."""
 
     side: str
-    kind: Literal["deliver", "bombard", "reach"]
+    kind: ObjectiveKind
     place: str
     points: Few = 0
     """For each cargo point (beyond 2.10's own), each hit or each ship."""

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from game.core.common.text import listing, squash
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
 from game.core.orders.measure import read_position
@@ -124,7 +125,7 @@ def _role(intent: Intent) -> Role | None:
 def _search(intent: Intent) -> str | Choice:
     steps, unit = _steps(intent), intent.unit
     intent.waive("light")
-    if not of_unit(unit).air and unit.domain != "land":
+    if not of_unit(unit).air and unit.domain != Domain.LAND:
         note = "It has no search aircraft, so it looks for itself."
         if "place" in intent:
             return noted(intent.say("goto {place}"), note)
@@ -150,7 +151,7 @@ def _search(intent: Intent) -> str | Choice:
 
 def _over(intent: Intent, verb: str) -> str:
     over = f"over {intent['place']}" * (intent["place"] not in ("", intent.unit.name))
-    if intent.unit.domain == "land" and intent["place"] in intent.view.space.places:
+    if intent.unit.domain == Domain.LAND and intent["place"] in intent.view.space.places:
         over *= not navigation.is_at(intent)
     return f"{verb} {_steps(intent)} {over}"
 
@@ -164,10 +165,10 @@ def _by_air(intent: Intent, template: str) -> Choice:
 def _attack(intent: Intent) -> str | Choice:
     target = navigation.sole_target(intent)
     flown = intent["by"] == "air" or "plane" in intent or "steps" in intent
-    if (intent.unit.domain == "land" or flown) and (target != "it" or intent.later):
+    if (intent.unit.domain == Domain.LAND or flown) and (target != "it" or intent.later):
         return _by_air(intent.with_values(target=target), "strike {target} [with {steps}]")
     named = "target" in intent or target != "it"
-    if named and ("closing" in intent or intent.unit.domain == "submarine"):
+    if named and ("closing" in intent or intent.unit.domain == Domain.SUBMARINE):
         return f"intercept {target}"
     if "target" not in intent and target == "it":
         if "closing" in intent:
@@ -179,18 +180,18 @@ def _attack(intent: Intent) -> str | Choice:
 
 
 def _weapons_free(intent: Intent) -> Choice:
-    if intent.unit.domain == "land":
+    if intent.unit.domain == Domain.LAND:
         return noted("strike at will", "Weapons free is strike doctrine (16.2).")
-    if intent.unit.domain == "submarine":
+    if intent.unit.domain == Domain.SUBMARINE:
         return noted("torpedoes free", "It attacks what it meets.")
     note = "It fights what it meets, and any aircraft strike what is sighted."
     return Choice(("battle fight, strike at will", "battle fight"), note)
 
 
 def _weapons_hold(intent: Intent) -> Choice:
-    if intent.unit.domain == "land":
+    if intent.unit.domain == Domain.LAND:
         return Choice(("hold strikes",))
-    if intent.unit.domain == "submarine":
+    if intent.unit.domain == Domain.SUBMARINE:
         return Choice(("torpedoes hold",))
     note = "Guns always reply, so it avoids battle and any aircraft wait for orders (10.5)."
     return Choice(("battle avoid, hold strikes", "battle avoid"), note)
@@ -214,7 +215,7 @@ def _engage(intent: Intent) -> str | Choice:
 
 
 def _escort(intent: Intent) -> str | Choice:
-    if intent.unit.domain == "land" or intent["plane"]:
+    if intent.unit.domain == Domain.LAND or intent["plane"]:
         return _over(intent.with_values(place=intent["guide"]), "cap")
     note = "It sails in the same zone." * intent.waive("aspect")
     return noted(intent.say("escort {guide}"), note)
@@ -242,7 +243,7 @@ def _detach(intent: Intent) -> str | Choice:
 
 def _refuel(intent: Intent) -> Choice:
     guide = intent.view.unit(intent["guide"])
-    if "place" in intent or (guide and guide.domain == "land"):
+    if "place" in intent or (guide and guide.domain == Domain.LAND):
         return noted(f"goto {intent['place'] or intent['guide']} then stay", "It refuels in port.")
     if "guide" in intent:
         made = _join(intent)
@@ -260,7 +261,7 @@ def _return(intent: Intent) -> str:
 
 def _shadow(intent: Intent) -> str:
     target = navigation.sole_target(intent)
-    if intent.unit.domain == "surface" and "range" not in intent:
+    if intent.unit.domain == Domain.SURFACE and "range" not in intent:
         return f"shadow {target}"
     return f"intercept {target} to {intent['range'] or '1 zone'}"
 
@@ -318,7 +319,7 @@ def _launch(intent: Intent) -> str | Choice:
 
 
 def _by_air_only(intent: Intent) -> bool:
-    return intent.unit.domain == "land" or intent["by"] == "air"
+    return intent.unit.domain == Domain.LAND or intent["by"] == "air"
 
 
 def _aliased(intent: Intent) -> Intent:
@@ -398,7 +399,9 @@ DIALECT = Dialect(
         **_MOVES,
         "course_speed": navigation.both(_MOVES, "course", "speed"),
         "course_figure": navigation.so_many_cells,
-        "guard": lambda i: _over(i, "cap") if i.unit.domain == "land" else i.say("goto {place}"),
+        "guard": lambda i: (
+            _over(i, "cap") if i.unit.domain == Domain.LAND else i.say("goto {place}")
+        ),
         "pace": _pace,
         "speed_change": _change,
         "faster": lambda i: ask("To what speed?", _speed_by(i, 1), "speed full"),

@@ -6,6 +6,7 @@ from typing import Literal
 
 from game.core.common.model import Model, added
 from game.core.geo.grid import Cell
+from game.core.knowledge.contacts import UnitState
 from game.core.view import Inset, side_of, unit_id
 from game.rulesets.swwas.book.ratings import BATTERIES, CARRIERS, ESCORTS, FLOAT_PLANE, ShipType
 from game.rulesets.swwas.setup import Mission, Quality, Weather
@@ -141,7 +142,7 @@ class Element(Model):
     weather: Weather | Literal[""] = ""
     """Its own, under the Individual Weather option."""
     doctrine: Doctrine = Doctrine()
-    state: Literal["active", "waiting", "lost", "withdrawn"] = "active"
+    state: UnitState = UnitState.ACTIVE
 
     @property
     def id(self) -> str:
@@ -320,7 +321,7 @@ class World(Model):
     def force(self, side: str, name: str) -> Force | None:
         """Only one that is on the map."""
         found = self.named(side, name)
-        return found if isinstance(found, Force) and found.state == "active" else None
+        return found if isinstance(found, Force) and found.state == UnitState.ACTIVE else None
 
     def salvage(self, side: str, squadron: Squadron) -> None:
         box = self.ledgers[side].salvage

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from game.core.common.text import squash
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
 from game.core.orders.speech.dialect import (
@@ -35,7 +36,7 @@ _FLOWN = {
 
 
 def _flies(intent: Intent) -> bool:
-    return intent.unit.domain == "air"
+    return intent.unit.domain == Domain.AIR
 
 
 def _kinds(tables: Tables, unit: Unit) -> Collection[str]:
@@ -65,7 +66,7 @@ def _performers(intent: Intent) -> list[Unit]:
 
 
 def _aboard(view: View, unit: Unit) -> list[Unit]:
-    return [one for one in view.commandable if one.parent == unit.name and one.domain == "air"]
+    return [one for one in view.commandable if one.parent == unit.name and one.domain == Domain.AIR]
 
 
 def _steer(intent: Intent, course_deg: float) -> Choice:

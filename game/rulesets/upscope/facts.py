@@ -4,6 +4,7 @@ from functools import cached_property
 
 from game.core.common.model import Frozen
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import UnitState
 from game.core.orders.model import HELM, Command, Position, Standing
 from game.core.view import Unit, View
 from game.rulesets.upscope.book.hexes import Hex
@@ -98,7 +99,7 @@ class Forecast:
 
     def fleet_with(self, name: str = "", task: Command | None = None) -> Fleet:
         bridges = [self.bridge(one, task if one == name else None) for one in self.vessels]
-        return Fleet([bridge for bridge in bridges if bridge.vessel.state == "active"])
+        return Fleet([bridge for bridge in bridges if bridge.vessel.state == UnitState.ACTIVE])
 
     @cached_property
     def fleet(self) -> Fleet:

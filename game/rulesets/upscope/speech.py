@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import Domain, Identity
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
 from game.core.orders.speech.dialect import (
@@ -47,7 +48,7 @@ def _is_modern(intent: Intent) -> bool:
 
 
 def _is_boat(intent: Intent) -> bool:
-    return intent.unit.domain == "submarine"
+    return intent.unit.domain == Domain.SUBMARINE
 
 
 def _kinds(tables: Tables, unit: Unit) -> Collection[str]:
@@ -242,7 +243,7 @@ def _nearest(intent: Intent, kind: str) -> str:
     ranges = [
         (space.distance(here, one.last.point), one.track)
         for one in intent.view.contacts
-        if here and one.last.point and one.identity == "hostile" and not one.last.destroyed
+        if here and one.last.point and one.identity == Identity.HOSTILE and not one.last.destroyed
         if kind in ("", "ship") or kind in one.last.words
     ]
     return min(ranges)[1] if ranges and not intent.later else ""

@@ -44,7 +44,7 @@ class Vessel(Model):
     kind: str
     nation: str
     crew: Crew = "B"
-    state: UnitState = "active"
+    state: UnitState = UnitState.ACTIVE
     hex: Hex
     facing: int = 0
     speed: int = 0
@@ -117,7 +117,7 @@ class Vessel(Model):
 
     @property
     def in_play(self) -> bool:
-        return self.state not in ("lost", "withdrawn")
+        return self.state not in (UnitState.LOST, UnitState.WITHDRAWN)
 
     @property
     def left(self) -> int:
@@ -222,4 +222,4 @@ class World(Model):
         return next((vessel for vessel in self.vessels if vessel.id == unit), None)
 
     def on_map(self, side: str | None = None) -> list[Vessel]:
-        return [v for v in self.vessels if v.state == "active" and side in (None, v.side)]
+        return [v for v in self.vessels if v.state == UnitState.ACTIVE and side in (None, v.side)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from game.core.common.text import listing
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.orders.address import Address
 from game.core.orders.doubts import Doubt
 from game.core.orders.entering import Clerk, Progress, left_aboard
@@ -106,11 +107,13 @@ class Attempt:
         own = [
             u for u in self.view.commandable if self.may_order is None or u.name in self.may_order
         ]
-        out = [unit for unit in own if unit.state != "aboard"]
+        out = [unit for unit in own if unit.state != UnitState.ABOARD]
         if len(out) == 1:
             # A ship with her helicopter aboard. If it is not for her, it may be for that.
             return [(Who(tuple(unit.name for unit in (*out, *own)), any_one=True), "")]
-        ships = [unit for unit in out if unit.state == "active" and unit.domain == "surface"]
+        ships = [
+            unit for unit in out if unit.state == UnitState.ACTIVE and unit.domain == Domain.SURFACE
+        ]
         fleet = Who(tuple(unit.name for unit in ships), group=True)
         for_all = len(ships) > 1 and all(map(_is_for_a_fleet, sentence.orders))
         if for_all and _sail_together(ships, self.view):

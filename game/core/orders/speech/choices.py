@@ -1,6 +1,7 @@
 """Turns one unit's sentence into the orders that could carry it out, in its ruleset's verbs."""
 
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import Domain, Identity, UnitState
 from game.core.orders.entering import Clerk
 from game.core.orders.model import IT
 from game.core.orders.speech.dialect import Choice, Intent, fill, noted
@@ -39,9 +40,9 @@ def choices_for(
                 values = {**values, "target": _only_hostile(view)}
             if values.get("course") == "ahead":
                 values = {**values, "course": _course_to_be(sentence, unit)}
-            if name == "leave" and unit.state == "aboard" and not values:
+            if name == "leave" and unit.state == UnitState.ABOARD and not values:
                 name = "launch"
-            if values.get("by") == "shell" and unit.domain == "air":
+            if values.get("by") == "shell" and unit.domain == Domain.AIR:
                 name, values = "strike", {"target": values["target"]}
             if values.get("guide") == "her":
                 raise Refusal("Name the unit that it is to keep with.")
@@ -73,7 +74,7 @@ def reverting(sentence: Sentence) -> Sentence:
 
 
 def _only_hostile(view: View) -> str:
-    live = [c for c in view.contacts if not c.last.destroyed and c.identity == "hostile"]
+    live = [c for c in view.contacts if not c.last.destroyed and c.identity == Identity.HOSTILE]
     return live[0].track if len(live) == 1 else IT
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from game.core.common.text import listing, squash
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.orders import places, targets
 from game.core.orders.model import IT
 from game.core.orders.speech.grammar import FOE
@@ -60,7 +60,11 @@ class Contacts:
         ):
             doubt = "There is more than one." * (len(groups) > 1)
             yield from (Span(at + 1, group.name, 0.05, doubt) for group in groups[:3])
-        live = [c for c in self.view.contacts if not c.last.destroyed and c.identity != "friendly"]
+        live = [
+            c
+            for c in self.view.contacts
+            if not c.last.destroyed and c.identity != Identity.FRIENDLY
+        ]
         if not live or at >= len(line) or line.before(at) in ("any", "all", "every"):
             return
         if scan.text(at - 1) in ("a", "an", "our", "my"):
@@ -68,12 +72,12 @@ class Contacts:
         start = scan.skip(at, "enemy", "hostile", *NATIONS)
         found: list[tuple[int, list[Contact]]] = []
         if scan.text(start) in ("contact", "target") or start > at:
-            afloat = [c for c in live if c.last.domain != "land"]
+            afloat = [c for c in live if c.last.domain != Domain.LAND]
             end = scan.skip(start, "contact", "target", "force", "fleet", "group", "squadron")
             if end > start or scan.text(at - 1) in ("the", "to", "from", "toward", "towards"):
                 found.append((end, afloat))
         if scan.text(at).removesuffix("s") in NATIONS and scan.text(at).endswith("s"):
-            found.append((at + 1, [c for c in live if c.identity == "hostile"]))
+            found.append((at + 1, [c for c in live if c.identity == Identity.HOSTILE]))
         for end, kind in line.hits[start].get("=kind", ()):
             words = {kind, *COVERS.get(kind, ())}
             found.append((end, [c for c in live if not words.isdisjoint(_described(c))]))

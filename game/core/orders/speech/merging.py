@@ -6,6 +6,7 @@ and unload" the second waits for the first.
 
 from dataclasses import replace
 
+from game.core.knowledge.contacts import UnitState
 from game.core.orders.model import IT
 from game.core.orders.speech.items import ORDER_ROLES, Item, Parse, Role
 from game.core.view import View
@@ -104,7 +105,7 @@ def _entering(items: list[Item], view: View) -> list[Item]:
     who = said[0].who
     if joint is None or who is None or said[0].role in ORDER_ROLES:
         return items
-    if any((unit := view.unit(name)) and unit.state != "waiting" for name in who.units):
+    if any((unit := view.unit(name)) and unit.state != UnitState.WAITING for name in who.units):
         return items
     if joint is said[-1]:
         return items[: items.index(joint)]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.orders.speech.abbreviations import (
     SHORTEST_PREFIX,
     abbreviation_end,
@@ -91,7 +92,7 @@ class OwnUnits:
         named = {
             name for n in range(at) for span in self._exact_or_short(n) for name in _units(span)
         }
-        out = tuple(unit.name for unit in self.own if unit.state != "aboard")
+        out = tuple(unit.name for unit in self.own if unit.state != UnitState.ABOARD)
         pools = [(end, out) for end, _ in hits["OTHERS"] if self.scan.text(end - 1) != "other"]
         for end, _ in hits["OTHERS"]:
             start = self.scan.skip(end, "of", "the", "our", "my")
@@ -258,10 +259,14 @@ class OwnUnits:
         ordered = {standing.order.unit for standing in self.view.desk.standing}
         launched = any("LAUNCH" in hits for hits in self.line.hits[:at])
         for end, names, cost in self._groups(start):
-            units = [unit for unit in self.own if unit.name in names and unit.domain == "air"]
-            units = [unit for unit in units if unit.state == "aboard" or not launched]
+            units = [unit for unit in self.own if unit.name in names and unit.domain == Domain.AIR]
+            units = [unit for unit in units if unit.state == UnitState.ABOARD or not launched]
             units.sort(
-                key=lambda unit: (unit.name in ordered, unit.state != "active", unit.ready_s)
+                key=lambda unit: (
+                    unit.name in ordered,
+                    unit.state != UnitState.ACTIVE,
+                    unit.ready_s,
+                )
             )
             if units:
                 chosen = tuple(unit.name for unit in self.own if unit in units[:count])
@@ -376,7 +381,9 @@ class OwnUnits:
             # "The helicopter" is the one in the air, unless it is to be launched.
             launched = any("LAUNCH" in hits for hits in self.line.hits)
             likely = [
-                u.name for u in self.own if u.name in units and (u.state == "aboard") == launched
+                u.name
+                for u in self.own
+                if u.name in units and (u.state == UnitState.ABOARD) == launched
             ]
             yield from (Span(end, Who((name,)), cost) for name in (likely or units)[:6])
             if len(units) > 2:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache, partial
 
 from game.core.common.text import squash
+from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.orders import places
 from game.core.orders.speech.abbreviations import first_letters, initials, name_words
@@ -13,7 +14,7 @@ from game.core.orders.speech.line import Who
 from game.core.orders.tokens import name_key, tokenise
 from game.core.view import Unit, View
 
-DOMAINS = {"surface": "ship", "air": "aircraft"}
+DOMAINS = {Domain.SURFACE: "ship", Domain.AIR: "aircraft"}
 COVERS = {
     "merchant": ("freighter", "tanker", "supertanker", "troopship", "transport"),
     "convoy": ("merchant", "freighter", "troopship", "transport", "tanker", "ammunitionship"),
@@ -129,7 +130,7 @@ class Roster:
             name_key(one.label): space.grid.number(space.cell(one.areas[0].centre))
             for one in self.view.estimates
             if space.kind != "sea" and len(one.areas) == 1 and not one.areas[0].radius
-            if any(strength.domain == "land" for strength in one.strengths)
+            if any(strength.domain == Domain.LAND for strength in one.strengths)
         }
 
     @cached_property
@@ -216,7 +217,7 @@ class Roster:
             found |= {"sweepers", "scouts"} & pieces(unit.name)
             if {"escortcarrier", "aircraftcarrier"} & found:
                 found -= {"escort", "aircraft"}
-            if unit.domain == "air":
+            if unit.domain == Domain.AIR:
                 found -= {"tanker"} if any(self._is_oiler(other) for other in self.own) else set()
             traits[unit.name] = frozenset({*found, DOMAINS.get(unit.domain, unit.domain)})
         return traits
@@ -227,10 +228,12 @@ class Roster:
 
     @staticmethod
     def _is_oiler(unit: Unit) -> bool:
-        return unit.domain == "surface" and "tanker" in pieces(unit.description)
+        return unit.domain == Domain.SURFACE and "tanker" in pieces(unit.description)
 
     def afloat(self) -> tuple[str, ...]:
-        return tuple(unit.name for unit in self.own if not unit.parent and unit.domain != "land")
+        return tuple(
+            unit.name for unit in self.own if not unit.parent and unit.domain != Domain.LAND
+        )
 
     def pair(self, names: tuple[str, ...], count: int = 2) -> tuple[str, ...]:
         """So many of these, if that is all of them, or all that are on the map or aboard."""

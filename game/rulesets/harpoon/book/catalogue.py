@@ -1,5 +1,6 @@
 """What the data files may say about a sensor, a weapon or a class of unit."""
 
+from enum import StrEnum, auto
 from typing import Literal
 
 from pydantic import Field
@@ -12,7 +13,18 @@ Noise = Literal["loud", "noisy", "quiet", "very quiet", "extremely quiet"]
 Band = Literal["VLF-LF", "LF", "LF-MF", "MF", "MF-HF", "HF"]
 Altitude = Literal["very low", "noe", "low", "medium", "high", "very high"]
 Armour = Literal["none", "light", "medium", "heavy", "special"]
-SensorKind = Literal["radar", "sonar", "infrared", "mad", "lidar", "camera", "designator"]
+
+
+class SensorKind(StrEnum):
+    RADAR = auto()
+    SONAR = auto()
+    INFRARED = auto()
+    MAD = auto()
+    LIDAR = auto()
+    CAMERA = auto()
+    DESIGNATOR = auto()
+
+
 Solution = Literal["bearing", "poor", "fair", "good"]
 
 SIZES: tuple[Size, ...] = ("large", "medium", "small", "very small", "stealth")
@@ -55,11 +67,30 @@ class Sensor(Entry):
         return self.array in ("slow towed", "fast towed")
 
 
+class WeaponKind(StrEnum):
+    GUN = auto()
+    MISSILE = auto()
+    SAM = auto()
+    AAM = auto()
+    GUIDED = auto()
+    ARM = auto()
+    BOMB = auto()
+    CLUSTER = auto()
+    ROCKETS = auto()
+    CANNON = auto()
+    TORPEDO = auto()
+    STANDOFF = auto()
+    MORTAR = auto()
+    CHARGE = auto()
+    DAZZLER = auto()
+    BUOY = auto()
+    TANK = auto()
+    DECOY = auto()
+    CHAFF = auto()
+
+
 class Weapon(Entry):
-    kind: Literal[
-        "gun", "missile", "sam", "aam", "guided", "arm", "bomb", "cluster", "rockets", "cannon",
-        "torpedo", "standoff", "mortar", "charge", "dazzler", "buoy", "tank", "decoy", "chaff",
-    ]  # fmt: skip
+    kind: WeaponKind
     guidance: Literal[
         "none", "radar", "infrared", "semi-active", "command", "aegis", "via missile", "laser",
         "optical", "acoustic", "wake",
@@ -116,12 +147,12 @@ class Weapon(Entry):
     @property
     def infantry(self) -> bool:
         """Rifles and machine guns, which cost a ship no points (6.4.2.5)."""
-        return self.kind == "gun" and self.range_nm > 0 and not any(self.surface_damage)
+        return self.kind == WeaponKind.GUN and self.range_nm > 0 and not any(self.surface_damage)
 
     @property
     def field_artillery(self) -> bool:
         """A battery with no fire control for ships, whose crews tire (6.4.2.3)."""
-        return self.kind == "gun" and self.control == "optical" and self.range_nm > 5
+        return self.kind == WeaponKind.GUN and self.control == "optical" and self.range_nm > 5
 
     @property
     def needs_guiding(self) -> bool:
@@ -132,7 +163,7 @@ class Weapon(Entry):
     def homes_on_jam(self) -> bool:
         """Radar homers of the second generation and later (5.3.6)."""
         homing = self.guidance in ("radar", "semi-active", "aegis", "via missile")
-        return self.kind in ("sam", "aam") and homing and self.generation >= 2
+        return self.kind in (WeaponKind.SAM, WeaponKind.AAM) and homing and self.generation >= 2
 
 
 class Mount(Frozen):
@@ -146,8 +177,17 @@ class Mount(Frozen):
     directors: int = Field(default=0, ge=0)
 
 
+class PlatformKind(StrEnum):
+    SHIP = auto()
+    MERCHANT = auto()
+    SUBMARINE = auto()
+    HELICOPTER = auto()
+    AIRPLANE = auto()
+    SITE = auto()
+
+
 class Platform(Entry):
-    kind: Literal["ship", "merchant", "submarine", "helicopter", "airplane", "site"]
+    kind: PlatformKind
     role: str
     nation: str
     size: Size
@@ -219,24 +259,24 @@ class Platform(Entry):
 
     @property
     def flies(self) -> bool:
-        return self.kind in ("helicopter", "airplane")
+        return self.kind in (PlatformKind.HELICOPTER, PlatformKind.AIRPLANE)
 
     @property
     def floats(self) -> bool:
-        return self.kind in ("ship", "merchant", "submarine")
+        return self.kind in (PlatformKind.SHIP, PlatformKind.MERCHANT, PlatformKind.SUBMARINE)
 
     @property
     def domain(self) -> Domain:
-        if self.kind == "submarine":
-            return "submarine"
-        return "air" if self.flies else "surface" if self.floats else "land"
+        if self.kind == PlatformKind.SUBMARINE:
+            return Domain.SUBMARINE
+        return Domain.AIR if self.flies else Domain.SURFACE if self.floats else Domain.LAND
 
     @property
     def usual_kt(self) -> float:
         """The speed that it keeps until it is ordered another."""
         if self.flies:
             return self.cruise_kt
-        return min(self.speed_kt, 8 if self.kind == "submarine" else 18)
+        return min(self.speed_kt, 8 if self.kind == PlatformKind.SUBMARINE else 18)
 
     def full_stores(self) -> dict[str, int]:
         stores: dict[str, int] = {}
@@ -262,5 +302,5 @@ class Platform(Entry):
 
     @property
     def description(self) -> str:
-        plain = self.kind in ("merchant", "site") or self.decoy
+        plain = self.kind in (PlatformKind.MERCHANT, PlatformKind.SITE) or self.decoy
         return self.name if plain else f"{self.name} {self.role}"

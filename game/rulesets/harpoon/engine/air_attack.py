@@ -5,9 +5,10 @@ from dataclasses import replace
 from math import ceil
 
 from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import Estimate, meeting_point
 from game.core.rules.modifiers import Working, half_up
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import Weapon, WeaponKind
 from game.rulesets.harpoon.engine import airfields, depth_attacks, flak, profile, results
 from game.rulesets.harpoon.engine.context import Hit, Run, StepContext
 from game.rulesets.harpoon.engine.engagement import note_attack
@@ -56,12 +57,14 @@ def press_on(ctx: StepContext) -> None:
 def _attack(ctx: StepContext, craft: Craft, run: Run, target: Craft) -> None:
     state, weapon = craft.flight, run.weapon
     assert state
-    count = 1 if weapon.kind == "cannon" or run.mode == "toss" else craft.stores[weapon.name]
-    if weapon.kind == "charge":
+    count = (
+        1 if weapon.kind == WeaponKind.CANNON or run.mode == "toss" else craft.stores[weapon.name]
+    )
+    if weapon.kind == WeaponKind.CHARGE:
         depth_attacks.attack(ctx, craft, weapon, count, target)
         return
     state.bombing_s = ctx.now_s
-    if weapon.kind == "cluster" and run.mode != "toss":
+    if weapon.kind == WeaponKind.CLUSTER and run.mode != "toss":
         pull_up(ctx, craft, weapon)
     if run.mode != "toss" and level(state.altitude) <= 1:
         flak.last_ditch(ctx, target, craft)
@@ -72,8 +75,8 @@ def _attack(ctx: StepContext, craft: Craft, run: Run, target: Craft) -> None:
     aim, size = airfields.aiming_point(ctx, target, run)
     evading = target.speed_kt >= bombing.EVADING_KT and ctx.held(target, craft.id) is not None
     key = (ctx.now_s, "air attack", craft.id)
-    if weapon.kind in ("cannon", "rockets"):
-        attack = "cannon" if weapon.kind == "cannon" else "rockets, close"
+    if weapon.kind in (WeaponKind.CANNON, WeaponKind.ROCKETS):
+        attack = "cannon" if weapon.kind == WeaponKind.CANNON else "rockets, close"
         chance = bombing.strafing_hit(ctx.book, attack, size, evading)
         chance.plus(10 * _raking(ctx, craft, target), "Along her length", "6.3.4.3")
         chance.plus(pilot_edge(ctx.rules, craft, "unguided"), "Pilot", "6.3.7")
@@ -100,14 +103,16 @@ def _attack(ctx: StepContext, craft: Craft, run: Run, target: Craft) -> None:
         hits = sum(bombing.stick_hits(row, roll) for row, roll in zip(chances, rolls, strict=True))
         workings = chance.becomes(chances[0][0], f"At least one of {sticks[0]}").rolled(*rolls)
     results.report(ctx, craft, target, weapon.name, hits, chance.rule, workings, aim=aim)
-    noun = {"cannon": "cannon burst", "rockets": "rocket hit"}.get(weapon.kind, "bomb")
+    noun = {WeaponKind.CANNON: "cannon burst", WeaponKind.ROCKETS: "rocket hit"}.get(
+        weapon.kind, "bomb"
+    )
     ctx.hits += [
         replace(_hit(ctx, craft, weapon, target, number, f"a {noun}"), aim=aim)
         for number in range(hits)
     ]
     if not hits:
         results.missed(ctx, craft, target, "an air attack", chance.rule)
-    skipping = weapon.kind == "bomb" and not weapon.retarded and not level(state.altitude)
+    skipping = weapon.kind == WeaponKind.BOMB and not weapon.retarded and not level(state.altitude)
     if skipping:
         _risk_own_blast(ctx, craft)
 
@@ -145,15 +150,15 @@ def _hit(
         Hit(target, craft, cause, weapon.damage, pierces="light"),
         ctx.platform(target),
     )
-    if weapon.kind == "cannon":
+    if weapon.kind == WeaponKind.CANNON:
         hit.strafing_mm, hit.pierces = (
             weapon.calibre_mm,
             "medium" if weapon.calibre_mm >= 27 else "light" if weapon.calibre_mm >= 20 else "none",
         )
-    elif weapon.kind in ("cluster", "rockets"):
+    elif weapon.kind in (WeaponKind.CLUSTER, WeaponKind.ROCKETS):
         d6 = ctx.d6("submunitions", craft.id, number)
         hit.points = bombing.submunition_damage(ctx.book, weapon.damage, platform.hull, d6)
-        if weapon.kind == "cluster":
+        if weapon.kind == WeaponKind.CLUSTER:
             hit.column, hit.bomblets = "air burst", True
     else:
         skipped = not weapon.retarded and not level(craft.flight.altitude)
@@ -162,7 +167,7 @@ def _hit(
         digs = platform.runway_m and (weapon.shaped or not weapon.retarded)
         if digs and ctx.d100("crater", craft.id, number) <= CRATER_PCT[weapon.shaped]:
             hit.criticals.append("crater")
-    if weapon.kind in ("cannon", "rockets") and _raking(ctx, craft, target):
+    if weapon.kind in (WeaponKind.CANNON, WeaponKind.ROCKETS) and _raking(ctx, craft, target):
         hit.points = half_up(hit.points * 1.2)
     return hit
 
@@ -180,7 +185,7 @@ def _dazzled(ctx: StepContext, ship: Craft, craft: Craft) -> bool:
     craft.flight.busy_until_s = ctx.now_s + ctx.d10("dazzled", craft.id) * TACTICAL_S
     ctx.tell(
         craft,
-        "damage",
+        EventKind.DAMAGE,
         f"{craft.name}'s pilot is dazzled, and flies straight on.",
         "6.6",
         chance.rolled(roll),

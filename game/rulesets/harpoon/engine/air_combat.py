@@ -3,10 +3,12 @@
 from collections import Counter
 
 from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
+from game.core.knowledge.contacts import Domain, Identity
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import Estimate, meeting_point
 from game.core.tactics.standing import rank
 from game.rulesets.harpoon import tactics
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import Weapon, WeaponKind
 from game.rulesets.harpoon.engine import air_defence, air_targets, flying, interceptors, profile
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.engine.launching import launch
@@ -54,7 +56,7 @@ def fight(ctx: StepContext) -> None:
 
 
 def _weapons(ctx: StepContext, craft: Craft) -> list[Weapon]:
-    return tactics.ranked(ctx.book, profile.weapon_names(ctx.rules, craft), "air")
+    return tactics.ranked(ctx.book, profile.weapon_names(ctx.rules, craft), Domain.AIR)
 
 
 def _shoot_from_afar(
@@ -65,7 +67,11 @@ def _shoot_from_afar(
     range_nm = distance_nm(craft.point, flier.point)
     for weapon in _weapons(ctx, craft):
         blind = weapon.guidance != "infrared" and not profile.radars_on(ctx.rules, craft)
-        if weapon.kind != "aam" or blind or range_nm > tactics.effective_nm(weapon, "air"):
+        if (
+            weapon.kind != WeaponKind.AAM
+            or blind
+            or range_nm > tactics.effective_nm(weapon, Domain.AIR)
+        ):
             continue
         if spare_rounds(ctx, craft, weapon) and air_defence.engage(ctx, craft, weapon, 1, flier):
             chasing[craft.side, flier.id] += 1
@@ -91,7 +97,7 @@ def _also_wanted(ctx: StepContext, craft: Craft, flier: air_targets.Flier) -> li
         for _, other in ctx.near(flier.point, FORMATION_NM)
         if other.flight
         and (contact := tracks.get(other.id))
-        and contact.identity == "hostile"
+        and contact.identity == Identity.HOSTILE
         and ctx.fixed(craft, other.id)
         and (least is None or rank(kinds, contact) <= least)
     ]
@@ -118,7 +124,7 @@ def _dogfight(ctx: StepContext, duels: dict[str, Craft]) -> None:
                 newcomers.remove(one.id)
                 track = ctx.track_on(one, other.id)
                 text = f"{one.name} is in a dogfight{f' with {track}' if track else ''}."
-                ctx.tell(one, "attack", text, "6.3.3.3", track=track)
+                ctx.tell(one, EventKind.ATTACK, text, "6.3.3.3", track=track)
         if enemy.id in duels:
             ctx.set_leg(craft, craft.course_deg, 0)
         if ctx.platform(craft).afterburner_kt and not flying.at_bingo(ctx, craft):

@@ -3,8 +3,9 @@
 import numpy as np
 
 from game.core.geo.sphere import distance_nm
+from game.core.knowledge.contacts import Domain, Identity
 from game.core.navigation.reckoning import Estimate, meeting_point
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import PlatformKind, Weapon, WeaponKind
 from game.rulesets.harpoon.engine import profile
 from game.rulesets.harpoon.engine.air_targets import Flier, fliers
 from game.rulesets.harpoon.engine.context import StepContext, index_of
@@ -20,7 +21,7 @@ LONGEST_SAM_NM = 105
 
 def may_matter(ctx: StepContext, aircraft: Craft) -> bool:
     """Whether it could be found or fired on between one tactical turn and the next."""
-    if ctx.platform(aircraft).kind == "airplane":
+    if ctx.platform(aircraft).kind == PlatformKind.AIRPLANE:
         return True
     return any(
         other.side != aircraft.side for _, other in ctx.near(aircraft.point, LONGEST_SAM_NM + 15)
@@ -36,8 +37,8 @@ def defend(ctx: StepContext, autonomous_only: bool) -> None:
             (airborne[target], contact.track)
             for target, contact in ctx.tracks(viewpoint).items()
             if target in airborne
-            and contact.identity == "hostile"
-            and contact.last.domain in ("air", "missile")
+            and contact.identity == Identity.HOSTILE
+            and contact.last.domain in (Domain.AIR, Domain.MISSILE)
             and ctx.fixed(on_the_air, target)
         ]
         if not threats:
@@ -54,7 +55,7 @@ def defend(ctx: StepContext, autonomous_only: bool) -> None:
         reaches = np.array(
             [
                 max(
-                    1.5 * one.range_nm if one.kind == "sam" else one.air_nm
+                    1.5 * one.range_nm if one.kind == WeaponKind.SAM else one.air_nm
                     for one in batteries[craft.id]
                 )
                 for craft in index.items
@@ -68,7 +69,7 @@ def defend(ctx: StepContext, autonomous_only: bool) -> None:
         ]
         for range_nm, _, _, _, shooter, flier in sorted(pairs, key=lambda pair: pair[:4]):
             for weapon in batteries[shooter.id]:
-                if weapon.kind == "gun":
+                if weapon.kind == WeaponKind.GUN:
                     if run_nm(flier.speed_kt, ENGAGEMENT_S) <= weapon.air_nm >= range_nm:
                         gunfire(ctx, shooter, weapon, flier, range_nm)
                     continue
@@ -89,7 +90,7 @@ def _batteries(ctx: StepContext, craft: Craft, autonomous_only: bool) -> list[We
     return [
         weapon
         for weapon in weapons
-        if (weapon.kind == "sam" or (weapon.kind == "gun" and weapon.air_nm))
+        if (weapon.kind == WeaponKind.SAM or (weapon.kind == WeaponKind.GUN and weapon.air_nm))
         and (weapon.autonomous or not autonomous_only)
     ]
 
@@ -98,7 +99,7 @@ def engage(ctx: StepContext, craft: Craft, weapon: Weapon, count: int, flier: Fl
     """On an order, or from a fighter's own run. Returns how many were fired."""
     if flier is None:
         return 0
-    if weapon.kind == "gun":
+    if weapon.kind == WeaponKind.GUN:
         return gunfire(ctx, craft, weapon, flier, distance_nm(craft.point, flier.point))
     return launch_at(ctx, craft, weapon, count, flier)
 

@@ -3,8 +3,9 @@
 from math import inf
 
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset, turn_deg
-from game.core.knowledge.events import Fire, Workings
-from game.rulesets.harpoon.book.catalogue import Altitude, Weapon
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Fire, Workings
+from game.rulesets.harpoon.book.catalogue import Altitude, Weapon, WeaponKind
 from game.rulesets.harpoon.engine import profile, results
 from game.rulesets.harpoon.engine.context import Hit, StepContext
 from game.rulesets.harpoon.formulas import antiair
@@ -20,7 +21,7 @@ AHEAD_DEG = 15
 
 def fliers(ctx: StepContext) -> dict[str, Flier]:
     found: dict[str, Flier] = {
-        c.id: c for c in ctx.world.crafts.values() if c.flight and c.state == "active"
+        c.id: c for c in ctx.world.crafts.values() if c.flight and c.state == UnitState.ACTIVE
     }
     return found | {shot.id: shot for shot in ctx.world.shots if shot.count}
 
@@ -74,7 +75,7 @@ def as_target(ctx: StepContext, flier: Flier, seen_from: Point, aegis: bool = Fa
 
 def _bound_for(ctx: StepContext, shot: Shot) -> Craft | None:
     """Its target. A very fast one has not locked on until the phase in which it arrives."""
-    if shot.locked or ctx.book.weapons[shot.weapon].kind != "missile":
+    if shot.locked or ctx.book.weapons[shot.weapon].kind != WeaponKind.MISSILE:
         return ctx.live(shot.locked)
     ahead = (
         craft
@@ -132,7 +133,7 @@ def to_go_nm(ctx: StepContext, shot: Shot) -> float:
 def alive(ctx: StepContext, flier: Flier) -> bool:
     if isinstance(flier, Shot):
         return flier.count > 0
-    return flier.state == "active" and not any(hit.target is flier for hit in ctx.hits)
+    return flier.state == UnitState.ACTIVE and not any(hit.target is flier for hit in ctx.hits)
 
 
 def score(
@@ -144,13 +145,13 @@ def score(
     workings: Workings,
     by: str,
 ) -> None:
-    rule = "6.4.1.1" if weapon.kind == "gun" else "6.3.3"
+    rule = "6.4.1.1" if weapon.kind == WeaponKind.GUN else "6.3.3"
     if isinstance(flier, Craft):
         assert flier.flight
         results.report(ctx, shooter, flier, weapon.name, min(1, kills), rule, workings)
         if kills:
             ctx.hits.append(Hit(flier, shooter, by, 1))
-        elif weapon.kind != "gun" or flier.flight.shot_at_s < ctx.start_s:
+        elif weapon.kind != WeaponKind.GUN or flier.flight.shot_at_s < ctx.start_s:
             results.missed(ctx, shooter, flier, by, rule)
         flier.flight.shot_at_s = ctx.now_s
         return
@@ -160,4 +161,4 @@ def score(
     outcome = f"{kills} shot down" if kills else "no hit"
     text = f"{shooter.name}'s {weapon.name} at {track or 'a missile'}: {outcome}."
     fire = Fire(weapon=weapon.name, hits=kills)
-    ctx.tell(shooter, "result", text, rule, workings, track=track, fire=fire)
+    ctx.tell(shooter, EventKind.RESULT, text, rule, workings, track=track, fire=fire)

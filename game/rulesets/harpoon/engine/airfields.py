@@ -4,8 +4,9 @@ from math import ceil
 from typing import cast
 
 from game.core.common.text import counted
-from game.core.knowledge.events import Step, Workings
-from game.rulesets.harpoon.book.catalogue import Armour, Size
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Step, Workings
+from game.rulesets.harpoon.book.catalogue import Armour, SensorKind, Size, WeaponKind
 from game.rulesets.harpoon.engine import profile
 from game.rulesets.harpoon.engine.context import Hit, Run, StepContext
 from game.rulesets.harpoon.engine.losses import aboard
@@ -21,7 +22,7 @@ def aiming_point(ctx: StepContext, target: Craft, run: Run) -> tuple[str, Size]:
     platform = ctx.platform(target)
     if run.aim and platform.deck == "runway":
         return run.aim, cast(Size, ctx.book.word("airfield_parts", run.aim, "size"))
-    strafing = run.weapon.kind == "cannon" and ctx.rules.option("deck-strafing")
+    strafing = run.weapon.kind == WeaponKind.CANNON and ctx.rules.option("deck-strafing")
     if run.aim == "aircraft" and strafing and platform.carrier and aboard(ctx, target):
         return run.aim, "very small"
     return "", platform.hull
@@ -40,7 +41,7 @@ def hit_part(ctx: StepContext, site: Craft, hits: list[Hit], cause: str) -> None
     part, book = hits[0].aim, ctx.book
     text = f"{site.name} is hit on its {part} by {cause}."
     if part == "runway":
-        ctx.tell(site, "damage", text + crater(ctx, site, hits), "6.3.5.3.3")
+        ctx.tell(site, EventKind.DAMAGE, text + crater(ctx, site, hits), "6.3.5.3.3")
         return
     armour = cast(Armour, book.word("airfield_parts", part, "armour"))
     dp = int(book.cell("airfield_parts", part, "points"))
@@ -53,7 +54,7 @@ def hit_part(ctx: StepContext, site: Craft, hits: list[Hit], cause: str) -> None
             text += _wreck(ctx, site, part, number)
     steps = [Step(label="Damage", value=f"{points} of {dp}", rule="6.3.5.3.3") for points in blows]
     workings = Workings(steps=steps, roll=", ".join(map(str, rolls)))
-    ctx.tell(site, "damage", text, "6.3.5.3.3", workings)
+    ctx.tell(site, EventKind.DAMAGE, text, "6.3.5.3.3", workings)
 
 
 def mend_runways(ctx: StepContext) -> None:
@@ -70,7 +71,7 @@ def mend_runways(ctx: StepContext) -> None:
         if mended := sum(roll <= chance for roll in rolls):
             harm.deck_hits -= mended
             text = f"{site.name} has filled {mended} of {len(rolls)} craters in its runway."
-            ctx.tell(site, "note", text, "6.3.5.3.3")
+            ctx.tell(site, EventKind.NOTE, text, "6.3.5.3.3")
 
 
 def _wreck(ctx: StepContext, site: Craft, part: str, number: int) -> str:
@@ -79,10 +80,13 @@ def _wreck(ctx: StepContext, site: Craft, part: str, number: int) -> str:
         count = 1 if part == "aircraft" else ceil(ctx.d6(*key) / 2)
         lost = ctx.dice.shuffled(parked, ctx.now_s, *key)[:count]
         for aircraft in lost:
-            aircraft.state, aircraft.fate = "lost", f"was destroyed on the ground at {site.name}"
+            aircraft.state, aircraft.fate = (
+                UnitState.LOST,
+                f"was destroyed on the ground at {site.name}",
+            )
         return "".join(f" {aircraft.name} is destroyed." for aircraft in lost)
     if part == "radar":
-        radars = [one.name for one in profile.sensors(ctx.rules, site, "radar")[:1]]
+        radars = [one.name for one in profile.sensors(ctx.rules, site, SensorKind.RADAR)[:1]]
         site.harm.broken += radars
         return "".join(f" {name} is knocked out." for name in radars)
     if part == "magazine":
@@ -101,7 +105,7 @@ def _burn_stocks(ctx: StepContext, site: Craft, key: tuple[str | int, ...]) -> s
         if craft.side == site.side and craft.flight and craft.flight.base == site.name
         for stores in ctx.platform(craft).loadouts.values()
         for name in stores
-        if weapons[name].kind not in ("bomb", "tank", "cannon")
+        if weapons[name].kind not in (WeaponKind.BOMB, WeaponKind.TANK, WeaponKind.CANNON)
         and not (weapons[name].nuclear or name in site.harm.wrecked)
     ]
     if not stocks or ctx.d100(*key) > 10 * ctx.d10(*key, "chance"):

@@ -1,5 +1,7 @@
 """What a sonar operator makes of a contact, rightly or wrongly (4.4.8, 4.4.10)."""
 
+from game.core.knowledge.contacts import Domain
+from game.core.knowledge.events import EventKind
 from game.core.rules.modifiers import Working
 from game.rulesets.harpoon.book.catalogue import Platform
 from game.rulesets.harpoon.engine.context import StepContext
@@ -18,7 +20,7 @@ def classify(
     chance.plus(operator(ctx, listener, "classify"), "Operator")
     roll = ctx.d100("classify", *key)
     learned = _LEARNED[sonar.classified_as(chance.value, roll, range_nm)]
-    if echo.domain == "air":
+    if echo.domain == Domain.AIR:
         # The table names ships, submarines and torpedoes.
         hold.known = max(hold.known, min(learned, DOMAIN))
         return
@@ -31,7 +33,7 @@ def classify(
     elif blunder and craft and (likes := _likes(ctx, ctx.platform(craft))):
         learned, hold.mistaken = CLASS, ctx.dice.choice(likes, ctx.now_s, "mistake", *key)
         text = f"{listener.name} takes {craft.name} for the {hold.mistaken} class."
-        ctx.record(text, "4.4.8", kind="result", point=craft.point)
+        ctx.record(text, "4.4.8", kind=EventKind.RESULT, point=craft.point)
     hold.known = max(hold.known, learned)
     # Set for a true class too, so that nothing which follows from it gives a false one away.
     hold.by_ear = fallible and learned == CLASS

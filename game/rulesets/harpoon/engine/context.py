@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from game.core.geo.sphere import Point, offset
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, UnitState
 from game.core.orders.model import Command
 from game.core.rules.reporter import Reporter
 from game.core.scenario import Scenario
@@ -137,7 +137,7 @@ class StepContext(Reporter):
 
     @property
     def active(self) -> list[Craft]:
-        return [craft for craft in self.world.crafts.values() if craft.state == "active"]
+        return [craft for craft in self.world.crafts.values() if craft.state == UnitState.ACTIVE]
 
     def neutral(self, side: str) -> bool:
         return self.rules.scenario.sides[side].neutral
@@ -158,7 +158,7 @@ class StepContext(Reporter):
         self.now_s = time_s
         self.forces_changed()
         for craft in self.world.crafts.values():
-            if craft.state == "active" and craft.leg_kt and time_s > craft.leg_s:
+            if craft.state == UnitState.ACTIVE and craft.leg_kt and time_s > craft.leg_s:
                 run_nm = craft.leg_kt * (time_s - craft.leg_s) / 3600
                 craft.point = offset(craft.leg_from, craft.leg_deg, run_nm)
 
@@ -169,7 +169,9 @@ class StepContext(Reporter):
     def near(self, point: Point, reach_nm: float) -> list[tuple[float, Craft]]:
         if self._index is None:
             self._index = index_of(self.active)
-        return [pair for pair in self._index.near(point, reach_nm) if pair[1].state == "active"]
+        return [
+            pair for pair in self._index.near(point, reach_nm) if pair[1].state == UnitState.ACTIVE
+        ]
 
     def own(self, craft: Craft, name: str) -> Craft | None:
         found = self.world.crafts.get(unit_id(craft.side, name))
@@ -177,7 +179,7 @@ class StepContext(Reporter):
 
     def live(self, craft_id: str) -> Craft | None:
         found = self.world.crafts.get(craft_id)
-        return found if found and found.state == "active" else None
+        return found if found and found.state == UnitState.ACTIVE else None
 
     # Knowledge
 

@@ -2,7 +2,9 @@
 
 from collections import Counter
 
-from game.core.knowledge.events import Step, Workings
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Step, Workings
+from game.rulesets.harpoon.book.catalogue import PlatformKind, SensorKind, WeaponKind
 from game.rulesets.harpoon.engine import airfields, profile, solutions
 from game.rulesets.harpoon.engine.context import Hit, StepContext
 from game.rulesets.harpoon.engine.detection import strike_off
@@ -46,7 +48,7 @@ def settle(ctx: StepContext) -> None:
             lose(ctx, craft, f"was brought down by {cause}", "6.4.1")
         elif ctx.platform(craft).deck == "runway" and hits[0].aim:
             airfields.hit_part(ctx, craft, hits, cause)
-        elif ctx.platform(craft).kind == "site":
+        elif ctx.platform(craft).kind == PlatformKind.SITE:
             _hit_site(ctx, craft, hits, cause)
         else:
             _Casualty(ctx, craft, hits).take(cause)
@@ -61,7 +63,7 @@ def founder(ctx: StepContext, craft: Craft, why: str) -> None:
         lose(ctx, craft, f"was lost {why}", "7.2.6")
         return
     turns = sum(ctx.dice.several(3, 6, "sinking", craft.id))
-    ctx.tell(craft, "damage", f"{craft.name} is sinking {why}.", "7.2.6")
+    ctx.tell(craft, EventKind.DAMAGE, f"{craft.name} is sinking {why}.", "7.2.6")
     craft.harm.sinks_s, craft.pending = ctx.now_s + turns * TACTICAL_S, []
     craft.radar = craft.sonar = craft.blip = False
     craft.speed_kt = 0
@@ -84,12 +86,14 @@ def _hit_site(ctx: StepContext, site: Craft, hits: list[Hit], cause: str) -> Non
         lose(ctx, site, f"was destroyed by {cause}", "6.3.5", workings)
         return
     if any("radar" in hit.criticals for hit in hits):
-        site.harm.broken += [one.name for one in profile.sensors(ctx.rules, site, "radar")[:1]]
+        site.harm.broken += [
+            one.name for one in profile.sensors(ctx.rules, site, SensorKind.RADAR)[:1]
+        ]
     left = f"{platform.dp - site.harm.points} of {platform.dp} left"
     text = f"{site.name} is damaged by {cause}: {a_or_count(points, 'point')}, {left}."
     if result == "critical" and not site.harm.disabled:
         site.harm.disabled, text = True, f"{text} It is put out of action."
-    ctx.tell(site, "damage", text + craters, "6.3.5", workings)
+    ctx.tell(site, EventKind.DAMAGE, text + craters, "6.3.5", workings)
 
 
 class _Casualty:
@@ -153,7 +157,7 @@ class _Casualty:
         )
         if effects := "; ".join(dict.fromkeys(self.effects)):
             text += f" {effects[0].upper()}{effects[1:]}."
-        ctx.tell(craft, "damage", text, "7.3.2", Workings(steps=steps))
+        ctx.tell(craft, EventKind.DAMAGE, text, "7.3.2", Workings(steps=steps))
         if self.doom == "magazine":
             lose(ctx, craft, "blew up", "7.3.2")
         elif self.doom or harm.points >= self.dp:
@@ -174,7 +178,7 @@ class _Casualty:
             "carrier"
             if self.platform.carrier
             else "merchant"
-            if self.platform.kind == "merchant"
+            if self.platform.kind == PlatformKind.MERCHANT
             else "warship"
         )
 
@@ -249,7 +253,7 @@ class _Casualty:
             (mount, (line, place))
             for line, mount in enumerate(self.platform.mounts)
             for place in range(mount.count)
-            if weapons[mount.weapon].kind != "decoy"
+            if weapons[mount.weapon].kind != WeaponKind.DECOY
         ]
         # On any ship but a carrier, a parked aircraft counts as a mount (7.3.2.1).
         parked = 0 if self.platform.carrier else len(aboard(self.ctx, self.craft))
@@ -277,12 +281,12 @@ class _Casualty:
         if self.roll(10) < 9 or harm.magazines_flooded or empty:
             return
         below_deck = weapon.calibre_mm >= MAGAZINE_CALIBRE_MM or (
-            weapon.kind == "sam" and mount.rounds >= MAGAZINE_ROUNDS
+            weapon.kind == WeaponKind.SAM and mount.rounds >= MAGAZINE_ROUNDS
         )
         if below_deck:
             self.doom = "magazine"
             self.effects.append("its magazine explodes")
-        elif weapon.kind in ("missile", "torpedo"):
+        elif weapon.kind in (WeaponKind.MISSILE, WeaponKind.TORPEDO):
             harm.points += weapon.damage or weapon.submarine_damage
             self.effects.append("a warhead explodes")
 
@@ -312,7 +316,10 @@ class _Casualty:
         parked = aboard(self.ctx, self.craft)
         for _ in range(min(count, len(parked))):
             aircraft = parked.pop(self.roll(len(parked)) - 1)
-            aircraft.state, aircraft.fate = "lost", f"was destroyed aboard {self.craft.name}"
+            aircraft.state, aircraft.fate = (
+                UnitState.LOST,
+                f"was destroyed aboard {self.craft.name}",
+            )
             self.effects.append(f"{aircraft.name} destroyed")
             d10 = self.roll(10) + 2 * profile.loaded(self.ctx.rules, aircraft)
             if d10 >= 8:

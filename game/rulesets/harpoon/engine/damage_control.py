@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from game.core.knowledge.events import Step, Workings
+from game.core.knowledge.events import EventKind, Step, Workings
 from game.core.rules.modifiers import half_up
+from game.rulesets.harpoon.book.catalogue import PlatformKind
 from game.rulesets.harpoon.engine import profile
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.engine.damage import SEVERITY, founder
@@ -78,7 +79,13 @@ def _spread(ctx: StepContext, craft: Craft) -> None:
         )
         text += " She is ablaze: `flood magazines` or risk losing her." * bool(harm.ablaze_turns)
         serious = harm.ablaze_turns or harm.listing_turns
-        ctx.tell(craft, "damage" if serious else "note", text, "7.3.2.5", Workings(steps=steps))
+        ctx.tell(
+            craft,
+            EventKind.DAMAGE if serious else EventKind.NOTE,
+            text,
+            "7.3.2.5",
+            Workings(steps=steps),
+        )
 
 
 def _fight(
@@ -104,7 +111,7 @@ def _helpers(ctx: StepContext, craft: Craft) -> int:
         for _, other in ctx.near(craft.point, ALONGSIDE_NM)
         if other is not craft
         and other.side == craft.side
-        and ctx.platform(other).kind in ("ship", "merchant")
+        and ctx.platform(other).kind in (PlatformKind.SHIP, PlatformKind.MERCHANT)
         and not other.harm.fires
         and other.harm.points * 2 <= profile.points(ctx.rules, other)
     ]

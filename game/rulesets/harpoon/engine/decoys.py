@@ -1,8 +1,9 @@
 """Sonobuoys, decoys and chaff (4.4.2.6, 6.7)."""
 
 from game.core.geo.sphere import Point, offset
+from game.core.knowledge.events import EventKind
 from game.core.view import name_of
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import Weapon, WeaponKind
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.engine.launching import next_id, spend
 from game.rulesets.harpoon.formulas.flight import level
@@ -36,8 +37,8 @@ def drop_buoy(ctx: StepContext, craft: Craft, weapon: Weapon, point: Point, deep
 def deploy(ctx: StepContext, craft: Craft, weapon: Weapon, bearing: float | None) -> None:
     spend(ctx, craft, weapon, 1)
     course_deg = craft.course_deg if bearing is None else bearing
-    ctx.tell(craft, "fire", f"{craft.name} deploys {weapon.name}.", "6.7")
-    if weapon.kind == "chaff":
+    ctx.tell(craft, EventKind.FIRE, f"{craft.name} deploys {weapon.name}.", "6.7")
+    if weapon.kind == WeaponKind.CHAFF:
         assert craft.flight
         end = offset(craft.point, craft.course_deg, run_nm(max(craft.speed_kt, 200), TACTICAL_S))
         aloft = max(1, level(craft.flight.altitude))

@@ -6,8 +6,9 @@ from game.core.common.text import suggestion
 from game.core.errors import Refusal
 from game.core.geo import land
 from game.core.geo.sphere import Point, offset
+from game.core.knowledge.contacts import UnitState
 from game.core.view import unit_id
-from game.rulesets.harpoon.book.catalogue import Altitude, Platform
+from game.rulesets.harpoon.book.catalogue import Altitude, Platform, PlatformKind
 from game.rulesets.harpoon.engine import profile, soundings
 from game.rulesets.harpoon.engine.context import Rules
 from game.rulesets.harpoon.engine.flying import load
@@ -69,13 +70,13 @@ def make(rules: Rules, side: str, name: str, placed: Placement, point: Point) ->
         load(platform, craft, placed.loadout or next(iter(platform.loadouts), ""))
         craft.flight.range_nm *= placed.fuel_pct / 100
         if placed.at is None and not placed.near:
-            craft.state, craft.holding = "aboard", True
-    if platform.kind == "submarine":
+            craft.state, craft.holding = UnitState.ABOARD, True
+    if platform.kind == PlatformKind.SUBMARINE:
         battery = platform.battery * placed.fuel_pct / 100
         craft.boat = Boat(placed.depth, placed.depth, battery, platform.aip)
         craft.boat.tubes_loaded = platform.tubes
     if placed.arrives_min:
-        craft.state, craft.arrives_s = "waiting", placed.arrives_min * 60
+        craft.state, craft.arrives_s = UnitState.WAITING, placed.arrives_min * 60
     craft.stores |= {name: min(left, craft.stores[name]) for name, left in placed.stores.items()}
     craft.harm.points = min(placed.damage, profile.points(rules, craft) - 1)
     for part in placed.broken:
@@ -87,7 +88,7 @@ def make(rules: Rules, side: str, name: str, placed: Placement, point: Point) ->
 def usual_altitude(platform: Platform) -> Altitude:
     return (
         "low"
-        if platform.kind == "helicopter"
+        if platform.kind == PlatformKind.HELICOPTER
         else min(platform.ceiling, "high", key=HEIGHTS_M.__getitem__)
     )
 

@@ -1,6 +1,7 @@
 """Depth charges and mortars (6.3.6.3, 6.4.3.3, 6.4.3.5)."""
 
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.core.knowledge.events import EventKind
+from game.rulesets.harpoon.book.catalogue import Weapon, WeaponKind
 from game.rulesets.harpoon.engine import profile, results, solutions
 from game.rulesets.harpoon.engine.context import Hit, StepContext
 from game.rulesets.harpoon.engine.engagement import note_attack
@@ -20,7 +21,7 @@ def has_solution(ctx: StepContext, craft: Craft, target: str) -> bool:
 def attack(ctx: StepContext, craft: Craft, weapon: Weapon, count: int, target: Craft) -> None:
     down = profile.levels_down(ctx.rules, target)
     note_attack(ctx, craft, target)
-    if weapon.kind == "mortar":
+    if weapon.kind == WeaponKind.MORTAR:
         mounts = sum(m.count for m in profile.mounts(ctx.rules, craft) if m.weapon == weapon.name)
         salvos = min(mounts, craft.stores[weapon.name])
         spend(ctx, craft, weapon, salvos)
@@ -58,7 +59,7 @@ def attack(ctx: StepContext, craft: Craft, weapon: Weapon, count: int, target: C
         f"{craft.name} attacks {target.name} with {weapon.name}.",
         chance.rule,
         chance.rolled(*rolls),
-        kind="result",
+        kind=EventKind.RESULT,
         point=target.point,
     )
     ctx.hits += hits

@@ -4,10 +4,12 @@ from dataclasses import replace
 from math import radians, sin
 
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset, turn_deg
-from game.core.knowledge.contacts import Bearing, Identity, Sighting
+from game.core.knowledge.contacts import Bearing, Domain, Identity, Sighting
+from game.core.knowledge.events import EventKind
 from game.core.knowledge.tracks import Observation
 from game.core.navigation.reckoning import cross_bearings
 from game.core.view import side_of
+from game.rulesets.harpoon.book.catalogue import PlatformKind, SensorKind
 from game.rulesets.harpoon.engine import engagement, signatures, solutions
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.engine.signatures import CLASS, DOMAIN, FLAG, TYPE, Echo, Return
@@ -17,13 +19,13 @@ from game.rulesets.harpoon.formulas.movement import TACTICAL_S
 from game.rulesets.harpoon.state import FOREVER, NEVER, Craft, Hold
 from game.rulesets.harpoon.tactics import CHARTED_POINTS
 
-RELINK_S = {"air": 600, "missile": TACTICAL_S, "torpedo": 600}
+RELINK_S = {Domain.AIR: 600, Domain.MISSILE: TACTICAL_S, Domain.TORPEDO: 600}
 SHIP_RELINK_S = 3600
 PLOTTING_S = 120
 """Radar needs this long to give a course and speed (4.2.2.3)."""
 WIDEST_CUT = 0.3
 """Crossed bearings are no fix if the error is more than this share of the range."""
-_NOUNS = {"surface": "ship", "air": "aircraft", "land": "site"}
+_NOUNS = {Domain.SURFACE: "ship", Domain.AIR: "aircraft", Domain.LAND: "site"}
 
 
 def detect(ctx: StepContext, engagement_turn: bool = False) -> None:
@@ -32,7 +34,8 @@ def detect(ctx: StepContext, engagement_turn: bool = False) -> None:
     sources = {
         echo.id: source
         for echo in targets
-        if (echo.domain == "torpedo" or not engagement_turn) and (source := source_of(ctx, echo))
+        if (echo.domain == Domain.TORPEDO or not engagement_turn)
+        and (source := source_of(ctx, echo))
     }
     for viewpoint, crafts in ctx.parties().items():
         side, holds = side_of(viewpoint), ctx.holds(viewpoint)
@@ -79,13 +82,13 @@ def detect(ctx: StepContext, engagement_turn: bool = False) -> None:
             )
             text = f"{track} was wrongly classed as {took_for}. It is seen to be: {real[0]}."
             ctx.turn.tell(
-                viewpoint, "identified", text, rule="4.4.8", track=track, time_s=ctx.now_s
+                viewpoint, EventKind.IDENTIFIED, text, rule="4.4.8", track=track, time_s=ctx.now_s
             )
         alarms = [(ctx.track_on(observer, echo.id), echo, observer) for echo, observer in threats]
         for track, echo, observer in sorted(alarms, key=lambda alarm: (len(alarm[0]), alarm[0])):
             ctx.tell(
                 observer,
-                "attack",
+                EventKind.ATTACK,
                 f"{observer.name} reports a {echo.domain}, {track}.",
                 track=track,
             )
@@ -99,7 +102,7 @@ def chart_sites(ctx: StepContext) -> None:
             platform = ctx.platform(site)
             if (
                 site.side != side_of(viewpoint)
-                and platform.kind == "site"
+                and platform.kind == PlatformKind.SITE
                 and platform.dp >= CHARTED_POINTS
             ):
                 hold = ctx.holds(viewpoint)[site.id] = Hold(FOREVER, FOREVER, known=CLASS)
@@ -123,13 +126,13 @@ def forget_stale(ctx: StepContext) -> None:
             age_s = ctx.now_s - contact.last.time_s
             if (
                 not contact.held
-                and contact.last.domain in ("missile", "torpedo")
+                and contact.last.domain in (Domain.MISSILE, Domain.TORPEDO)
                 and age_s > RELINK_S[contact.last.domain]
             ):
                 ctx.turn.forget(viewpoint, contact.track)
         for target, hold in list(holds.items()):
             craft = ctx.world.crafts.get(target)
-            gap_s = RELINK_S["air"] if craft is None or craft.flight else SHIP_RELINK_S
+            gap_s = RELINK_S[Domain.AIR] if craft is None or craft.flight else SHIP_RELINK_S
             if ctx.now_s - hold.seen_s > gap_s:
                 del holds[target]
 
@@ -143,7 +146,7 @@ def strike_off(ctx: StepContext, craft: Craft) -> None:
             sighting = contact.last.model_copy(update=last)
             ctx.turn.observe([Observation(viewpoint, craft.id, sighting, craft.id, quiet=True)])
             text = f"{contact.label} is {'down' if craft.flight else 'destroyed'}."
-            ctx.turn.tell(viewpoint, "result", text, track=contact.track, time_s=ctx.now_s)
+            ctx.turn.tell(viewpoint, EventKind.RESULT, text, track=contact.track, time_s=ctx.now_s)
             del holds[craft.id]
     ctx.tracks_changed()
 
@@ -226,11 +229,11 @@ def _place(
             or best.sensor in ("sight", "periscope")
             or ctx.now_s - hold.fixed_since_s >= PLOTTING_S
         )
-        if best.by and best.by.kind == "sonar":
+        if best.by and best.by.kind == SensorKind.SONAR:
             plotted = hold.solution in ("fair", "good")
         return {
             "point": _coarse(echo.point),
-            **(moving if plotted and echo.domain != "land" else {}),
+            **(moving if plotted and echo.domain != Domain.LAND else {}),
         }
     lines = [(one, _bearing(ctx, echo, one)) for one in returns]
     if hold.mirror_deg is not None and hold.heard_s == ctx.now_s:
@@ -326,10 +329,10 @@ def _describe(ctx: StepContext, echo: Echo, hold: Hold) -> tuple[str, list[str]]
         return echo.domain, []
     platform, noun = ctx.platform(craft), _NOUNS.get(echo.domain, echo.domain)
     words = [hold.size] if hold.size and not craft.submerged else []
-    if hold.known >= TYPE and echo.domain == "surface":
-        noun = "merchant" if platform.kind == "merchant" else "warship"
+    if hold.known >= TYPE and echo.domain == Domain.SURFACE:
+        noun = "merchant" if platform.kind == PlatformKind.MERCHANT else "warship"
         words.append(noun)
-    elif hold.known >= FLAG and hold.heard_s > NEVER and echo.domain == "submarine":
+    elif hold.known >= FLAG and hold.heard_s > NEVER and echo.domain == Domain.SUBMARINE:
         noun = f"{'diesel' if platform.battery else 'nuclear'} submarine"
     if hold.known == CLASS:
         platform = ctx.book.classes[hold.mistaken or platform.name]
@@ -349,7 +352,7 @@ def _describe(ctx: StepContext, echo: Echo, hold: Hold) -> tuple[str, list[str]]
 
 def _identity(ctx: StepContext, viewpoint: str, echo: Echo, hold: Hold) -> Identity:
     if echo.shot:
-        return "hostile" if hold.known else "unknown"
+        return Identity.HOSTILE if hold.known else Identity.UNKNOWN
     if hold.known == CLASS and echo.craft and echo.craft.expires_s is not None:
-        return "neutral"
+        return Identity.NEUTRAL
     return engagement.identity(ctx, side_of(viewpoint), echo.side, hold)

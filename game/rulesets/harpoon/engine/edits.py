@@ -9,6 +9,7 @@ from typing import Any, ClassVar, get_args
 from game.core.errors import Refusal
 from game.core.geo import land
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import UnitState
 from game.core.rules.fields import Change
 from game.core.rules.powers import NewWeather, Part, Powers
 from game.core.view import unit_id
@@ -65,12 +66,12 @@ def _change(rules: Rules, world: World, craft: Craft, change: Change) -> None:
         change.choice(["lost"])
         for one in world.crafts.values():
             parked = (
-                one.state == "aboard"
+                one.state == UnitState.ABOARD
                 and one.flight
                 and unit_id(one.side, one.flight.base) == craft.id
             )
             if one is craft or parked:
-                one.state, one.fate = "lost", "was removed by the umpire"
+                one.state, one.fate = UnitState.LOST, "was removed by the umpire"
     elif field == "altitude" and craft.flight:
         altitude = change.choice(ALTITUDES)
         ceiling = rules.platform(craft).ceiling

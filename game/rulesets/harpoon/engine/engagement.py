@@ -1,7 +1,8 @@
 """Rules of engagement: who is hostile, exclusion zones and warnings (2.6, house)."""
 
 from game.core.geo.sphere import Point, distance_nm
-from game.core.knowledge.contacts import Identity
+from game.core.knowledge.contacts import Domain, Identity
+from game.core.knowledge.events import EventKind
 from game.core.view import side_of, unit_id
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.engine.signatures import CLASS, FLAG
@@ -19,15 +20,23 @@ def identity(ctx: StepContext, side: str, other: str, hold: Hold) -> Identity:
     forces = ctx.rules.setup.sides
     enemies = [*forces[side].enemies, *ctx.world.provoked.get(side, [])]
     if hold.hostile or all(one == side or one in enemies for one in forces):
-        return "hostile"
+        return Identity.HOSTILE
     if hold.known < FLAG:
-        return "unknown"
-    return "hostile" if other in enemies else "neutral" if ctx.neutral(other) else "unknown"
+        return Identity.UNKNOWN
+    return (
+        Identity.HOSTILE
+        if other in enemies
+        else Identity.NEUTRAL
+        if ctx.neutral(other)
+        else Identity.UNKNOWN
+    )
 
 
 def warn(ctx: StepContext, craft: Craft, target: str, track: str) -> None:
     """A radio call. A neutral answers it; anyone else hears it and learns that he is found."""
-    ctx.tell(craft, "note", f"{craft.name} warns {track} to keep clear.", "2.6", track=track)
+    ctx.tell(
+        craft, EventKind.NOTE, f"{craft.name} warns {track} to keep clear.", "2.6", track=track
+    )
     hold, other = ctx.held(craft, target), ctx.live(target)
     if hold is None or other is None:
         return
@@ -37,12 +46,16 @@ def warn(ctx: StepContext, craft: Craft, target: str, track: str) -> None:
     if ctx.neutral(other.side):
         hold.known = CLASS
         ctx.tell(
-            craft, "note", f"{track} answers, and says that it is neutral.", "2.6", track=track
+            craft,
+            EventKind.NOTE,
+            f"{track} answers, and says that it is neutral.",
+            "2.6",
+            track=track,
         )
     else:
         caller = ctx.rules.scenario.sides[craft.side].name
         text = f"{other.name} is warned by {caller} to keep clear or be fired on."
-        ctx.tell(other, "signal", text, "2.6")
+        ctx.tell(other, EventKind.SIGNAL, text, "2.6")
 
 
 def police_zones(ctx: StepContext) -> None:
@@ -58,8 +71,8 @@ def police_zones(ctx: StepContext) -> None:
             if (
                 not hold
                 or not point
-                or contact.identity != "unknown"
-                or contact.last.domain == "land"
+                or contact.identity != Identity.UNKNOWN
+                or contact.last.domain == Domain.LAND
             ):
                 continue
             if hold.hostile or distance_nm(centre, point) > zone.radius_nm:
@@ -70,10 +83,15 @@ def police_zones(ctx: StepContext) -> None:
             elif ctx.now_s - hold.warned_s >= GRACE_S:
                 hold.hostile = True
                 _give_cause(ctx.world, side, side_of(target))
-                contact.last = contact.last.model_copy(update={"identity": "hostile"})
+                contact.last = contact.last.model_copy(update={"identity": Identity.HOSTILE})
                 text = f"{contact.label} has ignored the warning and is in the zone. It is hostile."
                 ctx.turn.tell(
-                    viewpoint, "contact", text, rule="2.6", track=contact.track, time_s=ctx.now_s
+                    viewpoint,
+                    EventKind.CONTACT,
+                    text,
+                    rule="2.6",
+                    track=contact.track,
+                    time_s=ctx.now_s,
                 )
 
 

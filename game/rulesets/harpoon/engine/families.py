@@ -5,40 +5,51 @@ from dataclasses import dataclass
 
 from game.core.knowledge.contacts import Domain
 from game.rulesets.harpoon import tactics
-from game.rulesets.harpoon.book.catalogue import Platform, Sensor, Weapon
+from game.rulesets.harpoon.book.catalogue import (
+    Platform,
+    PlatformKind,
+    Sensor,
+    SensorKind,
+    Weapon,
+    WeaponKind,
+)
 from game.rulesets.harpoon.engine.context import Rules
 from game.rulesets.harpoon.formulas.water import TOWING_DEPTH_M
 
 _WEAPONS = {
-    "missile": "anti-ship missile",
-    "sam": "SAM",
-    "aam": "air-to-air missile",
-    "guided": "guided air-to-surface weapon",
-    "arm": "anti-radar missile",
-    "cluster": "cluster bomb",
-    "cannon": "aircraft cannon",
-    "standoff": "standoff ASW weapon",
-    "charge": "depth charge",
-    "chaff": "chaff corridor",
+    WeaponKind.MISSILE: "anti-ship missile",
+    WeaponKind.SAM: "SAM",
+    WeaponKind.AAM: "air-to-air missile",
+    WeaponKind.GUIDED: "guided air-to-surface weapon",
+    WeaponKind.ARM: "anti-radar missile",
+    WeaponKind.CLUSTER: "cluster bomb",
+    WeaponKind.CANNON: "aircraft cannon",
+    WeaponKind.STANDOFF: "standoff ASW weapon",
+    WeaponKind.CHARGE: "depth charge",
+    WeaponKind.CHAFF: "chaff corridor",
 }
 _TORPEDOES = {"wake": "wake-homing torpedo", "none": "straight-running torpedo"}
 _SONARS = {"dipping": "dipping sonar", "buoy": "sonobuoy"}
-_SENSORS = {"mad": "MAD", "designator": "laser designator", "camera": "sight"}
+_SENSORS = {
+    SensorKind.MAD: "MAD",
+    SensorKind.DESIGNATOR: "laser designator",
+    SensorKind.CAMERA: "sight",
+}
 _FITTINGS = ("ESM", "sight", "periscope", "intercept receiver", "noise jammer")
 """These have no catalogue entry, and the engine records them under these names."""
-_ABOVE_WATER: set[Domain] = {"surface", "air", "land"}
+_ABOVE_WATER: set[Domain] = {Domain.SURFACE, Domain.AIR, Domain.LAND}
 
 
 def weapon_family(weapon: Weapon) -> str:
-    if weapon.kind == "torpedo":
+    if weapon.kind == WeaponKind.TORPEDO:
         return _TORPEDOES.get(weapon.guidance, "homing torpedo")
     return _WEAPONS.get(weapon.kind, weapon.kind)
 
 
 def sensor_family(sensor: Sensor) -> str:
-    if sensor.kind == "radar":
+    if sensor.kind == SensorKind.RADAR:
         return "air-search radar" if sensor.air else "surface-search radar"
-    if sensor.kind == "sonar":
+    if sensor.kind == SensorKind.SONAR:
         return "towed array" if sensor.towed else _SONARS.get(sensor.array, "hull sonar")
     return _SENSORS.get(sensor.kind, sensor.kind)
 
@@ -93,21 +104,21 @@ def _fits(rules: Rules, side: str) -> Iterator[_Fit]:
             if name not in placed.broken and placed.stores.get(name) != 0
         ]
         sensors = [name for name in platform.sensors if name not in placed.broken]
-        sensors += [one.payload for one in weapons if one.kind == "buoy"]
+        sensors += [one.payload for one in weapons if one.kind == WeaponKind.BUOY]
         yield _Fit(platform, weapons, [book.sensors[name] for name in sensors])
 
 
 def _foe(own: list[_Fit], enemy: list[_Fit]) -> _Foe:
     domains = {fit.platform.domain for fit in enemy}
     kinds = {one.kind for fit in enemy for one in fit.weapons}
-    missiles = [one for fit in enemy for one in fit.weapons if one.kind == "missile"]
-    if not any(fit.platform.domain == "surface" for fit in own):
+    missiles = [one for fit in enemy for one in fit.weapons if one.kind == WeaponKind.MISSILE]
+    if not any(fit.platform.domain == Domain.SURFACE for fit in own):
         missiles = []
     return _Foe(
-        domains | {"missile"} if missiles else domains,
-        aloft="air" in domains or any(one.altitude != "very low" for one in missiles),
+        domains | {Domain.MISSILE} if missiles else domains,
+        aloft=Domain.AIR in domains or any(one.altitude != "very low" for one in missiles),
         radiates=any(
-            one.kind == "radar" and fit.platform.kind != "submarine"
+            one.kind == SensorKind.RADAR and fit.platform.kind != PlatformKind.SUBMARINE
             for fit in enemy
             for one in fit.sensors
         ),
@@ -117,9 +128,9 @@ def _foe(own: list[_Fit], enemy: list[_Fit]) -> _Foe:
 
 
 def _has_target(weapon: Weapon, foe: _Foe) -> bool:
-    if weapon.kind in ("decoy", "chaff"):
+    if weapon.kind in (WeaponKind.DECOY, WeaponKind.CHAFF):
         return True
-    if weapon.kind == "dazzler":
+    if weapon.kind == WeaponKind.DAZZLER:
         return foe.bombs
     return any(tactics.reach_nm(weapon, domain) for domain in foe.domains)
 
@@ -131,22 +142,24 @@ def _deepest_start_m(rules: Rules) -> int:
 
 def _finds(rules: Rules, fit: _Fit, sensor: Sensor, foe: _Foe) -> bool:
     match sensor.kind:
-        case "radar":
-            return (sensor.air and foe.aloft) or (sensor.surface and "surface" in foe.domains)
-        case "sonar":
+        case SensorKind.RADAR:
+            return (sensor.air and foe.aloft) or (sensor.surface and Domain.SURFACE in foe.domains)
+        case SensorKind.SONAR:
             if sensor.towed and _deepest_start_m(rules) < TOWING_DEPTH_M:
                 return False
-            hears_ships = fit.platform.kind == "submarine" and "surface" in foe.domains
-            return hears_ships or "submarine" in foe.domains
-        case "mad" | "lidar":
-            return "submarine" in foe.domains
-        case "designator":
+            hears_ships = (
+                fit.platform.kind == PlatformKind.SUBMARINE and Domain.SURFACE in foe.domains
+            )
+            return hears_ships or Domain.SUBMARINE in foe.domains
+        case SensorKind.MAD | SensorKind.LIDAR:
+            return Domain.SUBMARINE in foe.domains
+        case SensorKind.DESIGNATOR:
             return any(one.guidance == "laser" and _has_target(one, foe) for one in fit.weapons)
-    return "air" in foe.domains if sensor.air else bool(foe.domains & _ABOVE_WATER)
+    return Domain.AIR in foe.domains if sensor.air else bool(foe.domains & _ABOVE_WATER)
 
 
 def _fittings(platform: Platform, foe: _Foe) -> set[str]:
-    boat, in_sight = platform.kind == "submarine", bool(foe.domains & _ABOVE_WATER)
+    boat, in_sight = platform.kind == PlatformKind.SUBMARINE, bool(foe.domains & _ABOVE_WATER)
     fitted = {
         "ESM": platform.esm and foe.radiates,
         "periscope" if boat else "sight": in_sight,

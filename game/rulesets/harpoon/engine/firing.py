@@ -3,10 +3,11 @@
 from itertools import pairwise
 
 from game.core.geo.sphere import bearing_deg, distance_nm, offset
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import Estimate, meeting_point, reckon
 from game.rulesets.harpoon import tactics
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import Weapon, WeaponKind
 from game.rulesets.harpoon.engine import (
     air_defence,
     air_targets,
@@ -46,11 +47,14 @@ def serve(ctx: StepContext) -> None:
                 order.count = 0
                 at = f" at {order.track}" if order.track else ""
                 text = f"{craft.name} cannot fire {order.weapon}{at}: {why}."
-                ctx.tell(craft, "refused", text, "6.2", track=order.track)
+                ctx.tell(craft, EventKind.REFUSED, text, "6.2", track=order.track)
             spent = order.weapon in craft.stores and not craft.stores[order.weapon]
             if order.count <= 0 or spent:
                 craft.pending = [other for other in craft.pending if other is not order]
-            if spent and ctx.book.weapons[order.weapon].kind in ("missile", "arm"):
+            if spent and ctx.book.weapons[order.weapon].kind in (
+                WeaponKind.MISSILE,
+                WeaponKind.ARM,
+            ):
                 flying.break_off(ctx, craft)
 
 
@@ -79,12 +83,12 @@ def _fire(ctx: StepContext, craft: Craft, order: FireOrder) -> int:
     reach_nm = tactics.reach_nm(weapon, contact.last.domain, altitude)
     if not reach_nm:
         raise CannotFire("it cannot attack that kind of target")
-    if weapon.kind == "arm" and not estimate.ranged:
+    if weapon.kind == WeaponKind.ARM and not estimate.ranged:
         # It needs no range, and falls short if the radar is too far off.
         return _at_held_target(ctx, craft, weapon, count, contact, target)
-    if weapon.homes_on_jam and contact.last.domain == "air" and not ctx.fixed(craft, target):
+    if weapon.homes_on_jam and contact.last.domain == Domain.AIR and not ctx.fixed(craft, target):
         return _at_strobe(ctx, craft, weapon, count, contact, target)
-    if weapon.kind in ("missile", "torpedo") and not estimate.ranged:
+    if weapon.kind in (WeaponKind.MISSILE, WeaponKind.TORPEDO) and not estimate.ranged:
         line = tactics.nearest_bearing(contact, craft.point)
         if distance_nm(line.origin, craft.point) > tactics.OWN_BEARING_NM:
             raise CannotFire("the only bearing was taken from somewhere else")
@@ -95,10 +99,10 @@ def _fire(ctx: StepContext, craft: Craft, order: FireOrder) -> int:
         raise CannotFire("its range is unknown")
     if not weapon.least_nm <= range_nm <= reach_nm:
         raise CannotFire(f"it is {range_nm:.1f} nm away")
-    if weapon.kind in ("missile", "torpedo", "standoff"):
+    if weapon.kind in (WeaponKind.MISSILE, WeaponKind.TORPEDO, WeaponKind.STANDOFF):
         _at_position(ctx, craft, weapon, count, contact, estimate, order, target)
         return count
-    if weapon.kind in ("mortar", "charge"):
+    if weapon.kind in (WeaponKind.MORTAR, WeaponKind.CHARGE):
         if not depth_attacks.has_solution(ctx, craft, target):
             raise CannotFire("it takes a good solution")
         depth_attacks.attack(ctx, craft, weapon, count, ctx.world.crafts[target])
@@ -107,21 +111,21 @@ def _fire(ctx: StepContext, craft: Craft, order: FireOrder) -> int:
 
 
 def _ready_rounds(ctx: StepContext, craft: Craft, weapon: Weapon) -> int:
-    if weapon.kind == "gun":
+    if weapon.kind == WeaponKind.GUN:
         return 1
     mounts = [mount for mount in profile.mounts(ctx.rules, craft) if mount.weapon == weapon.name]
     rate = sum(mount.rate for mount in mounts) or AIR_RATE
-    if weapon.kind == "guided" and weapon.guidance == "optical":
+    if weapon.kind == WeaponKind.GUIDED and weapon.guidance == "optical":
         # Its operator steers one at a time (6.3.4.2.3).
         steered = (one for one in ctx.world.shots if one.owner == craft.id and one.count)
         rate = int(all(one.weapon != weapon.name for one in steered))
-    if craft.boat and weapon.kind in ("torpedo", "standoff"):
+    if craft.boat and weapon.kind in (WeaponKind.TORPEDO, WeaponKind.STANDOFF):
         rate = min(rate, craft.boat.tubes_loaded)
     return min(rate, craft.stores[weapon.name])
 
 
 def _check_depth(ctx: StepContext, craft: Craft, weapon: Weapon) -> None:
-    if craft.boat and weapon.kind in ("missile", "standoff"):
+    if craft.boat and weapon.kind in (WeaponKind.MISSILE, WeaponKind.STANDOFF):
         deep = movement.levels_down(ctx.book, craft.boat.depth) > 0
         if deep or craft.speed_kt > SUBMERGED_LAUNCH_KT:
             raise CannotFire("she must be shallow and at 15 kt or less")
@@ -141,7 +145,7 @@ def _down_bearing(
     )
     shot.bearing_only, shot.solution = True, "bearing"
     shot.looks_from_nm = weapon.range_nm * antiship.BEARING_ONLY_ARMS_AT
-    if weapon.kind == "torpedo":
+    if weapon.kind == WeaponKind.TORPEDO:
         torpedoes.set_running(ctx, craft, shot, weapon.range_nm / 2, order.mode)
     plan(ctx, craft, shot, [offset(craft.point, bearing, shot.range_nm)], order.track)
 
@@ -190,11 +194,11 @@ def _at_position(
         craft.boat is not None, shot.solution, contact.last.sensor == "ESM"
     )
     shot.route, shot.fired_at_nm = list(route), distance_nm(craft.point, estimate.point)
-    if weapon.kind == "torpedo":
+    if weapon.kind == WeaponKind.TORPEDO:
         torpedoes.set_running(ctx, craft, shot, run_nm, order.mode)
-    elif weapon.kind == "missile" and shot.bearing_only:
+    elif weapon.kind == WeaponKind.MISSILE and shot.bearing_only:
         shot.looks_from_nm = weapon.range_nm * antiship.BEARING_ONLY_ARMS_AT
-    elif weapon.kind == "missile":
+    elif weapon.kind == WeaponKind.MISSILE:
         doubt_nm = contact.fix.radius if contact.fix else 0
         shot.looks_from_nm = antiship.seeker_on_nm(ctx.book, weapon.generation, run_nm, doubt_nm)
     plan(ctx, craft, shot, route, contact.track)
@@ -205,17 +209,17 @@ def _at_held_target(
 ) -> int:
     """Guns and guided weapons need the target held all the way."""
     hold, victim = ctx.held(craft, target), ctx.live(target)
-    if weapon.kind == "arm":
+    if weapon.kind == WeaponKind.ARM:
         if not (hold and hold.emitter and victim and victim.radar):
             raise CannotFire("it is not radiating")
     elif not ctx.fixed(craft, target):
         raise CannotFire("it is not held by radar or by eye")
-    if contact.last.domain in ("air", "missile"):
+    if contact.last.domain in (Domain.AIR, Domain.MISSILE):
         if not air_defence.engage(ctx, craft, weapon, count, air_targets.fliers(ctx).get(target)):
             raise CannotFire("there is no shot from here")
     elif victim is None:
         raise CannotFire("it is gone")
-    elif weapon.kind == "gun":
+    elif weapon.kind == WeaponKind.GUN:
         if not gunnery.shell(ctx, craft, weapon, victim):
             raise CannotFire("no gun can bear on it")
     else:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import ceil
 
 from game.core.geo.sphere import bearing_deg, offset
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import Weapon, WeaponKind
 from game.rulesets.harpoon.engine import profile
 from game.rulesets.harpoon.engine.air_targets import (
     Flier,
@@ -34,7 +34,7 @@ def last_ditch(ctx: StepContext, ship: Craft, flier: Flier) -> None:
         return
     guns = [ctx.book.weapons[name] for name in profile.weapon_names(ctx.rules, ship)]
     for gun in sorted(guns, key=lambda gun: -gun.air_nm):
-        if gun.kind == "gun" and gun.air_nm:
+        if gun.kind == WeaponKind.GUN and gun.air_nm:
             gunfire(ctx, ship, gun, flier, 0)
 
 

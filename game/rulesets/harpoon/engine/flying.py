@@ -5,9 +5,18 @@ from dataclasses import replace
 
 from game.core.geo import land
 from game.core.geo.sphere import distance_nm, offset, turn_deg
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import Estimate, meeting_point
 from game.core.navigation.steering import Helm, Mover, head_for
-from game.rulesets.harpoon.book.catalogue import ALTITUDES, Altitude, Platform
+from game.rulesets.harpoon.book.catalogue import (
+    ALTITUDES,
+    Altitude,
+    Platform,
+    PlatformKind,
+    SensorKind,
+    WeaponKind,
+)
 from game.rulesets.harpoon.engine import profile, servicing, wind
 from game.rulesets.harpoon.engine.context import Rules, StepContext
 from game.rulesets.harpoon.engine.losses import lose
@@ -31,7 +40,7 @@ def load(platform: Platform, craft: Craft, loadout: str) -> None:
 def arm_cannon(rules: Rules, craft: Craft) -> None:
     """A better pilot gets more bursts out of the same rounds (6.3.7)."""
     for name, left in craft.stores.items():
-        if left and rules.book.weapons[name].kind == "cannon":
+        if left and rules.book.weapons[name].kind == WeaponKind.CANNON:
             craft.stores[name] += int(pilot_edge(rules, craft, "bursts"))
 
 
@@ -41,7 +50,9 @@ def rearm(ctx: StepContext, craft: Craft, loadout: str, refuel: bool = False) ->
     stores = platform.loadouts.get(loadout, {})
     changed = refuel or loadout != craft.flight.loadout
     hung = sum(
-        count for name, count in stores.items() if weapons[name].kind not in ("buoy", "cannon")
+        count
+        for name, count in stores.items()
+        if weapons[name].kind not in (WeaponKind.BUOY, WeaponKind.CANNON)
     )
     minutes = flight.ready_minutes(ctx.book, platform, hung if changed else 0, refuel)
     load(platform, craft, loadout)
@@ -55,7 +66,7 @@ def rearm(ctx: StepContext, craft: Craft, loadout: str, refuel: bool = False) ->
 
 
 def order_launch(ctx: StepContext, craft: Craft) -> None:
-    if craft.flight and craft.state == "aboard" and craft.flight.launch_s is None:
+    if craft.flight and craft.state == UnitState.ABOARD and craft.flight.launch_s is None:
         minutes = flight.launch_minutes(ctx.book, ctx.platform(craft))
         craft.flight.launch_s = max(ctx.now_s, craft.flight.ready_s) + round(60 * minutes)
 
@@ -76,7 +87,7 @@ def launch(ctx: StepContext) -> None:
         _call_for_wind(ctx)
     for craft in ctx.world.crafts.values():
         state = craft.flight
-        if craft.state != "aboard" or not state or state.launch_s is None:
+        if craft.state != UnitState.ABOARD or not state or state.launch_s is None:
             continue
         base = ctx.own(craft, state.base)
         if (
@@ -91,28 +102,32 @@ def launch(ctx: StepContext) -> None:
         if not wind.serves(ctx, base, craft):
             continue
         launched[base.id] += 1
-        craft.state, craft.point, craft.trail = "active", base.point, []
+        craft.state, craft.point, craft.trail = UnitState.ACTIVE, base.point, []
         craft.leg_s, craft.course_deg = max(ctx.now_s, state.launch_s), base.course_deg
         state.launch_s, state.returning, state.altitude, state.height_m = None, False, "low", 101
         state.took_off_s = craft.leg_s
         if not _deck_accident(ctx, craft, base, "taking off"):
             text = f"{craft.name} is airborne from {base.name}."
-            ctx.turn.tell(craft.id, "note", text, rule="3.3.5", time_s=craft.leg_s)
+            ctx.turn.tell(craft.id, EventKind.NOTE, text, rule="3.3.5", time_s=craft.leg_s)
 
 
 def _call_for_wind(ctx: StepContext) -> None:
     for craft in ctx.world.crafts.values():
         if not (state := craft.flight):
             continue
-        if craft.state == "active" and state.returning and (base := landing_place(ctx, craft)):
+        if (
+            craft.state == UnitState.ACTIVE
+            and state.returning
+            and (base := landing_place(ctx, craft))
+        ):
             wind.call_for(ctx, base, craft)
-        elif craft.state == "aboard" and state.launch_s is not None:
+        elif craft.state == UnitState.ABOARD and state.launch_s is not None:
             base = ctx.own(craft, state.base)
             if base and wind.becalmed(ctx, base, craft):
                 state.launch_s = None
                 ctx.turn.cancel_task(craft.id)
                 text = f"{craft.name} cannot take off: {base.name} is too slow for so light a wind."
-                ctx.tell(craft, "task", text, "3.1.3")
+                ctx.tell(craft, EventKind.TASK, text, "3.1.3")
             elif base and not deck_closed(ctx.rules, base, craft, ctx.now_s):
                 wind.call_for(ctx, base, craft)
 
@@ -138,7 +153,7 @@ def fly(
     if speed_kt <= platform.cruise_kt and not state.hovering:
         throttle = "cruise"
     burn(ctx, craft, run_nm(airspeed_kt, ctx.end_s - craft.leg_s), throttle)
-    if platform.kind == "airplane" and not flight.level(state.altitude):
+    if platform.kind == PlatformKind.AIRPLANE and not flight.level(state.altitude):
         _skim(ctx, craft, airspeed_kt, turned_deg)
 
 
@@ -148,7 +163,7 @@ def break_off(ctx: StepContext, craft: Craft) -> None:
     if (
         craft.flight
         and craft.fighting
-        and platform.kind == "airplane"
+        and platform.kind == PlatformKind.AIRPLANE
         and not profile.loaded(ctx.rules, craft)
     ):
         craft.course_deg = (craft.course_deg + 180) % 360
@@ -181,7 +196,7 @@ def at_bingo(ctx: StepContext, craft: Craft) -> bool:
     )
     # One more step must be affordable, and for an armed aeroplane that may be at full power.
     hurried = craft.speed_kt > platform.cruise_kt or (
-        platform.kind == "airplane" and platform.ata[1] >= 2
+        platform.kind == PlatformKind.AIRPLANE and platform.ata[1] >= 2
     )
     next_step_nm = run_nm(
         max(craft.speed_kt, platform.speed_kt if hurried else platform.cruise_kt), TACTICAL_S
@@ -209,7 +224,8 @@ def has_room(ctx: StepContext, base: Craft, craft: Craft) -> bool:
     if len(roster) < room:
         return True
     queue = sorted(
-        roster, key=lambda one: (one.state != "aboard", not (one.flight and one.flight.returning))
+        roster,
+        key=lambda one: (one.state != UnitState.ABOARD, not (one.flight and one.flight.returning)),
     )
     return any(one is craft for one in queue[: max(room, _first_aboard(ctx, base))])
 
@@ -222,7 +238,7 @@ def _first_aboard(ctx: StepContext, base: Craft) -> int:
 
 def homeward_altitude(platform: Platform) -> Altitude:
     jet = platform.engine in ("turbojet", "turbofan")
-    return "high" if jet else "low" if platform.kind == "helicopter" else "medium"
+    return "high" if jet else "low" if platform.kind == PlatformKind.HELICOPTER else "medium"
 
 
 def landing_place(ctx: StepContext, craft: Craft) -> Craft | None:
@@ -260,9 +276,9 @@ def recover(ctx: StepContext) -> None:
         state = craft.flight
         if not state or craft.gone or craft.expires_s is not None:
             continue
-        if craft.state == "aboard" and (base := ctx.own(craft, state.base)):
+        if craft.state == UnitState.ABOARD and (base := ctx.own(craft, state.base)):
             craft.point = base.point
-        if craft.state != "active" or not state.returning:
+        if craft.state != UnitState.ACTIVE or not state.returning:
             continue
         base = landing_place(ctx, craft)
         if not base:
@@ -271,12 +287,12 @@ def recover(ctx: StepContext) -> None:
             if not state.waved_off:
                 text = f"{base.name} has no room for {craft.name}, and no other deck is free."
                 advice = "Launch another aircraft, or it will ditch when its fuel is gone."
-                ctx.tell(craft, "task", f"{text} {advice}", "3.3.5")
+                ctx.tell(craft, EventKind.TASK, f"{text} {advice}", "3.3.5")
             state.waved_off = True
             continue
         state.waved_off = False
         if base.name != state.base:
-            ctx.tell(craft, "note", f"{craft.name} diverts to {base.name}.", "3.3.5")
+            ctx.tell(craft, EventKind.NOTE, f"{craft.name} diverts to {base.name}.", "3.3.5")
             state.base = base.name
             ctx.forces_changed()
         if distance_nm(craft.point, base.point) > 1.5:
@@ -289,7 +305,7 @@ def recover(ctx: StepContext) -> None:
         landed[base.id] += 1
         if _deck_accident(ctx, craft, base, "landing"):
             continue
-        craft.state, craft.holding, craft.leg_kt, craft.speed_kt = "aboard", True, 0, 0
+        craft.state, craft.holding, craft.leg_kt, craft.speed_kt = UnitState.ABOARD, True, 0, 0
         craft.point, craft.pending, state.base, state.returning = base.point, [], base.name, False
         servicing.after_landing(ctx, craft, base)
         rearm(ctx, craft, state.loadout, refuel=True)
@@ -299,7 +315,7 @@ def recover(ctx: StepContext) -> None:
         if task and task.command.verb == "return":
             ctx.turn.finish(craft.id, text, time_s=ctx.now_s)
         else:
-            ctx.tell(craft, "note", text, "3.3.5")
+            ctx.tell(craft, EventKind.NOTE, text, "3.3.5")
             if task:
                 order_launch(ctx, craft)
 
@@ -325,7 +341,7 @@ def _climb(ctx: StepContext, craft: Craft, state: Flight) -> None:
     groping = groping and not state.returning and land.is_land(craft.point)
     if groping and not state.groping:
         text = f"{craft.name} cannot see the ground, and keeps to medium altitude over land."
-        ctx.tell(craft, "note", text, "3.3.4.2")
+        ctx.tell(craft, EventKind.NOTE, text, "3.3.4.2")
     goal, state.groping = "medium" if groping else goal, groping
     if HEIGHTS_M[goal] == state.height_m:
         return
@@ -345,7 +361,7 @@ def _sees_ground(ctx: StepContext, craft: Craft) -> bool:
     visibility = ctx.rules.visibility_pct(ctx.now_s)
     if visibility >= 25 or (craft.radar and ctx.platform(craft).terrain_radar):
         return True
-    imagers = [one for one in profile.sensors(ctx.rules, craft, "infrared") if not one.air]
+    imagers = [one for one in profile.sensors(ctx.rules, craft, SensorKind.INFRARED) if not one.air]
     return bool(imagers) and visibility >= 10 and ctx.weather.rain == "none"
 
 
@@ -378,7 +394,11 @@ def _deck_accident(ctx: StepContext, craft: Craft, base: Craft, doing: str) -> b
     if not platform.floats:
         return False
     stabilised = platform.stabilisers and base.speed_kt >= 8
-    hauled = platform.recovery and doing == "landing" and ctx.platform(craft).kind == "helicopter"
+    hauled = (
+        platform.recovery
+        and doing == "landing"
+        and ctx.platform(craft).kind == PlatformKind.HELICOPTER
+    )
     safe = flight.safe_sea_state(damage.damage_points(ctx.book, platform), stabilised, hauled)
     chance: float = flight.deck_crash_pct(ctx.weather.sea_state, safe)
     chance += pilot_edge(ctx.rules, craft, "landing") if doing == "landing" else 0

@@ -2,6 +2,7 @@
 
 from game.core.geo import land
 from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
+from game.core.knowledge.events import EventKind
 from game.core.rules.modifiers import Working
 from game.rulesets.harpoon.book.catalogue import Mount, Weapon
 from game.rulesets.harpoon.engine import profile, results
@@ -19,7 +20,7 @@ def bearing_mounts(ctx: StepContext, craft: Craft, mount: Mount, bearing: float)
 def jams(ctx: StepContext, craft: Craft, gun: Weapon, roll: int) -> None:
     if roll == 100:
         craft.harm.broken.append(gun.name)
-        ctx.tell(craft, "damage", f"{craft.name}'s {gun.name} breaks down.", "6.2.2")
+        ctx.tell(craft, EventKind.DAMAGE, f"{craft.name}'s {gun.name} breaks down.", "6.2.2")
 
 
 def shell(ctx: StepContext, craft: Craft, gun: Weapon, target: Craft) -> bool:

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from game.core.geo.sphere import bearing_deg, distance_nm
-from game.core.knowledge.contacts import Domain
+from game.core.knowledge.contacts import Domain, Identity
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import Estimate
 from game.core.navigation.steering import Helm, Mover, keep_station, steer
 from game.core.tactics.formations import guide_in
 from game.core.turns.turn import Task
 from game.rulesets.harpoon import tactics
+from game.rulesets.harpoon.book.catalogue import PlatformKind, WeaponKind
 from game.rulesets.harpoon.engine import (
     decoys,
     flying,
@@ -30,12 +32,12 @@ TORPEDO_DANGER_NM = 8
 MISSILE_DANGER_NM = 40
 BAFFLE_TURN_DEG = 60
 _LEAVES_TO_FIGHT = ("", "intercept", "close", "patrol", "station")
-_TAKEN_ON: tuple[Domain, ...] = ("submarine", "surface", "land")
+_TAKEN_ON: tuple[Domain, ...] = (Domain.SUBMARINE, Domain.SURFACE, Domain.LAND)
 
 
 def take_helm(ctx: StepContext, craft: Craft) -> None:
     platform, state = ctx.platform(craft), craft.flight
-    if platform.kind == "site" or craft.expires_s is not None:
+    if platform.kind == PlatformKind.SITE or craft.expires_s is not None:
         return
     top_kt = profile.top_kt(ctx.rules, craft, ctx.now_s)
     speed_kt = craft.ordered_kt or platform.usual_kt
@@ -65,7 +67,10 @@ def take_helm(ctx: StepContext, craft: Craft) -> None:
         state.returning, state.hovering = True, False
         again = " It will go out again when it has refuelled." * bool(task)
         ctx.tell(
-            craft, "task", f"{craft.name} is at bingo fuel and turns for home.{again}", "3.3.6"
+            craft,
+            EventKind.TASK,
+            f"{craft.name} is at bingo fuel and turns for home.{again}",
+            "3.3.6",
         )
     if into_wind := wind.flying_helm(ctx, craft):
         helm, task = into_wind, None
@@ -117,7 +122,11 @@ def _say_if_holding_fire(ctx: StepContext, craft: Craft, task: Task, helm: Helm)
     if not (contact and contact.held and craft.flight and helm.ended and not helm.failed):
         return
     last = task.standing.stage == len(task.standing.order.stages) - 1
-    if last and contact.identity == "hostile" and spare_weapons(ctx, craft, contact.last.domain):
+    if (
+        last
+        and contact.identity == Identity.HOSTILE
+        and spare_weapons(ctx, craft, contact.last.domain)
+    ):
         text = (
             f"{craft.name} has intercepted {track}, and holds its fire: it has no order to attack."
         )
@@ -144,7 +153,9 @@ def fire_at_will(ctx: StepContext) -> None:
 
 def _take_on(ctx: StepContext, craft: Craft, domain: Domain) -> None:
     free, altitude = craft.posture == Posture.FREE, craft.flight.altitude if craft.flight else None
-    weapons = [one for one in spare_weapons(ctx, craft, domain) if free or one.kind == "gun"]
+    weapons = [
+        one for one in spare_weapons(ctx, craft, domain) if free or one.kind == WeaponKind.GUN
+    ]
     reach_nm = max((tactics.effective_nm(one, domain, altitude) for one in weapons), default=0)
     near = hostiles(ctx, craft, domain).near(craft.point, reach_nm) if weapons else []
     if near and (standing := ctx.turn.tactics(craft.id)).prefer:
@@ -165,11 +176,11 @@ def react(ctx: StepContext) -> None:
         threats = [
             c
             for c in ctx.tracks(viewpoint).values()
-            if c.last.domain in ("torpedo", "missile") and c.last.time_s == ctx.now_s
+            if c.last.domain in (Domain.TORPEDO, Domain.MISSILE) and c.last.time_s == ctx.now_s
         ]
         index = index_of(c for c in crafts if threats and not c.flight and c.auto_evade)
         for contact in threats:
-            last, torpedo = contact.last, contact.last.domain == "torpedo"
+            last, torpedo = contact.last, contact.last.domain == Domain.TORPEDO
             if last.point is None:
                 alerted = [c for c in index.items if c.name == last.observer or c.net == c.id]
             else:
@@ -200,7 +211,7 @@ def react(ctx: StepContext) -> None:
                     craft.radar = True
                     ctx.tell(
                         craft,
-                        "note",
+                        EventKind.NOTE,
                         f"{craft.name} switches her radars on against {contact.track}.",
                         "6.4.1",
                     )
@@ -208,7 +219,9 @@ def react(ctx: StepContext) -> None:
 
 def evade(ctx: StepContext, craft: Craft, threat_deg: float) -> None:
     if ctx.now_s >= craft.evading_until_s:
-        ctx.tell(craft, "note", f"{craft.name} turns away at full speed to evade.", "6.5.2.3")
+        ctx.tell(
+            craft, EventKind.NOTE, f"{craft.name} turns away at full speed to evade.", "6.5.2.3"
+        )
         if craft.stores.get("mobile decoys"):
             decoys.deploy(ctx, craft, ctx.book.weapons["mobile decoys"], (threat_deg + 90) % 360)
         if craft.boat:

@@ -1,6 +1,8 @@
 """Says why a unit is not doing as it was told, in terms that its side already knows."""
 
+from game.core.knowledge.contacts import UnitState
 from game.core.orders.model import Command
+from game.rulesets.harpoon.book.catalogue import SensorKind
 from game.rulesets.harpoon.engine import flying, profile, sailing
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.formulas.movement import depth_levels
@@ -25,15 +27,17 @@ def check_order(ctx: StepContext, craft: Craft, command: Command) -> None:
         "none is left": verb == "deploy"
         and command.word("decoy") not in profile.weapon_names(ctx.rules, craft),
         "that aircraft is lost": aircraft is None,
-        "it is already airborne": verb == "launch" and aircraft and aircraft.state == "active",
+        "it is already airborne": verb == "launch"
+        and aircraft
+        and aircraft.state == UnitState.ACTIVE,
         "it is already on deck": verb == "recover"
         and aircraft
         and aircraft.flight
-        and (aircraft.state, aircraft.flight.launch_s) == ("aboard", None),
+        and (aircraft.state, aircraft.flight.launch_s) == (UnitState.ABOARD, None),
         "it has no working radar": (verb, setting) == ("radar", "on")
-        and not profile.sensors(ctx.rules, craft, "radar"),
+        and not profile.sensors(ctx.rules, craft, SensorKind.RADAR),
         "it has no working sonar": (verb, setting) == ("sonar", "active")
-        and not profile.sensors(ctx.rules, craft, "sonar"),
+        and not profile.sensors(ctx.rules, craft, SensorKind.SONAR),
         f"an array needs {TOWING_DEPTH_M} m of water": (verb, setting) == ("array", "out")
         and ctx.water.depth_m(craft.point) < TOWING_DEPTH_M,
         "she cannot move": steers and not profile.top_kt(ctx.rules, craft, ctx.now_s),
@@ -47,7 +51,7 @@ def check_decks(ctx: StepContext) -> None:
     """Aircraft that are due off a closed deck. They go if it opens again."""
     for craft in ctx.world.crafts.values():
         state = craft.flight
-        if craft.state != "aboard" or not state or state.launch_s is None:
+        if craft.state != UnitState.ABOARD or not state or state.launch_s is None:
             continue
         base, task = ctx.own(craft, state.base), ctx.turn.task(craft.id)
         if (

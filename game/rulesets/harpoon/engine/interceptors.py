@@ -5,8 +5,9 @@ from dataclasses import replace
 from math import ceil, cos, radians
 
 from game.core.geo.sphere import bearing_deg, distance_nm, offset, turn_deg
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import Estimate, meeting_point
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import Weapon, WeaponKind
 from game.rulesets.harpoon.engine import profile
 from game.rulesets.harpoon.engine.air_targets import (
     Flier,
@@ -37,7 +38,11 @@ def intercept(ctx: StepContext) -> None:
     airborne = fliers(ctx)
     for shot in ctx.world.shots:
         weapon = ctx.book.weapons[shot.weapon]
-        if weapon.kind not in ("sam", "aam") or not shot.count or not shot.fired_at_nm:
+        if (
+            weapon.kind not in (WeaponKind.SAM, WeaponKind.AAM)
+            or not shot.count
+            or not shot.fired_at_nm
+        ):
             continue
         flier, owner = airborne.get(shot.locked), ctx.world.crafts[shot.owner]
         unguided = weapon.needs_guiding and (
@@ -82,7 +87,7 @@ def _meet(ctx: StepContext, shot: Shot, flier: Flier, share: float) -> None:
     if weapon.needs_guiding and fouls_a_friend(ctx, owner, flier, left_s):
         shot.count, track = 0, ctx.track_on(owner, flier.id)
         text = f"{owner.name} stops guiding {weapon.name} at {track or 'a missile'}"
-        ctx.tell(owner, "note", f"{text}: it is too near a friend.", "6.4.1", track=track)
+        ctx.tell(owner, EventKind.NOTE, f"{text}: it is too near a friend.", "6.4.1", track=track)
         return
     before = flier.count if isinstance(flier, Shot) else 0
     arrive(ctx, shot, flier)
@@ -127,7 +132,7 @@ def arrive(
     target = as_target(
         ctx,
         flier,
-        owner.point if weapon.kind == "sam" else offset(flier.point, flier.course_deg, 50),
+        owner.point if weapon.kind == WeaponKind.SAM else offset(flier.point, flier.course_deg, 50),
         weapon.guidance == "aegis",
     )
     target = replace(target, speed_edge=speed_edge)
@@ -135,9 +140,9 @@ def arrive(
     rolls = ctx.dice.several(shot.count, 100, ctx.now_s, "air kill", shot.id)
     shot.count = 0
     kills = sum(roll <= chance.value for roll in rolls)
-    by = "gunfire" if weapon.kind == "cannon" else "a missile"
+    by = "gunfire" if weapon.kind == WeaponKind.CANNON else "a missile"
     score(ctx, owner, weapon, flier, kills, chance.rolled(*rolls), by)
-    if isinstance(flier, Craft) and flier.flight and weapon.kind != "cannon":
+    if isinstance(flier, Craft) and flier.flight and weapon.kind != WeaponKind.CANNON:
         flier.flight.evaded_s = ctx.now_s
 
 
@@ -145,7 +150,7 @@ def chasers(ctx: StepContext) -> Counter[tuple[str, str]]:
     """Missiles on their way to each target, by side."""
     chasing: Counter[tuple[str, str]] = Counter()
     for shot in ctx.world.shots:
-        if ctx.book.weapons[shot.weapon].kind in ("sam", "aam"):
+        if ctx.book.weapons[shot.weapon].kind in (WeaponKind.SAM, WeaponKind.AAM):
             chasing[shot.side, shot.locked] += shot.count
     return chasing
 

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from game.core.common.text import stocked
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
-from game.core.knowledge.events import Fire
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.core.knowledge.events import EventKind, Fire
+from game.rulesets.harpoon.book.catalogue import Weapon, WeaponKind
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.engine.engagement import note_attack
 from game.rulesets.harpoon.formulas.flight import HEIGHTS_M, level
@@ -13,11 +13,11 @@ from game.rulesets.harpoon.formulas.movement import TACTICAL_S, run_nm
 from game.rulesets.harpoon.state import Craft, Salvo, Shot
 
 _RULES = {
-    "missile": "6.2.4",
-    "torpedo": "6.5.2",
-    "standoff": "6.4.3.2",
-    "sam": "6.4.1.2",
-    "aam": "6.3.3",
+    WeaponKind.MISSILE: "6.2.4",
+    WeaponKind.TORPEDO: "6.5.2",
+    WeaponKind.STANDOFF: "6.4.3.2",
+    WeaponKind.SAM: "6.4.1.2",
+    WeaponKind.AAM: "6.3.3",
 }
 
 
@@ -35,7 +35,12 @@ def pull_up(ctx: StepContext, craft: Craft, weapon: Weapon) -> None:
     if craft.flight and not level(craft.flight.altitude):
         craft.flight.altitude, craft.flight.height_m = "low", HEIGHTS_M["low"]
         text = f"{craft.name} climbs to low altitude: {weapon.name} cannot be used from very low."
-        ctx.tell(craft, "note", text, "6.3.4.1" if weapon.kind == "cluster" else "6.3.4.2")
+        ctx.tell(
+            craft,
+            EventKind.NOTE,
+            text,
+            "6.3.4.1" if weapon.kind == WeaponKind.CLUSTER else "6.3.4.2",
+        )
 
 
 def next_id(craft: Craft) -> str:
@@ -54,7 +59,7 @@ def launch(
     how: str = "",
     rule: str = "",
 ) -> Shot:
-    if weapon.kind in ("missile", "guided", "arm"):
+    if weapon.kind in (WeaponKind.MISSILE, WeaponKind.GUIDED, WeaponKind.ARM):
         pull_up(ctx, craft, weapon)
     spend(ctx, craft, weapon, count)
     note_attack(ctx, craft, ctx.world.crafts.get(target))
@@ -75,14 +80,16 @@ def launch(
     ctx.world.shots.append(shot)
     if craft.boat:
         craft.noisy_s = ctx.now_s
-        if weapon.kind in ("torpedo", "standoff"):
+        if weapon.kind in (WeaponKind.TORPEDO, WeaponKind.STANDOFF):
             craft.boat.tubes_loaded -= count
-    if weapon.kind != "torpedo":
+    if weapon.kind != WeaponKind.TORPEDO:
         craft.flash_s, craft.flash = ctx.now_s, 4 if ctx.rules.night(ctx.now_s) else 2
     at = f" at {track}" if track else ""
     text = f"{craft.name} fires {stocked(count, weapon.name)}{at}{how}."
     rule = rule or _RULES.get(weapon.kind, "6.3.4.2")
-    ctx.tell(craft, "fire", text, rule, track=track, fire=Fire(weapon=weapon.name, rounds=count))
+    ctx.tell(
+        craft, EventKind.FIRE, text, rule, track=track, fire=Fire(weapon=weapon.name, rounds=count)
+    )
     return shot
 
 
@@ -90,7 +97,7 @@ def plan(ctx: StepContext, craft: Craft, shot: Shot, route: list[Point], track: 
     """Put a shot on its own side's plot, by dead reckoning."""
     world, points = ctx.world, [craft.point, *route]
     route_nm = sum(distance_nm(*leg) for leg in pairwise(points))
-    wet = ctx.book.weapons[shot.weapon].kind in ("torpedo", "standoff")
+    wet = ctx.book.weapons[shot.weapon].kind in (WeaponKind.TORPEDO, WeaponKind.STANDOFF)
     due_s = (
         ctx.now_s
         + round(3600 * route_nm / shot.speed_kt)

@@ -1,6 +1,7 @@
 """Units leaving the game."""
 
-from game.core.knowledge.events import Workings
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Workings
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.engine.detection import strike_off
 from game.rulesets.harpoon.state import Craft
@@ -10,7 +11,7 @@ def aboard(ctx: StepContext, base: Craft) -> list[Craft]:
     return [
         craft
         for craft in ctx.world.crafts.values()
-        if craft.state == "aboard"
+        if craft.state == UnitState.ABOARD
         and craft.side == base.side
         and craft.flight
         and craft.flight.base == base.name
@@ -24,17 +25,17 @@ def lose(
     if craft.gone:
         return
     if craft.expires_s is None:
-        ctx.tell(craft, "damage", f"{craft.name} {fate}.", rule, workings)
-    if craft.state == "active":
+        ctx.tell(craft, EventKind.DAMAGE, f"{craft.name} {fate}.", rule, workings)
+    if craft.state == UnitState.ACTIVE:
         strike_off(ctx, craft)
     for aircraft in aboard(ctx, craft):
-        aircraft.state, aircraft.fate = "lost", f"was lost with {craft.name}"
-    craft.state, craft.fate, craft.pending = "lost", fate, []
+        aircraft.state, aircraft.fate = UnitState.LOST, f"was lost with {craft.name}"
+    craft.state, craft.fate, craft.pending = UnitState.LOST, fate, []
     craft.leg_kt = craft.speed_kt = 0
     ctx.forces_changed()
 
 
 def withdraw(ctx: StepContext, craft: Craft) -> None:
     for one in (*aboard(ctx, craft), craft):
-        one.state, one.fate, one.pending = "withdrawn", "withdrew", []
+        one.state, one.fate, one.pending = UnitState.WITHDRAWN, "withdrew", []
     ctx.forces_changed()

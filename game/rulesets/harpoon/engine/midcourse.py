@@ -6,6 +6,7 @@ They are worked out on the side's own plot, so it is not told whether the salvo 
 from itertools import pairwise
 
 from game.core.geo.sphere import Point, distance_nm
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import meeting_point, reckon
 from game.rulesets.harpoon.engine import profile
 from game.rulesets.harpoon.engine.context import StepContext
@@ -48,7 +49,7 @@ def correct(ctx: StepContext) -> None:
                 shot.bearing_only = True
             text = f"Salvo {salvo.number} has lost its guide, and is now a bearing-only launch."
         if bool(guide) != bool(salvo.guide):
-            ctx.tell(owner, "note", text, "5.3.14.2", track=salvo.track)
+            ctx.tell(owner, EventKind.NOTE, text, "5.3.14.2", track=salvo.track)
         salvo.guide = guide.name if guide else ""
 
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from game.core.geo import land
 from game.core.geo.sphere import bearing_deg, distance_nm, offset, turn_deg
+from game.core.knowledge.events import EventKind
 from game.core.rules.modifiers import Working
-from game.rulesets.harpoon.book.catalogue import Size, Weapon
+from game.rulesets.harpoon.book.catalogue import PlatformKind, Size, Weapon, WeaponKind
 from game.rulesets.harpoon.engine import flak, profile, results, torpedoes
 from game.rulesets.harpoon.engine.context import Hit, StepContext
 from game.rulesets.harpoon.engine.engagement import note_attack
@@ -23,8 +24,8 @@ FUEL_FIRE_SHARE = 0.75
 def fly(ctx: StepContext) -> None:
     for shot in list(ctx.world.shots):
         weapon = ctx.book.weapons[shot.weapon]
-        chasing_aircraft = weapon.kind in ("sam", "aam") and shot.fired_at_nm
-        if not shot.count or weapon.kind == "torpedo" or chasing_aircraft:
+        chasing_aircraft = weapon.kind in (WeaponKind.SAM, WeaponKind.AAM) and shot.fired_at_nm
+        if not shot.count or weapon.kind == WeaponKind.TORPEDO or chasing_aircraft:
             continue
         if ctx.now_s <= shot.turning_until_s:
             continue
@@ -41,19 +42,26 @@ def _cruise(ctx: StepContext, shot: Shot, weapon: Weapon) -> None:
     shot.run_nm = round(shot.run_nm + step_nm, 4)
     while shot.route and (leg_nm := distance_nm(shot.point, shot.route[0])) <= step_nm:
         shot.point, step_nm = shot.route.pop(0), step_nm - leg_nm
-        if weapon.kind == "standoff":
+        if weapon.kind == WeaponKind.STANDOFF:
             torpedoes.splash(ctx, shot, weapon)
             return
     if shot.route:
         shot.course_deg = bearing_deg(shot.point, shot.route[0])
     end = offset(shot.point, shot.course_deg, step_nm)
-    if weapon.kind == "missile" and shot.run_nm >= shot.looks_from_nm and _seek(ctx, shot, weapon):
+    if (
+        weapon.kind == WeaponKind.MISSILE
+        and shot.run_nm >= shot.looks_from_nm
+        and _seek(ctx, shot, weapon)
+    ):
         return
     shot.point = end
     skimming = shot.altitude == "very low" and shot.run_nm > CLEAR_OF_LAUNCH_NM
-    if skimming and weapon.kind == "missile" and land.land_between(start, end):
+    if skimming and weapon.kind == WeaponKind.MISSILE and land.land_between(start, end):
         ctx.record(
-            f"{shot.count} {weapon.name} fly into the land.", "3.4", kind="result", point=end
+            f"{shot.count} {weapon.name} fly into the land.",
+            "3.4",
+            kind=EventKind.RESULT,
+            point=end,
         )
         shot.count = 0
 
@@ -105,7 +113,7 @@ def _seek(ctx: StepContext, shot: Shot, weapon: Weapon) -> bool:
 def _home(ctx: StepContext, shot: Shot, weapon: Weapon) -> None:
     if ctx.live(shot.locked) is None:
         shot.locked = ""
-        shot.count *= weapon.kind == "missile"
+        shot.count *= weapon.kind == WeaponKind.MISSILE
         return
     shot.run_nm = round(shot.run_nm + run_nm(shot.speed_kt, PHASE_S), 4)
     _close_in(ctx, shot, weapon)
@@ -138,12 +146,12 @@ def _strike(ctx: StepContext, shot: Shot, weapon: Weapon, target: Craft) -> None
         note_attack(ctx, owner, target)
     workings = chance.rolled(*rolls)
     results.report(ctx, owner, target, weapon.name, hits, chance.rule, workings, shot)
-    burst = weapon.kind in ("arm", "sam")
+    burst = weapon.kind in (WeaponKind.ARM, WeaponKind.SAM)
     for _ in range(hits):
         hit = Hit(target, owner, "a missile hit", weapon.damage)
         hit.column = "air burst" if burst else "direct"
         hit.pierces = "light" if burst else damage.pierces(ctx.book, "warhead", weapon.damage)
-        hit.criticals = ["radar"] * (weapon.kind == "arm")
+        hit.criticals = ["radar"] * (weapon.kind == WeaponKind.ARM)
         if (
             ctx.rules.option("missile-fuel")
             and not burst
@@ -156,7 +164,7 @@ def _strike(ctx: StepContext, shot: Shot, weapon: Weapon, target: Craft) -> None
     shot.count -= hits
     if target.id not in shot.missed:
         shot.missed.append(target.id)
-    if weapon.kind != "missile" or weapon.terminal in ("popup", "dive"):
+    if weapon.kind != WeaponKind.MISSILE or weapon.terminal in ("popup", "dive"):
         shot.count = 0
     elif weapon.reattack and target.expires_s is None and not _in_cone(ctx, shot, weapon):
         shot.turning_until_s = ctx.now_s + (antiship.REATTACK_PHASES - 1) * PHASE_S
@@ -184,7 +192,7 @@ def _chance(ctx: StepContext, shot: Shot, weapon: Weapon, owner: Craft, target: 
         target.expires_s is not None and not target.unit_class.endswith("reflector")
     ):
         return Working(0, "There is no ship there", "6.7.2")
-    if weapon.kind == "missile":
+    if weapon.kind == WeaponKind.MISSILE:
         return antiship.missile_hit(
             ctx.book,
             weapon.generation,
@@ -194,9 +202,9 @@ def _chance(ctx: StepContext, shot: Shot, weapon: Weapon, owner: Craft, target: 
             infrared=weapon.guidance == "infrared",
             bearing_only=shot.bearing_only,
         )
-    if weapon.kind == "arm":
+    if weapon.kind == WeaponKind.ARM:
         return antiship.anti_radar_hit(
-            ctx.book, weapon.generation, target.radar, platform.kind == "site"
+            ctx.book, weapon.generation, target.radar, platform.kind == PlatformKind.SITE
         )
     guided = owner.fighting and not (owner.flight and owner.flight.evaded_s > shot.fired_s)
     if (

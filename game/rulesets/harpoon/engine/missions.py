@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from game.core.common.text import counted
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
-from game.core.knowledge.contacts import Contact, Domain
+from game.core.knowledge.contacts import Contact, Domain, UnitState
 from game.core.navigation.reckoning import Estimate, locate
 from game.core.navigation.steering import Helm, Memo, Mover, head_for, keep_station
 from game.core.orders.model import Command, Position
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import SensorKind, Weapon, WeaponKind
 from game.rulesets.harpoon.engine import decoys, flying, profile, seaplanes
 from game.rulesets.harpoon.engine.context import OwnPlot, StepContext
 from game.rulesets.harpoon.engine.losses import withdraw
@@ -97,7 +97,7 @@ def _strike(sortie: Sortie) -> Helm:
             helm = sortie.prosecute(contact)
             if not helm.ended:
                 return helm
-        if found := sortie.engage(place.point, STRIKE_NM, "surface", "land"):
+        if found := sortie.engage(place.point, STRIKE_NM, Domain.SURFACE, Domain.LAND):
             return found
         if not sortie.memo.get("searching"):
             helm = head_for(sortie.mover, place.point, sortie.memo)
@@ -117,29 +117,33 @@ def _cap(sortie: Sortie) -> Helm:
     if (place := sortie.place()) is None:
         return sortie.over("has no station left to guard")
     ctx, craft, radius_nm = sortie.ctx, sortie.craft, sortie.command.number("range", CAP_NM)
-    threatened = hostiles(ctx, craft, "air").near(place.point, radius_nm)
-    if threatened and not spare_weapons(ctx, craft, "air") and (task := ctx.turn.task(craft.id)):
+    threatened = hostiles(ctx, craft, Domain.AIR).near(place.point, radius_nm)
+    if (
+        threatened
+        and not spare_weapons(ctx, craft, Domain.AIR)
+        and (task := ctx.turn.task(craft.id))
+    ):
         text = f"{craft.name} is on patrol with no missiles left."
         ctx.hold_up(craft, task, text, "6.3.3", instead=["return"])
-    return sortie.engage(place.point, radius_nm, "air") or keep_station(
+    return sortie.engage(place.point, radius_nm, Domain.AIR) or keep_station(
         sortie.mover, place, sortie.memo
     )
 
 
 def _escort(sortie: Sortie) -> Helm:
     guide = sortie.ctx.own(sortie.craft, sortie.command.word("guide"))
-    if guide is None or (guide.state == "aboard" and sortie.memo.get("joined")):
+    if guide is None or (guide.state == UnitState.ABOARD and sortie.memo.get("joined")):
         if sortie.craft.flight:
             sortie.craft.flight.returning = True
         return sortie.over("has nobody left to escort")
-    sortie.memo["joined"] = float(guide.state == "active")
-    if sortie.craft.flight and guide.flight and guide.state == "active":
+    sortie.memo["joined"] = float(guide.state == UnitState.ACTIVE)
+    if sortie.craft.flight and guide.flight and guide.state == UnitState.ACTIVE:
         sortie.craft.flight.ordered = guide.flight.ordered
     station = Estimate(offset(guide.point, guide.course_deg, 2), guide.course_deg, guide.speed_kt)
     mover = replace(
         sortie.mover, speed_kt=min(sortie.mover.top_kt, max(sortie.mover.speed_kt, guide.speed_kt))
     )
-    fight = sortie.engage(guide.point, ESCORT_NM, "air") if sortie.craft.flight else None
+    fight = sortie.engage(guide.point, ESCORT_NM, Domain.AIR) if sortie.craft.flight else None
     return fight or keep_station(mover, station, sortie.memo)
 
 
@@ -168,7 +172,7 @@ def _hunt(sortie: Sortie) -> Helm:
     radius_nm = sortie.command.number("range", HUNT_NM)
     if craft.flight:
         craft.flight.hovering = False
-    if found := sortie.engage(place.point, radius_nm + 25, "submarine"):
+    if found := sortie.engage(place.point, radius_nm + 25, Domain.SUBMARINE):
         return found
     before = memo.get("leg", 0)
     if craft.flight and memo.get("dip_until", 0) > ctx.now_s:
@@ -177,7 +181,9 @@ def _hunt(sortie: Sortie) -> Helm:
     helm = _sweep(sortie, place, radius_nm)
     if craft.flight and memo.get("leg", 0) > before:
         corner = offset(craft.point, helm.course_deg, helm.speed_kt * TACTICAL_S / 3600)
-        if any(one.array == "dipping" for one in profile.sensors(ctx.rules, craft, "sonar")):
+        if any(
+            one.array == "dipping" for one in profile.sensors(ctx.rules, craft, SensorKind.SONAR)
+        ):
             memo["dip_until"], craft.sonar = ctx.now_s + 3 * TACTICAL_S, True
         buoy = _buoy(ctx, craft)
         if buoy and all(
@@ -189,7 +195,7 @@ def _hunt(sortie: Sortie) -> Helm:
 
 def _buoy(ctx: StepContext, craft: Craft) -> Weapon | None:
     stores = (ctx.book.weapons[name] for name, left in craft.stores.items() if left)
-    return next((weapon for weapon in stores if weapon.kind == "buoy"), None)
+    return next((weapon for weapon in stores if weapon.kind == WeaponKind.BUOY), None)
 
 
 def _sow(sortie: Sortie) -> Helm:

@@ -3,6 +3,7 @@
 from math import ceil
 
 from game.core.geo.sphere import Point, bearing_deg, distance_nm
+from game.core.knowledge.events import EventKind
 from game.rulesets.harpoon.book.catalogue import Weapon
 from game.rulesets.harpoon.engine import profile
 from game.rulesets.harpoon.engine.context import Hit, StepContext
@@ -21,7 +22,7 @@ DEAFENED_SHARE = 0.25
 def drop(ctx: StepContext, craft: Craft, weapon: Weapon, point: Point, track: str) -> None:
     spend(ctx, craft, weapon, 1)
     text = f"{craft.name} drops a {weapon.name} on {track}."
-    ctx.tell(craft, "fire", text, "4.4.5.1.6", track=track)
+    ctx.tell(craft, EventKind.FIRE, text, "4.4.5.1.6", track=track)
     burst(ctx, craft, point, next_id(craft))
 
 
@@ -29,7 +30,10 @@ def burst(ctx: StepContext, owner: Craft, point: Point, key: str) -> None:
     """It spares nobody, and everyone whose sonar it deafens knows of it."""
     ctx.turn.used("nuclear depth bomb")
     ctx.record(
-        f"{owner.name}'s nuclear depth bomb explodes.", "4.4.5.1.6", kind="result", point=point
+        f"{owner.name}'s nuclear depth bomb explodes.",
+        "4.4.5.1.6",
+        kind=EventKind.RESULT,
+        point=point,
     )
     bursts = [one for one in ctx.world.bursts if one[1] > ctx.now_s]
     ctx.world.bursts = [*bursts, (point, ctx.now_s + 3600 * (6 + ctx.d6("din", key)))]
@@ -43,7 +47,7 @@ def burst(ctx: StepContext, owner: Craft, point: Point, key: str) -> None:
                 f" {round(bearing_deg(craft.point, point)) % 360:03}."
                 f" Sonar within {DEAFENS_NM} nm of it will have a quarter of its range for hours."
             )
-            ctx.tell(craft, "attack", text, "4.4.5.1.6")
+            ctx.tell(craft, EventKind.ATTACK, text, "4.4.5.1.6")
         halves = (range_nm <= KILL_NM) + (range_nm <= DAMAGE_NM and craft.submerged)
         if halves and ctx.platform(craft).floats:
             points = ceil(profile.points(ctx.rules, craft) * halves / 2)

@@ -3,10 +3,11 @@
 from typing import cast
 
 from game.core.geo.sphere import bearing_deg, distance_nm
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, UnitState
+from game.core.knowledge.events import EventKind
 from game.core.orders.model import Command
 from game.rulesets.harpoon import tactics
-from game.rulesets.harpoon.book.catalogue import Altitude
+from game.rulesets.harpoon.book.catalogue import Altitude, SensorKind, WeaponKind
 from game.rulesets.harpoon.engine import (
     decoys,
     engagement,
@@ -116,18 +117,18 @@ def _take_task(ctx: StepContext, craft: Craft, command: Command) -> None:
         craft.ordered_deg, craft.hard = command.number("course"), command.has("hard")
     if not (state := craft.flight):
         return
-    if command.verb == "return" and craft.state == "aboard":
+    if command.verb == "return" and craft.state == UnitState.ABOARD:
         state.launch_s = None
         ctx.turn.finish(craft.id, f"{craft.name} stays on deck.")
         return
     state.returning = state.refuelling = False
     flying.order_launch(ctx, craft)
     target = ctx.turn.contact(craft.id, command.word("target"))
-    in_the_air = target is not None and target.last.domain in ("air", "missile")
+    in_the_air = target is not None and target.last.domain in (Domain.AIR, Domain.MISSILE)
     if command.verb in ("cap", "search") or (
         command.verb in ("attack", "intercept") and in_the_air
     ):
-        craft.radar = craft.radar or bool(profile.sensors(ctx.rules, craft, "radar"))
+        craft.radar = craft.radar or bool(profile.sensors(ctx.rules, craft, SensorKind.RADAR))
     if command.verb in ("hunt", "sow"):
         state.ordered = "low"
     elif command.verb == "search" and state.ordered == "low":
@@ -156,7 +157,7 @@ def _fire(ctx: StepContext, craft: Craft, command: Command) -> None:
     track, name = command.word("target"), command.word("weapon")
     contact = ctx.turn.contact(craft.id, track) if track else None
     snapshot = contact is not None and (
-        command.verb == "counterfire" or contact.last.domain == "torpedo"
+        command.verb == "counterfire" or contact.last.domain == Domain.TORPEDO
     )
     names = [name]
     if name in ("", tactics.GUNS):
@@ -195,11 +196,15 @@ def _chosen(
     """The best weapon, or for `guns` all those that reach."""
     if snapshot:
         weapons = weapons_for(
-            ctx, craft, "surface" if contact.last.domain == "missile" else "unknown"
+            ctx, craft, Domain.SURFACE if contact.last.domain == Domain.MISSILE else Domain.UNKNOWN
         )
-        return [weapon.name for weapon in weapons if weapon.kind in ("torpedo", "missile")][:1]
+        return [
+            weapon.name
+            for weapon in weapons
+            if weapon.kind in (WeaponKind.TORPEDO, WeaponKind.MISSILE)
+        ][:1]
     weapons = weapons_for(ctx, craft, contact.last.domain)
-    weapons = [weapon for weapon in weapons if weapon.kind == "gun" or not name]
+    weapons = [weapon for weapon in weapons if weapon.kind == WeaponKind.GUN or not name]
     if contact.last.point:
         range_nm, domain = distance_nm(craft.point, contact.last.point), contact.last.domain
         altitude = craft.flight.altitude if craft.flight else None
@@ -212,7 +217,7 @@ def _is_far_off(craft: Craft, contact: Contact) -> bool:
     if contact.last.point is None and contact.last.bearings:
         origin = tactics.nearest_bearing(contact, craft.point).origin
         return distance_nm(origin, craft.point) > SNAPSHOT_BEARING_NM
-    torpedo, point = contact.last.domain == "torpedo", contact.point
+    torpedo, point = contact.last.domain == Domain.TORPEDO, contact.point
     return point is None or (torpedo and distance_nm(point, craft.point) > helm.TORPEDO_DANGER_NM)
 
 
@@ -233,7 +238,7 @@ def _work_deck(ctx: StepContext, base: Craft, command: Command) -> None:
         return
     ctx.turn.cancel_task(aircraft.id)
     aircraft.flight.launch_s = None
-    if aircraft.state == "active":
+    if aircraft.state == UnitState.ACTIVE:
         aircraft.flight.base, aircraft.flight.returning = base.name, True
 
 
@@ -243,12 +248,12 @@ def _aircraft(ctx: StepContext, craft: Craft, state: Flight, command: Command) -
             state.ordered = cast(Altitude, command.word("altitude"))
         case "launch":
             flying.order_launch(ctx, craft)
-        case "arm" if craft.state == "aboard":
+        case "arm" if craft.state == UnitState.ABOARD:
             flying.rearm(ctx, craft, command.word("loadout"))
             ready = ctx.turn.clock.say(state.ready_s)
             ctx.tell(
                 craft,
-                "note",
+                EventKind.NOTE,
                 f"{craft.name} is being armed, and will be ready at {ready}.",
                 "3.3.5",
             )
@@ -262,7 +267,7 @@ def _aircraft(ctx: StepContext, craft: Craft, state: Flight, command: Command) -
             craft.stores = {
                 name: left
                 for name, left in craft.stores.items()
-                if weapons[name].kind in ("aam", "cannon", "tank")
+                if weapons[name].kind in (WeaponKind.AAM, WeaponKind.CANNON, WeaponKind.TANK)
             }
 
 

@@ -2,14 +2,17 @@
 
 from collections import Counter
 
+from game.core.knowledge.contacts import UnitState
 from game.rulesets.harpoon.book.catalogue import (
     NOISES,
     Mount,
     Noise,
     Platform,
+    PlatformKind,
     Sensor,
     SensorKind,
     Size,
+    WeaponKind,
 )
 from game.rulesets.harpoon.engine.context import Rules
 from game.rulesets.harpoon.formulas import damage, flight, movement, radar, sonar
@@ -20,7 +23,14 @@ TOWING_KT = 30
 HEAVY_DAMAGE_KT = 15
 ULTRA_QUIET_KT = 3
 FLAT_BATTERY_KT = 3
-_AIR_TO_AIR = ("aam", "cannon", "tank", "buoy", "decoy", "chaff")
+_AIR_TO_AIR = (
+    WeaponKind.AAM,
+    WeaponKind.CANNON,
+    WeaponKind.TANK,
+    WeaponKind.BUOY,
+    WeaponKind.DECOY,
+    WeaponKind.CHAFF,
+)
 
 
 def points(rules: Rules, craft: Craft) -> int:
@@ -71,7 +81,7 @@ def above_water(craft: Craft) -> bool:
 def in_cloud(craft: Craft) -> bool:
     """Hiding (4.5.7). The layer can be reached from just above it or below."""
     state = craft.flight
-    if state is None or not state.seeks_cloud or craft.state != "active":
+    if state is None or not state.seeks_cloud or craft.state != UnitState.ACTIVE:
         return False
     return state.altitude in ("low", "medium") and not (state.returning or state.hovering)
 
@@ -82,7 +92,7 @@ def height(platform: Platform, craft: Craft) -> str:
         return f"{craft.flight.altitude} altitude"
     if craft.boat:
         return "mast" if craft.submerged else "very small"
-    return "low altitude" if platform.kind == "site" else platform.hull
+    return "low altitude" if platform.kind == PlatformKind.SITE else platform.hull
 
 
 def signature(rules: Rules, craft: Craft) -> Size:
@@ -101,7 +111,7 @@ def signature(rules: Rules, craft: Craft) -> Size:
 
 def _hung(rules: Rules, craft: Craft) -> bool:
     stores = (rules.book.weapons[name] for name, left in craft.stores.items() if left)
-    return any(one.kind not in ("cannon", "buoy") for one in stores)
+    return any(one.kind not in (WeaponKind.CANNON, WeaponKind.BUOY) for one in stores)
 
 
 def noise(platform: Platform, craft: Craft) -> Noise:
@@ -124,7 +134,7 @@ def esm(rules: Rules, craft: Craft) -> int:
     if (fitted := rules.platform(craft).esm) or not craft.flight:
         return fitted
     hung = (rules.book.weapons[name] for name, left in craft.stores.items() if left)
-    return int(any(weapon.kind == "arm" or weapon.passive for weapon in hung))
+    return int(any(weapon.kind == WeaponKind.ARM or weapon.passive for weapon in hung))
 
 
 def sensors(rules: Rules, craft: Craft, kind: SensorKind) -> list[Sensor]:
@@ -134,7 +144,7 @@ def sensors(rules: Rules, craft: Craft, kind: SensorKind) -> list[Sensor]:
 
 
 def radars_on(rules: Rules, craft: Craft) -> list[Sensor]:
-    return sensors(rules, craft, "radar") if craft.radar and above_water(craft) else []
+    return sensors(rules, craft, SensorKind.RADAR) if craft.radar and above_water(craft) else []
 
 
 def mounts(rules: Rules, craft: Craft) -> list[Mount]:
@@ -154,7 +164,10 @@ def mounts(rules: Rules, craft: Craft) -> list[Mount]:
         while left and mount.weapon in lost:
             lost.remove(mount.weapon)
             left -= 1
-        blind = mount.weapon in harm.no_director and rules.book.weapons[mount.weapon].kind != "gun"
+        blind = (
+            mount.weapon in harm.no_director
+            and rules.book.weapons[mount.weapon].kind != WeaponKind.GUN
+        )
         if left and not blind and (not mount.rounds or craft.stores.get(mount.weapon)):
             cut = {"count": left, "arc": arc, "rate": max(1, mount.rate * left // mount.count)}
             working.append(mount if left == mount.count else mount.model_copy(update=cut))
@@ -166,7 +179,7 @@ def _own_arc(rules: Rules, mount: Mount, place: int) -> str:
     weapon = rules.book.weapons[mount.weapon]
     if mount.arc != "all" or mount.count == 1:
         return mount.arc
-    heavy = weapon.kind == "sam" or weapon.calibre_mm >= 57
+    heavy = weapon.kind == WeaponKind.SAM or weapon.calibre_mm >= 57
     return (("F", "A") if heavy else ("PW", "SW"))[place % 2]
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
-from game.core.knowledge.contacts import Contact, Domain
+from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.navigation.reckoning import Estimate, meeting_point, reckon
 from game.core.navigation.steering import Helm, Memo, Mover, head_for, stand_off
 from game.rulesets.harpoon import tactics
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import SensorKind, Weapon, WeaponKind
 from game.rulesets.harpoon.engine import (
     decoys,
     depth_attacks,
@@ -38,20 +38,24 @@ PACK = 2
 def weapons_for(ctx: StepContext, craft: Craft, domain: Domain) -> list[Weapon]:
     altitude = craft.flight.altitude if craft.flight else None
     weapons = tactics.ranked(ctx.book, profile.weapon_names(ctx.rules, craft), domain, altitude)
-    return [weapon for weapon in weapons if domain == "air" or weapon.kind not in ("sam", "cannon")]
+    return [
+        weapon
+        for weapon in weapons
+        if domain == Domain.AIR or weapon.kind not in (WeaponKind.SAM, WeaponKind.CANNON)
+    ]
 
 
 def spare_weapons(ctx: StepContext, craft: Craft, domain: Domain) -> list[Weapon]:
     """Those that its captain may use unbidden: not the ones that are down to their reserve."""
     weapons = [one for one in weapons_for(ctx, craft, domain) if spare_rounds(ctx, craft, one)]
-    return [] if domain == "air" and _is_down_to_guns(ctx, craft, weapons) else weapons
+    return [] if domain == Domain.AIR and _is_down_to_guns(ctx, craft, weapons) else weapons
 
 
 def _is_down_to_guns(ctx: StepContext, craft: Craft, weapons: Sequence[Weapon]) -> bool:
     """A fighter that has used its missiles starts no chase, unless it is told to use its guns."""
-    had_missiles = any(ctx.book.weapons[name].kind == "aam" for name in craft.stores)
+    had_missiles = any(ctx.book.weapons[name].kind == WeaponKind.AAM for name in craft.stores)
     fighting = craft.flight and craft.flight.dogfight_s >= ctx.start_s - TACTICAL_S
-    return had_missiles and not fighting and all(one.kind == "cannon" for one in weapons)
+    return had_missiles and not fighting and all(one.kind == WeaponKind.CANNON for one in weapons)
 
 
 def spare_rounds(ctx: StepContext, craft: Craft, weapon: Weapon) -> int:
@@ -71,12 +75,12 @@ def intercept(
     ctx: StepContext, craft: Craft, mover: Mover, named: Contact | None, memo: Memo
 ) -> Helm | None:
     """Go for a hostile aircraft: the one named, or else any within reach of a missile."""
-    if not (weapons := spare_weapons(ctx, craft, "air")):
+    if not (weapons := spare_weapons(ctx, craft, Domain.AIR)):
         return None
-    contact = named if named and named.identity == "hostile" else None
-    if contact is None or contact.last.domain != "air":
-        reach_nm = max(tactics.effective_nm(one, "air") for one in weapons)
-        contact = nearest_hostile(ctx, craft, craft.point, reach_nm, ["air"])
+    contact = named if named and named.identity == Identity.HOSTILE else None
+    if contact is None or contact.last.domain != Domain.AIR:
+        reach_nm = max(tactics.effective_nm(one, Domain.AIR) for one in weapons)
+        contact = nearest_hostile(ctx, craft, craft.point, reach_nm, [Domain.AIR])
     helm = prosecute(ctx, craft, mover, contact, memo) if contact else None
     return None if helm is None or helm.ended else helm
 
@@ -88,11 +92,11 @@ def hostiles(ctx: StepContext, craft: Craft, domain: Domain) -> SpatialIndex[Con
         placed = []
         for contact in ctx.turn.contacts(craft.id):
             last = contact.last
-            if last.domain != domain or last.destroyed or contact.identity != "hostile":
+            if last.domain != domain or last.destroyed or contact.identity != Identity.HOSTILE:
                 continue
-            fresh = contact.held or (domain != "air" and ctx.now_s - last.time_s <= FRESH_S)
+            fresh = contact.held or (domain != Domain.AIR and ctx.now_s - last.time_s <= FRESH_S)
             estimate = reckon(contact, ctx.now_s) if fresh else None
-            if estimate and (estimate.ranged or domain == "submarine"):
+            if estimate and (estimate.ranged or domain == Domain.SUBMARINE):
                 placed.append(
                     (estimate.point if estimate.ranged else last.bearings[0].origin, contact)
                 )
@@ -108,12 +112,12 @@ def nearest_hostile(
     for domain in domains:
         contacts = [one for _, one in hostiles(ctx, craft, domain).near(centre, radius_nm)]
         weapons = spare_weapons(ctx, craft, domain) if contacts else []
-        homers_only = all(weapon.kind == "arm" for weapon in weapons)
+        homers_only = all(weapon.kind == WeaponKind.ARM for weapon in weapons)
         for contact in contacts if weapons else ():
             rank = (not contact.held) * 2 + ("large" not in contact.last.words)
-            if domain == "air":
+            if domain == Domain.AIR:
                 rank = ctx.chased[ctx.viewpoint(craft), contact.track]
-            if (rank < PACK or domain != "air") and (
+            if (rank < PACK or domain != Domain.AIR) and (
                 not homers_only or contact.last.sensor == "ESM"
             ):
                 found.append(
@@ -147,12 +151,13 @@ def prosecute(
         weapons = [
             w
             for w in tactics.ranked(ctx.book, profile.weapon_names(ctx.rules, craft), domain)
-            if w.name == named or (named == tactics.GUNS and w.kind in ("gun", "cannon"))
+            if w.name == named
+            or (named == tactics.GUNS and w.kind in (WeaponKind.GUN, WeaponKind.CANNON))
         ]
     if contact.last.destroyed:
         return Helm(craft.course_deg, mover.speed_kt, f"has finished with {track}")
     kept, weapons = weapons, [one for one in weapons if spare_rounds(ctx, craft, one)]
-    if weapons and domain == "air" and not named and _is_down_to_guns(ctx, craft, weapons):
+    if weapons and domain == Domain.AIR and not named and _is_down_to_guns(ctx, craft, weapons):
         # It stays to guide what it has fired.
         if any(shot.owner == craft.id and shot.count for shot in ctx.world.shots):
             return Helm(craft.course_deg, mover.speed_kt)
@@ -169,15 +174,15 @@ def prosecute(
     if helm := _standing_off(ctx, craft, mover, contact, weapons, estimate, memo):
         return helm
     if craft.flight:
-        if domain == "submarine":
+        if domain == Domain.SUBMARINE:
             return _localise(ctx, craft, mover, contact, weapon, estimate, memo)
-        if domain == "air" or tactics.needs_run(weapon, ctx.platform(craft)):
+        if domain == Domain.AIR or tactics.needs_run(weapon, ctx.platform(craft)):
             return _run_in(ctx, craft, mover, contact, weapon, estimate, mode, aim)
     altitude = craft.flight.altitude if craft.flight else None
     wanted_nm = tactics.effective_nm(weapon, domain, altitude)
     if (
         craft.boat
-        and weapon.kind in ("missile", "standoff")
+        and weapon.kind in (WeaponKind.MISSILE, WeaponKind.STANDOFF)
         and range_nm <= wanted_nm
         and estimate.ranged
     ):
@@ -192,16 +197,16 @@ def prosecute(
         mover = replace(
             mover,
             speed_kt=mover.top_kt
-            if domain == "surface"
+            if domain == Domain.SURFACE
             else max(mover.speed_kt, min(mover.top_kt, LISTENING_KT)),
         )
-    if weapon.kind in ("gun", "mortar", "charge"):
+    if weapon.kind in (WeaponKind.GUN, WeaponKind.MORTAR, WeaponKind.CHARGE):
         wanted_nm *= 0.5
     if contact.held and estimate.ranged and range_nm <= wanted_nm:
         helm = stand_off(
             mover,
             estimate,
-            max(range_nm, weapon.least_nm + 1) if weapon.kind != "gun" else wanted_nm,
+            max(range_nm, weapon.least_nm + 1) if weapon.kind != WeaponKind.GUN else wanted_nm,
             memo,
         )
         return replace(helm, speed_kt=min(helm.speed_kt, mover.speed_kt))
@@ -234,7 +239,7 @@ def _standing_off(
     if not reaching:
         why = f"it stands off {off_nm:g} nm, and has no weapon left for that range"
         hold_fire(ctx, craft, contact.track, why, ["stand off 0", "return"])
-    elif domain == "air" and craft.flight:
+    elif domain == Domain.AIR and craft.flight:
         if ctx.fixed(craft, target := ctx.turn.subject_of(craft.id, contact.track)):
             ctx.runs[craft.id] = Run(target, reaching[0], stands_off=True)
     elif contact.held and (why := open_fire(ctx, craft, contact, reaching)):
@@ -268,7 +273,7 @@ def open_fire(ctx: StepContext, craft: Craft, contact: Contact, weapons: Sequenc
         else:
             key = ctx.viewpoint(craft), contact.track
             count = tactics.salvo_for(weapon, contact) - _committed(ctx)[key] * (
-                weapon.kind != "gun"
+                weapon.kind != WeaponKind.GUN
             )
             if weapon.name in ctx.turn.tactics(craft.id).reserves:
                 count = min(count, spare_rounds(ctx, craft, weapon))
@@ -287,23 +292,23 @@ def _why_no_shot(
         return "it neither holds the track nor is being told of it"
     if (
         craft.boat
-        and weapon.kind in ("missile", "standoff")
+        and weapon.kind in (WeaponKind.MISSILE, WeaponKind.STANDOFF)
         and (levels_down(ctx.book, craft.boat.depth) or craft.speed_kt > 15)
     ):
         return f"she must be shallow and at 15 kt or less to fire {name}"
-    if weapon.kind in ("mortar", "charge"):
+    if weapon.kind in (WeaponKind.MORTAR, WeaponKind.CHARGE):
         return "" if depth_attacks.has_solution(ctx, craft, target) else "it needs a good solution"
-    if weapon.kind in ("torpedo", "standoff"):
+    if weapon.kind in (WeaponKind.TORPEDO, WeaponKind.STANDOFF):
         grade = solutions.grade(ctx, craft, target)
         wanted = ("good",) if ctx.turn.tactics(craft.id).good_solution else ("fair", "good")
         if grade not in wanted and (weapon.guidance != "none" or len(wanted) == 1):
             return f"it is waiting for a {wanted[0]} solution"
         if weapon.guidance != "none":
             return ""
-    if weapon.kind == "arm":
+    if weapon.kind == WeaponKind.ARM:
         radiates = hold.emitter and (victim := ctx.live(target)) is not None and victim.radar
         return "" if radiates else f"{name} needs a radar to home on"
-    if weapon.kind == "missile":
+    if weapon.kind == WeaponKind.MISSILE:
         grade, by_esm = solutions.grade(ctx, craft, target), contact.last.sensor == "ESM"
         vague = needs_bearing_launch(craft.boat is not None, grade, by_esm)
         if vague or contact.last.radius > FOUL_RANGE_NM:
@@ -323,9 +328,9 @@ def _range_is_foul(ctx: StepContext, craft: Craft, contact: Contact) -> bool:
         if other.side == craft.side and other is not craft and other.expires_s is None
     )
     return any(ctx.platform(one).floats and not one.submerged for one in friends) or any(
-        other.identity in ("neutral", "unknown")
+        other.identity in (Identity.NEUTRAL, Identity.UNKNOWN)
         and other is not contact
-        and other.last.domain == "surface"
+        and other.last.domain == Domain.SURFACE
         and other.last.point is not None
         and distance_nm(point, other.last.point) <= FOUL_RANGE_NM
         for other in ctx.tracks(ctx.viewpoint(craft)).values()
@@ -364,15 +369,17 @@ def _run_in(
         return Helm(craft.course_deg, mover.speed_kt, f"found nothing at {contact.track}", True)
     speed_kt = mover.top_kt if range_nm <= 2 * mover.stride_nm else mover.speed_kt
     if (
-        weapon.kind in ("rockets", "cannon")
-        and contact.last.domain != "air"
+        weapon.kind in (WeaponKind.ROCKETS, WeaponKind.CANNON)
+        and contact.last.domain != Domain.AIR
         and level(state.ordered) > 1
     ):
         state.ordered = "low"
     ctx.chased[ctx.viewpoint(craft), contact.track] += 1
-    in_reach = weapon.kind == "aam" and range_nm <= tactics.effective_nm(weapon, "air")
+    in_reach = weapon.kind == WeaponKind.AAM and range_nm <= tactics.effective_nm(
+        weapon, Domain.AIR
+    )
     ahead_nm = distance_nm(craft.point, estimate.after(TACTICAL_S)) - run_nm(speed_kt, TACTICAL_S)
-    if contact.last.domain == "air" and contact.held and not in_reach and ahead_nm >= range_nm:
+    if contact.last.domain == Domain.AIR and contact.held and not in_reach and ahead_nm >= range_nm:
         why = f"it is not gaining on it at {speed_kt:.0f} kt"
         hold_fire(ctx, craft, contact.track, why, ["speed full", "return"])
     if in_reach and weapon.guidance != "infrared" and not profile.radars_on(ctx.rules, craft):
@@ -409,19 +416,19 @@ def _localise(
     tight = contact.held and last.point is not None and last.radius <= DROP_ERROR_NM
     if weapon.nuclear and estimate.ranged and (tight or not contact.held):
         nuclear.drop(ctx, craft, weapon, estimate.point, contact.track)
-    elif tight and weapon.kind == "charge" and ctx.fixed(craft, target):
+    elif tight and weapon.kind == WeaponKind.CHARGE and ctx.fixed(craft, target):
         ctx.runs[craft.id] = Run(target, weapon)
         return Helm(bearing_deg(craft.point, spot), min(mover.speed_kt, 250))
     elif (
         tight
-        and weapon.kind == "torpedo"
+        and weapon.kind == WeaponKind.TORPEDO
         and not _committed(ctx)[ctx.viewpoint(craft), contact.track]
     ):
         _committed(ctx)[ctx.viewpoint(craft), contact.track] += 1
         shot = launch(ctx, craft, weapon, 1, craft.course_deg, target, contact.track)
         torpedoes.circle(ctx, shot, weapon, spot)
         plan(ctx, craft, shot, [spot], contact.track)
-    elif not tight or weapon.kind == "charge":
+    elif not tight or weapon.kind == WeaponKind.CHARGE:
         _listen_closer(ctx, craft, spot)
         if not contact.held and ctx.now_s - last.time_s > FRESH_S:
             return Helm(craft.course_deg, 0, f"found nothing at {contact.track}", True)
@@ -430,14 +437,14 @@ def _localise(
 
 def _listen_closer(ctx: StepContext, craft: Craft, spot: Point) -> None:
     assert craft.flight
-    if any(one.array == "dipping" for one in profile.sensors(ctx.rules, craft, "sonar")):
+    if any(one.array == "dipping" for one in profile.sensors(ctx.rules, craft, SensorKind.SONAR)):
         if distance_nm(craft.point, spot) <= 1.5:
             craft.flight.hovering = craft.sonar = True
         return
     buoys = [
         ctx.book.weapons[name]
         for name, left in craft.stores.items()
-        if left and ctx.book.weapons[name].kind == "buoy"
+        if left and ctx.book.weapons[name].kind == WeaponKind.BUOY
     ]
     if buoys:
         best = max(buoys, key=lambda buoy: ctx.book.sensors[buoy.payload].active_nm)

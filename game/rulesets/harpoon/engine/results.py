@@ -1,7 +1,7 @@
 """What the side that fired, and the side fired on, learn of an attack."""
 
 from game.core.common.text import counted
-from game.core.knowledge.events import Fire, Workings
+from game.core.knowledge.events import EventKind, Fire, Workings
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.engine.detection import witnessed
 from game.rulesets.harpoon.engine.engagement import provoke
@@ -36,14 +36,14 @@ def report(
             f"{shooter.name}'s {weapon} at {target.name}: {outcome}.",
             rule,
             workings,
-            kind="result",
+            kind=EventKind.RESULT,
             point=target.point,
         )
         return
     shown = workings if hold.known == CLASS and not hold.by_ear else None
     text = f"{shooter.name}'s {weapon} at {track}: {outcome}."
     fire = Fire(weapon=weapon, hits=hits)
-    ctx.tell(shooter, "result", text, rule, shown, workings, track=track, fire=fire)
+    ctx.tell(shooter, EventKind.RESULT, text, rule, shown, workings, track=track, fire=fire)
     for salvo in ctx.world.salvos if shot else ():
         if shot and salvo.id == shot.id.partition("+")[0]:
             salvo.reported = True
@@ -52,7 +52,7 @@ def report(
 def missed(ctx: StepContext, shooter: Craft, target: Craft, by: str, rule: str) -> None:
     if target.expires_s is None:
         provoke(ctx, target, shooter)
-        ctx.tell(target, "attack", f"{target.name} is missed by {by}.", rule)
+        ctx.tell(target, EventKind.ATTACK, f"{target.name} is missed by {by}.", rule)
 
 
 def clear_spent(ctx: StepContext) -> None:
@@ -81,7 +81,7 @@ def retire(ctx: StepContext) -> None:
             at = f" at {salvo.track}" if salvo.track else ""
             ctx.tell(
                 owner,
-                "result",
+                EventKind.RESULT,
                 f"No result seen from {owner.name}'s {salvo.weapon}{at}.",
                 track=salvo.track,
                 fire=Fire(weapon=salvo.weapon),

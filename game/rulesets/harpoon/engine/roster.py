@@ -10,6 +10,7 @@ from game.core.lookup.entries import Tables
 from game.core.scenario import Scenario
 from game.core.variety.roster import Entry, Rating, Roster
 from game.rulesets.harpoon.book import open_book
+from game.rulesets.harpoon.book.catalogue import PlatformKind, WeaponKind
 from game.rulesets.harpoon.setup import Measure, Need, Result, Setup
 
 _NOUNS = {
@@ -67,17 +68,20 @@ class HarpoonRoster(Roster):
         for loadout in platform.loadouts.values():
             carried |= Counter(loadout)
         arms = [(self.book.weapons[n], k) for n, k in carried.items() if n in self.book.weapons]
-        strike = [(one, k) for one, k in arms if one.kind == "missile" and one.damage]
+        strike = [(one, k) for one, k in arms if one.kind == WeaponKind.MISSILE and one.damage]
         figures = {
             "strike": sum(one.damage * k for one, k in strike) / 100,
             "reach": max((one.range_nm for one, _ in strike), default=0) / 20,
             "air_defence": sum(one.ata * min(k, 24) for one, k in arms if one.ata) / 20,
-            "torpedoes": sum(min(k, 12) for one, k in arms if one.kind == "torpedo") / 6,
+            "torpedoes": sum(min(k, 12) for one, k in arms if one.kind == WeaponKind.TORPEDO) / 6,
         }
         if platform.flies:
             figures["speed"] = platform.speed_kt / 200
         else:
-            figures |= {"size": platform.tons / 1000, "dives": platform.kind == "submarine"}
+            figures |= {
+                "size": platform.tons / 1000,
+                "dives": platform.kind == PlatformKind.SUBMARINE,
+            }
         return Rating(platform.name, platform.domain, platform.role or platform.kind, figures)
 
     def victory(self, side: str) -> dict[str, Any]:

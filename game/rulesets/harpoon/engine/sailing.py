@@ -4,7 +4,9 @@ from math import copysign
 
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, flatten, offset, turn_deg
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import nearest_to_origin
+from game.rulesets.harpoon.book.catalogue import SensorKind, WeaponKind
 from game.rulesets.harpoon.engine import profile, soundings
 from game.rulesets.harpoon.engine.context import Hit, Rules, StepContext
 from game.rulesets.harpoon.engine.damage import founder
@@ -117,12 +119,12 @@ def _back_or_fill(
         if ctx.d100("array fouled", craft.id) <= FOULING_PCT:
             craft.harm.engine_hits += 1
             text = f"{craft.name} fouls a propeller on her sonar cable."
-            ctx.tell(craft, "damage", text, "3.1.1.2")
+            ctx.tell(craft, EventKind.DAMAGE, text, "3.1.1.2")
         if ctx.d100("array lost", craft.id) <= ARRAY_LOST_PCT:
-            sonars = profile.sensors(ctx.rules, craft, "sonar")
+            sonars = profile.sensors(ctx.rules, craft, SensorKind.SONAR)
             craft.harm.broken += [one.name for one in sonars if one.towed]
             craft.towed_s = None
-            ctx.tell(craft, "damage", f"{craft.name} loses her towed array.", "3.1.1.2")
+            ctx.tell(craft, EventKind.DAMAGE, f"{craft.name} loses her towed array.", "3.1.1.2")
     return craft.course_deg, min(craft.astern_kt, profile.top_kt(ctx.rules, craft, ctx.now_s) / 2)
 
 
@@ -185,12 +187,14 @@ def _risk_collision(ctx: StepContext, one: Craft, other: Craft, rammers: list[Cr
 def _strain(ctx: StepContext, craft: Craft, turned_deg: float) -> None:
     if craft.hard and turned_deg >= 45 and ctx.d100("hard rudder", craft.id) <= MISHAP_PCT:
         craft.harm.rudder = True
-        ctx.tell(craft, "damage", f"{craft.name}'s rudder jams in a hard turn.", "3.1.2")
+        ctx.tell(craft, EventKind.DAMAGE, f"{craft.name}'s rudder jams in a hard turn.", "3.1.2")
     if craft.crash_back:
         craft.cavitated_s = ctx.now_s
         if ctx.d100("crash back", craft.id) <= MISHAP_PCT:
             craft.harm.engine_hits += 1
-            ctx.tell(craft, "damage", f"{craft.name} strains her engines going astern.", "3.1.1")
+            ctx.tell(
+                craft, EventKind.DAMAGE, f"{craft.name} strains her engines going astern.", "3.1.1"
+            )
     craft.hard = craft.crash_back = False
 
 
@@ -199,7 +203,9 @@ def _meet_the_shore(ctx: StepContext, craft: Craft, piloted: bool, out_of_contro
         points = max(1, round(profile.points(ctx.rules, craft) * GROUNDING_SHARE))
         ctx.hits.append(Hit(craft, None, "running aground", points, "torpedo"))
     elif not piloted and not craft.holding:
-        ctx.tell(craft, "task", f"{craft.name} stops with land ahead. Give a new course.", "3.1")
+        ctx.tell(
+            craft, EventKind.TASK, f"{craft.name} stops with land ahead. Give a new course.", "3.1"
+        )
     craft.holding = craft.holding or not piloted
     craft.speed_kt = craft.astern_kt = 0
 
@@ -224,7 +230,7 @@ def _report_depth(ctx: StepContext, craft: Craft, depth: str, goal: str, ordered
         text = f"{craft.name} is forced to {where} by her damage, and can go no deeper."
         ctx.fail(craft, text, "7.3.2", instead=["withdraw", "weapons free"])
     elif depth == "surface":
-        ctx.tell(craft, "note", f"{craft.name} has surfaced.", "3.2.1")
+        ctx.tell(craft, EventKind.NOTE, f"{craft.name} has surfaced.", "3.2.1")
 
 
 def _change_depth(ctx: StepContext, craft: Craft, boat: Boat, end: Point) -> None:
@@ -238,7 +244,7 @@ def _change_depth(ctx: StepContext, craft: Craft, boat: Boat, end: Point) -> Non
             founder(ctx, craft, "below her greatest depth, with her planes jammed")
             return
         depth = levels[max(0, min(index, levels.index(deepest(ctx.rules, craft))))]
-        ctx.tell(craft, "damage", f"{craft.name} loses depth control.", "7.3.2")
+        ctx.tell(craft, EventKind.DAMAGE, f"{craft.name} loses depth control.", "7.3.2")
     if boat.blow:
         craft.cavitated_s = ctx.now_s
     if depth != boat.depth:
@@ -254,13 +260,16 @@ def _reload(ctx: StepContext, craft: Craft, boat: Boat) -> None:
     wanted = sum(
         min(order.count, craft.stores.get(order.weapon, 0))
         for order in craft.pending
-        if ctx.book.weapons[order.weapon].kind in ("torpedo", "standoff")
+        if ctx.book.weapons[order.weapon].kind in (WeaponKind.TORPEDO, WeaponKind.STANDOFF)
     )
     while shots and wanted > platform.tubes - sum(shot.count for shot in shots):
         cut = shots.pop(0)
         cut.wire = False
         ctx.tell(
-            craft, "note", f"{craft.name} cuts the wire to her {cut.weapon} to reload.", "5.5.4"
+            craft,
+            EventKind.NOTE,
+            f"{craft.name} cuts the wire to her {cut.weapon} to reload.",
+            "5.5.4",
         )
     wired = sum(shot.count for shot in shots)
     loaded = boat.tubes_loaded + (4 if platform.nation == "USSR" else 2)
@@ -282,4 +291,4 @@ def _run_batteries(ctx: StepContext, craft: Craft, boat: Boat) -> None:
     boat.battery = round(max(0, min(platform.battery, before + change)), 4)
     if boat.battery <= LOW_BATTERY * platform.battery < before:
         text = f"{craft.name}'s battery is down to 20%. Slow down, or order `snorkel on`."
-        ctx.tell(craft, "task", text, "3.2.3")
+        ctx.tell(craft, EventKind.TASK, text, "3.2.3")

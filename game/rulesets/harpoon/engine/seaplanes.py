@@ -1,6 +1,7 @@
 """Aircraft on the water (3.3.5.3 to 3.3.5.6)."""
 
 from game.core.geo import land
+from game.core.knowledge.events import EventKind
 from game.core.navigation.steering import Helm
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.engine.losses import lose
@@ -36,7 +37,7 @@ def sits(ctx: StepContext, craft: Craft, wanted: bool) -> bool:
             lose(ctx, craft, f"crashed while {doing}", "3.3.5.3")
             return True
         news = "is on the water" if wanted else "is airborne from the water"
-        ctx.tell(craft, "note", f"{craft.name} {news}.", "3.3.5.3")
+        ctx.tell(craft, EventKind.NOTE, f"{craft.name} {news}.", "3.3.5.3")
     if state.afloat:
         craft.speed_kt, state.returning = 0, False
         ctx.set_leg(craft, craft.course_deg, 0)

@@ -1,6 +1,8 @@
 """One tactical turn, with its six engagement turns and twelve phases (2.2)."""
 
 from game.core.geo.sphere import distance_nm
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind
 from game.rulesets.harpoon.engine import (
     air_attack,
     air_combat,
@@ -91,9 +93,9 @@ def _sound_alarms(ctx: StepContext) -> None:
 
 def _arrivals(ctx: StepContext) -> None:
     for craft in ctx.world.crafts.values():
-        if craft.state == "waiting" and craft.arrives_s <= ctx.now_s:
-            craft.state = "active"
-            ctx.tell(craft, "task", f"{craft.name} has arrived in the area.", "3.7")
+        if craft.state == UnitState.WAITING and craft.arrives_s <= ctx.now_s:
+            craft.state = UnitState.ACTIVE
+            ctx.tell(craft, EventKind.TASK, f"{craft.name} has arrived in the area.", "3.7")
 
 
 def _end(ctx: StepContext) -> None:

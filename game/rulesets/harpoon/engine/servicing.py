@@ -1,5 +1,6 @@
 """An aircraft's servicing and repairs between missions, with the maintenance option (chapter 8)."""
 
+from game.core.knowledge.events import EventKind
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.engine.losses import aboard
 from game.rulesets.harpoon.formulas import repairs
@@ -36,7 +37,7 @@ def after_landing(ctx: StepContext, craft: Craft, base: Craft) -> None:
         reasons.append("has flown its four missions for the day")
     if reasons:
         state.ready_s = ready_s
-        ctx.tell(craft, "task", f"{craft.name} {' and '.join(reasons)}.", "8.3.2")
+        ctx.tell(craft, EventKind.TASK, f"{craft.name} {' and '.join(reasons)}.", "8.3.2")
 
 
 def _teams(ctx: StepContext, base: Craft) -> int:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from game.core.geo.sphere import Point
 from game.core.knowledge.contacts import Domain
 from game.core.knowledge.events import Workings
-from game.rulesets.harpoon.book.catalogue import Altitude, Sensor, Size
+from game.rulesets.harpoon.book.catalogue import Altitude, Sensor, Size, WeaponKind
 from game.rulesets.harpoon.engine import profile
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.state import Craft, Shot
 
 NOTHING, DOMAIN, TYPE, FLAG, CLASS = range(5)
 """How much is known: that it is a ship, then a warship, then whose, then its class."""
-_UNSEEN = ("sam", "aam")
+_UNSEEN = (WeaponKind.SAM, WeaponKind.AAM)
 
 
 @dataclass(slots=True)
@@ -65,7 +65,7 @@ def of_craft(ctx: StepContext, craft: Craft) -> Echo:
     return Echo(
         craft.id,
         craft.side,
-        "surface" if craft.boat and not craft.submerged else domain,
+        Domain.SURFACE if craft.boat and not craft.submerged else domain,
         craft.point,
         craft.course_deg,
         craft.speed_kt,
@@ -79,11 +79,11 @@ def of_craft(ctx: StepContext, craft: Craft) -> Echo:
 
 def of_shot(ctx: StepContext, shot: Shot) -> Echo:
     weapon = ctx.book.weapons[shot.weapon]
-    wet = weapon.kind == "torpedo"
+    wet = weapon.kind == WeaponKind.TORPEDO
     return Echo(
         shot.id,
         shot.side,
-        "torpedo" if wet else "missile",
+        Domain.TORPEDO if wet else Domain.MISSILE,
         shot.point,
         shot.course_deg,
         shot.speed_kt,

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from game.core.geo.sphere import distance_nm
-from game.rulesets.harpoon.book.catalogue import SOLUTIONS, Solution
+from game.core.knowledge.contacts import Domain
+from game.rulesets.harpoon.book.catalogue import SOLUTIONS, SensorKind, Solution, WeaponKind
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.engine.signatures import Echo, Return
 from game.rulesets.harpoon.formulas import sonar
 from game.rulesets.harpoon.formulas.movement import TACTICAL_S
 from game.rulesets.harpoon.state import SHARED_NET, Craft, Hold, Tracking
 
-_UNDERSEA = ("torpedo", "standoff", "mortar", "charge")
+_UNDERSEA = (WeaponKind.TORPEDO, WeaponKind.STANDOFF, WeaponKind.MORTAR, WeaponKind.CHARGE)
 
 
 def grade(ctx: StepContext, craft: Craft, target: str) -> Solution:
@@ -37,7 +38,7 @@ def nets_told(net: str, boats: list[Craft]) -> tuple[str, ...]:
 
 def sensor_row(found: Return) -> str:
     """Its row of the TMA modifiers. Empty if it needs no analysis, or is no help to one."""
-    if found.by and found.by.kind == "sonar":
+    if found.by and found.by.kind == SensorKind.SONAR:
         return "active" if found.exact else "ranging" if found.by.ranging else "passive"
     if not found.exact or found.plots:
         return ""
@@ -56,7 +57,7 @@ def carried_on(
 def improve(ctx: StepContext, echo: Echo, tracking: Tracking, returns: list[Return]) -> None:
     """This turn's roll. One passive bearing is nothing to analyse, so that starts a turn later."""
     rows = {sensor_row(one) for one in returns if not one.in_zone}
-    if not rows or echo.domain == "air" or tracking.range_nm > sonar.TMA_LIMIT_NM:
+    if not rows or echo.domain == Domain.AIR or tracking.range_nm > sonar.TMA_LIMIT_NM:
         tracking.solution = "bearing"
         return
     if tracking.turns == 1 and rows == {"passive"}:
@@ -80,7 +81,7 @@ def publish(ctx: StepContext, viewpoint: str, crafts: list[Craft]) -> None:
     subjects = {
         contact.track: ties[contact.track].subject
         for contact in ctx.turn.contacts(viewpoint)
-        if contact.last.domain in ("surface", "submarine", "unknown")
+        if contact.last.domain in (Domain.SURFACE, Domain.SUBMARINE, Domain.UNKNOWN)
         and ties[contact.track].subject in holds
     }
     analysed = {track: target for track, target in subjects.items() if holds[target].trackings}

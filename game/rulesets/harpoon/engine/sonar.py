@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, turn_deg
+from game.core.knowledge.contacts import Domain
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import passes_within_nm
 from game.rulesets.harpoon.book.catalogue import BANDS, Noise, Sensor, SensorKind
 from game.rulesets.harpoon.engine import nuclear, profile, solutions
@@ -49,7 +51,7 @@ class Source:
 def arrays_of(ctx: StepContext, craft: Craft) -> list[Array]:
     arrays = []
     down = profile.levels_down(ctx.rules, craft)
-    for one in profile.sensors(ctx.rules, craft, "sonar"):
+    for one in profile.sensors(ctx.rules, craft, SensorKind.SONAR):
         deep = down > 0
         if one.towed:
             if craft.towed_s is None or ctx.now_s < craft.towed_s:
@@ -69,7 +71,7 @@ def arrays_of(ctx: StepContext, craft: Craft) -> list[Array]:
 
 def source_of(ctx: StepContext, echo: Echo) -> Source | None:
     if echo.shot:
-        if echo.domain != "torpedo":
+        if echo.domain != Domain.TORPEDO:
             return None
         weapon = ctx.book.weapons[echo.shot.weapon]
         creeping = echo.speed_kt < weapon.speed_kt
@@ -179,7 +181,7 @@ class Listening:
             net: solutions.carried_on(ctx, echo, hold, told[net], ones)
             for net, ones in by_net.items()
         }
-        heard = [found for found in returns if found.by and found.by.kind == "sonar"]
+        heard = [found for found in returns if found.by and found.by.kind == SensorKind.SONAR]
         if heard:
             hold.heard_s = ctx.now_s
         hold.sonar_turns = max(one.turns for one in worked.values())
@@ -230,14 +232,14 @@ class Listening:
         if sonar.in_baffles(book, one.array, turn_deg(array.owner.bow_deg, bearing)):
             return None
         pinged = any(sonar.hears_ping(one, ping) for ping in source.pings)
-        if echo.domain == "air" and not pinged and one.band not in ("VLF-LF", "LF"):
+        if echo.domain == Domain.AIR and not pinged and one.band not in ("VLF-LF", "LF"):
             return None
-        if echo.domain == "air" and one.array == "buoy":
+        if echo.domain == Domain.AIR and one.array == "buoy":
             return None
         active_pct = passive_pct = 0.0
         active_zone = passive_zone = False
         water_m = ctx.water.least_m(array.point, echo.point)
-        if array.pinging and echo.domain in ("surface", "submarine"):
+        if array.pinging and echo.domain in (Domain.SURFACE, Domain.SUBMARINE):
             conditions = self._water(array, source, "active", water_m)
             conditions += ["anechoic"] * source.anechoic
             reach = sonar.active_range(
@@ -350,8 +352,8 @@ class Listening:
         if boat.expires_s is not None:
             return []
         reaches: dict[SensorKind, float] = {
-            "mad": sight.mad_nm(down, ctx.platform(boat).build == "titanium"),
-            "lidar": 0 if down else LIDAR_NM,
+            SensorKind.MAD: sight.mad_nm(down, ctx.platform(boat).build == "titanium"),
+            SensorKind.LIDAR: 0 if down else LIDAR_NM,
         }
         return [
             Return(hunter, one.name, "4.7", True, by=one)
@@ -394,7 +396,7 @@ def hear_explosion(ctx: StepContext, victim: Craft) -> None:
                 bearing = round(bearing_deg(craft.point, victim.point)) % 360
                 ctx.tell(
                     craft,
-                    "result",
+                    EventKind.RESULT,
                     f"{craft.name} hears an explosion bearing {bearing:03}.",
                     "4.4.5",
                 )

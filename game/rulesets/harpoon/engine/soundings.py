@@ -1,6 +1,7 @@
 """A captain keeps his boat and his towed array off the bottom of the real sea (3.2.1, 4.4.2.3)."""
 
 from game.core.geo.sphere import Point
+from game.core.knowledge.events import EventKind
 from game.rulesets.harpoon.engine.context import Rules, StepContext
 from game.rulesets.harpoon.formulas.movement import depth_levels
 from game.rulesets.harpoon.formulas.water import TOWING_DEPTH_M
@@ -38,14 +39,14 @@ def keep_off_bottom(ctx: StepContext, craft: Craft, boat: Boat, goal: str, end: 
     if rank(limit) >= rank(boat.ordered):
         if boat.held_up and rank(goal) > rank(boat.depth):
             text = f"{craft.name} has {water_m:,} m of water, and goes down to {goal} depth."
-            ctx.tell(craft, "note", text, "3.2.1")
+            ctx.tell(craft, EventKind.NOTE, text, "3.2.1")
         boat.held_up = False
     elif rank(limit) < rank(boat.depth) or (limit == boat.depth and not boat.held_up):
         where = "the surface" if limit == "surface" else f"{limit} depth"
         does = "keeps to" if limit == boat.depth else "comes up to"
         text = f"{craft.name} {does} {where}: the water shoals to {water_m:,} m."
         if boat.held_up and limit != "surface":
-            ctx.tell(craft, "note", text, "3.2.1")
+            ctx.tell(craft, EventKind.NOTE, text, "3.2.1")
         else:
             ctx.fail(craft, f"{text} She will go down again as it deepens.", "3.2.1")
         boat.held_up = True

@@ -5,6 +5,7 @@ These are not refusals, because stored games and campaigns must open whatever th
 
 from collections.abc import Iterator
 
+from game.core.knowledge.events import EventKind
 from game.core.view import unit_id
 from game.rulesets.harpoon.engine import profile, sailing
 from game.rulesets.harpoon.engine.context import StepContext
@@ -19,7 +20,7 @@ def tell(ctx: StepContext) -> None:
         for placed in force.units:
             if craft := ctx.world.crafts.get(unit_id(side, placed.names[0])):
                 for note in _differences(ctx, placed, craft):
-                    ctx.tell(craft, "note", f"{placed.name} {note}.")
+                    ctx.tell(craft, EventKind.NOTE, f"{placed.name} {note}.")
 
 
 def _differences(ctx: StepContext, placed: Placement, craft: Craft) -> Iterator[str]:

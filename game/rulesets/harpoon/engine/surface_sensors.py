@@ -11,8 +11,9 @@ from shapely import LineString
 
 from game.core.geo import land
 from game.core.geo.sphere import bearing_deg, offset, turn_deg
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.events import Step, Workings
-from game.rulesets.harpoon.book.catalogue import SIZES, Sensor
+from game.rulesets.harpoon.book.catalogue import SIZES, PlatformKind, Sensor, SensorKind, WeaponKind
 from game.rulesets.harpoon.engine import profile
 from game.rulesets.harpoon.engine.context import StepContext, index_of
 from game.rulesets.harpoon.engine.signatures import CLASS, DOMAIN, FLAG, TYPE, Echo, Return
@@ -45,7 +46,9 @@ class SurfaceSensors:
         self._sets = {craft.id: profile.radars_on(rules, craft) for craft in lookouts}
         self._heights = {c.id: profile.height(ctx.platform(c), c) for c in lookouts}
         self._lookouts = index_of(lookouts)
-        self._aeroplanes = index_of(c for c in lookouts if ctx.platform(c).kind == "airplane")
+        self._aeroplanes = index_of(
+            c for c in lookouts if ctx.platform(c).kind == PlatformKind.AIRPLANE
+        )
         self._radars = index_of(craft for craft in lookouts if self._sets[craft.id])
         self._receivers = index_of(craft for craft in lookouts if profile.esm(rules, craft))
         self._jammers = index_of(c for c in ctx.active if c.jammer and c.side != crafts[0].side)
@@ -55,7 +58,7 @@ class SurfaceSensors:
         self._night = rules.night(ctx.now_s)
 
     def look(self, echo: Echo, hold: Hold | None) -> list[Return]:
-        if echo.domain == "torpedo":
+        if echo.domain == Domain.TORPEDO:
             return []
         limit_nm = 1000
         if self.engagement and not echo.altitude:
@@ -68,7 +71,7 @@ class SurfaceSensors:
         if craft and craft.boat and craft.boat.depth not in ("surface", "periscope"):
             return []
         if not craft or profile.above_water(craft):
-            if echo.domain != "land" and (found := self._radar(echo, hold, limit_nm)):
+            if echo.domain != Domain.LAND and (found := self._radar(echo, hold, limit_nm)):
                 returns.append(found)
             known = hold is not None and (hold.known >= FLAG if returns else self.engagement)
             if not known:
@@ -150,7 +153,7 @@ class SurfaceSensors:
                     continue
                 found.workings = chance.rolled(roll)
             found.size = echo.signature
-            if best.imaging and echo.domain == "surface":
+            if best.imaging and echo.domain == Domain.SURFACE:
                 found.known, found.size = CLASS, echo.size
             return found
         return None
@@ -209,7 +212,7 @@ class SurfaceSensors:
                     LineString([corridor.start, corridor.end])
                 ):
                     return True
-        return _behind_land(observer, echo, self.ctx.platform(observer).kind == "site")
+        return _behind_land(observer, echo, self.ctx.platform(observer).kind == PlatformKind.SITE)
 
     def _esm(self, echo: Echo, hold: Hold | None, limit_nm: float) -> list[Return]:
         ctx, book, craft = self.ctx, self.book, echo.craft
@@ -220,7 +223,9 @@ class SurfaceSensors:
             name = "jammer"
         elif echo.shot and echo.shot.run_nm >= echo.shot.looks_from_nm:
             weapon = book.weapons[echo.shot.weapon]
-            name = "seeker" if weapon.kind == "missile" and weapon.guidance == "radar" else ""
+            name = (
+                "seeker" if weapon.kind == WeaponKind.MISSILE and weapon.guidance == "radar" else ""
+            )
         if not name:
             return []
         lpi = loudest is not None and loudest.lpi
@@ -241,7 +246,7 @@ class SurfaceSensors:
                 )
             found.known = DOMAIN if loudest and loudest.civil else FLAG
             found.error_deg = book.cell("bearing_error", "esm", "degrees")
-            if echo.domain == "surface":
+            if echo.domain == Domain.SURFACE:
                 found.reach_nm = radar.esm_range_nm(
                     book, profile.esm(ctx.rules, observer), self._heights[observer.id], "large"
                 )
@@ -267,14 +272,14 @@ class SurfaceSensors:
         ctx, book, craft = self.ctx, self.book, echo.craft
         height, visibility = self._heights[observer.id], self._visibility
         if echo.altitude:
-            cameras = profile.sensors(ctx.rules, observer, "camera")
+            cameras = profile.sensors(ctx.rules, observer, SensorKind.CAMERA)
             camera = any(_in_view(observer, one, echo) for one in cameras)
             shape_nm = sight.aircraft_sighting_nm(book, echo.size, False, visibility, camera)
             contrail = level(echo.altitude) >= 3 and not self._night
             reach_nm = sight.aircraft_sighting_nm(book, echo.size, contrail, visibility, camera)
             if craft and not contrail and reach_nm < range_nm <= 2 * reach_nm:
                 reach_nm *= 2 if _in_a_group(ctx, craft) else 1
-            if craft and ctx.platform(craft).kind == "helicopter" and height in SIZES:
+            if craft and ctx.platform(craft).kind == PlatformKind.HELICOPTER and height in SIZES:
                 # As in 2.6, a ship sees a helicopter that is close enough to make out her class.
                 from_above_nm = sight.ship_sighting(book, "aircraft", height, visibility).value
                 shape_nm = max(shape_nm, sight.recognition_nm(from_above_nm, self._night)[1])
@@ -304,7 +309,7 @@ class SurfaceSensors:
         if craft and craft.submerged:
             return self._periscope(observer, craft, range_nm, reach_nm)
         if range_nm > reach_nm or _behind_land(
-            observer, echo, ctx.platform(observer).kind == "site"
+            observer, echo, ctx.platform(observer).kind == PlatformKind.SITE
         ):
             return None
         cloud_pct = int(ctx.weather.cloud_pct)
@@ -340,7 +345,7 @@ class SurfaceSensors:
         ctx = self.ctx
         if echo.craft and echo.craft.submerged:
             return None
-        for imager in profile.sensors(ctx.rules, observer, "infrared"):
+        for imager in profile.sensors(ctx.rules, observer, SensorKind.INFRARED):
             fast, rain = echo.speed_kt > 660, ctx.weather.rain
             reach_nm = sight.infrared_nm(self.book, imager.generation, echo.size, fast, rain)
             if (
@@ -389,6 +394,6 @@ def _behind_land(observer: Craft, echo: Echo, ashore: bool) -> bool:
     high = (observer.flight and level(observer.flight.altitude)) or (
         echo.altitude and level(echo.altitude)
     )
-    return not (high or ashore or echo.domain == "land") and land.land_between(
+    return not (high or ashore or echo.domain == Domain.LAND) and land.land_between(
         observer.point, echo.point
     )

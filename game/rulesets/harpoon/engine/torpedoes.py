@@ -2,9 +2,10 @@
 
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset, turn_deg
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import Estimate, meeting_point, passes_within_nm
 from game.core.rules.modifiers import Working
-from game.rulesets.harpoon.book.catalogue import SIZES, Weapon
+from game.rulesets.harpoon.book.catalogue import SIZES, Weapon, WeaponKind
 from game.rulesets.harpoon.engine import nuclear, profile, results
 from game.rulesets.harpoon.engine.context import Hit, StepContext
 from game.rulesets.harpoon.engine.engagement import note_attack
@@ -42,7 +43,7 @@ def set_running(ctx: StepContext, craft: Craft, shot: Shot, to_go_nm: float, mod
         if not shot.wire:
             why = "it broke at launch" if guiding < most else "she can guide no more at once"
             text = f"{craft.name} has no wire to her {shot.weapon}: {why}."
-            ctx.tell(craft, "note", text, "5.5.4")
+            ctx.tell(craft, EventKind.NOTE, text, "5.5.4")
 
 
 def splash(ctx: StepContext, shot: Shot, weapon: Weapon) -> None:
@@ -65,7 +66,7 @@ def splash(ctx: StepContext, shot: Shot, weapon: Weapon) -> None:
         f"{weapon.name} drops its {load}.",
         "6.4.3.2",
         chance.rolled(roll),
-        kind="result",
+        kind=EventKind.RESULT,
         point=shot.point,
     )
     if shot.mode == "nuclear":
@@ -91,7 +92,10 @@ def circle(ctx: StepContext, shot: Shot, weapon: Weapon, point: Point) -> None:
         rival = other is not shot and other.count and other.circling and other.weapon == weapon.name
         if rival and distance_nm(other.point, point) <= deaf_nm:
             ctx.record(
-                f"Two {weapon.name} home on each other.", "5.5.3", kind="result", point=point
+                f"Two {weapon.name} home on each other.",
+                "5.5.3",
+                kind=EventKind.RESULT,
+                point=point,
             )
             other.count = shot.count = 0
 
@@ -100,7 +104,7 @@ def run(ctx: StepContext) -> None:
     """Thirty seconds of every torpedo's run."""
     for shot in ctx.world.shots:
         weapon = ctx.book.weapons[shot.weapon]
-        if weapon.kind != "torpedo" or not shot.count:
+        if weapon.kind != WeaponKind.TORPEDO or not shot.count:
             continue
         step_nm = run_nm(shot.speed_kt, ENGAGEMENT_S)
         # The slow setting's longer range is used up at the fast rate once it speeds up.
@@ -168,7 +172,9 @@ def _mind_wire(ctx: StepContext, shot: Shot) -> None:
     if not owner.fighting or ctx.d100("wire", shot.id, "running") <= chance:
         shot.wire = False
         if owner.fighting:
-            ctx.tell(owner, "note", f"{owner.name} loses the wire to her {shot.weapon}.", "5.5.4")
+            ctx.tell(
+                owner, EventKind.NOTE, f"{owner.name} loses the wire to her {shot.weapon}.", "5.5.4"
+            )
     elif not shot.locked and (target := ctx.live(shot.aimed_at)) and ctx.held(owner, target.id):
         # Steered at a target this near, it would overrun it again and again without seeing it.
         near = distance_nm(shot.point, target.point) <= SEARCH_CIRCLE_NM
@@ -283,7 +289,7 @@ def _barrage(ctx: StepContext, shot: Shot, weapon: Weapon, target: Craft) -> Non
         outcome = "one destroyed" if roll <= chance.value else "no hit"
         ctx.tell(
             target,
-            "result",
+            EventKind.RESULT,
             f"{target.name}'s {killer.name} at a torpedo: {outcome}.",
             "6.4.3.6",
             chance.rolled(roll),
@@ -341,7 +347,7 @@ def _detonate(
             f"{owner.name}'s {weapon.name} misses {target.name}.",
             chance.rule,
             chance.rolled(*rolls),
-            kind="result",
+            kind=EventKind.RESULT,
             point=target.point,
         )
         if ctx.held(target, shot.id):

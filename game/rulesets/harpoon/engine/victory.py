@@ -5,14 +5,22 @@ from functools import cached_property
 
 from game.core.common.text import listing
 from game.core.geo.sphere import distance_nm
+from game.core.knowledge.contacts import UnitState
 from game.core.turns.turn import Turn
 from game.core.view import Outcome
+from game.rulesets.harpoon.book.catalogue import WeaponKind
 from game.rulesets.harpoon.engine import engagement, profile
 from game.rulesets.harpoon.engine.context import Rules
 from game.rulesets.harpoon.setup import Measure, Need, Placement, Result
 from game.rulesets.harpoon.state import Craft, World
 
-_NO_THREAT = ("tank", "cannon", "buoy", "decoy", "chaff")
+_NO_THREAT = (
+    WeaponKind.TANK,
+    WeaponKind.CANNON,
+    WeaponKind.BUOY,
+    WeaponKind.DECOY,
+    WeaponKind.CHAFF,
+)
 _MOST_NAMED = 6
 _NO_RESULT = Result(grade="defeat", points=0)
 
@@ -21,7 +29,7 @@ def outcome(rules: Rules, world: World, turn: Turn, time_is_up: bool) -> Outcome
     sides, playable = rules.scenario.sides, rules.scenario.playable
     weapons = rules.book.weapons
     if not time_is_up and any(
-        weapons[one.weapon].kind not in ("sam", "aam") for one in world.shots
+        weapons[one.weapon].kind not in (WeaponKind.SAM, WeaponKind.AAM) for one in world.shots
     ):
         return None
     left = [side for side in playable if _still_in(rules, world, turn, side)]
@@ -174,7 +182,7 @@ def _units(world: World, side: str) -> list[Craft]:
 
 
 def _lost(craft: Craft) -> bool:
-    return craft.state == "lost" or craft.harm.sinks_s is not None
+    return craft.state == UnitState.LOST or craft.harm.sinks_s is not None
 
 
 def _still_in(rules: Rules, world: World, turn: Turn, side: str) -> bool:
@@ -191,7 +199,9 @@ def _counts(rules: Rules, world: World, craft: Craft) -> bool:
         return False
     if not craft.flight:
         return True
-    stranded = craft.state == "aboard" and _lost(world.crafts[f"{craft.side}/{craft.flight.base}"])
+    stranded = craft.state == UnitState.ABOARD and _lost(
+        world.crafts[f"{craft.side}/{craft.flight.base}"]
+    )
     return _is_loaded(rules, craft) and not stranded
 
 

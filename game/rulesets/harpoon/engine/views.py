@@ -5,11 +5,12 @@ from pydantic import JsonValue
 from game.core.common.clock import Clock
 from game.core.common.text import listing
 from game.core.geo.sphere import Point, bearing_deg
-from game.core.knowledge.contacts import Domain
+from game.core.knowledge.contacts import Domain, Identity, UnitState
 from game.core.knowledge.decisions import Decision
 from game.core.knowledge.shapes import Gauge, Line, Marker, Ring, Shape, Style
 from game.core.view import PUBLIC, TRUTH, Picture, Unit, View
 from game.rulesets.harpoon import tactics
+from game.rulesets.harpoon.book.catalogue import PlatformKind, SensorKind, WeaponKind
 from game.rulesets.harpoon.engine import profile
 from game.rulesets.harpoon.engine.context import Rules
 from game.rulesets.harpoon.engine.damage_control import state_of
@@ -21,8 +22,12 @@ from game.rulesets.harpoon.formulas import movement, radar
 from game.rulesets.harpoon.formulas.water import CONVERGENCE_M
 from game.rulesets.harpoon.state import Craft, Salvo, World
 
-_NOT_FIRED = ("buoy", "decoy", "chaff", "dazzler")
-_RINGED: tuple[list[Domain], ...] = (["surface"], ["submarine", "unknown"], ["air", "missile"])
+_NOT_FIRED = (WeaponKind.BUOY, WeaponKind.DECOY, WeaponKind.CHAFF, WeaponKind.DAZZLER)
+_RINGED: tuple[list[Domain], ...] = (
+    [Domain.SURFACE],
+    [Domain.SUBMARINE, Domain.UNKNOWN],
+    [Domain.AIR, Domain.MISSILE],
+)
 _FASTEST_KT = {"merchant": 18.0, "freighter": 18.0, "surface": 32.0, "submarine": 25.0}
 """House values."""
 
@@ -30,7 +35,11 @@ _FASTEST_KT = {"merchant": 18.0, "freighter": 18.0, "surface": 32.0, "submarine"
 def unit_of(rules: Rules, world: World, craft: Craft, clock: Clock) -> Unit:
     platform, now = rules.platform(craft), world.time_s
     weapons = [rules.book.weapons[name] for name in profile.weapon_names(rules, craft)]
-    weapons.sort(key=lambda one: one.kind in ("sam", "aam", "gun", "cannon"))
+    weapons.sort(
+        key=lambda one: (
+            one.kind in (WeaponKind.SAM, WeaponKind.AAM, WeaponKind.GUN, WeaponKind.CANNON)
+        )
+    )
     loadouts = [
         name
         for name, stores in platform.loadouts.items()
@@ -39,20 +48,20 @@ def unit_of(rules: Rules, world: World, craft: Craft, clock: Clock) -> Unit:
     ]
     names = {
         "weapon": [one.name for one in weapons if one.kind not in _NOT_FIRED],
-        "decoy": [one.name for one in weapons if one.kind in ("decoy", "chaff")],
-        "buoy": [one.name for one in weapons if one.kind == "buoy"],
+        "decoy": [one.name for one in weapons if one.kind in (WeaponKind.DECOY, WeaponKind.CHAFF)],
+        "buoy": [one.name for one in weapons if one.kind == WeaponKind.BUOY],
         "loadout": loadouts,
     }
-    if any(one.kind in ("gun", "cannon") for one in weapons):
+    if any(one.kind in (WeaponKind.GUN, WeaponKind.CANNON) for one in weapons):
         names["weapon"].append(tactics.GUNS)
-    if craft.state == "aboard":
+    if craft.state == UnitState.ABOARD:
         # It may be armed and ordered to attack in one message.
         fits = [name for loadout in loadouts for name in platform.loadouts[loadout]]
         names["weapon"] += [
             name
             for name in dict.fromkeys(fits)
             if name not in names["weapon"]
-            and rules.book.weapons[name].kind not in (*_NOT_FIRED, "tank")
+            and rules.book.weapons[name].kind not in (*_NOT_FIRED, WeaponKind.TANK)
         ]
     fuel_pct = None
     if craft.flight and craft.flight.full_nm:
@@ -62,13 +71,13 @@ def unit_of(rules: Rules, world: World, craft: Craft, clock: Clock) -> Unit:
     full = (
         platform.loadouts.get(craft.flight.loadout, {}) if craft.flight else platform.full_stores()
     )
-    under_way = craft.state == "active" and platform.kind != "site"
+    under_way = craft.state == UnitState.ACTIVE and platform.kind != PlatformKind.SITE
     return Unit(
         name=craft.name,
         side=craft.side,
         domain=platform.domain,
         description=platform.description,
-        point=None if craft.state in ("waiting", "withdrawn") else craft.point,
+        point=None if craft.state in (UnitState.WAITING, UnitState.WITHDRAWN) else craft.point,
         course_deg=round(craft.course_deg) % 360 if under_way else None,
         speed_kt=round(craft.speed_kt, 1) if under_way else None,
         top_kt=round(profile.top_kt(rules, craft, now), 1) if under_way else None,
@@ -120,7 +129,9 @@ def salvo_unit(rules: Rules, world: World, salvo: Salvo) -> Unit:
     return Unit(
         name=f"Salvo {salvo.number}",
         side=owner.side,
-        domain="torpedo" if rules.book.weapons[salvo.weapon].kind == "torpedo" else "missile",
+        domain="torpedo"
+        if rules.book.weapons[salvo.weapon].kind == WeaponKind.TORPEDO
+        else "missile",
         description=f"{salvo.count} {salvo.weapon}",
         point=point,
         course_deg=round(course_deg) % 360,
@@ -182,7 +193,7 @@ def picture(rules: Rules, world: World, view: View) -> Picture:
             centre: Point = centre_of(world, view.side, circle)
             facts[name] = [*centre, circle.radius_nm]
             # With variety, the estimates' own areas are drawn in its place.
-            located = (one.point for one in view.contacts if one.last.domain != "land")
+            located = (one.point for one in view.contacts if one.last.domain != Domain.LAND)
             if name != "expect" or not (rules.scenario.variety or any(located)):
                 shapes.append(
                     Ring(
@@ -205,10 +216,10 @@ def picture(rules: Rules, world: World, view: View) -> Picture:
     boats = [
         world.crafts[unit.id]
         for unit in view.commandable
-        if unit.domain == "submarine" and unit.state == "active"
+        if unit.domain == Domain.SUBMARINE and unit.state == UnitState.ACTIVE
     ]
     platforms = [rules.platform(world.crafts[one]) for one in own if one in world.crafts]
-    if any(one.channels or rules.book.fitted(one.name, "sonar") for one in platforms):
+    if any(one.channels or rules.book.fitted(one.name, SensorKind.SONAR) for one in platforms):
         situation.append(_water(rules, view))
     return Picture(
         situation=situation,
@@ -221,8 +232,8 @@ def picture(rules: Rules, world: World, view: View) -> Picture:
 
 def _water(rules: Rules, view: View) -> str:
     weather, water = rules.setup.weather, rules.water
-    active = [unit for unit in view.commandable if unit.state == "active"]
-    afloat = [unit for unit in active if unit.domain in ("surface", "submarine")]
+    active = [unit for unit in view.commandable if unit.state == UnitState.ACTIVE]
+    afloat = [unit for unit in active if unit.domain in (Domain.SURFACE, Domain.SUBMARINE)]
     under = [water.depth_m(unit.point) for unit in afloat or view.units if unit.point]
     least_m, most_m = min(under, default=water.fixed_m or 0), max(under, default=water.fixed_m or 0)
     depths = " to ".join(f"{one:,}" for one in dict.fromkeys((least_m, most_m)))
@@ -249,7 +260,7 @@ def _decisions(view: View) -> list[Decision]:
     ]
     decisions = []
     for flies in (False, True) if not view.over else ():
-        if units := [unit for unit in idle if (unit.domain == "air") == flies]:
+        if units := [unit for unit in idle if (unit.domain == Domain.AIR) == flies]:
             who = view.address([unit.name for unit in units])
             names = who.split(", ")
             shown = listing(names if len(names) <= 5 else [*names[:4], f"{len(names) - 4} more"])
@@ -264,12 +275,13 @@ def _next_tasks(view: View, unit: Unit) -> list[str]:
     hostile = [
         (view.space.distance(here, contact.point), view.group_of(contact.track), contact.track)
         for contact in view.contacts
-        if here and contact.point and contact.held and contact.identity == "hostile"
-        if not contact.last.destroyed and contact.last.domain not in ("missile", "torpedo")
+        if here and contact.point and contact.held and contact.identity == Identity.HOSTILE
+        if not contact.last.destroyed
+        and contact.last.domain not in (Domain.MISSILE, Domain.TORPEDO)
     ]
     nearest = sorted(hostile, key=lambda one: one[0])[:1]
     attacks = [f"attack {group.name if group else track}" for _, group, track in nearest]
-    return [*attacks, "return" if unit.domain == "air" else "speed cruise", "search"]
+    return [*attacks, "return" if unit.domain == Domain.AIR else "speed cruise", "search"]
 
 
 def _gauges(rules: Rules, boats: list[Craft]) -> list[Gauge]:
@@ -288,9 +300,9 @@ def _status(rules: Rules, world: World, craft: Craft, clock: Clock) -> list[str]
     harm, state, boat, platform = craft.harm, craft.flight, craft.boat, rules.platform(craft)
     if harm.sinks_s is not None:
         return ["sinking"]
-    if craft.state == "waiting":
+    if craft.state == UnitState.WAITING:
         return [f"arrives {clock.say(craft.arrives_s)}"]
-    if state and craft.state == "aboard":
+    if state and craft.state == UnitState.ABOARD:
         ready = f"ready at {clock.say(state.ready_s)}" if state.ready_s > now else "ready"
         if state.launch_s is not None:
             waiting = state.launch_s < now
@@ -321,7 +333,9 @@ def _status(rules: Rules, world: World, craft: Craft, clock: Clock) -> list[str]
         "snorkelling": profile.snorkelling(craft),
         f"air-independent fuel {aip_pct:.0f}%": platform.aip,
         "ultra-quiet": boat and boat.ultra_quiet,
-        f"radar {'on' if craft.radar else 'off'}": rules.book.fitted(platform.name, "radar")
+        f"radar {'on' if craft.radar else 'off'}": rules.book.fitted(
+            platform.name, SensorKind.RADAR
+        )
         and (craft.radar or not boat),
         "sonar active": craft.sonar,
         towing: craft.towed_s is not None,
@@ -357,11 +371,11 @@ def _facts(rules: Rules, craft: Craft, now: int) -> dict[str, JsonValue]:
         "sonar": craft.sonar,
         "array": craft.towed_s is not None,
         "weapons": craft.posture,
-        "idle": craft.state == "active"
+        "idle": craft.state == UnitState.ACTIVE
         and craft.holding
         and not craft.told_to_wait
         and not (state and state.returning)
-        and rules.platform(craft).kind != "site",
+        and rules.platform(craft).kind != PlatformKind.SITE,
         "damage": harm.points,
         "flooded": harm.flooded,
         "broken": [*harm.broken, *["engines"] * harm.engine_hits, *["rudder"] * harm.rudder],

@@ -2,7 +2,10 @@
 
 from game.core.geo import land
 from game.core.geo.sphere import distance_nm, offset, turn_deg
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind
 from game.core.navigation.steering import Helm
+from game.rulesets.harpoon.book.catalogue import PlatformKind
 from game.rulesets.harpoon.engine import profile
 from game.rulesets.harpoon.engine.context import StepContext
 from game.rulesets.harpoon.formulas.movement import TACTICAL_S, run_nm
@@ -24,8 +27,12 @@ def course_for(ctx: StepContext, ship: Craft, aircraft: Craft) -> float | None:
         return None
     if not deck.carrier:
         return (ctx.weather.wind_from_deg - PAD_CROSSWIND_DEG) % 360
-    lands_vertically = flier.basing == "deck" and aircraft.state == "active"
-    return None if flier.kind == "helicopter" or lands_vertically else ctx.weather.wind_from_deg
+    lands_vertically = flier.basing == "deck" and aircraft.state == UnitState.ACTIVE
+    return (
+        None
+        if flier.kind == PlatformKind.HELICOPTER or lands_vertically
+        else ctx.weather.wind_from_deg
+    )
 
 
 def serves(ctx: StepContext, ship: Craft, aircraft: Craft) -> bool:
@@ -34,7 +41,7 @@ def serves(ctx: StepContext, ship: Craft, aircraft: Craft) -> bool:
     if course_deg is None or state is None:
         return True
     reserve_nm = 2 * run_nm(ctx.platform(aircraft).cruise_kt, TACTICAL_S)
-    if aircraft.state == "active" and state.range_nm <= reserve_nm:
+    if aircraft.state == UnitState.ACTIVE and state.range_nm <= reserve_nm:
         return True
     wanted_kt = min(_needed_kt(ctx), profile.top_kt(ctx.rules, ship, ctx.now_s))
     heading = abs(turn_deg(ship.course_deg, course_deg)) <= OFF_WIND_DEG
@@ -53,7 +60,7 @@ def call_for(ctx: StepContext, ship: Craft, aircraft: Craft) -> None:
     state, course_deg = aircraft.flight, course_for(ctx, ship, aircraft)
     if state is None or course_deg is None:
         return
-    if aircraft.state == "aboard":
+    if aircraft.state == UnitState.ABOARD:
         soon = state.launch_s is not None and state.launch_s < ctx.end_s + NOTICE_S
     else:
         reach_nm = run_nm(ctx.platform(aircraft).cruise_kt, TACTICAL_S + NOTICE_S)
@@ -73,7 +80,7 @@ def flying_helm(ctx: StepContext, ship: Craft) -> Helm | None:
     ship.on_flying_course, ship.astern_kt = True, 0
     if not was:
         text = f"{ship.name} turns to {course_deg:03.0f} for wind over the deck."
-        ctx.tell(ship, "note", text, "3.1.3")
+        ctx.tell(ship, EventKind.NOTE, text, "3.1.3")
     return Helm(course_deg, max(_needed_kt(ctx), STEERAGE_KT))
 
 

@@ -6,7 +6,7 @@ from math import floor
 
 from game.core.rules.modifiers import Working
 from game.rulesets.harpoon.book import Book
-from game.rulesets.harpoon.book.catalogue import Altitude, Size, Weapon
+from game.rulesets.harpoon.book.catalogue import Altitude, Size, Weapon, WeaponKind
 from game.rulesets.harpoon.formulas.flight import level
 from game.rulesets.harpoon.formulas.movement import PHASE_S, run_nm
 
@@ -58,7 +58,7 @@ def missile_kill(
     chance.plus(-1 if off_level and not weapon.snap else 0, "Another altitude level")
     chance.plus(-1 if target.speed_kt > FAST_KT else 0, "Over 1,000 kt")
     chance.plus(-1.5 if target.weaving else 0, "Terminal manoeuvres", "6.4.1.7")
-    seeks = weapon.kind != "cannon"  # 6.7.1
+    seeks = weapon.kind != WeaponKind.CANNON  # 6.7.1
     if seeks and target.altitude == "very low" and not target.hovering:
         chance.plus(-1 if weapon.skimmers else -4, "Sea-skimming", "6.4.1.6")
     if seeks and target.tiny:

@@ -4,7 +4,7 @@ from math import comb
 
 from game.core.rules.modifiers import Working, half_up
 from game.rulesets.harpoon.book import Book
-from game.rulesets.harpoon.book.catalogue import Size, Weapon
+from game.rulesets.harpoon.book.catalogue import Size, Weapon, WeaponKind
 
 STICK = 6
 EVADING_KT = 25
@@ -32,7 +32,7 @@ def bomb_hit(
 def attack_row(weapon: Weapon, aloft: int, ata: float, mode: str = "") -> tuple[str, str]:
     """The table for a bomb released at that level. A pilot dives if he can, unless told not to."""
     altitude = ("very low", "low", "medium", "high", "high")[aloft]
-    if weapon.kind == "cluster":
+    if weapon.kind == WeaponKind.CLUSTER:
         return "dive", "high" if mode == "toss" else "low"
     if mode == "toss":
         return "toss", "low" if aloft <= 1 else "medium"
@@ -76,7 +76,7 @@ def strafing_hit(book: Book, attack: str, size: Size, evading: bool) -> Working:
 
 def guided_hit(book: Book, weapon: Weapon, size: Size, guided: bool = True) -> Working:
     """A SAM fired at a ship counts as command-guided."""
-    row = f"{'command' if weapon.kind == 'sam' else weapon.guidance} {weapon.generation}"
+    row = f"{'command' if weapon.kind == WeaponKind.SAM else weapon.guidance} {weapon.generation}"
     column = "very small" if size == "very small" else "hit"
     chance = Working(book.cell("guided", row, column), f"Guidance: {row}", "6.3.4.2")
     return chance.times(1 if guided else 0.25, "Guidance lost").rounded(1)

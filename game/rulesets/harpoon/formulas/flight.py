@@ -4,7 +4,7 @@ from math import ceil
 
 from game.core.rules.modifiers import Working
 from game.rulesets.harpoon.book import Book
-from game.rulesets.harpoon.book.catalogue import Altitude, Platform
+from game.rulesets.harpoon.book.catalogue import Altitude, Platform, PlatformKind
 
 HEIGHTS_M: dict[Altitude, float] = {
     "very low": 20, "noe": 60, "low": 300, "medium": 2100, "high": 7600, "very high": 13700,
@@ -29,7 +29,7 @@ def acceleration_kt(ata: float, top_kt: float) -> float:
 
 
 def climb_row(platform: Platform, loaded: bool) -> str:
-    if platform.kind == "helicopter":
+    if platform.kind == PlatformKind.HELICOPTER:
         return "helicopter"
     if platform.size == "large" and platform.engine == "turboprop":
         return "four engines"
@@ -95,7 +95,7 @@ def transfer_turns(book: Book, method: str, fuel_kg: float) -> int:
 
 
 def _ready_row(platform: Platform) -> str:
-    if platform.kind == "helicopter":
+    if platform.kind == PlatformKind.HELICOPTER:
         return "helicopter"
     return platform.size if platform.size in ("large", "medium") else "small"
 

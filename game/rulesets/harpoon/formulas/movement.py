@@ -2,7 +2,7 @@
 
 from game.core.rules.modifiers import half_up
 from game.rulesets.harpoon.book import Book
-from game.rulesets.harpoon.book.catalogue import Platform, Size
+from game.rulesets.harpoon.book.catalogue import Platform, PlatformKind, Size
 
 YARDS_PER_NM = 2000
 PHASE_S = 15
@@ -17,7 +17,7 @@ def run_nm(speed_kt: float, seconds: float) -> float:
 
 
 def handling_row(platform: Platform) -> str:
-    return f"{platform.hull} {'merchant' if platform.kind == 'merchant' else 'warship'}"
+    return f"{platform.hull} {'merchant' if platform.kind == PlatformKind.MERCHANT else 'warship'}"
 
 
 def speed_after(

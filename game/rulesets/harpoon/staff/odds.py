@@ -1,6 +1,6 @@
 """A unit's chances against a track, from what its side knows and stated guesses for the rest."""
 
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain
 from game.core.knowledge.events import Step
 from game.core.rules.modifiers import Working
 from game.rulesets.harpoon import tactics
@@ -8,9 +8,11 @@ from game.rulesets.harpoon.book.catalogue import (
     ALTITUDES,
     SIZES,
     Platform,
+    PlatformKind,
     Size,
     Solution,
     Weapon,
+    WeaponKind,
 )
 from game.rulesets.harpoon.facts import Own, is_salvo
 from game.rulesets.harpoon.formulas import antiair, antiship, bombing, undersea
@@ -20,9 +22,9 @@ from game.rulesets.harpoon.formulas.movement import levels_down
 from game.rulesets.harpoon.formulas.water import SHALLOW_WATER_M
 
 _ASSUMED = {
-    "air": "it is loaded, and does not cross",
-    "missile": "it flies straight at you",
-    "submarine": "she is at {depth} and does not evade, and any wire holds",
+    Domain.AIR: "it is loaded, and does not cross",
+    Domain.MISSILE: "it flies straight at you",
+    Domain.SUBMARINE: "she is at {depth} and does not evade, and any wire holds",
 }
 """What the side cannot know before the weapon arrives."""
 
@@ -60,7 +62,7 @@ def against(own: Own, contact: Contact) -> list[Step]:
             depth=_likely_depth(own, contact).replace("surface", "the surface")
         )
         steps += [Step(label="Supposing", value=assumed)] * bool(weapons)
-    if weapons and contact.last.domain == "submarine":
+    if weapons and contact.last.domain == Domain.SUBMARINE:
         water_m = _water_m(own, contact)
         value = f"{water_m:,} m" + ", which halves an active seeker's reach" * (
             water_m < SHALLOW_WATER_M
@@ -92,10 +94,10 @@ def _chance(
     hull: Size = known.hull if known else "very small" if size == "stealth" else size
     local = weapon.name in own.facts.local_control
     speed_kt, solution = last.speed_kt if last.speed_kt is not None else 15, _solution(own, contact)
-    if last.domain in ("air", "missile"):
+    if last.domain in (Domain.AIR, Domain.MISSILE):
         altitude = next(
             (one for one in ALTITUDES if last.detail.startswith(one)),
-            "very low" if last.domain == "missile" else "low",
+            "very low" if last.domain == Domain.MISSILE else "low",
         )
         steady = known is not None and (known.civil or known.decoy)
         ata = known.ata[0] if known and not steady else antiair.PASSIVE_ATA
@@ -104,22 +106,22 @@ def _chance(
             500 if last.speed_kt is None else last.speed_kt,
             altitude,
             size,
-            last.domain == "missile",
+            last.domain == Domain.MISSILE,
             steady=steady,
             jammer=jammer,
             decoys=decoys,
         )
-        if weapon.kind == "gun":
+        if weapon.kind == WeaponKind.GUN:
             short = range_nm <= weapon.air_nm / 2
             return antiair.gun_kill(weapon, short, target, local, own.side.visibility_pct)
         mode = antiair.launch_mode(weapon, range_nm)
         off_level = own.facts.altitude is not None and level(own.facts.altitude) != level(altitude)
         return antiair.missile_kill(book, weapon, target, off_level, mode=mode)
     evading = speed_kt >= bombing.EVADING_KT
-    boat = own.platform.kind == "submarine"
+    boat = own.platform.kind == PlatformKind.SUBMARINE
     down = levels_down(book, _likely_depth(own, contact))
     match weapon.kind:
-        case "missile":
+        case WeaponKind.MISSILE:
             infrared = weapon.guidance == "infrared"
             return antiship.missile_hit(
                 book,
@@ -131,22 +133,22 @@ def _chance(
                 bearing_only=own.range_nm(contact) is None
                 or antiship.needs_bearing_launch(boat, solution, last.sensor == "ESM"),
             )
-        case "gun" if weapon.infantry:
+        case WeaponKind.GUN if weapon.infantry:
             return Working(weapon.surface_hit[0], "Infantry fire", "6.4.2.5")
-        case "charge" if weapon.nuclear:
+        case WeaponKind.CHARGE if weapon.nuclear:
             return Working(100, "Within a mile of her", "4.4.5.1.6")
-        case "gun":
+        case WeaponKind.GUN:
             return antiship.gun_hit(
                 weapon.surface_hit[range_nm > weapon.range_nm / 2],
                 speed_kt,
                 size,
                 local and weapon.control != "optical",
             )
-        case "torpedo" if known and undersea.foilborne(known, speed_kt):
+        case WeaponKind.TORPEDO if known and undersea.foilborne(known, speed_kt):
             return Working(0, "She is foilborne", "6.5.2")
-        case "torpedo" if weapon.guidance == "none":
+        case WeaponKind.TORPEDO if weapon.guidance == "none":
             return undersea.salvo_hit(book, hull, range_nm, 1)
-        case "torpedo":
+        case WeaponKind.TORPEDO:
             acm *= weapon.guidance != "wake"
             return undersea.torpedo_hit(
                 book,
@@ -157,19 +159,24 @@ def _chance(
                 solution="good" if own.platform.flies else solution,
                 range_nm=range_nm,
             )
-        case "standoff":
+        case WeaponKind.STANDOFF:
             return undersea.standoff_placed(book, range_nm, solution, weapon.guidance == "command")
-        case "mortar":
+        case WeaponKind.MORTAR:
             return undersea.mortar_hit(book, weapon.hit, down, speed_kt)
-        case "charge":
+        case WeaponKind.CHARGE:
             return undersea.charge_hit(book, 1, down, speed_kt, weapon.guidance == "acoustic")
-        case "arm":
-            return antiship.anti_radar_hit(book, weapon.generation, True, last.domain == "land")
-        case "guided" | "sam":
+        case WeaponKind.ARM:
+            return antiship.anti_radar_hit(
+                book, weapon.generation, True, last.domain == Domain.LAND
+            )
+        case WeaponKind.GUIDED | WeaponKind.SAM:
             return bombing.guided_hit(book, weapon, hull)
-        case "cannon" | "rockets":
+        case WeaponKind.CANNON | WeaponKind.ROCKETS:
             return bombing.strafing_hit(
-                book, "cannon" if weapon.kind == "cannon" else "rockets, close", hull, evading
+                book,
+                "cannon" if weapon.kind == WeaponKind.CANNON else "rockets, close",
+                hull,
+                evading,
             )
     aloft = level(own.facts.altitude or "low")
     way, release = bombing.attack_row(weapon, aloft, own.platform.ata[0])
@@ -188,5 +195,5 @@ def _likely_depth(own: Own, contact: Contact) -> str:
 
 def _solution(own: Own, contact: Contact) -> Solution:
     fixed = contact.held and contact.last.point is not None and not contact.last.radius
-    plotted = fixed and own.platform.kind != "submarine"
+    plotted = fixed and own.platform.kind != PlatformKind.SUBMARINE
     return own.facts.solutions.get(contact.track, "good" if plotted else "bearing")

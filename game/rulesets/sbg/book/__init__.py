@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import cached_property
 from typing import Literal
 
@@ -45,11 +46,20 @@ def within(range_nm: float, limit_nm: float) -> bool:
     return range_nm <= limit_nm + 0.01
 
 
+class WeaponKind(StrEnum):
+    MISSILE = auto()
+    GUN = auto()
+    CIWS = auto()
+    BOMB = auto()
+    TORPEDO = auto()
+    CHARGE = auto()
+
+
 class Weapon(Frozen):
     name: str
     source: str
     printed: list[str] = []
-    kind: Literal["missile", "gun", "ciws", "bomb", "torpedo", "charge"]
+    kind: WeaponKind
     targets: list[Domain]
     range_nm: NonNegativeFloat = 0
     needs: NonNegativeInt = 0
@@ -73,7 +83,7 @@ class Weapon(Frozen):
 
     @property
     def is_sam(self) -> bool:
-        return self.kind == "missile" and "missile" in self.targets
+        return self.kind == WeaponKind.MISSILE and Domain.MISSILE in self.targets
 
 
 class MountGroup(Frozen):
@@ -251,7 +261,7 @@ class Book:
         for group in of.mounts:
             if bool(group.gun) == bool(group.load):
                 raise Refusal(f"{of.name}: a mount has either a `gun` or a `load`.")
-            if group.gun and self.weapons[group.gun].kind != "gun":
+            if group.gun and self.weapons[group.gun].kind != WeaponKind.GUN:
                 raise Refusal(f"{of.name}: {group.gun} is not a gun, and needs a `load`.")
         if of.role in AIR_ROLES and not (of.range_nm and of.knots):
             raise Refusal(f"{of.name}: an aircraft needs `knots` and `range_nm`.")
@@ -279,6 +289,6 @@ open_book = cached(Book)
 def _control(weapons: tuple[Weapon, ...]) -> Director:
     if all(weapon.local for weapon in weapons):
         return "local"
-    if not any("air" in weapon.targets for weapon in weapons):
+    if not any(Domain.AIR in weapon.targets for weapon in weapons):
         return "A"
     return "A or D" if any(weapon.damage for weapon in weapons) else "D"

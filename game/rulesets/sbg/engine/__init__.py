@@ -7,6 +7,7 @@ from game.core.common.dice import Dice
 from game.core.errors import Refusal
 from game.core.geo.spaces import OpenSea, Space
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import UnitState
 from game.core.knowledge.sweeps import Sweep
 from game.core.lookup.entries import Tables
 from game.core.orders.model import Command
@@ -80,7 +81,7 @@ class SbgEngine(Engine[World]):
         if craft is None:
             raise Refusal("A weapon in flight cannot be changed.")
         edits.edit(Fit(self.book, craft, world.sea_state), changes)
-        if craft.state == "lost":
+        if craft.state == UnitState.LOST:
             world.take_passengers(craft)
 
     def powers(self, world: World, turn: Turn) -> Powers:

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from game.core.geo import land
 from game.core.geo.sphere import bearing_deg, distance_nm, offset, turn_deg
+from game.core.knowledge.contacts import Domain
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import Estimate, meeting_point, track_estimate
 from game.core.navigation.steering import STEERED, Helm, head_for, keep_station, stand_off, steer
 from game.core.turns.turn import Task
@@ -33,11 +35,11 @@ def reveal(ctx: StepContext, written: dict[str, Markers], sharers: list[str]) ->
         craft.changed_depth, craft.loud = markers.submerged != craft.markers.submerged, False
         if craft.changed_depth:
             verb = "dives" if markers.submerged else "surfaces"
-            ctx.tell(fit, "note", f"{fit.name} {verb}.", "3.10")
+            ctx.tell(fit, EventKind.NOTE, f"{fit.name} {verb}.", "3.10")
         # The old heading stays until the unit moves, as the cost of the turn depends on it.
         craft.markers = markers.model_copy(update={"course_deg": craft.markers.course_deg})
         wanted = markers.radar or unit in sharers or craft.jammed
-        craft.markers.radar = wanted and bool(fit.radar_for("surface"))
+        craft.markers.radar = wanted and bool(fit.radar_for(Domain.SURFACE))
 
 
 def _markers(ctx: StepContext, fit: Fit) -> Markers:

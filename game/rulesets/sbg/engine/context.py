@@ -6,25 +6,25 @@ from functools import lru_cache
 
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm
-from game.core.knowledge.contacts import Contact, Domain
+from game.core.knowledge.contacts import Contact, Domain, UnitState
 from game.core.knowledge.events import Step
 from game.core.navigation.reckoning import Estimate
 from game.core.rules.reporter import Reporter
 from game.core.rules.rolls import Rolls
 from game.core.turns.turn import Turn
 from game.core.view import unit_id
-from game.rulesets.sbg.book import TURN_S, Book, Weapon
+from game.rulesets.sbg.book import TURN_S, Book, Weapon, WeaponKind
 from game.rulesets.sbg.formulas import in_arc, roll_dice
 from game.rulesets.sbg.formulas.fit import Fit
 from game.rulesets.sbg.setup import Setup
 from game.rulesets.sbg.state import World
 
 _ANSWERS: dict[str, tuple[Domain, ...]] = {
-    "missile": ("missile", "surface"),
-    "gun": ("surface",),
-    "bomb": ("air",),
-    "torpedo": ("submarine",),
-    "charge": ("surface",),
+    "missile": (Domain.MISSILE, Domain.SURFACE),
+    "gun": (Domain.SURFACE,),
+    "bomb": (Domain.AIR,),
+    "torpedo": (Domain.SUBMARINE,),
+    "charge": (Domain.SURFACE,),
 }
 
 
@@ -74,7 +74,7 @@ class StepContext(Reporter):
         return self.fits.get(unit_id(fit.side, fit.craft.base))
 
     def near_land(self, fit: Fit) -> bool:
-        if fit.domain != "surface":
+        if fit.domain != Domain.SURFACE:
             return fit.form.ashore
         return _inshore(fit.craft.point, self.book.search.radar_limits.near_land_nm)
 
@@ -144,8 +144,8 @@ class StepContext(Reporter):
 
     def under_fire(self, target: Fit, weapon: Weapon) -> None:
         """Rule 7.1. It is judged by the weapon, as the crew may not know what fired it."""
-        hunters = weapon.kind == "torpedo" and any(
-            fit.form.of.sonars and fit.craft.state != "lost" and self.base_of(fit) is target
+        hunters = weapon.kind == WeaponKind.TORPEDO and any(
+            fit.form.of.sonars and fit.craft.state != UnitState.LOST and self.base_of(fit) is target
             for fit in self.fits.values()
         )
         if not (hunters or any(target.arms_against(one) for one in _ANSWERS[weapon.kind])):

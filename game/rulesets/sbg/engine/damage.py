@@ -1,9 +1,8 @@
 """Hull damage, special damage, fires breaking out, and the loss of a unit (rules 5 and 6)."""
 
-from typing import Literal
-
 from game.core.common.text import counted
-from game.core.knowledge.events import Step, Workings
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Step, Workings
 from game.rulesets.sbg.book.tables import row_for
 from game.rulesets.sbg.engine import sightings
 from game.rulesets.sbg.engine.context import Harm, StepContext, tallied
@@ -90,7 +89,7 @@ def _catch_fire(ctx: StepContext, fit: Fit, points: int, cause: str) -> None:
         if _passes(ctx, fit, need, "Catches fire", "5.2" if busy else "6.4"):
             _ignite(ctx, fit)
             for craft in ctx.on_deck.get(fit.id, []) if risk == "deck" else []:
-                if craft.craft.state == "aboard":
+                if craft.craft.state == UnitState.ABOARD:
                     _lose(craft, "destroyed on deck")
                     effect(ctx, fit, f"{craft.name} destroyed on deck")
 
@@ -181,26 +180,29 @@ def report(ctx: StepContext, fit: Fit) -> None:
     if harm is None or not (harm.points or harm.effects):
         return
     workings = Workings(steps=harm.steps) if harm.steps else None
-    if craft.state == "lost":
+    if craft.state == UnitState.LOST:
         blast = [text for text in harm.effects if text.startswith("a magazine")]
         burnt = harm.by_fire and craft.fate == "sunk"
         after = f" after {blast[0]}" if blast else " by fire" * burnt
-        ctx.tell(fit, "damage", f"{fit.name} is {craft.fate}{after}.", "6.1", workings)
+        ctx.tell(fit, EventKind.DAMAGE, f"{fit.name} is {craft.fate}{after}.", "6.1", workings)
         return _gone(ctx, fit)
     left = f"{fit.hull - craft.damage} of {fit.hull} left"
     lost = counted(harm.points, "hull point") + " to fire" * harm.by_fire
     lead = f" loses {lost} ({left})" if harm.points else ""
     effects = "; ".join(tallied(harm.effects))
     text = f"{fit.name}{lead}{': ' * bool(effects)}{effects}."
-    ctx.tell(fit, "damage", text, "6.2" if effects else "6.1", workings)
+    ctx.tell(fit, EventKind.DAMAGE, text, "6.2" if effects else "6.1", workings)
 
 
-def remove(
-    ctx: StepContext, fit: Fit, state: Literal["lost", "withdrawn"], what: str, rule: str
-) -> None:
+def remove(ctx: StepContext, fit: Fit, state: UnitState, what: str, rule: str) -> None:
     """Take a unit out of the game for a reason other than a hit. `what` follows its name."""
     fit.craft.state, fit.craft.fate = state, what.removeprefix("has ").removeprefix("is ")
-    ctx.tell(fit, "damage" if state == "lost" else "task", f"{fit.name} {what}.", rule)
+    ctx.tell(
+        fit,
+        EventKind.DAMAGE if state == UnitState.LOST else EventKind.TASK,
+        f"{fit.name} {what}.",
+        rule,
+    )
     _gone(ctx, fit)
 
 
@@ -212,11 +214,16 @@ def _gone(ctx: StepContext, fit: Fit) -> None:
             if contact := ctx.turn.track_of(viewpoint, fit.id):
                 text = f"{contact.label}, {fit.form.name}, is {sightings.seen_fate(fit)}."
                 ctx.turn.tell(
-                    viewpoint, "result", text, rule="6.1", track=contact.track, time_s=ctx.now_s
+                    viewpoint,
+                    EventKind.RESULT,
+                    text,
+                    rule="6.1",
+                    track=contact.track,
+                    time_s=ctx.now_s,
                 )
-                if craft.state == "withdrawn" or craft.fate == sightings.PRIZE:
+                if craft.state == UnitState.WITHDRAWN or craft.fate == sightings.PRIZE:
                     ctx.turn.forget(viewpoint, contact.track)
-        if craft.state == "lost" and craft.fate != sightings.PRIZE:
+        if craft.state == UnitState.LOST and craft.fate != sightings.PRIZE:
             ctx.turn.observe(sightings.sightings_of(ctx, fit))
         del ctx.world.flags[enemy].holds[fit.id]
     let_go(ctx, fit)
@@ -232,7 +239,7 @@ def let_go(ctx: StepContext, fit: Fit) -> None:
 
 
 def _lose(fit: Fit, fate: str) -> None:
-    fit.craft.state, fit.craft.fate = "lost", fate
+    fit.craft.state, fit.craft.fate = UnitState.LOST, fate
 
 
 def _harm(ctx: StepContext, fit: Fit) -> Harm:

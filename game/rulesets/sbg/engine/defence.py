@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.events import Step
 from game.core.navigation.reckoning import passes_within_nm
-from game.rulesets.sbg.book import Weapon, within
+from game.rulesets.sbg.book import Weapon, WeaponKind, within
 from game.rulesets.sbg.engine import hitting
 from game.rulesets.sbg.engine.context import StepContext, apart_nm, tallied
 from game.rulesets.sbg.formulas import Need, air_need, bulk_kills
@@ -58,7 +59,7 @@ def defend(ctx: StepContext, salvo: Flight, target: Fit) -> Stand:
 
 
 def _can_defend(fit: Fit) -> bool:
-    return fit.domain in ("surface", "land") and not fit.cannot_fight
+    return fit.domain in (Domain.SURFACE, Domain.LAND) and not fit.cannot_fight
 
 
 def _available(
@@ -66,12 +67,12 @@ def _available(
 ) -> list[Round]:
     """What doctrine and the state of the mounts allow of one weapon."""
     orders = fit.craft.orders
-    if not {"gun": orders.guns, "ciws": orders.ciws}.get(weapon.kind, True):
+    if not {WeaponKind.GUN: orders.guns, WeaponKind.CIWS: orders.ciws}.get(weapon.kind, True):
         return []
     places = ctx.ready(fit, weapon, False, towards)
     if not (orders.radiate or fit.craft.markers.radar):
         places = [place for place in places if not ctx.needs_radar(fit, weapon, place)]
-    if weapon.kind == "missile" and not own:
+    if weapon.kind == WeaponKind.MISSILE and not own:
         places = places[: max(0, fit.stores[weapon.name] - orders.reserve)]
     return [(weapon, place) for place in places]
 
@@ -93,7 +94,7 @@ def _commit(ctx: StepContext, stand: Stand, fit: Fit, target: Fit, layer: str) -
     support_nm = ctx.book.combat.accuracy.gun_support_nm
     rounds: list[Round] = []
     for weapon in sorted(fit.form.weapons.values(), key=lambda weapon: weapon.needs):
-        if weapon.kind != layer or "missile" not in weapon.targets:
+        if weapon.kind != layer or Domain.MISSILE not in weapon.targets:
             continue
         if own or (
             layer != "ciws" and within(away_nm, support_nm if layer == "gun" else weapon.reach_nm)
@@ -142,7 +143,7 @@ def _in_bulk(ctx: StepContext, stand: Stand, fit: Fit, target: Fit) -> None:
     roll = ctx.dice("2D6", "bulk", fit.id, stand.salvo.id)
     theirs = ctx.fits[stand.salvo.by].craft.crew
     kills = bulk_kills(ctx.book, len(rounds), roll, theirs, fit.craft.crew)
-    guns = [shot for shot in rounds if shot[0].kind == "gun"]
+    guns = [shot for shot in rounds if shot[0].kind == WeaponKind.GUN]
     for number in range(min(kills, len(stand.left))):
         # Rule 4.01: a gun's kill comes first, from the missiles that it could hit.
         gun = guns[number] if number < len(guns) else None
@@ -173,7 +174,7 @@ def fire_at_aircraft(ctx: StepContext, aircraft: Fit, start: Point) -> None:
             if orders.flak_nm is not None and not within(nearest_nm, orders.flak_nm):
                 continue
             for weapon in fit.form.weapons.values():
-                suits = weapon.kind == layer and "air" in weapon.targets
+                suits = weapon.kind == layer and Domain.AIR in weapon.targets
                 if suits and aircraft.active and within(nearest_nm, weapon.reach_nm):
                     rounds = _available(ctx, fit, weapon, start, own=False)
                     rounds = rounds[: orders.flak_rounds] if layer == "missile" else rounds

@@ -6,6 +6,7 @@ from functools import partial
 from game.core.common.text import squash
 from game.core.errors import Refusal
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.rules.fields import Change
 from game.core.rules.powers import NewWeather, Part, Powers
 from game.rulesets.sbg.engine import damage
@@ -39,8 +40,8 @@ def _change(fit: Fit, change: Change) -> None:
         case "damage":
             craft.damage = change.points(fit.hull, 999)
             craft.hove_to = craft.damage == fit.hull
-            if craft.damage > fit.hull or (craft.hove_to and fit.domain != "surface"):
-                craft.state, craft.fate = "lost", "sunk" if fit.afloat else "destroyed"
+            if craft.damage > fit.hull or (craft.hove_to and fit.domain != Domain.SURFACE):
+                craft.state, craft.fate = UnitState.LOST, "sunk" if fit.afloat else "destroyed"
         case "fires":
             craft.fires = [0] * change.whole(0 if fit.form.flies else 9)
         case "crew":
@@ -49,7 +50,7 @@ def _change(fit: Fit, change: Change) -> None:
             craft.morale = change.choice(Morale)
         case "radar":
             craft.orders.radar = change.switch()
-            craft.markers.radar = craft.orders.radar and bool(fit.radar_for("surface"))
+            craft.markers.radar = craft.orders.radar and bool(fit.radar_for(Domain.SURFACE))
         case "faults":
             change.choice(["none"])
             craft.faults, craft.bridge_turns, craft.decoy_lost = [], 0, False
@@ -112,7 +113,7 @@ class SbgPowers(Powers):
 
     def remove(self, unit: str) -> None:
         fit = self.ctx.fits[unit]
-        fit.craft.state, fit.craft.fate = "withdrawn", "left the battle"
+        fit.craft.state, fit.craft.fate = UnitState.WITHDRAWN, "left the battle"
         self.world.take_passengers(fit.craft)
         self.world.flags[self.ctx.enemy(fit.side)].holds.pop(unit, None)
         damage.let_go(self.ctx, fit)

@@ -2,8 +2,10 @@
 
 from game.core.common.text import listing
 from game.core.geo.spaces import say_distance
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind
 from game.rulesets.sbg import tactics
-from game.rulesets.sbg.book import Weapon, within
+from game.rulesets.sbg.book import Weapon, WeaponKind, within
 from game.rulesets.sbg.engine import hindrances, hitting, missiles, torpedoes
 from game.rulesets.sbg.engine.context import StepContext, apart_nm
 from game.rulesets.sbg.formulas import reach_of
@@ -52,12 +54,12 @@ def fire(ctx: StepContext, fit: Fit) -> bool:
         places = ctx.ready(fit, weapon, True, target.craft.point)[: aim.rounds]
         if aim.ordered and len(places) < aim.rounds:
             text = f"{fit.name} had only {len(places)} of {aim.rounds} {weapon.name} ready."
-            ctx.tell(fit, "refused", text, "4.4", track=aim.track)
+            ctx.tell(fit, EventKind.REFUSED, text, "4.4", track=aim.track)
         for place in places:
             ctx.spend(fit, weapon, place)
             if ctx.needs_radar(fit, weapon, place) and not _relayed(ctx, fit, weapon, target):
                 fit.craft.markers.radar = True
-        if weapon.kind == "missile" and not target.form.flies:
+        if weapon.kind == WeaponKind.MISSILE and not target.form.flies:
             salvos.setdefault(target.id, []).extend([weapon.name] * len(places))
         else:
             others.append((target, weapon, places))
@@ -65,7 +67,7 @@ def fire(ctx: StepContext, fit: Fit) -> bool:
     for target_id, weapons in salvos.items():
         missiles.launch(ctx, fit, ctx.fits[target_id], weapons)
     for target, weapon, places in others:
-        if weapon.kind == "torpedo" and target.active:
+        if weapon.kind == WeaponKind.TORPEDO and target.active:
             torpedoes.launch(ctx, fit, target, weapon, len(places))
         elif target.active:
             hitting.fire_directly(ctx, fit, target, weapon, places)
@@ -100,7 +102,7 @@ def _bar(ctx: StepContext, fit: Fit, aim: Aim, target: Fit | None) -> str:
 
 def _on_its_way(ctx: StepContext, fit: Fit, weapon: Weapon, target: Fit) -> bool:
     """A standing order waits to see what the last round of the same kind does."""
-    flights = ctx.world.torpedoes if weapon.kind == "torpedo" else ctx.world.salvos
+    flights = ctx.world.torpedoes if weapon.kind == WeaponKind.TORPEDO else ctx.world.salvos
     return any(
         f.by == fit.id and f.target == target.id and weapon.name in f.weapons for f in flights
     )
@@ -108,7 +110,7 @@ def _on_its_way(ctx: StepContext, fit: Fit, weapon: Weapon, target: Fit) -> bool
 
 def _relayed(ctx: StepContext, fit: Fit, weapon: Weapon, target: Fit) -> bool:
     """Rule 2.7: an aircraft's radar guides the missiles, and the firer's stays passive."""
-    if weapon.kind != "missile" or fit.craft.markers.radar:
+    if weapon.kind != WeaponKind.MISSILE or fit.craft.markers.radar:
         return False
     most = ctx.book.search.radar_limits.ships_per_helicopter
     for eye in ctx.active(fit.side):
@@ -128,9 +130,13 @@ def stand_down(ctx: StepContext) -> None:
     """One-off orders never repeat, and an engagement ends with its target."""
     idle: dict[tuple[str, str], list[Fit]] = {}
     for fit in ctx.fits.values():
-        for shot in fit.craft.orders.shots if fit.craft.state in ("active", "aboard") else ():
+        for shot in (
+            fit.craft.orders.shots
+            if fit.craft.state in (UnitState.ACTIVE, UnitState.ABOARD)
+            else ()
+        ):
             why = fit.cannot_attack or "its turn to fire never came"
-            why = "it is still aboard" if fit.craft.state == "aboard" else why
+            why = "it is still aboard" if fit.craft.state == UnitState.ABOARD else why
             text = f"{fit.name} did not fire {shot.weapon} at {shot.track}: {why}."
             ctx.fail(fit, text, "4.4", track=shot.track)
         fit.craft.orders.shots = []
@@ -153,4 +159,4 @@ def stand_down(ctx: StepContext) -> None:
     for (_, track), fits in idle.items():
         names = list(dict.fromkeys(fit.name for fit in fits))
         text = f"{listing(names)} {'has' if len(names) == 1 else 'have'} finished with {track}."
-        ctx.tell(fits[0], "task", text, "4.4")
+        ctx.tell(fits[0], EventKind.TASK, text, "4.4")

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind
 from game.core.navigation.reckoning import locate, track_estimate
 from game.core.navigation.steering import STEERED, Helm, Mover, head_for, steer
 from game.core.turns.turn import Task
@@ -45,7 +47,7 @@ def fly(ctx: StepContext, planned: dict[str, Helm]) -> None:
         leave_wake(fit, start)
         defence.fire_at_aircraft(ctx, fit, start)
         if fit.active and not deck.land_on(ctx, fit) and not craft.fuel_nm:
-            damage.remove(ctx, fit, "lost", "has ditched, out of fuel", "3.2")
+            damage.remove(ctx, fit, UnitState.LOST, "has ditched, out of fuel", "3.2")
 
 
 def fuel_used_nm(fit: Fit, speed_kt: float) -> float:
@@ -124,7 +126,7 @@ def _watch_fuel(ctx: StepContext, fit: Fit) -> None:
     if fit.craft.fuel_nm <= distance_nm(fit.craft.point, home) + margin_nm:
         ctx.turn.cancel_task(fit.id)
         fit.craft.orders.homeward = True
-        ctx.tell(fit, "task", f"{fit.name} is low on fuel and turns for home.", "3.2")
+        ctx.tell(fit, EventKind.TASK, f"{fit.name} is low on fuel and turns for home.", "3.2")
 
 
 def _jam_bearing(ctx: StepContext, fit: Fit) -> float | None:

@@ -2,11 +2,11 @@
 
 from game.core.geo.spaces import say_distance
 from game.core.geo.sphere import distance_nm
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.orders.model import HELM, Command
 from game.core.turns.turn import Task
 from game.rulesets.sbg import tactics
-from game.rulesets.sbg.book import within
+from game.rulesets.sbg.book import WeaponKind, within
 from game.rulesets.sbg.engine.context import StepContext
 from game.rulesets.sbg.formulas.fit import Fit
 from game.rulesets.sbg.state import Morale
@@ -29,7 +29,7 @@ def check_order(ctx: StepContext, fit: Fit, command: Command) -> None:
         "it has no working radar": verb == "radar"
         and switched_on
         and fit.faults("radar")
-        and not fit.radar_for("surface"),
+        and not fit.radar_for(Domain.SURFACE),
         fit.cannot_ram: verb == "ram" and fit.cannot_ram,
     }
     if why := next((why for why, holds in reasons.items() if holds), ""):
@@ -43,8 +43,9 @@ def check_fire(ctx: StepContext, fit: Fit, task: Task) -> None:
         (distance_nm(here, contact.point), contact)
         for contact in tactics.meant_by(fit, command, ctx.turn.contacts(fit.id))
         if contact.held and contact.point and not contact.last.destroyed
-        if contact.last.domain not in ("missile", "torpedo")
-        if command.has("target") or (contact.identity != "neutral" and not _has_struck(contact))
+        if contact.last.domain not in (Domain.MISSILE, Domain.TORPEDO)
+        if command.has("target")
+        or (contact.identity != Identity.NEUTRAL and not _has_struck(contact))
     ]
     if not held:
         return
@@ -68,7 +69,7 @@ def _why_silent(
     arms = [
         weapon
         for weapon in fit.form.weapons.values()
-        if weapon.kind not in ("ciws", "charge") and named in ("", weapon.name)
+        if weapon.kind not in (WeaponKind.CIWS, WeaponKind.CHARGE) and named in ("", weapon.name)
         if not tactics.unsuited(weapon, contact)
     ]
     loaded = [weapon for weapon in arms if fit.per_turn(weapon)]
@@ -86,7 +87,7 @@ def _why_silent(
         return fit.cannot_attack, []
     if _has_struck(contact):
         return "it has surrendered", [f"board {track}"]
-    if contact.identity != "hostile":
+    if contact.identity != Identity.HOSTILE:
         return "it is not known to be hostile", by_hand
     target = ctx.target_of(fit, track)
     if target is None or not ctx.may_fire_on(fit, target):
@@ -100,6 +101,6 @@ def _why_silent(
     spare = ctx.turn.tactics(fit.id).spare
     if not any(spare(one.name, fit.stores.get(one.name, 1)) for one in chosen):
         return f"the {chosen[0].name} that it has left is its reserve", by_hand
-    if all(weapon.kind == "torpedo" for weapon in chosen) and command.verb == "engage":
+    if all(weapon.kind == WeaponKind.TORPEDO for weapon in chosen) and command.verb == "engage":
         return "a torpedo would not catch it from so far", [f"attack {track}", *by_hand]
     return "", []

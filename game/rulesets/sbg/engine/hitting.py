@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from game.core.common.text import counted
-from game.core.knowledge.events import Fire, Step, Workings
-from game.rulesets.sbg.book import Weapon
+from game.core.knowledge.events import EventKind, Fire, Step, Workings
+from game.rulesets.sbg.book import Weapon, WeaponKind
 from game.rulesets.sbg.engine import damage
 from game.rulesets.sbg.engine.context import StepContext
 from game.rulesets.sbg.formulas import Aimer, Need, air_need, attack_need
@@ -61,7 +61,7 @@ def strike(
     if roll < need.needed:
         volley.misses += 1
         volley.note(need, roll, "miss")
-        if weapon.kind == "torpedo" and need.needed - roll <= target.tcm:
+        if weapon.kind == WeaponKind.TORPEDO and need.needed - roll <= target.tcm:
             target.craft.decoy_lost = True
             damage.effect(ctx, target, "the torpedo destroyed its decoy, and all TCM is gone")
         return
@@ -85,7 +85,7 @@ def tell_firer(
     if volley.points:
         dealt[track] = dealt.get(track, 0) + volley.points
     known, full = volley.workings(False), volley.workings(True)
-    ctx.tell(by, "result", text, rule, known, full, track=track, fire=fire)
+    ctx.tell(by, EventKind.RESULT, text, rule, known, full, track=track, fire=fire)
 
 
 def fire_directly(
@@ -97,11 +97,11 @@ def fire_directly(
     for place in places:
         if target.active:
             strike(ctx, by, target, weapon, by.aimer(by.form.mounts[place]), volley)
-    rule = "4.7" if flying else "3.5" if weapon.kind == "charge" else "4.4"
-    is_gun = weapon.kind in ("gun", "ciws")
+    rule = "4.7" if flying else "3.5" if weapon.kind == WeaponKind.CHARGE else "4.4"
+    is_gun = weapon.kind in (WeaponKind.GUN, WeaponKind.CIWS)
     fire = Fire(weapon=weapon.name, rounds=0 if is_gun else len(places), hits=volley.hits)
     rounds = weapon.name if is_gun else f"{len(places)} {weapon.name}"
-    verb = "drops" if weapon.kind in ("bomb", "charge") else "fires"
+    verb = "drops" if weapon.kind in (WeaponKind.BOMB, WeaponKind.CHARGE) else "fires"
     text = f"{by.name} {verb} {rounds} at {track}: {volley.say(flying)}."
     tell_firer(ctx, by, track, text, rule, volley, fire)
     # A gun's calibre would say what kind of ship an unlocated firer is.
@@ -109,5 +109,5 @@ def fire_directly(
     fire = Fire(weapon="gunfire", hits=volley.hits) if is_gun else fire
     outcome = counted(volley.hits, "hit") if volley.hits else "no hits"
     text = f"{target.name} is attacked from {source} with {what}: {outcome}."
-    ctx.tell(target, "attack", text, rule, fire=fire)
+    ctx.tell(target, EventKind.ATTACK, text, rule, fire=fire)
     damage.report(ctx, target)

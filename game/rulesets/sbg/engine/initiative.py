@@ -6,7 +6,8 @@ Only located units count and hold cards, or the order of fire would tell of the 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from game.core.knowledge.events import Step, Workings
+from game.core.knowledge.contacts import Domain, UnitState
+from game.core.knowledge.events import EventKind, Step, Workings
 from game.rulesets.sbg.engine import firing
 from game.rulesets.sbg.engine.context import StepContext
 from game.rulesets.sbg.formulas.fit import Fit
@@ -43,7 +44,9 @@ def fight(ctx: StepContext, dealt: Deal) -> None:
         who = "You" if side == dealt.winner else "The enemy" if dealt.winner else "Neither side"
         refused = dealt.refused and side == dealt.winner  # it would show the enemy's orders
         text = f"{who} won the initiative{' and refused a card' * refused}."
-        ctx.turn.tell(side, "note", text, rule="4.1", full_workings=workings, time_s=ctx.now_s)
+        ctx.turn.tell(
+            side, EventKind.NOTE, text, rule="4.1", full_workings=workings, time_s=ctx.now_s
+        )
 
 
 def modifier(ctx: StepContext, side: str) -> int:
@@ -55,9 +58,11 @@ def modifier(ctx: StepContext, side: str) -> int:
             continue
         craft = fit.craft
         total += crews.get(craft.crew, 0) + table.on_fire * bool(craft.fires)
-        dead = fit.stopped and fit.domain == "surface"
+        dead = fit.stopped and fit.domain == Domain.SURFACE
         total += table.shaken_or_stopped * (craft.morale != Morale.STEADY or dead)
-    lost = [fit for fit in ctx.fits.values() if fit.side == side and fit.craft.state == "lost"]
+    lost = [
+        fit for fit in ctx.fits.values() if fit.side == side and fit.craft.state == UnitState.LOST
+    ]
     lost = [fit for fit in lost if not ctx.turn.is_phantom(fit.id)]
     files = map(ctx.turn.track_file, ctx.turn.audience(ctx.enemy(side)))
     tracked = {tie.subject for file in files for tie in file.ties.values()}

@@ -3,7 +3,8 @@
 from game.core.common.text import counted, listing
 from game.core.geo.spaces import say_distance
 from game.core.geo.sphere import bearing_deg, distance_nm, offset
-from game.core.knowledge.events import Fire, Workings
+from game.core.knowledge.contacts import Domain
+from game.core.knowledge.events import EventKind, Fire, Workings
 from game.rulesets.sbg.book import Book, run_nm, within
 from game.rulesets.sbg.engine import damage, defence, hitting, search, sightings
 from game.rulesets.sbg.engine.context import StepContext, apart_nm, bearing_of, say_rounds
@@ -51,7 +52,7 @@ def launch(ctx: StepContext, fit: Fit, target: Fit, weapons: list[str]) -> None:
         if not within(range_nm := apart_nm(fit, target), run_nm(pace_kt)):
             away = say_distance(ctx.turn.space, range_nm)
             text = f"{fit.name} fires {say_rounds(alike)} at {salvo.track}, {away} away."
-            ctx.tell(fit, "fire", text, "3.3", track=salvo.track, fire=_figures(alike))
+            ctx.tell(fit, EventKind.FIRE, text, "3.3", track=salvo.track, fire=_figures(alike))
         ctx.world.salvos.append(salvo)
         _fly(ctx, salvo)
 
@@ -72,12 +73,12 @@ def _fly(ctx: StepContext, salvo: Flight) -> None:
     to_go_nm = distance_nm(salvo.point, target.craft.point)
     # A target's own move never takes it out of a range that was legal at launch.
     reach_nm = max(ctx.book.weapons[name].reach_nm for name in salvo.weapons)
-    gone = not target.active or target.domain == "submarine"
+    gone = not target.active or target.domain == Domain.SUBMARINE
     reckon(ctx, salvo, run_nm(pace_kt))
     if (gone and not _short_of_datum(ctx, salvo)) or salvo.run_nm >= reach_nm * 1.1:
         _end(ctx, salvo)
         text = f"{by.name}'s {say_rounds(salvo.weapons)} found nothing at {salvo.track}."
-        return ctx.tell(by, "result", text, "3.3")
+        return ctx.tell(by, EventKind.RESULT, text, "3.3")
     if not gone:
         if not salvo.located:
             search.find_salvo(ctx, salvo)
@@ -88,7 +89,7 @@ def _fly(ctx: StepContext, salvo: Flight) -> None:
     salvo.point = offset(salvo.point, salvo.course_deg, run_nm(pace_kt))
     salvo.run_nm += run_nm(pace_kt)
     if salvo.located and not gone:
-        sightings.show_flight(ctx, salvo, "missile", target, pace_kt)
+        sightings.show_flight(ctx, salvo, Domain.MISSILE, target, pace_kt)
 
 
 def _short_of_datum(ctx: StepContext, salvo: Flight) -> bool:
@@ -129,5 +130,7 @@ def _arrive(ctx: StepContext, salvo: Flight, by: Fit, target: Fit) -> None:
     ours += [counted(volley.hits, "hit") if volley.hits else "no hits"] * bool(stand.left)
     text = f"{target.name} is attacked from {source} with {fired}: {'; '.join(ours)}."
     known, full = Workings(steps=stand.known), Workings(steps=stand.full)
-    ctx.tell(target, "attack", text, "4.6" if stand.in_bulk else "4.5", known, full, fire=fire)
+    ctx.tell(
+        target, EventKind.ATTACK, text, "4.6" if stand.in_bulk else "4.5", known, full, fire=fire
+    )
     damage.report(ctx, target)

@@ -3,6 +3,8 @@
 from math import inf
 
 from game.core.common.text import squash
+from game.core.knowledge.contacts import Domain, UnitState
+from game.core.knowledge.events import EventKind
 from game.rulesets.sbg.book import within
 from game.rulesets.sbg.engine import damage
 from game.rulesets.sbg.engine.context import StepContext, apart_nm
@@ -38,7 +40,7 @@ def check_morale(ctx: StepContext) -> None:
                 "on_fire": bool(craft.fires),
                 "adrift": adrift,
                 "cannot_hit_back": helpless,
-                "flagship_lost": any(f.craft.state == "lost" for f in flagships),
+                "flagship_lost": any(f.craft.state == UnitState.LOST for f in flagships),
                 "pirate_or_merchant": fit.form.civilian,
             }
             _check(ctx, fit, [name for name, applies in troubles.items() if applies])
@@ -50,7 +52,9 @@ def _plight(ctx: StepContext, fit: Fit) -> Plight:
     able = [
         other
         for other in ctx.active()
-        if other is not fit and other.domain == "surface" and other.craft.morale == Morale.STEADY
+        if other is not fit
+        and other.domain == Domain.SURFACE
+        and other.craft.morale == Morale.STEADY
         if other.form.weapons and not other.form.ashore
     ]
     escorts = [o for o in able if o in ctx.active(fit.side) and not o.form.civilian]
@@ -72,8 +76,8 @@ def _check(ctx: StepContext, fit: Fit, troubles: list[str]) -> None:
     roll = ctx.roll(20, "morale", fit.id)
     match morale_result(ctx.book, need, roll, _plight(ctx, fit)):
         case "abandons ship":
-            ctx.tell(fit, "note", f"{fit.name}'s crew breaks.", "7.1", need.workings(roll))
-            return damage.remove(ctx, fit, "lost", "is abandoned", "7.2")
+            ctx.tell(fit, EventKind.NOTE, f"{fit.name}'s crew breaks.", "7.1", need.workings(roll))
+            return damage.remove(ctx, fit, UnitState.LOST, "is abandoned", "7.2")
         case "surrenders":
             craft.morale = Morale.SURRENDERED
         case "withdrawing" if fit.top_kt:
@@ -83,11 +87,11 @@ def _check(ctx: StepContext, fit: Fit, troubles: list[str]) -> None:
     if craft.morale == before:
         result = "passes a morale check" if before == Morale.STEADY else "fails to rally"
         text = f"{fit.name} {result}."
-        return ctx.tell(fit, "note", text, "7.1", need.workings(roll))
+        return ctx.tell(fit, EventKind.NOTE, text, "7.1", need.workings(roll))
     text = f"{fit.name} {_SAID[craft.morale]}."
     # A report's summary takes "damage" for a hit, which a shaken crew need not have had.
     grave = craft.morale == Morale.SURRENDERED
-    ctx.tell(fit, "damage" if grave else "task", text, "7.2", need.workings(roll))
+    ctx.tell(fit, EventKind.DAMAGE if grave else EventKind.TASK, text, "7.2", need.workings(roll))
 
 
 def take_prizes(ctx: StepContext) -> None:
@@ -96,7 +100,7 @@ def take_prizes(ctx: StepContext) -> None:
         if fit.craft.morale != Morale.SURRENDERED:
             continue
         for captor in ctx.active(ctx.enemy(fit.side)):
-            able = captor.domain == "surface" and captor.craft.morale == Morale.STEADY
+            able = captor.domain == Domain.SURFACE and captor.craft.morale == Morale.STEADY
             if able and within(apart_nm(fit, captor), ctx.book.reach_nm):
                 _take(ctx, fit, captor)
                 break
@@ -121,8 +125,8 @@ def _take(ctx: StepContext, fit: Fit, captor: Fit) -> None:
         "orders": Orders(course_deg=course_deg),
     }
     prize = fit.craft.model_copy(update=changes, deep=True)
-    damage.remove(ctx, fit, "lost", f"is {PRIZE}", "7.3")
+    damage.remove(ctx, fit, UnitState.LOST, f"is {PRIZE}", "7.3")
     ctx.world.crafts.append(prize)
     ctx.fits[prize.id] = Fit(ctx.book, prize, ctx.world.sea_state)
     ctx.turn.used("prize")
-    ctx.tell(captor, "task", f"{captor.name} puts a crew aboard {name}, now yours.", "7.3")
+    ctx.tell(captor, EventKind.TASK, f"{captor.name} puts a crew aboard {name}, now yours.", "7.3")

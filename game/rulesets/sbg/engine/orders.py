@@ -1,5 +1,6 @@
 """A command changes a unit's orders. The Bridge step turns those into markers."""
 
+from game.core.knowledge.contacts import UnitState
 from game.core.navigation.steering import STEERED
 from game.core.orders.model import HELM, Command
 from game.core.view import unit_id
@@ -17,7 +18,7 @@ def obey(ctx: StepContext, fit: Fit, command: Command) -> None:
     hindrances.check_order(ctx, fit, command)
     if command.subject == HELM:
         orders.halted, orders.homeward = command.verb == "stop", False
-        orders.launch = fit.craft.state == "aboard" and command.verb in _UNDER_WAY
+        orders.launch = fit.craft.state == UnitState.ABOARD and command.verb in _UNDER_WAY
     match command.verb:
         case "course":
             orders.course_deg = round(command.number("course")) % 360
@@ -38,7 +39,7 @@ def obey(ctx: StepContext, fit: Fit, command: Command) -> None:
             fit.set_directors(command)
         case "launch":
             craft = ctx.fits[unit_id(fit.side, command.word("craft", fit.name))].craft
-            craft.orders.launch = craft.state == "aboard"
+            craft.orders.launch = craft.state == UnitState.ABOARD
             if not craft.orders.launch:
                 ctx.fail(fit, f"{craft.name} cannot be launched: it is not aboard.", "5.1")
         case "refusal":

@@ -1,7 +1,7 @@
 """Fires burn in step 4A. Repairs are tried, and fires fought, in step 6 (rule 6)."""
 
 from game.core.common.text import counted, listing
-from game.core.knowledge.events import Step, Workings
+from game.core.knowledge.events import EventKind, Step, Workings
 from game.rulesets.sbg.engine import damage
 from game.rulesets.sbg.engine.context import StepContext
 from game.rulesets.sbg.formulas import Need, repair_need
@@ -42,7 +42,7 @@ def _repair(ctx: StepContext, fit: Fit) -> None:
             mended.append(fault.name)
     if mended:
         text = f"{fit.name} repairs: {listing(mended)}."
-        ctx.tell(fit, "note", text, "6.3", Workings(steps=steps))
+        ctx.tell(fit, EventKind.NOTE, text, "6.3", Workings(steps=steps))
     else:
         ctx.record(f"{fit.name} repairs nothing.", "6.3", Workings(steps=steps))
 
@@ -63,4 +63,4 @@ def _fight_fires(ctx: StepContext, fit: Fit) -> None:
         text = f"{fit.name} puts out {counted(out, 'fire')}"
         text += f", with {len(left)} left" if left else ""
         workings = Workings(steps=need.steps(), roll=f"d20 = {', '.join(map(str, rolls))}")
-        ctx.tell(fit, "note", f"{text}.", "6.4", workings)
+        ctx.tell(fit, EventKind.NOTE, f"{text}.", "6.4", workings)

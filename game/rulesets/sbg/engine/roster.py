@@ -9,7 +9,7 @@ from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.scenario import Scenario
 from game.core.variety.roster import Entry, Rating, Roster
-from game.rulesets.sbg.book import Form, open_book
+from game.rulesets.sbg.book import Form, WeaponKind, open_book
 from game.rulesets.sbg.setup import read_setup
 
 _EDGE_NM = 1
@@ -52,12 +52,12 @@ class SbgRoster(Roster):
         arms = [
             (one, mount.load.get(one.name, 0)) for mount in form.mounts for one in mount.weapons
         ]
-        missiles = [(one, count) for one, count in arms if one.kind == "missile"]
-        strike = [(one, count) for one, count in missiles if "surface" in one.targets]
+        missiles = [(one, count) for one, count in arms if one.kind == WeaponKind.MISSILE]
+        strike = [(one, count) for one, count in missiles if Domain.SURFACE in one.targets]
         figures = {
-            "strike": sum(count for one, count in strike if "air" not in one.targets),
-            "air_defence": sum(count for one, count in missiles if "air" in one.targets) / 4,
-            "torpedoes": sum(count for one, count in arms if one.kind == "torpedo") / 4,
+            "strike": sum(count for one, count in strike if Domain.AIR not in one.targets),
+            "air_defence": sum(count for one, count in missiles if Domain.AIR in one.targets) / 4,
+            "torpedoes": sum(count for one, count in arms if one.kind == WeaponKind.TORPEDO) / 4,
         }
         if not form.flies:
             figures |= {"hull": form.hull / 2, "jamming": form.of.ecm / 4, "dives": form.dives}
@@ -99,5 +99,5 @@ class SbgRoster(Roster):
 
 def _domain(form: Form) -> Domain:
     if form.flies:
-        return "air"
-    return "land" if form.ashore else "submarine" if form.dives else "surface"
+        return Domain.AIR
+    return Domain.LAND if form.ashore else Domain.SUBMARINE if form.dives else Domain.SURFACE

@@ -7,9 +7,10 @@ import shapely
 
 from game.core.geo import land
 from game.core.geo.sphere import Point, distance_nm, flatten, offset, turn_deg
-from game.core.knowledge.events import Step, Workings
+from game.core.knowledge.contacts import Domain, UnitState
+from game.core.knowledge.events import EventKind, Step, Workings
 from game.core.navigation.steering import Helm
-from game.rulesets.sbg.book import NM_PER_INCH, run_nm, within
+from game.rulesets.sbg.book import NM_PER_INCH, WeaponKind, run_nm, within
 from game.rulesets.sbg.engine import damage, hitting
 from game.rulesets.sbg.engine.bridge import leaves_area
 from game.rulesets.sbg.engine.context import StepContext, apart_nm, bearing_of
@@ -50,7 +51,7 @@ def sail(ctx: StepContext, written: dict[str, Markers]) -> None:
         for run in runs:
             _drop_charges(ctx, run.fit)
         if stage % 2 == 0:
-            surfaced = [run for run in runs if run.fit.domain == "surface"]
+            surfaced = [run for run in runs if run.fit.domain == Domain.SURFACE]
             for one, other in combinations(surfaced, 2):
                 pair = one.fit.id, other.fit.id
                 if pair not in met and _may_touch(ctx, one, other, stage / STAGES):
@@ -61,7 +62,7 @@ def sail(ctx: StepContext, written: dict[str, Markers]) -> None:
         fit = run.fit
         leave_wake(fit, run.start)
         if fit.active and area.holds(run.start) and not area.holds(fit.craft.point):
-            damage.remove(ctx, fit, "withdrawn", "has left the battle area", "0.5")
+            damage.remove(ctx, fit, UnitState.WITHDRAWN, "has left the battle area", "0.5")
         elif fit.active and ctx.turn.task(fit.id) is None and not fit.craft.orders.halted:
             _warn_of_the_edge(ctx, fit)
 
@@ -70,7 +71,7 @@ def _warn_of_the_edge(ctx: StepContext, fit: Fit) -> None:
     markers = fit.craft.markers
     if leaves_area(ctx, fit, Helm(markers.course_deg, markers.speed_kt), turns=2):
         text = f"{fit.name} will leave the battle area, for good, within two turns on this course."
-        ctx.tell(fit, "task", text, "0.5")
+        ctx.tell(fit, EventKind.TASK, text, "0.5")
 
 
 def leave_wake(fit: Fit, start: Point) -> None:
@@ -79,7 +80,7 @@ def leave_wake(fit: Fit, start: Point) -> None:
 
 
 def is_adrift(fit: Fit) -> bool:
-    return fit.domain == "surface" and fit.craft.stopped_turns >= 3
+    return fit.domain == Domain.SURFACE and fit.craft.stopped_turns >= 3
 
 
 def _run(ctx: StepContext, fit: Fit, written: Markers) -> Run:
@@ -99,18 +100,18 @@ def _run(ctx: StepContext, fit: Fit, written: Markers) -> Run:
             run.ends_nm = max(0.0, gone_nm + distance_nm(start, shore) - _OFFING_NM)
             if markers.speed_kt:
                 markers.speed_kt, craft.orders.halted = 0, True
-                ctx.tell(fit, "task", f"{fit.name} has stopped short of the shore.", "3.1")
+                ctx.tell(fit, EventKind.TASK, f"{fit.name} has stopped short of the shore.", "3.1")
             break
     return run
 
 
 def _drop_charges(ctx: StepContext, fit: Fit) -> None:
     """Rule 3.5: one pattern at the end of a stage, within the turn's rate of fire."""
-    weapon = next((w for w in fit.form.weapons.values() if w.kind == "charge"), None)
+    weapon = next((w for w in fit.form.weapons.values() if w.kind == WeaponKind.CHARGE), None)
     if weapon is None or not (fit.active and fit.craft.orders.charges) or fit.cannot_attack:
         return
     for boat in ctx.active(ctx.enemy(fit.side)):
-        below = boat.domain == "submarine" and within(apart_nm(fit, boat), weapon.reach_nm)
+        below = boat.domain == Domain.SUBMARINE and within(apart_nm(fit, boat), weapon.reach_nm)
         if below and ctx.may_fire_on(fit, boat):
             for place in ctx.ready(fit, weapon, True, boat.craft.point)[:1]:
                 ctx.spend(fit, weapon, place)
@@ -170,7 +171,9 @@ def _collide(ctx: StepContext, one: Fit, other: Fit) -> None:
         whom = against.name if against.side == fit.side else ctx.track(fit, against)
         verb = "collides with" if struck else "narrowly misses"
         text = f"{fit.name} {verb} {whom or unknown}."
-        ctx.tell(fit, "attack" if struck else "note", text, rule, full_workings=full)
+        ctx.tell(
+            fit, EventKind.ATTACK if struck else EventKind.NOTE, text, rule, full_workings=full
+        )
     if struck:
         ctx.turn.used("collision")
         for fit, against in ((one, other), (other, one)):

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, turn_deg
+from game.core.knowledge.contacts import Domain
+from game.core.knowledge.events import EventKind
 from game.rulesets.sbg.book import within
 from game.rulesets.sbg.engine import sightings
 from game.rulesets.sbg.engine.context import StepContext, apart_nm
@@ -71,7 +73,7 @@ def _chances(ctx: StepContext, sensor: str, searchers: list[Fit], target: Fit) -
     if sensor == "sonar":
         point, noise = target.craft.point, target.noise
         return _each(searchers, lambda fit: hearing(ctx, fit, point, noise)) * target.afloat
-    if target.domain == "submarine":
+    if target.domain == Domain.SUBMARINE:
         return []
     of = target.form.of
     echo = Echo(
@@ -135,7 +137,7 @@ def _masked(ctx: StepContext, fit: Fit, target: Fit) -> bool:
 def _kept(ctx: StepContext, target: Fit, holds: list[Hold]) -> list[Hold]:
     """Rule 2.3: radar contact lasts until it is broken, and sonar contact for one turn."""
     holders = [ctx.fits[by] for hold in holds if hold.sensor == "radar" for by in hold.by]
-    if not holders or target.domain == "submarine" or target.form.of.stealthy:
+    if not holders or target.domain == Domain.SUBMARINE or target.form.of.stealthy:
         return []
     if target.afloat and not target.craft.markers.radar and ctx.near_land(target):
         return []
@@ -156,7 +158,7 @@ def find_salvo(ctx: StepContext, salvo: Flight) -> None:
     side, echo = ctx.enemy(salvo.side), Echo(off_board_missile=True)
 
     def chance(fit: Fit) -> Need | None:
-        radar, craft = fit.radar_for("missile"), fit.craft
+        radar, craft = fit.radar_for(Domain.MISSILE), fit.craft
         if not radar:
             return None
         range_nm = distance_nm(craft.point, salvo.point)
@@ -180,7 +182,7 @@ def jam(ctx: StepContext) -> None:
     cones = [(f, deg) for f in ctx.active() if (deg := f.craft.markers.jam_deg) is not None]
     for fit in ctx.active():
         craft = fit.craft
-        jammed = bool(fit.radar_for("surface")) and any(
+        jammed = bool(fit.radar_for(Domain.SURFACE)) and any(
             jammer is not fit
             and within(apart_nm(jammer, fit), limits.jam_reach_nm)
             and abs(turn_deg(cone_deg, bearing_deg(jammer.craft.point, craft.point)))
@@ -189,5 +191,5 @@ def jam(ctx: StepContext) -> None:
         )
         if jammed and not craft.jammed:
             ctx.turn.used("jamming")
-            ctx.tell(fit, "task", f"{fit.name}'s radar is being jammed.", "2.4")
+            ctx.tell(fit, EventKind.TASK, f"{fit.name}'s radar is being jammed.", "2.4")
         craft.jammed, craft.markers.radar = jammed, craft.markers.radar or jammed

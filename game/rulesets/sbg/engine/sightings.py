@@ -72,7 +72,7 @@ def update(ctx: StepContext) -> None:
 
 def show_flight(ctx: StepContext, flight: Flight, domain: Domain, to: Fit, speed_kt: float) -> None:
     """A torpedo's type is not known. Missiles are, with their number and target."""
-    missiles = domain == "missile"
+    missiles = domain == Domain.MISSILE
     seen = Sighting(
         time_s=ctx.now_s,
         observer=to.name,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.sweeps import Sweep
 from game.rulesets.sbg.engine.context import StepContext
 from game.rulesets.sbg.formulas import Echo, Noise, bands, radar_need, sonar_need
@@ -19,7 +20,7 @@ def of_side(ctx: StepContext, side: str) -> Iterator[Sweep]:
 
 
 def _radar(ctx: StepContext, fit: Fit) -> Iterator[Sweep]:
-    craft, radar, echo = fit.craft, fit.radar_for("surface"), Echo(radiating=False)
+    craft, radar, echo = fit.craft, fit.radar_for(Domain.SURFACE), Echo(radiating=False)
     if not radar:
         return
     for _, range_nm in bands(ctx.book.radars[radar], craft.markers.radar):

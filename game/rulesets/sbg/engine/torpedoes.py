@@ -3,7 +3,8 @@
 from game.core.geo import land
 from game.core.geo.spaces import say_distance
 from game.core.geo.sphere import bearing_deg, distance_nm, offset
-from game.core.knowledge.events import Fire
+from game.core.knowledge.contacts import Domain
+from game.core.knowledge.events import EventKind, Fire
 from game.core.navigation.reckoning import passes_within_nm
 from game.rulesets.sbg.book import Weapon, run_nm, within
 from game.rulesets.sbg.engine import damage, hitting, search, sightings
@@ -18,7 +19,9 @@ def launch(ctx: StepContext, fit: Fit, target: Fit, weapon: Weapon, count: int) 
     range_nm, track = apart_nm(fit, target), ctx.track(fit, target)
     away = say_distance(ctx.turn.space, range_nm)
     text = f"{fit.name} fires {count} {weapon.name} at {track}, {away} away."
-    ctx.tell(fit, "fire", text, "3.4", track=track, fire=Fire(weapon=weapon.name, rounds=count))
+    ctx.tell(
+        fit, EventKind.FIRE, text, "3.4", track=track, fire=Fire(weapon=weapon.name, rounds=count)
+    )
     for torpedo in [new_flight(ctx, fit, target, [weapon.name], "torpedo") for _ in range(count)]:
         if weapon.carry_nm:
             thrown_nm = range_nm - weapon.short_nm if range_nm > weapon.short_nm else range_nm
@@ -89,9 +92,9 @@ def _run(ctx: StepContext, torpedo: Flight) -> None:
         if reaches and not aground:
             return _attack(ctx, torpedo, by, target, weapon)
         text = f"{by.name}'s {weapon.name} ended its run without reaching {torpedo.track}."
-        ctx.tell(by, "result", text, "3.4")
+        ctx.tell(by, EventKind.RESULT, text, "3.4")
     elif listener := search.hear_torpedo(ctx, torpedo):
-        sightings.show_flight(ctx, torpedo, "torpedo", listener, speed_kt)
+        sightings.show_flight(ctx, torpedo, Domain.TORPEDO, listener, speed_kt)
 
 
 def _attack(ctx: StepContext, torpedo: Flight, by: Fit, target: Fit, weapon: Weapon) -> None:
@@ -102,6 +105,9 @@ def _attack(ctx: StepContext, torpedo: Flight, by: Fit, target: Fit, weapon: Wea
     hitting.tell_firer(ctx, by, torpedo.track, text, "4.8", volley, fire)
     bearing, result = round(torpedo.course_deg + 180) % 360, "hits" if volley.hits else "misses"
     ctx.tell(
-        target, "attack", f"A torpedo from bearing {bearing:03} {result} {target.name}.", "4.8"
+        target,
+        EventKind.ATTACK,
+        f"A torpedo from bearing {bearing:03} {result} {target.name}.",
+        "4.8",
     )
     damage.report(ctx, target)

@@ -1,5 +1,6 @@
 """Who has won: by a side's goal if the scenario sets one, and otherwise on points."""
 
+from game.core.knowledge.contacts import UnitState
 from game.core.rules.outcomes import drawn, won
 from game.core.turns.turn import Turn
 from game.core.view import Outcome, unit_id
@@ -14,13 +15,18 @@ def outcome(book: Book, setup: Setup, world: World, turn: Turn, time_is_up: bool
     other = dict(zip(sides, sides[::-1], strict=True))
     beaten = [side for side in sides if not _fights_on(book, world, side)]
     deciding = [*beaten, *(side for side, force in setup.sides.items() if force.goal)]
-    lost = (one for side in deciding for one in _vessels(book, world, side) if one.state == "lost")
+    lost = (
+        one
+        for side in deciding
+        for one in _vessels(book, world, side)
+        if one.state == UnitState.LOST
+    )
     if not time_is_up and any(turn.loss_is_secret(one.id) and one.fate != PRIZE for one in lost):
         return None
     goals = {side: force.goal for side, force in setup.sides.items() if force.goal}
     for side, goal in goals.items():
         if runner := world.craft(unit_id(side, goal.unit)):
-            if runner.state in ("lost", "withdrawn"):
+            if runner.state in (UnitState.LOST, UnitState.WITHDRAWN):
                 return won(other[side], side, f"{runner.name} will never reach {goal.label}.")
             if runner.morale != Morale.SURRENDERED and goal.holds(runner.point):
                 return won(side, other[side], f"{runner.name} has reached {goal.label}.")
@@ -60,11 +66,11 @@ def _points(book: Book, setup: Setup, world: World, side: str) -> tuple[int, int
     for craft in (one for one in world.crafts if one.side != side and not one.prize):
         bounty = setup.sides[side].bounties.get(craft.name, 0)
         whole = _value(book, craft) + bounty
-        sure = whole if craft.state == "lost" else _damage(book, craft)
+        sure = whole if craft.state == UnitState.LOST else _damage(book, craft)
         taken = whole if craft.morale == Morale.SURRENDERED else sure
         at_risk = is_armed or craft.damage or book.forms[craft.form].flies
         least, now = least + sure, now + taken
-        most += max(whole, taken) if at_risk and craft.state != "withdrawn" else taken
+        most += max(whole, taken) if at_risk and craft.state != UnitState.WITHDRAWN else taken
     return least, now, most
 
 
@@ -86,11 +92,11 @@ def _vessels(book: Book, world: World, side: str) -> list[Craft]:
 
 def _is_wiped_out(book: Book, world: World, side: str) -> bool:
     vessels = _vessels(book, world, side)
-    return bool(vessels) and all(craft.state == "lost" for craft in vessels)
+    return bool(vessels) and all(craft.state == UnitState.LOST for craft in vessels)
 
 
 def _has_got_away(book: Book, world: World, side: str) -> bool:
-    return any(craft.state == "withdrawn" for craft in _vessels(book, world, side))
+    return any(craft.state == UnitState.WITHDRAWN for craft in _vessels(book, world, side))
 
 
 def _is_armed(book: Book, world: World, side: str) -> bool:
@@ -98,7 +104,7 @@ def _is_armed(book: Book, world: World, side: str) -> bool:
     return any(flight.side == side for flight in (*world.salvos, *world.torpedoes)) or any(
         not book.forms[craft.form].dives or any(any(load.values()) for load in craft.loads)
         for craft in world.crafts
-        if craft.side == side and craft.state not in ("lost", "withdrawn")
+        if craft.side == side and craft.state not in (UnitState.LOST, UnitState.WITHDRAWN)
     )
 
 
@@ -107,7 +113,11 @@ def _fights_on(book: Book, world: World, side: str) -> bool:
     if any(flight.side == side for flight in (*world.salvos, *world.torpedoes)):
         return True
     for craft in world.crafts:
-        if craft.side == side and craft.state == "active" and craft.morale != Morale.SURRENDERED:
+        if (
+            craft.side == side
+            and craft.state == UnitState.ACTIVE
+            and craft.morale != Morale.SURRENDERED
+        ):
             form = book.forms[craft.form]
             armed = any(rounds for load in craft.loads for rounds in load.values())
             if not form.flies or (form.strikes and armed):

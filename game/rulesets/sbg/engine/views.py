@@ -4,13 +4,13 @@ from collections import Counter
 
 from game.core.common.clock import Clock
 from game.core.common.text import counted, listing
-from game.core.knowledge.contacts import Domain
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.knowledge.decisions import Decision
 from game.core.knowledge.shapes import Ring, Shape
 from game.core.orders.model import HELM
 from game.core.view import PUBLIC, TRUTH, Picture, Unit, View, name_of
 from game.rulesets.sbg import tactics
-from game.rulesets.sbg.book import Book
+from game.rulesets.sbg.book import Book, WeaponKind
 from game.rulesets.sbg.engine import missiles
 from game.rulesets.sbg.engine.context import say_rounds, tallied
 from game.rulesets.sbg.engine.damage import say_fault
@@ -28,10 +28,12 @@ _FASTEST_KT = {"merchant": 18.0, "surface": 32.0, "submarine": 20.0}
 
 def unit_of(book: Book, world: World, craft: Craft, clock: Clock) -> Unit:
     fit = Fit(book, craft, world.sea_state)
-    form, up = fit.form, craft.state == "active"
+    form, up = fit.form, craft.state == UnitState.ACTIVE
     moves = up and not (form.ashore or fit.circling)
     # What suits a ship comes first, as the help's examples use the first name.
-    weapons = [w for w in form.weapons.values() if w.kind not in ("ciws", "charge")]
+    weapons = [
+        w for w in form.weapons.values() if w.kind not in (WeaponKind.CIWS, WeaponKind.CHARGE)
+    ]
     weapons.sort(key=lambda weapon: (not fit.per_turn(weapon), weapon.is_sam))
     carried = [c.name for c in world.crafts if c.side == craft.side and c.base == craft.name]
     return Unit(
@@ -39,7 +41,7 @@ def unit_of(book: Book, world: World, craft: Craft, clock: Clock) -> Unit:
         side=craft.side,
         domain="submarine" if form.dives else fit.domain,
         description=form.name,
-        point=craft.point if up or (craft.state == "lost" and not craft.base) else None,
+        point=craft.point if up or (craft.state == UnitState.LOST and not craft.base) else None,
         course_deg=craft.markers.course_deg if moves else None,
         speed_kt=craft.markers.speed_kt if moves else None,
         top_kt=fit.top_kt if up else None,
@@ -47,7 +49,7 @@ def unit_of(book: Book, world: World, craft: Craft, clock: Clock) -> Unit:
         state=craft.state,
         ready_s=craft.ready_s,
         parent=craft.base,
-        damage_pct=100 if craft.state == "lost" else round(fit.damage_pct, 1),
+        damage_pct=100 if craft.state == UnitState.LOST else round(fit.damage_pct, 1),
         fuel_pct=round(100 * craft.fuel_nm / form.of.range_nm) if form.of.range_nm else None,
         status=_status(fit, clock),
         stores=fit.stores,
@@ -65,7 +67,7 @@ def unit_of(book: Book, world: World, craft: Craft, clock: Clock) -> Unit:
 
 def flight_of(book: Book, flight: Flight) -> Unit:
     weapon = book.weapons[flight.weapons[0]]
-    torpedo = weapon.kind == "torpedo"
+    torpedo = weapon.kind == WeaponKind.TORPEDO
     left = [f"{counted(weapon.turns - flight.turns_run, 'turn')} to run"] * torpedo
     return Unit(
         name=flight.name,
@@ -83,9 +85,9 @@ def flight_of(book: Book, flight: Flight) -> Unit:
 
 def _status(fit: Fit, clock: Clock) -> list[str]:
     craft, markers, form = fit.craft, fit.craft.markers, fit.form
-    if craft.state in ("lost", "withdrawn"):
+    if craft.state in (UnitState.LOST, UnitState.WITHDRAWN):
         return [craft.fate]
-    if craft.state == "aboard":
+    if craft.state == UnitState.ABOARD:
         ready = [f"ready from {clock.say(craft.ready_s)}"] * bool(craft.ready_s)
         return ready + ["waiting to launch"] * craft.orders.launch
     forced = " for this turn" * (not craft.orders.radar)
@@ -135,14 +137,14 @@ def _rings(fit: Fit) -> list[Shape]:
     """Its longest weapon against each kind of target, a short-ranged radar, and any jamming."""
     craft, limits = fit.craft, fit.book.search.radar_limits
     rings: list[Shape] = []
-    domains: tuple[Domain, ...] = ("surface", "submarine", "air")
+    domains: tuple[Domain, ...] = (Domain.SURFACE, Domain.SUBMARINE, Domain.AIR)
     for domain in domains:
-        arms = [w for w in fit.arms_against(domain) if w.is_sam <= (domain == "air")]
+        arms = [w for w in fit.arms_against(domain) if w.is_sam <= (domain == Domain.AIR)]
         weapon = max(arms, key=lambda weapon: weapon.reach_nm, default=None)
         if weapon and weapon.reach_nm >= 1:
             ring = Ring(style="weapon", centre=craft.point, radius=weapon.reach_nm)
             rings.append(ring.model_copy(update={"label": weapon.name, "against": [domain]}))
-    if craft.flagship and (radar := fit.radar_for("surface")):
+    if craft.flagship and (radar := fit.radar_for(Domain.SURFACE)):
         reach_nm = reach_of(fit.book.radars[radar], craft.markers.radar)
         if reach_nm <= _WIDEST_RING_NM:
             rings.append(Ring(style="sensor", centre=craft.point, radius=reach_nm, label="radar"))
@@ -197,7 +199,11 @@ def _idle_aircraft(view: View) -> list[Decision]:
     """`engage` fires at what comes into reach, and takes an aircraft nowhere."""
     orders = [standing.order for standing in view.desk.standing]
     steered = [one.unit for one in orders if any(c.subject == HELM for c in one.commands)]
-    flying = (one for one in view.commandable if one.domain == "air" and one.state == "active")
+    flying = (
+        one
+        for one in view.commandable
+        if one.domain == Domain.AIR and one.state == UnitState.ACTIVE
+    )
     idle = [one.name for one in flying if not one.speed_kt and one.name not in steered]
     if not idle or view.over:
         return []

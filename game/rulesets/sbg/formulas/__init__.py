@@ -8,7 +8,7 @@ from typing import Self
 
 from game.core.knowledge.events import Step, Workings
 from game.core.rules.modifiers import Modifiers
-from game.rulesets.sbg.book import Book, Weapon, within
+from game.rulesets.sbg.book import Book, Weapon, WeaponKind, within
 from game.rulesets.sbg.book.tables import Reach, row_for
 
 
@@ -227,13 +227,13 @@ def attack_need(
     """One round at a vessel. ECM counts against missiles and TCM against torpedoes."""
     table = book.combat.accuracy
     base = book.combat.local_control.ship if aimer.local else weapon.needs
-    rule = {"torpedo": "4.8", "charge": "3.5"}.get(weapon.kind, "4.4")
+    rule = {WeaponKind.TORPEDO: "4.8", WeaponKind.CHARGE: "3.5"}.get(weapon.kind, "4.4")
     need = _aimed(book, weapon, aimer, base, rule)
     need.plus("Target is dead in the water", table.dead_in_the_water, stopped)
-    if weapon.kind == "missile":
+    if weapon.kind == WeaponKind.MISSILE:
         need.plus("Target is close inshore", table.ecm_near_land, near_land)
         need.hide("Target's ECM", -ecm)
-    elif weapon.kind == "torpedo":
+    elif weapon.kind == WeaponKind.TORPEDO:
         need.hide("Target's TCM", -tcm)
     return need
 
@@ -246,10 +246,10 @@ def air_need(
     if aimer.local:
         table = book.combat.local_control
         base = table.missile_or_strike if fast else table.other_aircraft
-    elif weapon.kind != "missile":
+    elif weapon.kind != WeaponKind.MISSILE:
         base = (weapon.needs_fast if fast else weapon.needs_slow) or weapon.needs_slow
     need = _aimed(book, weapon, aimer, base, "4.5" if missile else "4.7")
-    if missile and weapon.kind == "gun":
+    if missile and weapon.kind == WeaponKind.GUN:
         need.plus(f"{missile.name}'s speed", missile.gun_modifier)
     return need
 
@@ -259,7 +259,11 @@ def _aimed(book: Book, weapon: Weapon, aimer: Aimer, base: int, rule: str) -> Ne
     need.plus("Crew", book.crew_modifier(aimer.crew))
     by_radar = weapon.radar and not aimer.local
     need.plus("Jammed", book.combat.accuracy.jammed, aimer.jammed and by_radar)
-    return need.plus("Heavy sea", book.sea(aimer.sea_state).guns, weapon.kind in ("gun", "ciws"))
+    return need.plus(
+        "Heavy sea",
+        book.sea(aimer.sea_state).guns,
+        weapon.kind in (WeaponKind.GUN, WeaponKind.CIWS),
+    )
 
 
 def bulk_kills(book: Book, shots: int, roll: int, attacker: str, defender: str) -> int:

@@ -1,9 +1,9 @@
 """A unit with its form: what it can do now, after damage. The engine and the staff share it."""
 
-from game.core.knowledge.contacts import Domain
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.navigation.steering import Mover
 from game.core.orders.model import Command
-from game.rulesets.sbg.book import TURN_S, Book, Form, Mount, Weapon
+from game.rulesets.sbg.book import TURN_S, Book, Form, Mount, Weapon, WeaponKind
 from game.rulesets.sbg.formulas import Aimer, Noise, whole_steps_kt
 from game.rulesets.sbg.state import Craft, Fault, Morale
 
@@ -25,15 +25,15 @@ class Fit:
 
     @property
     def active(self) -> bool:
-        return self.craft.state == "active"
+        return self.craft.state == UnitState.ACTIVE
 
     @property
     def domain(self) -> Domain:
         if self.form.flies:
-            return "air"
+            return Domain.AIR
         if self.form.ashore:
-            return "land"
-        return "submarine" if self.craft.markers.submerged else "surface"
+            return Domain.LAND
+        return Domain.SUBMARINE if self.craft.markers.submerged else Domain.SURFACE
 
     @property
     def afloat(self) -> bool:
@@ -104,7 +104,7 @@ class Fit:
         if self.craft.markers.submerged or self.faults("radar"):
             return ""
         of = self.form.of
-        return of.air_radar if domain in ("air", "missile") else of.surface_radar
+        return of.air_radar if domain in (Domain.AIR, Domain.MISSILE) else of.surface_radar
 
     @property
     def sonars(self) -> list[str]:
@@ -137,7 +137,7 @@ class Fit:
         mount = self.form.mounts[place]
         if weapon not in mount.weapons or self.faults("mount", mount.name):
             return 0
-        if not self.directed(mount) and weapon.kind != "gun":
+        if not self.directed(mount) and weapon.kind != WeaponKind.GUN:
             return 0
         return min(mount.rof, self.craft.loads[place].get(weapon.name, mount.rof))
 
@@ -198,10 +198,10 @@ class Fit:
     def cannot_ram(self) -> str:
         limit_pct = self.book.movement.contact.ram_over_damage_pct
         reasons = (
-            (self.domain != "surface", "only a vessel on the surface can"),
+            (self.domain != Domain.SURFACE, "only a vessel on the surface can"),
             (self.craft.flagship, "the flagship never does"),
             (self.damage_pct <= limit_pct, f"it must be over {limit_pct}% damaged"),
-            (bool(self.arms_against("surface")), "it still has a weapon to use"),
+            (bool(self.arms_against(Domain.SURFACE)), "it still has a weapon to use"),
             (self.top_kt == 0, "it cannot move"),
             (self.craft.morale != Morale.STEADY, "its crew must rally first"),
         )

@@ -3,7 +3,7 @@
 from game.core.common.text import listing
 from game.core.errors import Refusal
 from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, UnitState
 from game.core.navigation import preview
 from game.core.navigation.steering import STEERED
 from game.core.orders.model import HELM, Command
@@ -52,8 +52,8 @@ def _jam(book: Book, view: View, unit: Unit, command: Command) -> str:
     blinded = [
         other.name
         for other in view.commandable
-        if other.point and other.state == "active" and other.name != unit.name
-        if fit_of(book, view, other).radar_for("surface")
+        if other.point and other.state == UnitState.ACTIVE and other.name != unit.name
+        if fit_of(book, view, other).radar_for(Domain.SURFACE)
         and distance_nm(here, other.point) <= limits.jam_reach_nm
         and abs(turn_deg(cone_deg, bearing_deg(here, other.point))) <= limits.jam_cone_deg / 2
     ]
@@ -110,7 +110,7 @@ def _speed(fit: Fit, command: Command, later: bool) -> str:
 
 def _helm(view: View, fit: Fit, command: Command) -> str:
     craft = fit.craft
-    if craft.state == "aboard":
+    if craft.state == UnitState.ABOARD:
         if command.verb == "return":
             raise Refusal(f"{fit.name} is already aboard {craft.base}.")
         return "" if command.verb == "stop" else _launch(view, fit, fit.name, False)
@@ -135,14 +135,16 @@ def _launch(view: View, fit: Fit, name: str, later: bool) -> str:
     unit = view.unit(name)
     if unit is None or not unit.parent:
         aboard = [
-            one.name for one in view.units if one.parent == fit.name and one.state == "aboard"
+            one.name
+            for one in view.units
+            if one.parent == fit.name and one.state == UnitState.ABOARD
         ]
         hint = f"Name {listing(aboard, 'or')}." if aboard else f"{fit.name} has nothing aboard."
         raise Refusal(f"Launch what? {hint}")
     if later:
         return ""
     base = view.unit(unit.parent)
-    if unit.state != "aboard" or base is None:
+    if unit.state != UnitState.ABOARD or base is None:
         raise Refusal(f"{name} is not aboard.")
     if closed := fit_of(fit.book, view, base).deck_closed:
         raise Refusal(f"{name} cannot be launched: {base.name} {closed}.")
@@ -158,7 +160,7 @@ def _fire(view: View, fit: Fit, command: Command, later: bool) -> str:
     if contact and contact.last.destroyed:
         raise Refusal(f"{contact.label} is already gone.")
     if command.verb in ("ram", "board"):
-        if contact and contact.last.domain != "surface":
+        if contact and contact.last.domain != Domain.SURFACE:
             raise Refusal(f"{contact.label} is not a vessel on the surface.")
         if command.verb == "ram" and fit.cannot_ram and not later:
             raise Refusal(f"{fit.name} cannot ram: {fit.cannot_ram}.")
@@ -174,7 +176,7 @@ def _fire(view: View, fit: Fit, command: Command, later: bool) -> str:
         raise Refusal(f"{fit.name} has no weapon for {contact.label}.{hint}")
     if later:
         return ""
-    if command.verb == "fire" and (fit.cannot_attack or fit.craft.state == "aboard"):
+    if command.verb == "fire" and (fit.cannot_attack or fit.craft.state == UnitState.ABOARD):
         raise Refusal(f"{fit.name} cannot fire: {fit.cannot_attack or 'it is still aboard'}.")
     notes = [_reach(fit, weapon, contact, command)] if weapon and contact else []
     if contact and (not contact.held or contact.last.sensor == "sonar"):
@@ -193,7 +195,7 @@ def _check_weapon(view: View, fit: Fit, weapon: Weapon, command: Command, later:
     ]
     booked = sum(c.whole("count", 1) for c in earlier if c.word("weapon") == weapon.name)
     also = f", and has orders for {booked} already" * bool(booked)
-    if left is not None and wanted + booked > left and fit.craft.state != "aboard":
+    if left is not None and wanted + booked > left and fit.craft.state != UnitState.ABOARD:
         raise Refusal(f"{fit.name} has {left or 'no'} {weapon.name} left{also}.")
     rate = sum(mount.rof for mount in fit.form.mounts if weapon in mount.weapons)
     if not later and command.verb == "fire":
@@ -215,7 +217,7 @@ def _reach(fit: Fit, weapon: Weapon, contact: Contact, command: Command) -> str:
     )
     closing_kt = max(_CLOSING_KT, fit.top_kt + (contact.last.speed_kt or 0))
     hopeless = contact.held and range_nm > weapon.reach_nm + run_nm(closing_kt)
-    if hopeless and command.verb == "fire" and contact.last.domain != "air":
+    if hopeless and command.verb == "fire" and contact.last.domain != Domain.AIR:
         raise Refusal(f"{said} “attack {contact.track}” closes the range.")
     return f"{said} The range counts after the move."
 

@@ -1,7 +1,7 @@
 """A unit's chances against a track, from the catalogue and what the side can see."""
 
 from game.core.geo.sphere import distance_nm
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain
 from game.core.knowledge.events import Step
 from game.rulesets.sbg import tactics
 from game.rulesets.sbg.book import Form, Weapon, within
@@ -40,12 +40,14 @@ def _chance(need: Need) -> str:
 def _searches(fit: Fit, form: Form, contact: Contact, range_nm: float) -> list[Need]:
     book, seen, markers = fit.book, contact.last, fit.craft.markers
     needs = []
-    if seen.domain != "submarine" and (radar := fit.radar_for(seen.domain)):
+    if seen.domain != Domain.SUBMARINE and (radar := fit.radar_for(seen.domain)):
         echo = Echo("radiating" in seen.words, form.ashore, form.of.radar_stealth, form.of.stealthy)
         lit = int(markers.radar)
         needs.append(radar_need(book, radar, markers.radar, range_nm, echo, fit.craft.jammed, lit))
-    if seen.domain in ("surface", "submarine"):
-        noise = Noise(seen.speed_kt or 0, seen.domain == "submarine", stealth=form.of.sonar_stealth)
+    if seen.domain in (Domain.SURFACE, Domain.SUBMARINE):
+        noise = Noise(
+            seen.speed_kt or 0, seen.domain == Domain.SUBMARINE, stealth=form.of.sonar_stealth
+        )
         own_kt = 0 if fit.form.flies else markers.speed_kt
         for sonar in fit.sonars:
             needs.append(

@@ -2,6 +2,7 @@
 
 from game.core.common.text import counted
 from game.core.geo.grid import Cell
+from game.core.knowledge.events import EventKind
 from game.core.rules.rolls import Rolls
 from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book import Book
@@ -73,12 +74,12 @@ def run_the_gauntlet(
     ctx.turn.used("CAP")
     lost = [flyer for flyer in before if flyer.down]
     text = f"{host.name}'s flight meets {counted(len(met), 'fighter step')}"
-    ctx.tell(host, "result", f"{text}: {_score(list(met), lost)}", "17.3")
+    ctx.tell(host, EventKind.RESULT, f"{text}: {_score(list(met), lost)}", "17.3")
     roles = words.steps(flyer.role for flyer in before)
     for defender in {flyer.host.id: flyer.host for flyer in met}.values():
         own = [flyer for flyer in met if flyer.host is defender and flyer.down]
         text = f"{defender.name}'s CAP intercepts {roles}: {_score(lost, own)}"
-        ctx.tell(defender, "result", text, "17.3")
+        ctx.tell(defender, EventKind.RESULT, text, "17.3")
 
 
 def snooper_survives(sky: Sky, snooper: Flyer, force: Force, purpose: str) -> bool:
@@ -95,10 +96,10 @@ def snooper_survives(sky: Sky, snooper: Flyer, force: Force, purpose: str) -> bo
         fate = "shoots down" if snooper.down else "chases"
         text = f"{patrol.host.name}'s CAP {fate} a search aircraft"
         text += f", and loses a {fighter.plane.name} step." if fighter.down else "."
-        ctx.tell(patrol.host, "result", text, "16.6")
+        ctx.tell(patrol.host, EventKind.RESULT, text, "16.6")
         if snooper.down:
             text = f"{snooper.host.name}: a {snooper.plane.name} step on search is overdue."
-            ctx.tell(snooper.host, "note", text, "16.6")
+            ctx.tell(snooper.host, EventKind.NOTE, text, "16.6")
     return not snooper.down
 
 

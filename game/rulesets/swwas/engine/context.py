@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from game.core.common.dice import Key
 from game.core.geo.grid import Cell
 from game.core.geo.sphere import Point
-from game.core.knowledge.events import Step, Workings
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Step, Workings
 from game.core.rules.reporter import Reporter
 from game.core.rules.rolls import Rolls
 from game.core.turns.turn import Turn
@@ -53,10 +54,12 @@ class StepContext(Reporter):
         return next(other for other in self.setup.nations if other != side)
 
     def forces(self, side: str = "") -> list[Force]:
-        return [f for f in self.world.forces if f.state == "active" and side in ("", f.side)]
+        return [
+            f for f in self.world.forces if f.state == UnitState.ACTIVE and side in ("", f.side)
+        ]
 
     def boats(self, side: str = "") -> list[Boat]:
-        return [b for b in self.world.boats if b.state == "active" and side in ("", b.side)]
+        return [b for b in self.world.boats if b.state == UnitState.ACTIVE and side in ("", b.side)]
 
     def leader(self, force: Force) -> Force:
         """The force that it is escorting, if it is with it."""
@@ -78,9 +81,13 @@ class StepContext(Reporter):
         """What a track of ships has become."""
         subject = self.turn.subject_of(element.id, track)
         force = self.world.named(side_of(subject), name_of(subject))
-        while isinstance(force, Force) and force.state == "withdrawn":
+        while isinstance(force, Force) and force.state == UnitState.WITHDRAWN:
             force = self.world.named(force.side, force.escorts)
-        return self.leader(force) if isinstance(force, Force) and force.state == "active" else None
+        return (
+            self.leader(force)
+            if isinstance(force, Force) and force.state == UnitState.ACTIVE
+            else None
+        )
 
     def in_port(self, element: Element) -> bool:
         return bool(self.theatre.port_at(element.cell, element.side))
@@ -101,7 +108,9 @@ class StepContext(Reporter):
             if own := sorted((h for h in own if h.log), key=lambda h: h.ship.afloat):
                 said = " ".join(f"{harm.ship.name}: {harm.summary()}." for harm in own)
                 rolls = [Step(label=h.ship.name, value="; ".join(h.log), rule=rule) for h in own]
-                self.tell(force, "damage", f"{cause} {said}".strip(), rule, Workings(steps=rolls))
+                self.tell(
+                    force, EventKind.DAMAGE, f"{cause} {said}".strip(), rule, Workings(steps=rolls)
+                )
         for force in forces:
             self.remove_wrecks(force)
 
@@ -120,14 +129,16 @@ class StepContext(Reporter):
             if ship.leader and force.ships and rolls.die() <= 2:
                 heir = force.ships[0]
                 heir.leader = heir.leader or ship.leader
-                self.tell(force, "note", f"{ship.leader} shifts his flag to {heir.name}.", "13.7")
+                self.tell(
+                    force, EventKind.NOTE, f"{ship.leader} shifts his flag to {heir.name}.", "13.7"
+                )
         for ship in force.ships:
             if ship.towed_by and not ((tug := force.ship(ship.towed_by)) and tug.way):
                 ship.towed_by = ""
         if not force.ships:
-            force.state = "lost"
+            force.state = UnitState.LOST
 
     def sink_boat(self, boat: Boat) -> None:
-        boat.state = "lost"
+        boat.state = UnitState.LOST
         if not self.turn.is_phantom(boat.id):
             self.world.ledgers[boat.side].sunk[boat.name] = self.book.boats[boat.of].points

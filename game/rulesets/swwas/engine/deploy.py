@@ -8,6 +8,7 @@ from game.core.common.dice import Dice
 from game.core.common.text import squash
 from game.core.errors import Refusal
 from game.core.geo.grid import Cell
+from game.core.knowledge.contacts import UnitState
 from game.core.rules.names import look_up, name_in
 from game.core.rules.outcomes import check_bounties
 from game.core.scenario import Scenario
@@ -105,7 +106,7 @@ def deploy(setup: Setup, theatre: Theatre, dice: Dice) -> World:
         sub.ace, sub.radar, sub.arrives_s = boat.ace, boat.radar, boat.arrives_hour * 3600
         world.boats.append(sub)
     for mover in [*world.forces, *world.boats]:
-        mover.state = "waiting" if mover.arrives_s else "active"
+        mover.state = UnitState.WAITING if mover.arrives_s else UnitState.ACTIVE
     for base in setup.bases:
         cell = theatre.cell(base.at)
         if not theatre.grid.holds(cell):

@@ -7,6 +7,7 @@ from game.core.common.text import listing, squash
 from game.core.errors import Refusal
 from game.core.geo.grid import Cell
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import UnitState
 from game.core.rules.fields import Change
 from game.core.rules.names import name_in
 from game.core.rules.powers import NewWeather, Part, Powers
@@ -147,7 +148,7 @@ class SwwasPowers(Powers):
 
     def remove(self, unit: str) -> None:
         element = self._element(unit)
-        element.state = "withdrawn"
+        element.state = UnitState.WITHDRAWN
         if isinstance(element, Force):
             element.ships, element.escorts = [], ""
             for escort in self.ctx.forces(element.side):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from math import ceil
 
 from game.core.geo.grid import Cell
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind
 from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book import Book
 from game.rulesets.swwas.book.ratings import BOMBERS, FLOAT_PLANE, Aircraft, Role
@@ -104,7 +106,7 @@ class Sky:
                 ("ASW", self.asw, doctrine.asw_steps, doctrine.asw_over, [Role.PATROL, *BOMBERS]),
             ):
                 covers = self.ctx.world.named(host.side, over)
-                if not (isinstance(covers, Force | Base) and covers.state == "active"):
+                if not (isinstance(covers, Force | Base) and covers.state == UnitState.ACTIVE):
                     covers = host
                     if over:
                         text = f"{host.name} keeps its {duty} at home, as {over} is gone."
@@ -179,10 +181,12 @@ class Sky:
             self._write_off(ditched, "lost with nowhere to land")
             if saved:
                 text = f"{host.name}: {words.steps(saved)} thought lost got home."
-                self.ctx.tell(host, "note", text, "16.8")
+                self.ctx.tell(host, EventKind.NOTE, text, "16.8")
             for name in dict.fromkeys(name for name, _ in diverted):
                 steps = words.steps(plane for at, plane in diverted if at == name)
-                self.ctx.tell(host, "note", f"{host.name}: {steps} landed at {name}.", "16.2")
+                self.ctx.tell(
+                    host, EventKind.NOTE, f"{host.name}: {steps} landed at {name}.", "16.2"
+                )
         for host in self.hosts():
             for squadron in all_squadrons(host):
                 self.ctx.world.salvage(host.side, squadron)
@@ -202,7 +206,7 @@ class Sky:
                     ledger.salvage[name] -= back
                     squadron_at(own[0], Squadron(type=name)).hangar += back
                     text = f"{words.steps([name] * back)} rebuilt at {own[0].name}."
-                    ctx.tell(own[0], "note", text, "16.8")
+                    ctx.tell(own[0], EventKind.NOTE, text, "16.8")
 
     def _accident(self, flyer: Flyer, deck: Deck, host: Host, landing: bool) -> Tally:
         carrier = isinstance(deck, Ship) and deck.is_carrier
@@ -264,7 +268,7 @@ class Sky:
             self.ctx.world.salvage(flyer.host.side, flyer.squadron)
         if flyers and fate:
             host, lost = flyers[0].host, words.steps(flyer.plane.name for flyer in flyers)
-            self.ctx.tell(host, "note", f"{host.name}: {lost} {fate}.", "16.7")
+            self.ctx.tell(host, EventKind.NOTE, f"{host.name}: {lost} {fate}.", "16.7")
 
 
 def squadron_at(deck: Deck, like: Squadron) -> Squadron:

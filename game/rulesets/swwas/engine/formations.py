@@ -1,6 +1,8 @@
 """Splitting and merging task forces: detachments, cripples and stragglers (2.4, 19.5)."""
 
 from game.core.common.text import squash
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind
 from game.rulesets.swwas.engine import written_plots
 from game.rulesets.swwas.engine.context import StepContext
 from game.rulesets.swwas.formulas.tally import Tally
@@ -17,7 +19,9 @@ def split(ctx: StepContext, force: Force, ships: list[Ship]) -> Force:
     flagship_leaves = force.name in [ship.name for ship in ships]
     world, name = ctx.world, (rest if flagship_leaves else ships)[0].name
     world.forces = [
-        f for f in world.forces if (f.side, f.name, f.state) != (force.side, name, "withdrawn")
+        f
+        for f in world.forces
+        if (f.side, f.name, f.state) != (force.side, name, UnitState.WITHDRAWN)
     ]
     taken = [squash(element.name) for element in world.elements if element.side == force.side]
     names = (name, *(f"{name} {number}" for number in range(2, len(taken) + 3)))
@@ -40,7 +44,7 @@ def _follow_renamed(ctx: StepContext, force: Force, was: str) -> None:
         other.escorts = force.name if other.escorts == was else other.escorts
         other.strayed_from = force.name if other.strayed_from == was else other.strayed_from
     text = f"The rest of {was}'s force now answers to “{force.name}”."
-    ctx.tell(force, "note", text, "2.4")
+    ctx.tell(force, EventKind.NOTE, text, "2.4")
 
 
 def _pass_orders_on(ctx: StepContext, flagship: Force, rest: Force) -> None:
@@ -55,7 +59,7 @@ def _pass_orders_on(ctx: StepContext, flagship: Force, rest: Force) -> None:
 
 def merge(ctx: StepContext, force: Force, into: Force) -> None:
     into.ships += force.ships
-    force.ships, force.state, force.escorts = [], "withdrawn", into.name
+    force.ships, force.state, force.escorts = [], UnitState.WITHDRAWN, into.name
     for escort in ctx.forces(force.side):
         if escort.escorts == force.name:
             escort.escorts = into.escorts or into.name
@@ -81,7 +85,7 @@ def shed_cripples(ctx: StepContext, time_s: int) -> None:
             port = written_plots.abort(ctx, cripple)
             text = f"{ship.name} cannot keep up with {force.name}, and is left to make for {port}."
             text = text if port else f"{ship.name} drops astern."
-            ctx.tell(cripple, "note", text, "2.4", time_s=time_s)
+            ctx.tell(cripple, EventKind.NOTE, text, "2.4", time_s=time_s)
 
 
 def straggle(ctx: StepContext) -> None:
@@ -98,7 +102,7 @@ def straggle(ctx: StepContext) -> None:
             stray.strayed_from = force.name
             stray.legs.insert(0, Leg(kind=LegKind.STAY, turns=-ctx.number - 1))
             text = f"{stray.name} straggles from {force.name}."
-            ctx.tell(stray, "note", text, "19.5", tally.rolled(roll, True))
+            ctx.tell(stray, EventKind.NOTE, text, "19.5", tally.rolled(roll, True))
 
 
 def rejoin(ctx: StepContext) -> None:
@@ -106,5 +110,5 @@ def rejoin(ctx: StepContext) -> None:
         convoy = ctx.world.force(stray.side, stray.strayed_from)
         waiting = stray.legs and stray.legs[0].kind == LegKind.STAY
         if convoy and convoy.cell == stray.cell and not waiting:
-            ctx.tell(convoy, "note", f"{stray.name} rejoins {convoy.name}.", "19.5")
+            ctx.tell(convoy, EventKind.NOTE, f"{stray.name} rejoins {convoy.name}.", "19.5")
             merge(ctx, stray, convoy)

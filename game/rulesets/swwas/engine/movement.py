@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from game.core.geo.grid import Cell
+from game.core.knowledge.events import EventKind
 from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book.ratings import SMALL
 from game.rulesets.swwas.engine import shadowing, sightings
@@ -137,7 +138,7 @@ def _shadows(ctx: StepContext, passage: _Passage, enemy: Force, finders: list[Fo
     rolls = ctx.rolls("shadower seen", force.id, enemy.id)
     if any(one is enemy for one in finders) and (seen := sightings.on_force(ctx, force, rolls)):
         track = sightings.sight(ctx, enemy, force, "lookouts", "9.1", seen)
-        ctx.tell(enemy, "note", f"{track} keeps out of {enemy.name}'s gun range.", "9.1")
+        ctx.tell(enemy, EventKind.NOTE, f"{track} keeps out of {enemy.name}'s gun range.", "9.1")
     if passage.quarry is None and shadowing.is_after(ctx, force, enemy):
         passage.quarry, force.plot = enemy, [[]]
     elif seen := sightings.on_force(ctx, enemy, rolls):
@@ -179,7 +180,7 @@ def _meet(ctx: StepContext, one: _Passage, other: _Passage, meetings: dict[Cell,
             if report := sightings.on_force(ctx, enemy, rolls):
                 track = sightings.sight(ctx, finder, enemy, "lookouts", "9.1", report)
                 text = "slips away unseen from" if declined else "cannot fight in this gale with"
-                ctx.tell(finder, "note", f"{finder.name} {text} {track}.", "9.1")
+                ctx.tell(finder, EventKind.NOTE, f"{finder.name} {text} {track}.", "9.1")
         return
     if not finders:
         return
@@ -238,7 +239,7 @@ def _log(ctx: StepContext, passage: _Passage) -> None:
             force.legs.pop(0)
             if not force.legs:
                 text = f"{force.name} arrives in {ctx.theatre.zone(cell)}."
-                ctx.tell(force, "task", text, "2.5")
+                ctx.tell(force, EventKind.TASK, text, "2.5")
     for one in passage.company:
         one.disengaged = False
         for ship in one.ships:
@@ -246,4 +247,6 @@ def _log(ctx: StepContext, passage: _Passage) -> None:
             if ship.fuel and not ship.towed_by:
                 ship.fuel = max(0, ship.fuel - fuel_burnt(len(sailed)))
                 if not ship.fuel and not ctx.in_port(one):
-                    ctx.tell(one, "damage", f"{ship.name} is out of fuel and adrift.", "4.2")
+                    ctx.tell(
+                        one, EventKind.DAMAGE, f"{ship.name} is out of fuel and adrift.", "4.2"
+                    )

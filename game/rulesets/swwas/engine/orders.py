@@ -1,6 +1,8 @@
 """Commands taking effect. The staff passed them, but things may have changed since."""
 
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind
 from game.core.orders.model import HELM, Command
 from game.rulesets.swwas.engine import formations, written_plots
 from game.rulesets.swwas.engine.context import StepContext
@@ -64,7 +66,7 @@ def _abort(ctx: StepContext, force: Force, command: Command) -> None:
     if not ctx.theatre.nearest_port(force.cell, force.side):
         raise Refusal("it can reach no port.")
     port = written_plots.abort(ctx, force)
-    ctx.tell(force, "note", f"{force.name} aborts, and makes for {port}.", "2.5")
+    ctx.tell(force, EventKind.NOTE, f"{force.name} aborts, and makes for {port}.", "2.5")
 
 
 def _mission(ctx: StepContext, force: Force, command: Command) -> None:
@@ -89,7 +91,7 @@ def _ship(force: Force, command: Command) -> Ship:
 
 def _receiver(ctx: StepContext, force: Force, command: Command, ships: list[Ship]) -> Force:
     into = ctx.world.force(force.side, command.word("force"))
-    if into is None or into is force or into.cell != force.cell or force.state != "active":
+    if into is None or into is force or into.cell != force.cell or force.state != UnitState.ACTIVE:
         raise Refusal("they are not in the same zone.")
     same_plot = into.on_voyage and into.legs == force.legs
     if force.on_voyage and not (is_free(ctx.theatre, force) or same_plot):
@@ -114,13 +116,13 @@ def _detach(ctx: StepContext, force: Force, command: Command) -> None:
     else:
         into = formations.split(ctx, force, [ship])
     text = f"{ship.name} leaves {force.name}, and now answers to “{into.name}”."
-    ctx.tell(into, "note", text, "2.4")
+    ctx.tell(into, EventKind.NOTE, text, "2.4")
 
 
 def _join(ctx: StepContext, force: Force, command: Command) -> None:
     into = _receiver(ctx, force, command, force.ships)
     formations.merge(ctx, force, into)
-    ctx.tell(into, "note", f"{force.name} joins {into.name}.", "2.4")
+    ctx.tell(into, EventKind.NOTE, f"{force.name} joins {into.name}.", "2.4")
 
 
 def _tow(ctx: StepContext, force: Force, command: Command) -> None:
@@ -140,13 +142,13 @@ def _tow(ctx: StepContext, force: Force, command: Command) -> None:
     if ship.way or ship.towed_by or not tugs:
         raise Refusal("only a stopped ship can be towed, by one at least half her size.")
     ship.towed_by = min(tugs, key=lambda one: built[one.of].points).name
-    ctx.tell(force, "note", f"{ship.towed_by} takes {ship.name} in tow.", "19.4")
+    ctx.tell(force, EventKind.NOTE, f"{ship.towed_by} takes {ship.name} in tow.", "19.4")
 
 
 def _scuttle(ctx: StepContext, force: Force, command: Command) -> None:
     ship = _ship(force, command)
     ship.boxes["hull"] = 0
-    ctx.tell(force, "note", f"{ship.name} is scuttled.", "2.9")
+    ctx.tell(force, EventKind.NOTE, f"{ship.name} is scuttled.", "2.9")
     ctx.remove_wrecks(force)
 
 

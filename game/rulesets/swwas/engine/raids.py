@@ -5,7 +5,7 @@ from math import ceil
 
 from game.core.common.text import counted, listing
 from game.core.geo.grid import Cell
-from game.core.knowledge.events import Fire, Step, Workings
+from game.core.knowledge.events import EventKind, Fire, Step, Workings
 from game.core.rules.rolls import Rolls
 from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book import Book
@@ -42,7 +42,7 @@ def fly(sky: Sky, flight: Flight) -> None:
         flight.aim, targets = force.cell, ctx.company(force)
     else:
         text = f"{host.name} sends {sent} to {ctx.theatre.zone(flight.aim)}."
-        ctx.tell(host, "fire", text, "16.2")
+        ctx.tell(host, EventKind.FIRE, text, "16.2")
     if flight.kind == FlightKind.PORT:
         targets = [f for f in ctx.forces(enemy) if f.cell == flight.aim and ctx.in_port(f)]
     high = host.doctrine.high and all(flyer.role == Role.LEVEL for flyer in flight.bombers)
@@ -57,7 +57,7 @@ def fly(sky: Sky, flight: Flight) -> None:
     elif targets:
         _attack_ships(ctx, flight, targets, rolls, high)
     else:
-        ctx.tell(host, "result", f"{host.name}'s strike finds the harbour empty.", "16.4")
+        ctx.tell(host, EventKind.RESULT, f"{host.name}'s strike finds the harbour empty.", "16.4")
 
 
 def hit_the_shore(
@@ -83,7 +83,7 @@ def hit_the_shore(
         f"{n} {what}" for n, what in ((runway - base.runway, "runway"), (aa - base.aa, "AA")) if n
     ]
     text = f"{base.name} is {cause}" + (f", and loses {listing(lost)}." if lost else ", unharmed.")
-    ctx.tell(base, "damage" if lost else "attack", text, "19.1")
+    ctx.tell(base, EventKind.DAMAGE if lost else EventKind.ATTACK, text, "19.1")
 
 
 def _airfield(ctx: StepContext, attacker: str, cell: Cell) -> Base | None:
@@ -112,7 +112,7 @@ def _find(sky: Sky, flight: Flight, rolls: Rolls, sent: str) -> Force | None:
         full = tally.rolled(roll, found)
     text = f"{host.name} sends {sent} against {flight.track}"
     text += "." if found else ", but they do not find it."
-    ctx.tell(host, "fire", text, "16.4", known.known(), full)
+    ctx.tell(host, EventKind.FIRE, text, "16.4", known.known(), full)
     return force if found else None
 
 
@@ -173,11 +173,13 @@ def _attack_ships(
     known, full = Workings(steps=steps), Workings(steps=steps + secret)
     contact = ctx.turn.track_of(host.id, ctx.leader(targets[0]).id)
     track = contact.track if contact else ""
-    ctx.tell(host, "result", text, "17.5", known, full, track=track, fire=Fire(hits=all_hits))
+    ctx.tell(
+        host, EventKind.RESULT, text, "17.5", known, full, track=track, fire=Fire(hits=all_hits)
+    )
     roles = words.steps(flyer.role for flyer in attackers)
     names = listing([ship.name for ship, _ in shares])
     text = f"Air attack on {targets[0].name}: {roles} go for {names}. Flak downs {len(lost)}."
-    ctx.tell(targets[0], "attack", text, "17.4")
+    ctx.tell(targets[0], EventKind.ATTACK, text, "17.4")
     ctx.engaged += [force.id for force in targets]
     ctx.settle(targets, harms, "13.5", "")
 
@@ -220,6 +222,11 @@ def _bomb_land(ctx: StepContext, flight: Flight, rolls: Rolls, high: bool) -> No
         hits += rolls.hits(ceil(value / share) * (not env.foul), book.figure("air_hits", row))
     lost = [flyer.plane.name for flyer in bombers if flyer.down]
     text = f"{host.name}'s bombers score {counted(hits, 'hit')} ashore."
-    ctx.tell(host, "result", text + f" Flak brings down {words.steps(lost)}." * bool(lost), "17.7")
+    ctx.tell(
+        host,
+        EventKind.RESULT,
+        text + f" Flak brings down {words.steps(lost)}." * bool(lost),
+        "17.7",
+    )
     ctx.turn.used("land bombing")
     hit_the_shore(ctx, host, flight.aim, hits, rolls, "bombed")

@@ -8,13 +8,14 @@ from game.core.common.text import counted, listing
 from game.core.errors import Refusal
 from game.core.geo.spaces import Space
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.rules.names import look_up, name_in
 from game.core.scenario import Scenario
 from game.core.variety.roster import Bought, Entry, Rating, Roster
 from game.rulesets.swwas.book import open_book
 from game.rulesets.swwas.formulas.theatre import theatre_of
-from game.rulesets.swwas.setup import ForceSetup, Objective, Setup
+from game.rulesets.swwas.setup import ForceSetup, Objective, ObjectiveKind, Setup
 
 _TYPES = {"BB": "battleship", "CA": "heavy cruiser", "CV": "carrier", "TR": "transport"}
 _SMALLER_TYPES = {"BC": "battlecruiser", "CL": "light cruiser", "DD": "destroyer"}
@@ -37,7 +38,7 @@ class SwwasRoster(Roster):
             classes = {name_in(self.book.boats, boat.of, "submarine class"): 1}
             entries.append(
                 Entry(
-                    *(boat.side, boat.name, "submarine", classes, self._zone(boat.at)),
+                    *(boat.side, boat.name, Domain.SUBMARINE, classes, self._zone(boat.at)),
                     keys=("submarines", number),
                     scatter=boat.scatter_zones,
                     arrives_s=boat.arrives_hour * 3600,
@@ -45,13 +46,13 @@ class SwwasRoster(Roster):
             )
         for number, base in enumerate(setup.bases):
             keys = ("bases", number)
-            entries.append(Entry(base.side, base.name, "land", {"Airfield": 1}, base.at, keys))
+            entries.append(Entry(base.side, base.name, Domain.LAND, {"Airfield": 1}, base.at, keys))
             entries += self._air(entries[-1], base.air)
         for number, mines in enumerate(setup.minefields):
             name, point = mines.name or f"Minefield {number + 1}", self._zone(mines.at)
             classes = {"Minefield": mines.fields}
             entries.append(
-                Entry(mines.side, name, "unknown", classes, point, ("minefields", number))
+                Entry(mines.side, name, Domain.UNKNOWN, classes, point, ("minefields", number))
             )
         return entries
 
@@ -74,21 +75,21 @@ class SwwasRoster(Roster):
             guns = 4 * boxes["primary"] + 2 * boxes["secondary"] + boxes["tertiary"]
             figures |= {"guns": guns / 4, "hull": boxes["hull"], "torpedoes": boxes["torpedoes"]}
             kind = (_TYPES | _SMALLER_TYPES).get(ship.spec.type, "ship")
-            return Rating(name, "surface", kind, figures)
+            return Rating(name, Domain.SURFACE, kind, figures)
         if boat := book.boats.get(name):
             figures |= {"torpedoes": boat.torpedoes * boat.salvos / 2, "dives": 1}
-            return Rating(name, "submarine", "submarine", figures)
+            return Rating(name, Domain.SUBMARINE, "submarine", figures)
         plane = book.aircraft[name]
         figures = {"attack": plane.naval, "air_combat": plane.air, "range": plane.range_zones / 5}
-        return Rating(name, "air", "aircraft", figures)
+        return Rating(name, Domain.AIR, "aircraft", figures)
 
     def enlist(self, setup: dict[str, Any], unit: Bought) -> None:
         own = {"name": unit.name, "side": unit.side, "at": list(unit.point or ())}
         forces = [one for one in setup.setdefault("forces", []) if one["side"] == unit.side]
-        if unit.domain == "submarine":
+        if unit.domain == Domain.SUBMARINE:
             boats = (own | {"name": name, "of": unit.unit_class} for name in unit.names)
             setup.setdefault("submarines", []).extend(unit.fields | boat for boat in boats)
-        elif unit.domain == "surface":
+        elif unit.domain == Domain.SURFACE:
             ships = unit.fields | {"of": unit.unit_class, "names": unit.names}
             if force := next((one for one in forces if one["name"] == unit.company), None):
                 force["ships"].append(ships)
@@ -136,13 +137,13 @@ class SwwasRoster(Roster):
     def _objective(self, goal: Objective) -> str:
         zones = counted(goal.within_zones, "zone")
         capped = "most" in goal.model_fields_set
-        if goal.kind == "deliver":
+        if goal.kind == ObjectiveKind.DELIVER:
             usual = self.book.figure("victory", "cargo point")
             cap = f" Once the bonus reaches {goal.most}, each scores {usual}." * capped
             each = counted(usual + goal.points, "point")
             return f"{each} for each cargo point landed at {goal.place}.{cap}"
         deed = f"hit on {goal.place}"
-        if goal.kind == "reach":
+        if goal.kind == ObjectiveKind.REACH:
             way = f"comes within {zones} of" if goal.within_zones else "reaches"
             deed = f"{_types(goal.types, 'or') or 'ship'} that {way} {goal.place}"
         return f"{counted(goal.points, 'point')} for each {deed}{f', up to {goal.most}' * capped}."
@@ -156,7 +157,7 @@ class SwwasRoster(Roster):
             air.update({name: count * planes for name, planes in sisters.air.items()})
         together = [(one.side, one.name, one.at) for one in self.setup.forces]
         entry = Entry(
-            *(force.side, force.name, "surface", classes, self._zone(force.at)),
+            *(force.side, force.name, Domain.SURFACE, classes, self._zone(force.at)),
             keys=("forces", number),
             follows=force.escorts if (force.side, force.escorts, force.at) in together else "",
             scatter=force.scatter_zones,
@@ -167,7 +168,9 @@ class SwwasRoster(Roster):
 
     def _air(self, base: Entry, air: Mapping[str, int]) -> list[Entry]:
         types = {look_up(self.book.aircraft, name, "aircraft").name: n for name, n in air.items()}
-        group = Entry(base.side, f"{base.name}/air", "air", types, base.point, follows=base.name)
+        group = Entry(
+            base.side, f"{base.name}/air", Domain.AIR, types, base.point, follows=base.name
+        )
         return [group] if types else []
 
     def _zone(self, where: Point | str) -> Point:

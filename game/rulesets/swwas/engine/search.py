@@ -1,6 +1,7 @@
 """Air search, shadowing and direction finding (7, 8)."""
 
-from game.core.knowledge.events import Workings
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Workings
 from game.core.knowledge.tracks import Observation
 from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book.ratings import Role
@@ -44,7 +45,7 @@ def shadow(sky: Sky) -> None:
     """After Naval Movement. Shadowers that are driven off no longer guide a strike."""
     ctx, seen = sky.ctx, []
     for flyer, force in list(sky.shadows):
-        there = force.state == "active" and not flyer.down
+        there = force.state == UnitState.ACTIVE and not flyer.down
         if there and air_combat.snooper_survives(sky, flyer, force, "shadow"):
             seen.append(
                 sightings.observation(ctx, flyer.host, force, "shadower", "7.4", Report("ships"))
@@ -112,7 +113,7 @@ def _file(ctx: StepContext, seen: list[Observation]) -> None:
     turn.observe(seen)
     for one, track in sorted(news, key=lambda pair: pair[0].visible_order):
         text = f"{one.sighting.observer}'s search now makes {track} a {one.sighting.description}."
-        turn.tell(one.by, "note", text, rule="7.3", time_s=ctx.now_s)
+        turn.tell(one.by, EventKind.NOTE, text, rule="7.3", time_s=ctx.now_s)
 
 
 def _radius(ctx: StepContext, patrol: Patrol) -> tuple[int | None, bool]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from game.core.knowledge.contacts import UnitState
 from game.rulesets.swwas.engine import (
     formations,
     movement,
@@ -76,5 +77,5 @@ def _fight(ctx: StepContext) -> None:
         ctx.now_s = began_s
         action.fight(ctx, engagement)
     for force in waiting:
-        if force.state == "active":
+        if force.state == UnitState.ACTIVE:
             special.operate_force(ctx, force)

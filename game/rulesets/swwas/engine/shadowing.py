@@ -1,5 +1,6 @@
 """A force that follows an enemy from the edge of sight, reports it, and declines battle (house)."""
 
+from game.core.knowledge.events import EventKind
 from game.core.knowledge.tracks import Observation
 from game.rulesets.swwas.engine import sightings
 from game.rulesets.swwas.engine.context import StepContext
@@ -49,7 +50,7 @@ def report(ctx: StepContext, force: Force, enemy: Force) -> None:
         return
     if task.memo.get("in touch") != ctx.number - 1:
         text = f"{force.name} is shadowing {contact.label}, and keeps out of gun range."
-        ctx.tell(force, "note", text, "9.1", track=contact.track)
+        ctx.tell(force, EventKind.NOTE, text, "9.1", track=contact.track)
     task.memo["in touch"] = ctx.number
     task.standing.order = task.standing.order.aimed_at(task.command.word("target"), contact.track)
 

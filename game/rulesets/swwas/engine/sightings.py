@@ -74,7 +74,7 @@ def observation(
     workings: Workings | None = None,
     destroyed: bool = False,
 ) -> Observation:
-    domain: Domain = "submarine" if isinstance(target, Boat) else "surface"
+    domain: Domain = Domain.SUBMARINE if isinstance(target, Boat) else Domain.SURFACE
     course_deg, speed_kt = _reckon(ctx, earlier_track(ctx, by, target), target)
     sighting = Sighting(
         time_s=ctx.now_s,

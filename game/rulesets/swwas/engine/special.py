@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 from game.core.common.text import counted
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind
 from game.rulesets.swwas.engine.context import StepContext
 from game.rulesets.swwas.engine.damage import emergency_repairs
 from game.rulesets.swwas.engine.deploy import squadrons
@@ -57,7 +59,7 @@ def _bombard(ctx: StepContext, force: Force) -> bool:
         for ship in able:
             ship.bombardments += 1
         text = f"{force.name} bombards: {counted(hits, 'hit')} from {dice} dice."
-        ctx.tell(force, "result", text, "19.1")
+        ctx.tell(force, EventKind.RESULT, text, "19.1")
         ctx.turn.used("bombardment")
         hit_the_shore(ctx, force, force.cell, hits, rolls, "shelled from the sea")
     else:
@@ -84,7 +86,7 @@ def _lay(ctx: StepContext, layer: Force | Boat) -> bool:
         one.mines -= 1
     ctx.world.minefields.append(Minefield(side=layer.side, cell=layer.cell, fields=len(loaded)))
     text = f"{layer.name} lays {counted(len(loaded), 'minefield')}"
-    ctx.tell(layer, "note", f"{text} in {ctx.theatre.zone(layer.cell)}.", "18.3")
+    ctx.tell(layer, EventKind.NOTE, f"{text} in {ctx.theatre.zone(layer.cell)}.", "18.3")
     ctx.turn.used("minelaying")
     return True
 
@@ -108,7 +110,7 @@ def _sweep(ctx: StepContext, force: Force) -> bool:
         ctx.turn.used("minesweeping")
         text = f"{force.name} sweeps {counted(swept, 'minefield')}"
         text += f" in {ctx.theatre.zone(force.cell)}{', which is clear' * clear}."
-        ctx.tell(force, "note", text, "18.3")
+        ctx.tell(force, EventKind.NOTE, text, "18.3")
     return clear or not sweepers
 
 
@@ -125,7 +127,7 @@ def _unload(ctx: StepContext, force: Force) -> bool:
     laden = [ship for ship in force.ships if ship.cargo]
     wanted = ctx.theatre.objectives(force.side, "deliver", force.cell)
     if not wanted:
-        ctx.tell(force, "task", f"{force.name}'s cargo is not wanted here.", "19.2")
+        ctx.tell(force, EventKind.TASK, f"{force.name}'s cargo is not wanted here.", "19.2")
         return True
     if laden and _cargo_is_due(ctx, force):
         ledger, name = ctx.world.ledgers[force.side], f"cargo for {wanted[0].place}"
@@ -135,7 +137,7 @@ def _unload(ctx: StepContext, force: Force) -> bool:
         bonus = ledger.objectives.get(name, 0) + len(laden) * wanted[0].points
         ledger.objectives[name] = min(wanted[0].most, bonus)
         text = f"{force.name} lands {counted(len(laden), 'cargo point')} at {wanted[0].place}."
-        ctx.tell(force, "note", text, "19.2")
+        ctx.tell(force, EventKind.NOTE, text, "19.2")
         ctx.turn.used("unloading")
     return not any(ship.cargo for ship in laden)
 
@@ -143,13 +145,18 @@ def _unload(ctx: StepContext, force: Force) -> bool:
 def _load(ctx: StepContext, force: Force) -> bool:
     port = ctx.theatre.port_at(force.cell, force.side)
     if not (port and ctx.theatre.chart.ports[port].cargo):
-        ctx.tell(force, "task", f"There is no cargo here for {force.name}.", "19.2")
+        ctx.tell(force, EventKind.TASK, f"There is no cargo here for {force.name}.", "19.2")
         return True
     light = [ship for ship in force.ships if ship.cargo < ctx.book.ships[ship.of].cargo]
     if light and _cargo_is_due(ctx, force):
         for ship in light:
             ship.cargo += 1
-        ctx.tell(force, "note", f"{force.name} loads {counted(len(light), 'cargo point')}.", "19.2")
+        ctx.tell(
+            force,
+            EventKind.NOTE,
+            f"{force.name} loads {counted(len(light), 'cargo point')}.",
+            "19.2",
+        )
     return all(ship.cargo == ctx.book.ships[ship.of].cargo for ship in light)
 
 
@@ -168,11 +175,14 @@ def _mend(ctx: StepContext, force: Force) -> None:
     for ship in force.ships:
         rolls = ctx.rolls("repair", force.side, ship.name)
         for news in emergency_repairs(ctx.book, ship, rolls, ctx.date):
-            ctx.tell(force, "note", news, "14.3")
+            ctx.tell(force, EventKind.NOTE, news, "14.3")
         if ship.towed_by and (gale or ship.way):
             ship.towed_by = ""
             ctx.tell(
-                force, "note", f"{ship.name}'s tow {'parts' if gale else 'is cast off'}.", "19.4"
+                force,
+                EventKind.NOTE,
+                f"{ship.name}'s tow {'parts' if gale else 'is cast off'}.",
+                "19.4",
             )
 
 
@@ -185,7 +195,7 @@ def _replenish(ctx: StepContext, force: Force) -> None:
     if ctx.in_port(force) and not force.entered:
         major = ctx.theatre.in_major_port(force.cell, force.side)
         if any(map(room, force.ships)):
-            ctx.tell(force, "note", f"{force.name} refuels{' and rearms' * major}.", "19.3")
+            ctx.tell(force, EventKind.NOTE, f"{force.name} refuels{' and rearms' * major}.", "19.3")
         for ship in force.ships:
             built = book.ships[ship.of]
             ship.fuel = built.fuel_boxes * PARTS_OF_A_BOX or None
@@ -202,7 +212,7 @@ def _replenish(ctx: StepContext, force: Force) -> None:
                 oiler.oil, left = oiler.oil - passed, left - passed
             if thirsty:
                 ctx.turn.used("oiler")
-                ctx.tell(force, "note", f"{oiler.name} passes fuel at sea.", "19.3")
+                ctx.tell(force, EventKind.NOTE, f"{oiler.name} passes fuel at sea.", "19.3")
 
 
 def _note_arrival(ctx: StepContext, force: Force) -> None:
@@ -218,7 +228,9 @@ def _note_arrival(ctx: StepContext, force: Force) -> None:
                 ship.reached.append(objective.place)
                 name = f"ships reaching {objective.place}"
                 scored[name] = min(objective.most, scored.get(name, 0) + objective.points)
-                ctx.tell(force, "note", f"{ship.name} has reached {objective.place}.", "2.10")
+                ctx.tell(
+                    force, EventKind.NOTE, f"{ship.name} has reached {objective.place}.", "2.10"
+                )
 
 
 def _tend(ctx: StepContext, boat: Boat) -> None:
@@ -235,16 +247,16 @@ def _tend(ctx: StepContext, boat: Boat) -> None:
 def _reinforce(ctx: StepContext) -> None:
     world, end_s = ctx.world, ctx.turn.time_s + TURN_S
     for mover in [*world.forces, *world.boats]:
-        if mover.state == "waiting" and mover.arrives_s <= end_s:
-            mover.state = "active"
+        if mover.state == UnitState.WAITING and mover.arrives_s <= end_s:
+            mover.state = UnitState.ACTIVE
             text = f"{mover.name} comes under your command in {ctx.theatre.zone(mover.cell)}."
-            ctx.tell(mover, "task", text, "19.6")
+            ctx.tell(mover, EventKind.TASK, text, "19.6")
     for base, plan in zip(world.bases, ctx.setup.bases, strict=False):
         for due in plan.replacements:
             if ctx.turn.time_s < due.hour * 3600 <= end_s:
                 for new in squadrons(ctx.book, due.air, plan.quality):
                     squadron_at(base, new).hangar += new.ready
                     text = f"{base.name} receives {words.steps([new.type] * new.ready)}."
-                    ctx.tell(base, "note", text, "19.6")
+                    ctx.tell(base, EventKind.NOTE, text, "19.6")
     for base in world.bases:
         base.runway = min(base.runway + 1, ctx.book.figure("special", "runway boxes"))

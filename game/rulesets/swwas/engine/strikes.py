@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from game.core.common.text import counted
 from game.core.geo.grid import Cell
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Identity, UnitState
 from game.core.turns.turn import Task
 from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book.ratings import BOMBERS, Role
@@ -130,7 +130,7 @@ def _at_will(sky: Sky, host: Host) -> Flight | None:
         contact
         for contact in ctx.turn.contacts(host.id)
         if can_be_struck(contact, ctx.turn.time_s)
-        and contact.identity == "hostile"
+        and contact.identity == Identity.HOSTILE
         and doctrine.strike_at in ("any", *contact.last.words)
         and (doctrine.strike_zones is None or zones(contact) <= doctrine.strike_zones)
     ]
@@ -194,7 +194,7 @@ def _half_the_group(sky: Sky, flyers: list[Flyer]) -> list[Flyer]:
 def _transfer(sky: Sky, host: Host, task: Task) -> dict[Flyer, Host]:
     ctx, command = sky.ctx, task.command
     to = ctx.world.named(host.side, command.word("to"))
-    if not isinstance(to, Force | Base) or to.state != "active" or to is host:
+    if not isinstance(to, Force | Base) or to.state != UnitState.ACTIVE or to is host:
         ctx.turn.cancel_task(host.id, f"{host.name} cannot send aircraft there.", command.subject)
         return {}
     zones = ctx.theatre.distance(host.cell, to.cell)

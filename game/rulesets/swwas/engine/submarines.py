@@ -1,7 +1,8 @@
 """Submarine attacks, ASW and submarine movement (15)."""
 
 from game.core.common.text import counted
-from game.core.knowledge.events import Fire, Workings
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Fire, Workings
 from game.core.rules.rolls import Rolls
 from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book.ratings import ESCORTS, TYPE_NAMES
@@ -23,12 +24,12 @@ def attack(sky: Sky) -> None:
         for force in ctx.leaders(ctx.enemy_of(boat.side)):
             crossed = force.trail[-force.entered :] if force.entered else [force.cell]
             safe = ctx.theatre.in_major_port(boat.cell, force.side)
-            if boat.cell in crossed and boat.state == force.state == "active" and not safe:
+            if boat.cell in crossed and boat.state == force.state == UnitState.ACTIVE and not safe:
                 _stalk(sky, boat, force)
     first, second = ctx.setup.nations
     for one in ctx.boats(first):
         for other in ctx.boats(second):
-            if one.cell == other.cell and one.state == "active":
+            if one.cell == other.cell and one.state == UnitState.ACTIVE:
                 _duel(ctx, one, other)
 
 
@@ -100,9 +101,11 @@ def _is_detected(sky: Sky, boat: Boat, force: Force, rolls: Rolls) -> bool:
     ctx.turn.observe([seen])
     text = f"{force.name}'s escort {'sinks' if sunk else 'drives off'} a submarine"
     where = f" in {theatre.zone(boat.cell)}."
-    ctx.tell(force, "result", text + where, "15.5", kill.known(), kill.rolled(roll, sunk))
+    ctx.tell(force, EventKind.RESULT, text + where, "15.5", kill.known(), kill.rolled(roll, sunk))
     fate = "is sunk by depth charges" if sunk else "is hunted, and forced deep"
-    ctx.tell(boat, "damage" if sunk else "attack", f"{boat.name} {fate}{where}", "15.5")
+    ctx.tell(
+        boat, EventKind.DAMAGE if sunk else EventKind.ATTACK, f"{boat.name} {fate}{where}", "15.5"
+    )
     if sunk:
         ctx.sink_boat(boat)
     return True
@@ -137,7 +140,7 @@ def _fire(ctx: StepContext, boat: Boat, force: Force, track: str, rolls: Rolls) 
     text = f"{boat.name} fires at a {TYPE_NAMES[ship.type]} of {track}: {counted(hits, 'hit')}."
     contact = ctx.turn.track_of(boat.id, force.id)
     track = contact.track if contact else ""
-    ctx.tell(boat, "result", text, "15.2", workings, track=track, fire=Fire(hits=hits))
+    ctx.tell(boat, EventKind.RESULT, text, "15.2", workings, track=track, fire=Fire(hits=hits))
     ctx.engaged += [one.id for one in company]
     if hits:
         sightings.sight(ctx, force, boat, "torpedo tracks", "15.2", _BOAT)
@@ -165,9 +168,9 @@ def _duel(ctx: StepContext, one: Boat, other: Boat) -> None:
     sunk = any(rolls.two() + small > 2 for _ in range(hits))
     ctx.engaged.append(quarry.id)
     text = f"{boat.name} fires at a submarine, and {'sinks' if sunk else 'misses'} it."
-    ctx.tell(boat, "result", text, "15.6", workings)
+    ctx.tell(boat, EventKind.RESULT, text, "15.6", workings)
     if sunk:
         seen = sightings.observation(ctx, boat, quarry, "periscope", "15.6", _BOAT, destroyed=True)
         ctx.turn.observe([seen])
-        ctx.tell(quarry, "damage", f"{quarry.name} is torpedoed and sunk.", "15.6")
+        ctx.tell(quarry, EventKind.DAMAGE, f"{quarry.name} is torpedoed and sunk.", "15.6")
         ctx.sink_boat(quarry)

@@ -3,12 +3,13 @@
 from math import inf
 
 from game.core.common.text import listing
+from game.core.knowledge.contacts import UnitState
 from game.core.rules.outcomes import drawn, won
 from game.core.view import Outcome, View
 from game.rulesets.swwas.book import Book
 from game.rulesets.swwas.book.ratings import steps_of
 from game.rulesets.swwas.formulas.theatre import Theatre
-from game.rulesets.swwas.setup import Setup
+from game.rulesets.swwas.setup import ObjectiveKind, Setup
 from game.rulesets.swwas.state import World
 
 _UNSURE = ("damage", "aircraft")
@@ -61,7 +62,9 @@ def _most(theatre: Theatre, setup: Setup, world: World, side: str, enemy: str) -
     most: float = sum(score(book, world, side).values()) + sum(own.bounties.values())
     most += sum(book.ships[ship.of].points for ship in ships)
     most += sum(
-        book.boats[b.of].points for b in world.boats if b.side == enemy and b.state != "lost"
+        book.boats[b.of].points
+        for b in world.boats
+        if b.side == enemy and b.state != UnitState.LOST
     )
     air = [one for ship in ships for one in ship.air]
     air += [one for base in world.bases if base.side == enemy for one in base.air]
@@ -71,7 +74,11 @@ def _most(theatre: Theatre, setup: Setup, world: World, side: str, enemy: str) -
     hulls = [ship for force in world.forces if force.side == side for ship in force.ships]
     cargo = sum(ship.cargo for ship in hulls)
     for goal in (one for one in theatre.chart.objectives if one.side == side):
-        deeds = {"deliver": cargo, "reach": len(hulls), "bombard": goal.most}[goal.kind]
+        deeds = {
+            ObjectiveKind.DELIVER: cargo,
+            ObjectiveKind.REACH: len(hulls),
+            ObjectiveKind.BOMBARD: goal.most,
+        }[goal.kind]
         most += min(goal.most, deeds * goal.points)
     return most + cargo * book.figure("victory", "cargo point")
 

@@ -4,6 +4,7 @@ from collections import Counter
 from functools import partial
 
 from game.core.common.text import counted, listing, stocked
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.knowledge.decisions import Decision
 from game.core.knowledge.shapes import Cells, Ring, Shape
 from game.core.orders.model import HELM
@@ -27,10 +28,16 @@ _LEG_WORDS = {LegKind.LAY: "lay mines", LegKind.MINESWEEP: "sweep mines"}
 
 
 def unit_of(theatre: Theatre, world: World, element: Force | Boat | Base) -> Unit:
-    book, placed, own = theatre.book, element.state == "active", _facts(theatre, world, element)
+    book, placed, own = (
+        theatre.book,
+        element.state == UnitState.ACTIVE,
+        _facts(theatre, world, element),
+    )
     others = [one for one in world.elements if one.side == element.side and one is not element]
     names = {"ship": [ship.name for ship in reversed(own.ships)]} if own.mission else {}
-    names["force"] = [f.name for f in others if isinstance(f, Force) and f.state == "active"]
+    names["force"] = [
+        f.name for f in others if isinstance(f, Force) and f.state == UnitState.ACTIVE
+    ]
     names["field"] = [one.name for one in others if isinstance(one, Base)]
     status: list[str] = []
     shapes: list[Shape] = []
@@ -38,10 +45,10 @@ def unit_of(theatre: Theatre, world: World, element: Force | Boat | Base) -> Uni
     if isinstance(element, Boat):
         mines = {"mines": element.mines} if book.boats[element.of].mines else {}
         stores = {"salvos": element.salvos} | mines
-        fields = {"domain": "submarine", "description": element.of, "stores": stores}
+        fields = {"domain": Domain.SUBMARINE, "description": element.of, "stores": stores}
         status += ["ace commander"] * element.ace
     elif isinstance(element, Base):
-        fields = {"domain": "land", "description": AIRFIELD}
+        fields = {"domain": Domain.LAND, "description": AIRFIELD}
         full = book.figure("special", "runway boxes")
         status += [f"runway {element.runway}/{full}"] * (element.runway < full)
     else:
@@ -62,7 +69,7 @@ def unit_of(theatre: Theatre, world: World, element: Force | Boat | Base) -> Uni
         "side": element.side,
         "point": theatre.point(element.cell) if placed else None,
         "state": element.state,
-        "takes_orders": element.state != "withdrawn",
+        "takes_orders": element.state != UnitState.WITHDRAWN,
         "status": status + departures(element.doctrine) + [element.weather] * bool(element.weather),
         "facts": own.model_dump(mode="json", exclude_defaults=True),
     }
@@ -125,7 +132,7 @@ def _force(
     intact = sum(ship.boxes["hull"] for ship in ships)
     tanks = [100 * s.fuel / book.ships[s.of].fuel_boxes for s in ships if s.fuel is not None]
     return {
-        "domain": "surface",
+        "domain": Domain.SURFACE,
         "guide": force.escorts,
         "merchant": force.has_transports,
         "description": _make_up(ships) if ships else force.description,
@@ -229,7 +236,7 @@ def picture(theatre: Theatre, world: World, view: View, chart_json: str) -> Pict
     ]
     for unit in own:
         local = world.named(unit.side, unit.name)
-        labelled = unit is own[0] or (local and local.weather and unit.domain == "surface")
+        labelled = unit is own[0] or (local and local.weather and unit.domain == Domain.SURFACE)
         if unit.point and local and labelled:
             label = f"{local.weather or world.weather}, {light[0]}"
             shapes.append(Ring(style="weather", centre=unit.point, radius=1.5, label=label))
@@ -260,7 +267,7 @@ def _furthest_on(view: View) -> list[Shape]:
         seen, track = contact.last, contact.track
         moves = moves_by(view.time_s) - moves_by(seen.time_s)
         if seen.point and not seen.destroyed and moves > 0:
-            zones = 1.5 if seen.domain == "submarine" or "transport" in seen.words else 3
+            zones = 1.5 if seen.domain == Domain.SUBMARINE or "transport" in seen.words else 3
             ring = Ring(style="uncertain", centre=seen.point, radius=zones * moves, track=track)
             rings.append(ring.model_copy(update={"label": f"{track} furthest on"}))
     return rings
@@ -273,7 +280,7 @@ def _decisions(theatre: Theatre, view: View) -> list[Decision]:
     targets = [c for c in view.contacts if can_be_struck(c, view.time_s)]
     for unit in view.commandable:
         own, name = of_unit(unit), unit.name
-        if unit.domain != "surface" or unit.state != "active":
+        if unit.domain != Domain.SURFACE or unit.state != UnitState.ACTIVE:
             continue
         roams = own.mission in (Mission.INTERCEPT, Mission.RAID)
         if roams and name not in busy:

@@ -1,6 +1,6 @@
 """The Weather Phase (5.1, 3.3)."""
 
-from game.core.knowledge.events import Workings
+from game.core.knowledge.events import EventKind, Workings
 from game.rulesets.swwas.engine.context import StepContext
 from game.rulesets.swwas.formulas.theatre import next_weather, weather_roll
 from game.rulesets.swwas.setup import Weather
@@ -19,7 +19,9 @@ def for_the_map(ctx: StepContext) -> None:
         tally = weather_roll(ctx.book, ctx.setup.chart.theatre, ctx.date.month)[1]
         workings = Workings(steps=tally.steps(), roll=str(roll))
         for side in ctx.setup.nations:
-            ctx.turn.tell(side, "note", f"Weather: {world.weather}.", rule="5.1", workings=workings)
+            ctx.turn.tell(
+                side, EventKind.NOTE, f"Weather: {world.weather}.", rule="5.1", workings=workings
+            )
 
 
 def for_each(ctx: StepContext) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from game.core.geo.grid import Cell
+from game.core.knowledge.events import EventKind
 from game.core.orders.model import Stage
 from game.core.turns.turn import Task
 from game.rulesets.swwas.engine.context import StepContext
@@ -41,7 +42,7 @@ def write_plots(ctx: StepContext) -> None:
     for force in ctx.forces():
         if force.escorts and not ctx.world.force(force.side, force.escorts):
             force.escorts, force.mission = "", Mission.INTERCEPT
-            ctx.tell(force, "task", f"{force.name} has nothing left to escort.", "2.5")
+            ctx.tell(force, EventKind.TASK, f"{force.name} has nothing left to escort.", "2.5")
         if ctx.in_port(force) and not force.legs and not any(force.plot):
             force.bound, force.plot = False, []
     for force in ctx.forces():

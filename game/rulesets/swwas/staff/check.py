@@ -7,6 +7,7 @@ from math import ceil
 from game.core.common.text import counted
 from game.core.errors import Refusal
 from game.core.geo.grid import Cell
+from game.core.knowledge.contacts import Domain
 from game.core.orders.model import HELM, IT, Command
 from game.core.view import Unit, View
 from game.rulesets.swwas import formulas
@@ -64,10 +65,10 @@ class Check:
     def result(self) -> Command:
         in_knots = self._on_the_scale()
         command, domain = self.command, self.unit.domain
-        if domain != "surface" and command.verb not in (
-            _FOR_BASES if domain == "land" else _FOR_BOATS
+        if domain != Domain.SURFACE and command.verb not in (
+            _FOR_BASES if domain == Domain.LAND else _FOR_BOATS
         ):
-            what = "an airfield" if domain == "land" else "a submarine"
+            what = "an airfield" if domain == Domain.LAND else "a submarine"
             raise Refusal(f"{self.name} is {what}, and cannot {command.text}.")
         changes = {"text": re.sub(r"\b1 (step|hex)e?s\b", r"1 \1", command.text)}
         if any(command.verb == verb.name for verb in FLYING):
@@ -101,7 +102,7 @@ class Check:
         assert other
         if other.name == self.name and slot != "over":
             raise Refusal(f"Name a unit other than {self.name} itself.")
-        if other.domain == "submarine" or (slot == "force" and other.domain != "surface"):
+        if other.domain == Domain.SUBMARINE or (slot == "force" and other.domain != Domain.SURFACE):
             raise Refusal(f"{other.name} is not a task force.")
         return other, of_unit(other)
 
@@ -147,7 +148,7 @@ class Check:
 
     def _delay(self) -> str:
         delay = self.book.figure("passage", "turns plotted ahead")
-        if self.unit.domain != "surface":
+        if self.unit.domain != Domain.SURFACE:
             return ""
         if self.mission in VOYAGES:
             return "" if self.later else "Once it sails, this plot can only be aborted."
@@ -187,7 +188,7 @@ class Check:
 
     def _operation(self) -> str:
         verb, needed = self.command.verb, OPERATIONS[self.command.verb]
-        if self.unit.domain == "submarine":
+        if self.unit.domain == Domain.SUBMARINE:
             if not self.unit.stores.get("mines"):
                 raise Refusal(f"{self.name} carries no mines.")
         elif self.mission != needed:
@@ -314,7 +315,7 @@ class Check:
         plane = self.book.aircraft[self.command.word("aircraft")]
         other, theirs = self._other("to")
         decks = [ship for ship in theirs.ships if self.book.ships[ship.of].air_steps]
-        if other.domain == "surface" and not (decks and plane.spec.basing == "carrier"):
+        if other.domain == Domain.SURFACE and not (decks and plane.spec.basing == "carrier"):
             raise Refusal(f"{plane.name} aircraft cannot land on {other.name}.")
         far = self.theatre.distance(self.own.cell, theirs.cell) > 2 * plane.range_zones
         return [f"They wait until it is within {2 * plane.range_zones} zones."] * far
@@ -327,7 +328,7 @@ class Check:
             contact := self.view.contact(command.word("target"))
         ):
             return []
-        elif contact.last.domain == "submarine" or contact.last.destroyed:
+        elif contact.last.domain == Domain.SUBMARINE or contact.last.destroyed:
             raise Refusal(f"Aircraft cannot strike {contact.label}. Against submarines, fly “asw”.")
         else:
             point = contact.point

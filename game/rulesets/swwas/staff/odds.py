@@ -1,5 +1,6 @@
 """A unit's chances against a track, from what its side knows."""
 
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.events import Step
 from game.core.view import Unit, View
 from game.rulesets.swwas import formulas
@@ -31,11 +32,11 @@ def against(theatre: Theatre, view: View, unit: Unit, track: str) -> list[Step]:
     zones, year = theatre.distance(own.cell, cell), theatre.moment(view.time_s).year
     env = formulas.Environment(book, own.weather, theatre.is_night(cell, view.time_s), year)
     steps = [Step(label="Next turn, if the weather holds", value=f"{env}; {zones} zones off")]
-    if unit.domain == "submarine":
-        pace = [] if seen.domain == "submarine" else [(seen.speed_kt or 18) / KNOTS_A_ZONE]
+    if unit.domain == Domain.SUBMARINE:
+        pace = [] if seen.domain == Domain.SUBMARINE else [(seen.speed_kt or 18) / KNOTS_A_ZONE]
         tally = formulas.submarine_contact(env, own.nation, own.ace, own.radar, pace)
         return steps + worked("Contact, once in its zone", tally, 2)
-    if seen.domain == "submarine":
+    if seen.domain == Domain.SUBMARINE:
         hunt = formulas.Hunt(sum(ship.type in ESCORTS for ship in own.ships))
         tally = formulas.asw_patrol(env, hunt, own.radar, int(own.speed))
         return steps + (worked("Detecting it, in its zone", tally, 2) if hunt.escorts else [])

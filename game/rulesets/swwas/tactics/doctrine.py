@@ -1,7 +1,7 @@
 """How an order changes a doctrine, what it lets aircraft do, and how it reads in a report."""
 
 from game.core.common.text import listing
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain
 from game.core.orders.model import Command
 from game.core.rules.modifiers import half_up
 from game.rulesets.swwas.book import Book
@@ -130,7 +130,9 @@ def can_be_struck(contact: Contact, time_s: int) -> bool:
     """It must have been sighted this turn or last."""
     seen = contact.last
     fresh = seen.time_s // TURN_S >= time_s // TURN_S - 1
-    return fresh and seen.point is not None and seen.domain != "submarine" and not seen.destroyed
+    return (
+        fresh and seen.point is not None and seen.domain != Domain.SUBMARINE and not seen.destroyed
+    )
 
 
 def in_sector(sector: tuple[float, float] | None, bearing: float) -> bool:

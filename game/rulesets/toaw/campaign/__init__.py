@@ -9,6 +9,7 @@ from game.core.campaign.rules import CampaignRules, Staged
 from game.core.common.dice import Dice
 from game.core.common.text import counted
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import UnitState
 from game.core.lookup.entries import Tables
 from game.core.scenario import Scenario
 from game.core.view import Unit, View
@@ -56,7 +57,7 @@ class ToawCampaign(CampaignRules):
         return Staged(scenario.model_copy(update={"setup": setup}))
 
     def carry_over(self, ship: Ship, unit: Unit, truth: View, dice: Dice) -> list[str]:
-        if unit.state == "lost":
+        if unit.state == UnitState.LOST:
             ship.lost = True
             return []
         before = _ships_in(self._fields(ship))

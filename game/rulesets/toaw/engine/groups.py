@@ -1,5 +1,6 @@
 """Groups: joining, parting, and who leads when the leader is gone (2)."""
 
+from game.core.knowledge.events import EventKind
 from game.core.orders.model import HELM, Standing
 from game.core.turns.turn import Turn
 from game.rulesets.toaw.state import Group, Piece, World
@@ -40,7 +41,11 @@ def mend(world: World, turn: Turn, group: Group, hand_over: bool = True) -> None
                     standing.order = standing.order.model_copy(update={"unit": heir.name})
         if len(members) > 1 or hand_over:
             turn.tell(
-                heir.id, "note", text, rule="H2", time_s=turn.time_s + turn.step_s * hand_over
+                heir.id,
+                EventKind.NOTE,
+                text,
+                rule="H2",
+                time_s=turn.time_s + turn.step_s * hand_over,
             )
 
 

@@ -2,6 +2,7 @@
 
 from game.core.common.text import counted
 from game.core.geo.grid import Cell
+from game.core.knowledge.events import EventKind
 from game.core.turns.turn import Task
 from game.rulesets.toaw.engine.context import StepContext
 from game.rulesets.toaw.engine.strikes import FLOWN
@@ -18,7 +19,9 @@ def check_guns(ctx: StepContext) -> None:
         contact = ctx.turn.contact(piece.id, order.name) if order.rule == GunRule.TRACK else None
         if order.rule == GunRule.TRACK and (contact is None or contact.last.destroyed):
             piece.guns = None
-            ctx.tell(piece, "note", f"{piece.name} ceases fire: {order.name} is gone.", "II")
+            ctx.tell(
+                piece, EventKind.NOTE, f"{piece.name} ceases fire: {order.name} is gone.", "II"
+            )
             continue
         if piece.id in ctx.spent or (group and ctx.turn.task(group.leader)):
             order.held_up = False

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from game.core.common.text import counted, listing
 from game.core.geo.grid import Cell
-from game.core.knowledge.events import Fire, Step, Workings
+from game.core.knowledge.events import EventKind, Fire, Step, Workings
 from game.rulesets.toaw import formulas
 from game.rulesets.toaw.book import FLAG_WORDS
 from game.rulesets.toaw.engine import groups, spotting
@@ -123,7 +123,15 @@ def tell_attacker(ctx: StepContext, by: Piece, attack: Attack, text: str, rule: 
     known, full = _workings(attack, in_full=False), _workings(attack, in_full=True)
     track = contact.track if contact else ""
     ctx.tell(
-        by, "result", text, rule, known, full, track=track, point=point, fire=_figures(ctx, attack)
+        by,
+        EventKind.RESULT,
+        text,
+        rule,
+        known,
+        full,
+        track=track,
+        point=point,
+        fire=_figures(ctx, attack),
     )
 
 
@@ -152,11 +160,11 @@ def tell_targets(ctx: StepContext, attack: Attack, opening: str, rule: str) -> N
         text += f"; slight damage {listing(scratched)}" * bool(scratched)
         text += "; no damage." if taken and not (scratched or hurt) else "."
         tallies = Workings(steps=[_tally(piece, harm) for piece, harm in struck])
-        ctx.tell(told, "attack", text, rule, workings=tallies)
+        ctx.tell(told, EventKind.ATTACK, text, rule, workings=tallies)
         for piece, harm in hurt:
             section = "V" if harm.sunk or piece.kind == PieceKind.TROOPS else "IV"
             tally, point = Workings(steps=[_tally(piece, harm)]), ctx.theatre.point(attack.cell)
-            ctx.tell(piece, "damage", _own_damage(piece, harm), section, tally, point=point)
+            ctx.tell(piece, EventKind.DAMAGE, _own_damage(piece, harm), section, tally, point=point)
 
 
 def count_losses(ctx: StepContext, attacks: Sequence[tuple[Sequence[Piece], Attack]]) -> None:
@@ -187,7 +195,7 @@ def close_flight_decks(ctx: StepContext) -> None:
                 air.state, air.lines[0].count = PieceState.LOST, 0
             cause = "can no longer fly off aircraft" if base.active else "is gone"
             text = f"{base.name} {cause}: {planes} lost."
-            ctx.tell(base, "damage", text, "V")
+            ctx.tell(base, EventKind.DAMAGE, text, "V")
 
 
 def _pick(options: Sequence[T], weights: Sequence[float], draw: Draw) -> T:

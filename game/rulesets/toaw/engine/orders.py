@@ -1,6 +1,7 @@
 """The orders that take effect at once."""
 
 from game.core.geo.route import NoRouteError
+from game.core.knowledge.events import EventKind
 from game.core.orders.model import HELM, Command
 from game.rulesets.toaw.engine import groups
 from game.rulesets.toaw.engine.context import StepContext
@@ -49,7 +50,7 @@ def _set_retirement(ctx: StepContext, piece: Piece, command: Command) -> None:
         try:
             to = sea_hex(ctx.theatre.sea, point) if point else None
         except NoRouteError as error:
-            return ctx.tell(piece, "refused", f"{piece.name}: {error}", "H2")
+            return ctx.tell(piece, EventKind.REFUSED, f"{piece.name}: {error}", "H2")
         piece.retirement = Retirement(damage=command.number("damage"), to=to)
 
 
@@ -58,6 +59,6 @@ def _deploy(ctx: StepContext, piece: Piece, group: Group, command: Command) -> N
     cell = ctx.theatre.space.cell(point) if point else piece.cell
     if ctx.turn.time_s or ctx.world.afloat_in(cell, piece.side):
         text = f"{piece.name} cannot start in {ctx.theatre.say(cell)}."
-        return ctx.tell(piece, "refused", text, "H9")
+        return ctx.tell(piece, EventKind.REFUSED, text, "H9")
     for member in ctx.world.members(group):
         ctx.world.place(member, cell)

@@ -45,15 +45,15 @@ class ToawRoster(Roster):
         book, name = self.book, self.book.class_named(unit_class)
         if plane := book.planes.get(name):
             figures = {"attack": plane.anti_naval / 50, "air_combat": plane.air_rating / 2}
-            return Rating(name, "air", "aircraft", figures)
+            return Rating(name, Domain.AIR, "aircraft", figures)
         if (ship := book.ships.get(name)) is None:
-            return Rating(name, "land", "", {})
+            return Rating(name, Domain.LAND, "", {})
         figures = {
             "attack": ship.anti_naval / 100,
             "shell": ship.shell_kg / 100,
             "protection": (ship.defence or (ship.durability or 0) + (ship.armour or 0)) / 100,
         }
-        return Rating(name, "surface", FLAG_WORDS[ship.flag], figures)
+        return Rating(name, Domain.SURFACE, FLAG_WORDS[ship.flag], figures)
 
     def enlist(self, setup: dict[str, Any], unit: Bought) -> None:
         fields: dict[str, Any] = {"name": unit.name, "class": unit.unit_class, "count": unit.count}
@@ -99,5 +99,5 @@ class ToawRoster(Roster):
 
     def _domain(self, unit_class: str) -> Domain:
         if unit_class in self.book.planes:
-            return "air"
-        return "land" if unit_class in self.book.shore else "surface"
+            return Domain.AIR
+        return Domain.LAND if unit_class in self.book.shore else Domain.SURFACE

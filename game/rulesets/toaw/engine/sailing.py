@@ -2,6 +2,7 @@
 
 from game.core.geo.grid import Cell
 from game.core.geo.route import NoRouteError
+from game.core.knowledge.events import EventKind
 from game.core.turns.turn import Task
 from game.core.view import unit_id
 from game.rulesets.toaw import formulas
@@ -60,7 +61,7 @@ def step(ctx: StepContext, group: Group) -> bool:
         if (task := ctx.turn.task(leader.id)) and not task.memo.get("blocked"):
             task.memo["blocked"] = 1
             text = f"{leader.name} cannot enter {ctx.theatre.say(onward)}: the enemy is there."
-            ctx.tell(leader, "refused", text, "H2")
+            ctx.tell(leader, EventKind.REFUSED, text, "H2")
         onward, group.route = None, []
     if onward is None:
         group.under_way = False
@@ -84,7 +85,7 @@ def arrive(ctx: StepContext, group: Group) -> None:
     leaving = verb == "leave" or (group.retiring is not None and group.retiring.to is None)
     if leaving and edge and leader.cell in edge_hexes(ctx.theatre.grid, edge):
         text = f"{_with(ctx, group)} left the map by the {edge} edge."
-        ctx.tell(leader, "task", text, "H7")
+        ctx.tell(leader, EventKind.TASK, text, "H7")
         for piece in ctx.world.members(group):
             for gone in (*ctx.world.air_of(piece), piece):
                 gone.state = PieceState.WITHDRAWN
@@ -92,7 +93,7 @@ def arrive(ctx: StepContext, group: Group) -> None:
     elif group.retiring and group.retiring.to == leader.cell:
         group.retiring, group.under_way = None, False
         text = f"{leader.name} has retired to {ctx.theatre.say(leader.cell)}."
-        ctx.tell(leader, "task", text, "H2")
+        ctx.tell(leader, EventKind.TASK, text, "H2")
     elif task and verb == "goto" and _waypoint(ctx, leader, task) is None:
         _finish(ctx, group, f"{leader.name} has reached {ctx.theatre.say(leader.cell)}.")
     elif task and verb == "join":
@@ -146,7 +147,7 @@ def _break_off(ctx: StepContext) -> None:
             group.retiring, piece.retirement = order, None
             ctx.turn.cancel_task(piece.id)
             text = f"{_with(ctx, group)} broken off, with {worst:.0f}% damage."
-            ctx.turn.tell(piece.id, "task", text, rule="H2")
+            ctx.turn.tell(piece.id, EventKind.TASK, text, rule="H2")
 
 
 def _next_hex(ctx: StepContext, group: Group, leader: Piece) -> Cell | None:

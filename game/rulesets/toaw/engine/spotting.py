@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from game.core.common.text import counted
 from game.core.geo.grid import Cell
-from game.core.knowledge.contacts import Sighting
+from game.core.knowledge.contacts import Domain, Sighting
 from game.core.knowledge.events import Step, Workings
 from game.core.knowledge.tracks import Observation
 from game.rulesets.toaw import formulas
@@ -77,7 +77,7 @@ def reveal(ctx: StepContext, to: Piece, pieces: Sequence[Piece], sensor: str, ru
             seen.append(_observation(ctx, to, ctx.world.groups[group], sensor, rule))
     for battery in (piece for piece in pieces if piece.kind == PieceKind.SHORE):
         sighting = _sighting(ctx, to, battery.cell, sensor, "coastal guns", ["battery"])
-        ashore = sighting.model_copy(update={"domain": "land"})
+        ashore = sighting.model_copy(update={"domain": Domain.LAND})
         for_good = ctx.turn.scenario.limit_s
         seen.append(Observation(to.id, battery.id, ashore, battery.id, hold_s=for_good, rule=rule))
     ctx.turn.observe(filter(None, seen))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from game.core.common.text import counted, listing
 from game.core.geo.grid import Cell
-from game.core.knowledge.events import Step
+from game.core.knowledge.events import EventKind, Step
 from game.core.turns.turn import Task
 from game.rulesets.toaw import formulas
 from game.rulesets.toaw.book import Flag
@@ -160,7 +160,7 @@ def _resolve(ctx: StepContext) -> list[_Raid]:
             if air.active and not air.count:
                 air.state = PieceState.LOST
                 text = f"{air.name}: no planes are left."
-                ctx.tell(air, "damage", text, "H4")
+                ctx.tell(air, EventKind.DAMAGE, text, "H4")
     if raids:
         hits.count_losses(ctx, [(raid.units, raid.attack) for raid in raids])
     return raids

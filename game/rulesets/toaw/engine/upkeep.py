@@ -1,5 +1,6 @@
 """Between turns: landings, repair, recovery, weather and the airfields' search."""
 
+from game.core.knowledge.events import EventKind
 from game.rulesets.toaw import formulas
 from game.rulesets.toaw.book import Weather
 from game.rulesets.toaw.engine import groups, spotting
@@ -38,11 +39,11 @@ def _land(ctx: StepContext) -> None:
             for piece in troops:
                 piece.state = PieceState.LANDED
                 text = f"{piece.name} lands {piece.weight:.0f} weight at {beach}."
-                ctx.tell(piece, "task", text, "H6")
+                ctx.tell(piece, EventKind.TASK, text, "H6")
                 ctx.turn.used("landing")
             for enemy in (other for other in ctx.setup.sides if troops and other != side):
                 text = f"Enemy troops have landed at {beach}."
-                ctx.turn.tell(enemy, "signal", text, rule="H6", time_s=ctx.now_s)
+                ctx.turn.tell(enemy, EventKind.SIGNAL, text, rule="H6", time_s=ctx.now_s)
 
 
 def _repair(ctx: StepContext, piece: Piece, in_port: bool) -> None:
@@ -55,7 +56,7 @@ def _repair(ctx: StepContext, piece: Piece, in_port: bool) -> None:
                 line.damage = max(0.0, round(line.damage - points, 4))
                 where = "in port" if in_port else "at sea"
                 text = f"{piece.name} makes repairs {where}: {line.damage:.0f}% damage."
-                ctx.tell(piece, "note", text, "Repair")
+                ctx.tell(piece, EventKind.NOTE, text, "Repair")
                 ctx.turn.used("repair")
 
 

@@ -17,7 +17,7 @@ from game.rulesets.toaw.setup import Mission, Setup
 from game.rulesets.toaw.state import GunOrder, GunRule, Piece, PieceKind, PieceState, World
 from game.rulesets.toaw.tactics import edge_hexes
 
-_DOMAINS: dict[PieceKind, Domain] = {PieceKind.AIR: "air", PieceKind.SHORE: "land"}
+_DOMAINS: dict[PieceKind, Domain] = {PieceKind.AIR: Domain.AIR, PieceKind.SHORE: Domain.LAND}
 _MISSIONS = {
     Mission.INTERDICT: "sea interdiction",
     Mission.COVER: "air superiority",
@@ -39,11 +39,11 @@ class Views:
     def unit(self, world: World, piece: Piece) -> Unit:
         book, theatre = self.book, self.theatre
         group = world.groups.get(piece.group) if piece.active else None
-        state: UnitState = "withdrawn"
+        state: UnitState = UnitState.WITHDRAWN
         if piece.active:
-            state = "aboard" if piece.base else "active"
+            state = UnitState.ABOARD if piece.base else UnitState.ACTIVE
         elif piece.state == PieceState.LOST:
-            state = "lost"
+            state = UnitState.LOST
         knots = ratings.group_knots(book, world.members(group)) if group else 0.0
         moving = group is not None and group.under_way
         leads = group is not None and group.leader == piece.id
@@ -66,7 +66,7 @@ class Views:
             side=piece.side,
             domain=_DOMAINS.get(piece.kind, "surface"),
             description=piece.lines[0].unit_class if piece.lines else TRANSPORTS,
-            point=None if state == "withdrawn" else theatre.point(piece.cell),
+            point=None if state == UnitState.WITHDRAWN else theatre.point(piece.cell),
             course_deg=group.course_deg if group else None,
             speed_kt=round(knots * moving) if group else None,
             top_kt=round(ratings.top_knots(book, piece), 2) if group else None,
@@ -75,7 +75,7 @@ class Views:
             state=state,
             parent=name_of(piece.base),
             takes_orders=piece.kind != PieceKind.SHORE or bool(ratings.guns(book, piece)),
-            damage_pct=100 if state == "lost" else min(99, round(piece.damage, 1)),
+            damage_pct=100 if state == UnitState.LOST else min(99, round(piece.damage, 1)),
             status=self._status(world, piece) if piece.active else [],
             names={
                 "port": [n for n in theatre.anchorages if not self._is_home(n, piece.side)],
@@ -226,7 +226,9 @@ class Views:
     def _decisions(self, world: World, view: View) -> list[Decision]:
         ordered = {standing.order.unit for standing in view.desk.standing}
         decisions, surprised = [], []
-        ships = [c for c in view.contacts if c.last.domain == "surface" and not c.last.destroyed]
+        ships = [
+            c for c in view.contacts if c.last.domain == Domain.SURFACE and not c.last.destroyed
+        ]
         latest = sorted(ships, key=lambda contact: contact.last.time_s)[-1:]
         chases = [f"close {contact.track}, engage {contact.track}" for contact in latest]
         chases += [f"shadow {contact.track} at 40 km" for contact in latest]

@@ -6,6 +6,7 @@ from game.core.common.clock import say_duration
 from game.core.common.text import counted
 from game.core.errors import Refusal
 from game.core.geo.grid import Cell
+from game.core.knowledge.contacts import Domain
 from game.core.orders.model import Command, Position
 from game.core.rules.in_force import commands_in_force
 from game.core.view import Unit, View
@@ -30,7 +31,7 @@ def review(book: Book, view: View, unit: Unit, command: Command, later: bool) ->
         raise Refusal(f"{target.label} has been sunk.")
     if any(verb.name == command.verb for verb in verbs.SAILING):
         command = _sailing(book, view, unit, command, later)
-    elif target and target.last.domain == "land":
+    elif target and target.last.domain == Domain.LAND:
         raise Refusal(f"{target.label} is ashore, and only ships can be attacked.")
     elif any(verb.name == command.verb for verb in verbs.AIR):
         command = _flying(book, view, unit, command, later)

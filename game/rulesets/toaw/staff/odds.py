@@ -1,6 +1,7 @@
 """The chances of an attack, step by step, through the engine's own formulas."""
 
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.events import Step
 from game.core.view import Unit, View
 from game.rulesets.toaw import facts, formulas
@@ -60,7 +61,7 @@ def against(book: Book, view: View, unit: Unit, track: str) -> list[Step]:
     contact, own, known = view.contact(track), facts.of_unit(unit), facts.of_side(view)
     if contact is None or contact.point is None or unit.point is None:
         raise Refusal(f"{track} has no position to work from.")
-    if contact.last.domain == "land" or contact.last.destroyed:
+    if contact.last.domain == Domain.LAND or contact.last.destroyed:
         raise Refusal(f"{contact.label} cannot be attacked.")
     if not (own.gun_hexes or own.air_hexes):
         raise Refusal(f"{unit.name} has no weapons.")

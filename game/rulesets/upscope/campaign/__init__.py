@@ -8,6 +8,7 @@ from game.core.campaign.progress import Ship
 from game.core.campaign.rules import CampaignRules, Staged
 from game.core.common.dice import Dice
 from game.core.common.model import Frozen
+from game.core.knowledge.contacts import UnitState
 from game.core.lookup.entries import Tables
 from game.core.scenario import Scenario
 from game.core.view import Unit, View
@@ -71,7 +72,7 @@ class UpScopeCampaign(CampaignRules):
 
     def carry_over(self, ship: Ship, unit: Unit, truth: View, dice: Dice) -> list[str]:
         vessel = facts.of_unit(unit)
-        ship.lost, ship.damage = vessel.state == "lost", min(vessel.damage, ship.hull - 1)
+        ship.lost, ship.damage = vessel.state == UnitState.LOST, min(vessel.damage, ship.hull - 1)
         if vessel.is_boat:
             ship.stores[TORPEDOES] = vessel.reloads + sum(tube.loaded for tube in vessel.tubes)
         elif self.terms.meeting == "patrol line" and not ship.lost:

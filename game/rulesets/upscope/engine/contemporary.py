@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from game.core.knowledge.events import Step, Workings
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Step, Workings
 from game.core.knowledge.tracks import Observation
 from game.rulesets.upscope import formulas
 from game.rulesets.upscope.book import hexes
@@ -28,7 +29,9 @@ def run(ctx: StepContext) -> None:
         and SUBMARINE not in world.may_fire
     ):
         world.may_fire.append(SUBMARINE)
-        ctx.turn.tell(SUBMARINE, "attack", "The enemy has opened fire. You may reply.", rule="10.7")
+        ctx.turn.tell(
+            SUBMARINE, EventKind.ATTACK, "The enemy has opened fire. You may reply.", rule="10.7"
+        )
     leaving = {vessel.name: _move(ctx, vessel) for vessel in world.on_map()}
     for hit in hits:
         hit()
@@ -45,7 +48,7 @@ def draw_from_cup(ctx: StepContext, turn: int) -> None:
     if SURFACE not in world.may_fire and turn > int(ctx.turn.dice.fixed("cup") * cup):
         world.may_fire.append(SURFACE)
         text = "The order has come: you may open fire."
-        ctx.turn.tell(SURFACE, "signal", text, rule="10.7", time_s=ctx.now_s)
+        ctx.turn.tell(SURFACE, EventKind.SIGNAL, text, rule="10.7", time_s=ctx.now_s)
 
 
 def _flight_decks(ctx: StepContext) -> None:
@@ -57,20 +60,20 @@ def _flight_decks(ctx: StepContext) -> None:
         ship, task = ctx.world.vessel(aircraft.parent), ctx.turn.task(aircraft.id)
         landing = bool(task and task.command.verb == "land")
         wanted = any(command.verb == "launch" for command in aircraft.missions) or task
-        if aircraft.state == "aboard":
+        if aircraft.state == UnitState.ABOARD:
             aircraft.hex = ship.hex
             if (
                 wanted
                 and not aircraft.flown
-                and ship.state == "active"
+                and ship.state == UnitState.ACTIVE
                 and ship.name not in launched
             ):
                 launched.append(ship.name)
-                aircraft.state, aircraft.flown = "active", True
-                ctx.tell_at(aircraft, "note", f"{aircraft.name} takes off.", "9.12", 0)
+                aircraft.state, aircraft.flown = UnitState.ACTIVE, True
+                ctx.tell_at(aircraft, EventKind.NOTE, f"{aircraft.name} takes off.", "9.12", 0)
         elif landing and aircraft.hex == ship.hex and ship.name not in landed:
             landed.append(ship.name)
-            aircraft.state, aircraft.holds = "aboard", []
+            aircraft.state, aircraft.holds = UnitState.ABOARD, []
             ctx.turn.finish(aircraft.id, f"{aircraft.name} has landed.")
 
 
@@ -87,12 +90,12 @@ def _fire(ctx: StepContext, bridge: Bridge) -> list[Callable[[], None]]:
     weapons = [weapon for weapon in carried if weapon in named or "" in named or not orders]
     if vessel.side not in ctx.world.may_fire:
         faults = dict.fromkeys(weapons, f"{vessel.name} has no leave to open fire.")
-    elif enemy is None or target is None or target.state != "active":
+    elif enemy is None or target is None or target.state != UnitState.ACTIVE:
         faults = dict.fromkeys(weapons, f"{vessel.name} does not hold {track}.")
     else:
         faults = {weapon: modern.weapon_fault(bridge, weapon, enemy) for weapon in weapons}
     if orders and faults and all(faults.values()):
-        ctx.tell_at(vessel, "refused", " ".join(dict.fromkeys(faults.values())), "7.62", 0)
+        ctx.tell_at(vessel, EventKind.REFUSED, " ".join(dict.fromkeys(faults.values())), "7.62", 0)
     elif enemy and vessel.side not in ctx.world.may_fire and (task := ctx.turn.task(vessel.id)):
         ctx.hold_up(vessel, task, f"{vessel.name} has no leave to open fire.", "10.7")
     for other in dict.fromkeys(c.word("target") for c in orders if c.word("target") != track):
@@ -112,7 +115,7 @@ def _launch(
         steps.append(Step(label=f"Resupply needs {rating} or less", value=str(die), rule="7.64"))
         if die > rating:
             text = f"{vessel.name}'s {weapon} is not ready in time."
-            ctx.tell_at(vessel, "result", text, "7.64", 0, None, Workings(steps=steps))
+            ctx.tell_at(vessel, EventKind.RESULT, text, "7.64", 0, None, Workings(steps=steps))
             return None
     vessel.shots[weapon] = vessel.shots.get(weapon, 0) + 1
     ctx.fought.append(vessel.name)
@@ -134,7 +137,7 @@ def _launch(
     label = ctx.known_as(vessel, target)
     text = f"{vessel.name} fires {weapon} at {label}: a {'hit' if hit else 'miss'}."
     ours = workings.model_copy(update={"steps": [*steps, needed]})
-    ctx.tell_at(vessel, "result", text, "7.63", 0, target.hex, ours)
+    ctx.tell_at(vessel, EventKind.RESULT, text, "7.63", 0, target.hex, ours)
     for viewer in (vessel, target):
         ctx.trace(viewer, "disturbed", hexes.around(target.hex), weapon)
     cause = f"is {'hit' if hit else 'missed'} by {weapon}"
@@ -219,7 +222,10 @@ def search(ctx: StepContext, opening: bool = False) -> None:
             target.shown = Shown.FIRM if finders else Shown.NONE
             state = "is detected by" if finders else "has shaken off"
             ctx.tell(
-                target, "attack" if finders else "note", f"{target.name} {state} the enemy.", "8.14"
+                target,
+                EventKind.ATTACK if finders else EventKind.NOTE,
+                f"{target.name} {state} the enemy.",
+                "8.14",
             )
     ctx.turn.observe(seen)
     for vessel in vessels:

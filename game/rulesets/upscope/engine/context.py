@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from game.core.knowledge.events import Fire, Kind, Step, Workings
+from game.core.knowledge.contacts import Domain, UnitState
+from game.core.knowledge.events import EventKind, Fire, Step, Workings
 from game.core.rules.reporter import Reporter
 from game.core.rules.rolls import Rolls
 from game.core.turns.turn import Turn
@@ -61,7 +62,7 @@ class StepContext(Reporter):
         world, turn = self.world, self.turn
         bridges = []
         for rank, vessel in enumerate(v for v in world.vessels if v.side == side):
-            if vessel.state != "active":
+            if vessel.state != UnitState.ACTIVE:
                 continue
             task, tactics = turn.task(vessel.id), turn.tactics(vessel.id)
             stage = task.standing.order.stages[task.standing.stage] if task else None
@@ -88,7 +89,7 @@ class StepContext(Reporter):
     def tell_at(
         self,
         vessel: Vessel,
-        kind: Kind,
+        kind: EventKind,
         text: str,
         rule: str,
         second: int | None,
@@ -115,7 +116,7 @@ class StepContext(Reporter):
         contact = self.turn.track_of(vessel.id, target.id)
         self.tell(
             vessel,
-            "result",
+            EventKind.RESULT,
             text,
             rule,
             workings,
@@ -156,7 +157,7 @@ class StepContext(Reporter):
         for name, move in self.moves.items():
             vessel = self.world.vessel(name)
             task = self.turn.task(vessel.id)
-            if task is None or vessel.state != "active":
+            if task is None or vessel.state != UnitState.ACTIVE:
                 continue
             if move.waypoints_passed:
                 task.memo["passed"] = task.memo.get("passed", 0) + move.waypoints_passed
@@ -171,21 +172,21 @@ class StepContext(Reporter):
                 self.turn.finish(vessel.id, move.done, time_s=self.now_s)
 
     def withdraw(self, vessel: Vessel, edge: str) -> None:
-        vessel.state, vessel.left_by = "withdrawn", edge
+        vessel.state, vessel.left_by = UnitState.WITHDRAWN, edge
         scene = self.theatre.scene
         scores = edge == scene.exit and vessel.side == scene.defender
         text = f"{vessel.name} leaves the map to the {edge}."
-        self.tell(vessel, "note" if scores else "task", text, "10.22")
+        self.tell(vessel, EventKind.NOTE if scores else EventKind.TASK, text, "10.22")
         for viewpoint in self.turn.viewpoints:
             # One who watches her go has not lost her, and has nothing left to search for.
             seen = self.turn.track_of(viewpoint, vessel.id)
             if seen and seen.held and seen.last.sensor in _IN_PLAIN_VIEW:
                 text = f"{seen.label} leaves the map to the {edge}."
-                self.turn.tell(viewpoint, "note", text, rule="10.22", time_s=self.now_s)
+                self.turn.tell(viewpoint, EventKind.NOTE, text, rule="10.22", time_s=self.now_s)
                 self.turn.forget(viewpoint, seen.track)
         for aircraft in self.world.vessels:
             if aircraft.parent == vessel.name and aircraft.in_play:
-                aircraft.state = "withdrawn"
+                aircraft.state = UnitState.WITHDRAWN
 
     def tidy_plots(self) -> None:
         """Torpedo tracks, and old echoes that led nowhere, would only clutter a report."""
@@ -196,5 +197,7 @@ class StepContext(Reporter):
                 seen = contact.last
                 turns = (self.now_s - seen.time_s) // self.theatre.turn_s
                 stale = turns > _ECHO_TURNS and seen.description == "echo" and not contact.name
-                if (stale and contact.track not in wanted) or (turns and seen.domain == "torpedo"):
+                if (stale and contact.track not in wanted) or (
+                    turns and seen.domain == Domain.TORPEDO
+                ):
                     self.turn.forget(viewpoint, contact.track)

@@ -1,7 +1,8 @@
 """Damage and sinking (7.5, 7.66)."""
 
 from game.core.common.text import counted
-from game.core.knowledge.events import Workings
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Workings
 from game.rulesets.upscope.book import CAPITAL_KINDS, hexes
 from game.rulesets.upscope.engine import sightings
 from game.rulesets.upscope.engine.context import StepContext
@@ -33,7 +34,9 @@ def harm(
             else f"top speed now {theatre.top_speed(vessel)}"
         )
     text = f"{vessel.name} {cause}: {effect}."
-    ctx.tell_at(vessel, "damage" if points else "attack", text, rule, second, None, workings)
+    ctx.tell_at(
+        vessel, EventKind.DAMAGE if points else EventKind.ATTACK, text, rule, second, None, workings
+    )
     if not vessel.left:
         _sink(ctx, vessel, second)
 
@@ -43,27 +46,34 @@ def _sink(ctx: StepContext, vessel: Vessel, second: int | None) -> None:
     legs = ctx.legs.pop(vessel.name, [])
     if second is not None:
         vessel.hex = next((leg.hex for leg in legs if leg.end_s >= second), vessel.hex)
-    vessel.state, vessel.speed = "lost", 0
+    vessel.state, vessel.speed = UnitState.LOST, 0
     for aircraft in world.vessels:
         if aircraft.parent == vessel.name and aircraft.in_play:
-            aircraft.state = "lost"
-            ctx.tell(aircraft, "note", f"{aircraft.name} is lost with her ship.", "9.12")
+            aircraft.state = UnitState.LOST
+            ctx.tell(aircraft, EventKind.NOTE, f"{aircraft.name} is lost with her ship.", "9.12")
     if not (vessel.is_boat or modern):
         groups = ctx.d6("survivors", vessel.name) if vessel.kind in CAPITAL_KINDS else 1
         groups += vessel.survivors
         vessel.survivors, place = 0, ctx.theatre.board.nearest(vessel.hex)
         world.survivors += [place] * groups
         text = f"Survivors in the water at {hexes.number(place)}: {counted(groups, 'group')}."
-        ctx.tell_at(vessel, "note", text, "7.51", second, place)
+        ctx.tell_at(vessel, EventKind.NOTE, text, "7.51", second, place)
     # A boat that sinks under water is never seen to go.
     if vessel.is_boat and (vessel.depth or modern):
         return
-    enemies = [one for one in world.vessels if one.side != vessel.side and one.state == "active"]
+    enemies = [
+        one for one in world.vessels if one.side != vessel.side and one.state == UnitState.ACTIVE
+    ]
     for enemy in ctx.nearest_each(enemies, vessel.hex):
         if label := ctx.track_on(enemy, vessel):
             time_s = None if second is None else ctx.turn.time_s + second
             seen = sightings.identified(ctx, enemy, vessel, "sinking", "7.5", time_s=time_s)
             ctx.turn.observe([seen])
             ctx.tell_at(
-                enemy, "result", f"{label}, {vessel.name}, sinks.", "7.5", second, vessel.hex
+                enemy,
+                EventKind.RESULT,
+                f"{label}, {vessel.name}, sinks.",
+                "7.5",
+                second,
+                vessel.hex,
             )

@@ -4,6 +4,7 @@ from collections import Counter
 
 from game.core.common.text import shorten, suggestion
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import UnitState
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.formulas.fit import THROWER_SHOTS
 from game.rulesets.upscope.formulas.theatre import Theatre
@@ -77,7 +78,7 @@ def commission(
                 name = f"{kind} {serials[kind]}"
             aboard = Entry.model_validate({"name": name, "class": kind, "hex": entry.hex})
             (aircraft,) = commission(theatre, side, nation, aboard)
-            aircraft.state, aircraft.parent = "aboard", entry.name
+            aircraft.state, aircraft.parent = UnitState.ABOARD, entry.name
             vessels.append(aircraft)
     return vessels
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from game.core.errors import Refusal
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import UnitState
 from game.core.rules.fields import Change
 from game.core.rules.powers import NewWeather, Part, Powers
 from game.rulesets.upscope.book import Sea, hexes
@@ -34,8 +35,8 @@ def edit(theatre: Theatre, vessel: Vessel, changes: Mapping[str, str | Point]) -
     for name, value in changes.items():
         if not isinstance(value, str):
             values["hex"] = _placed(theatre, value)
-            if vessel.state == "waiting":
-                values |= {"state": "active", "zone": None}
+            if vessel.state == UnitState.WAITING:
+                values |= {"state": UnitState.ACTIVE, "zone": None}
         elif name == "facing":
             values["facing"] = hexes.FACINGS.index(Change(name, value).choice(hexes.FACINGS))
         elif name == "damage":
@@ -48,8 +49,8 @@ def edit(theatre: Theatre, vessel: Vessel, changes: Mapping[str, str | Point]) -
             raise Change(name, value).unknown(vessel.name, ["position", "facing", *limits])
     for field, new in values.items():
         setattr(vessel, field, new)
-    if "damage" in values and vessel.state in ("active", "lost"):
-        vessel.state = "active" if vessel.left else "lost"
+    if "damage" in values and vessel.state in (UnitState.ACTIVE, UnitState.LOST):
+        vessel.state = UnitState.ACTIVE if vessel.left else UnitState.LOST
 
 
 def add(
@@ -101,8 +102,8 @@ class UpScopePowers(Powers):
     def remove(self, unit: str) -> None:
         vessel = self._vessel(unit)
         for one in self.world.vessels:
-            if one is vessel or (one.parent, one.state) == (vessel.name, "aboard"):
-                one.state = "withdrawn"
+            if one is vessel or (one.parent, one.state) == (vessel.name, UnitState.ABOARD):
+                one.state = UnitState.WITHDRAWN
 
     def transfer(self, unit: str, side: str) -> None:
         raise Refusal("One side is the submarines and the other their hunters, so none can change.")

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import combinations
 
 from game.core.common.text import counted
-from game.core.knowledge.events import Workings
+from game.core.knowledge.events import EventKind, Workings
 from game.rulesets.upscope import formulas
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.engine import hindrances, sightings
@@ -56,7 +56,7 @@ def _starshell(ctx: StepContext, vessel: Vessel) -> bool:
     ctx.lit += hexes.around(place)
     ctx.turn.used("starshell")
     text = f"{vessel.name} fires starshell over {hexes.number(place)}."
-    ctx.tell_at(vessel, "fire", text, "7.32", 0, place)
+    ctx.tell_at(vessel, EventKind.FIRE, text, "7.32", 0, place)
     ctx.trace(vessel, "sensor", hexes.around(place), "starshell")
     return True
 
@@ -111,6 +111,8 @@ def collisions(ctx: StepContext) -> None:
             blows.append((struck, points, cause, Workings(steps=steps)))
             if by.side != struck.side:
                 text = f"{by.name} does {points} damage to {_glimpse(ctx, by, struck, 90)}."
-                ctx.tell_at(by, "result", text, "7.4", None, met[1].hex, Workings(steps=steps))
+                ctx.tell_at(
+                    by, EventKind.RESULT, text, "7.4", None, met[1].hex, Workings(steps=steps)
+                )
     for struck, points, cause, workings in blows:
         harm(ctx, struck, points, cause, "7.4", None, workings)

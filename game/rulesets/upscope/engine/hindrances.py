@@ -1,6 +1,8 @@
 """Says why a vessel has not done as it was told this turn."""
 
 from game.core.common.text import counted
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind
 from game.core.orders.model import Command
 from game.rulesets.upscope.engine.context import StepContext
 from game.rulesets.upscope.setup import Lock
@@ -23,10 +25,10 @@ def check_order(ctx: StepContext, vessel: Vessel, command: Command) -> None:
         and not (command.whole("speed") or command.has("full") or theatre.scene.modern)
         and submerged,
         "it has flown once already": vessel.flown
-        and vessel.state == "aboard"
+        and vessel.state == UnitState.ABOARD
         and (verb == "launch" or command.task),
         "she is not on the map yet": verb in ("fire", "tubes", "pattern", "throw", "starshell")
-        and vessel.state != "active"
+        and vessel.state != UnitState.ACTIVE
         and vessel.enters > ctx.world.turn,
     }
     if why := next((why for why, holds in reasons.items() if holds), ""):
@@ -67,7 +69,7 @@ def check_guns(ctx: StepContext, vessel: Vessel) -> None:
     contact = ctx.turn.contact(vessel.id, vessel.guns)
     if contact is None or contact.last.destroyed:
         text = f"{vessel.name}'s guns are off {vessel.guns}, which is gone."
-        ctx.tell(vessel, "note", text, "7.32")
+        ctx.tell(vessel, EventKind.NOTE, text, "7.32")
         vessel.guns = "hold" if vessel.is_boat else "free"
     else:
         why = "she is submerged" if vessel.depth else "it is not in sight on the surface"

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from game.core.errors import Refusal
-from game.core.knowledge.events import Kind, Workings
+from game.core.knowledge.contacts import Domain
+from game.core.knowledge.events import EventKind, Workings
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.engine import gunnery, hindrances, lookouts, sonar, torpedoes, underwater
 from game.rulesets.upscope.engine.context import StepContext
@@ -68,7 +69,7 @@ def _shown_markers(ctx: StepContext, bridge: Bridge) -> Bridge:
             first = ctx.nearest_each(ctx.world.on_map(own.side), enemy.hex)
             if other.is_boat and any(one is own for one in first):
                 text = f"{enemy.track} shows {move.helm}, speed {move.speed}."
-                ctx.tell_at(own, "note", text, "5.14", 0)
+                ctx.tell_at(own, EventKind.NOTE, text, "5.14", 0)
         enemies.append(enemy)
     return replace(bridge, enemies=enemies)
 
@@ -94,7 +95,7 @@ def _decide_combat(ctx: StepContext, fleet: Fleet, bridge: Bridge) -> list[Shot]
     drops: list[Drop] = []
     for drop in [*move.drops, *missions.drops_of(bridge, plan, move.legs(vessel))]:
         if reason := charges.fault(ctx.theatre, vessel, move.speed, drop, drops):
-            ctx.tell_at(vessel, "refused", reason, "7.11", 0)
+            ctx.tell_at(vessel, EventKind.REFUSED, reason, "7.11", 0)
         else:
             drops.append(drop)
     if move.quarry and vessel.is_boat and not plan:
@@ -166,13 +167,13 @@ def search(ctx: StepContext, opening: bool = False) -> None:
     if not opening:
         was_firm = [name for name, shown in before.items() if shown == Shown.FIRM]
         seen += sonar.search(ctx, was_firm, seen) + lookouts.listen(ctx, seen)
-    world.alarm |= any(one.sighting.domain == "submarine" for one in seen)
+    world.alarm |= any(one.sighting.domain == Domain.SUBMARINE for one in seen)
     turn.observe(seen + lookouts.torpedo_tracks(ctx))
     ctx.tidy_plots()
     for boat in boats:
         if boat.shown != before[boat.name]:
             state = f"is a {boat.shown} contact to" if boat.shown else "has shaken off"
-            kind: Kind = "note" if before[boat.name] else "attack"
+            kind: EventKind = EventKind.NOTE if before[boat.name] else EventKind.ATTACK
             rule = "8.24" if boat.depth else "8.3"
             ctx.tell(boat, kind, f"{boat.name} {state} the enemy.", rule)
 
@@ -199,4 +200,4 @@ def _terminal(ctx: StepContext, vessel: Vessel) -> None:
         if task and task.command.verb == "rescue" and not more:
             ctx.turn.finish(vessel.id, text, time_s=ctx.now_s)
         else:
-            ctx.tell(vessel, "note", text, "7.51")
+            ctx.tell(vessel, EventKind.NOTE, text, "7.51")

@@ -9,6 +9,7 @@ from game.core.common.text import listing
 from game.core.errors import Refusal
 from game.core.geo.spaces import Space
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.scenario import Scenario
 from game.core.variety.roster import Bought, Entry, Rating, Roster
@@ -35,7 +36,11 @@ class UpScopeRoster(Roster):
                     Entry(
                         side=side,
                         name=vessel.name,
-                        domain="submarine" if side == SUBMARINE else "air" if flies else "surface",
+                        domain=Domain.SUBMARINE
+                        if side == SUBMARINE
+                        else Domain.AIR
+                        if flies
+                        else Domain.SURFACE,
                         classes={name: 1},
                         point=point,
                         keys=(side, "vessels", number),
@@ -46,7 +51,9 @@ class UpScopeRoster(Roster):
                 )
                 if vessel.aircraft and spec.aircraft:
                     group = f"{vessel.name}/air"
-                    entries.append(Entry(side, group, "air", spec.aircraft, point, (), vessel.name))
+                    entries.append(
+                        Entry(side, group, Domain.AIR, spec.aircraft, point, (), vessel.name)
+                    )
         return entries
 
     def place(self, setup: dict[str, Any], fields: dict[str, Any], point: Point) -> None:
@@ -69,7 +76,7 @@ class UpScopeRoster(Roster):
             "tubes": (spec.bow_tubes + spec.stern_tubes) / 2,
             "weapons": len(spec.patterns) + bool(spec.thrower) + len(spec.weapons),
         }
-        return Rating(name, "submarine" if dives else "surface", spec.kind, figures)
+        return Rating(name, Domain.SUBMARINE if dives else Domain.SURFACE, spec.kind, figures)
 
     def enlist(self, setup: dict[str, Any], unit: Bought) -> None:
         assert unit.point

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from game.core.knowledge.contacts import Bearing, Sighting
+from game.core.knowledge.contacts import Bearing, Sighting, UnitState
 from game.core.knowledge.events import Workings
 from game.core.knowledge.tracks import Observation
 from game.rulesets.upscope.book import STEADY, hexes
@@ -50,7 +50,7 @@ def identified(
         identified=True,
         words=[target.kind, target.class_name],
         detail=", ".join(details),
-        destroyed=target.state == "lost",
+        destroyed=target.state == UnitState.LOST,
     )
     return Observation(
         observer.id,

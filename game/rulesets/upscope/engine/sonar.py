@@ -6,8 +6,8 @@ turn's by its position alone. So nothing on the escort's plot tells true from fa
 
 from dataclasses import dataclass
 
-from game.core.knowledge.contacts import Sighting
-from game.core.knowledge.events import Workings
+from game.core.knowledge.contacts import Domain, Sighting
+from game.core.knowledge.events import EventKind, Workings
 from game.core.knowledge.tracks import Observation
 from game.rulesets.upscope import formulas
 from game.rulesets.upscope.book import HELMS, STEADY, hexes
@@ -66,7 +66,7 @@ def search(ctx: StepContext, was_firm: list[str], seen: list[Observation]) -> li
         heard = _returns(ctx, searches, echo, 1) if ctx.theatre.board.holds(echo.hex) else []
         if exposed := next((one for one in heard if one.shown == Shown.FIRM), None):
             text = f"The echo at {hexes.number(echo.hex)} proves false."
-            ctx.tell_at(exposed.search.escort, "note", text, "8.25", None, echo.hex)
+            ctx.tell_at(exposed.search.escort, EventKind.NOTE, text, "8.25", None, echo.hex)
         if heard and not exposed:
             returns += heard
         else:
@@ -159,7 +159,7 @@ def _plant(ctx: StepContext, searches: list[_Search], one: _Search) -> Echo | No
     ctx.turn.used("false contact")
     for boat in [v for v in world.vessels if v.is_boat and v.in_play][:1]:
         text = f"The enemy's sonar shows a false contact, {echo.name}, at {hexes.number(place)}."
-        ctx.tell_at(boat, "note", text, "8.25", None, place)
+        ctx.tell_at(boat, EventKind.NOTE, text, "8.25", None, place)
     return echo
 
 
@@ -228,7 +228,7 @@ def _earlier(
         contact
         for contact in turn.contacts(escort.id)
         if contact.held
-        and contact.last.domain == "submarine"
+        and contact.last.domain == Domain.SUBMARINE
         and contact.last.point
         and hexes.distance(board.hex(contact.last.point), place) <= _A_TURNS_RUN
     ]

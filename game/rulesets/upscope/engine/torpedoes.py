@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from game.core.common.text import counted
-from game.core.knowledge.events import Step, Workings
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Step, Workings
 from game.rulesets.upscope import formulas
 from game.rulesets.upscope.book import STEADY, hexes
 from game.rulesets.upscope.engine import sightings
@@ -68,7 +69,7 @@ def leave_tubes(ctx: StepContext, salvo: Salvo) -> None:
     text = (
         f"{boat.name} fires salvo {salvo.number}: {plot}, running {hexes.FACINGS[salvo.heading]}."
     )
-    ctx.tell_at(boat, "fire", text, "7.22", launch_second(salvo), salvo.hex)
+    ctx.tell_at(boat, EventKind.FIRE, text, "7.22", launch_second(salvo), salvo.hex)
 
 
 def launch_second(salvo: Salvo) -> int:
@@ -85,7 +86,9 @@ def _broach(ctx: StepContext, boat: Vessel, count: int) -> None:
         Step(label="Broaches on less than", value=str(count), rule="7.27"),
     ]
     text = f"{boat.name} broaches as she fires."
-    ctx.tell_at(boat, "note", text, "7.27", 0, boat.hex, Workings(steps=steps, roll=str(die)))
+    ctx.tell_at(
+        boat, EventKind.NOTE, text, "7.27", 0, boat.hex, Workings(steps=steps, roll=str(die))
+    )
     sight = ctx.sight(boat.hex)
     ships = [s for s in ctx.world.on_map(SURFACE) if hexes.distance(s.hex, boat.hex) <= sight]
     for ship in ctx.nearest_each(ships, boat.hex):
@@ -133,7 +136,7 @@ def intercept(
     ctx: StepContext, salvo: Salvo, second: int, ship: Vessel, ours: Leg, theirs: Leg
 ) -> None:
     """A leg with no facing is one run before the warheads have armed."""
-    if not salvo.count or ship.state != "active":
+    if not salvo.count or ship.state != UnitState.ACTIVE:
         return
     theatre, book, boat = ctx.theatre, ctx.theatre.book, ctx.world.vessel(salvo.boat)
     torpedo, armed = book.torpedoes[salvo.torpedo], ours.facing >= 0
@@ -155,7 +158,7 @@ def intercept(
     way = hexes.FACINGS[salvo.heading]
     text = f"{ship.name} is crossed in {where} by {fish} running {way}: "
     text += f"{counted(hits, 'hit')}." if hits else "no hit."
-    ctx.tell_at(ship, "attack", text, "7.23", second, ours.hex)
+    ctx.tell_at(ship, EventKind.ATTACK, text, "7.23", second, ours.hex)
     came = [hexes.step(ours.hex, salvo.heading + 3, back) for back in (2, 1, 0)]
     ctx.trace(ship, "threat", came, "torpedoes")
 
@@ -198,7 +201,7 @@ def clear_spent(ctx: StepContext) -> None:
         for tube in boat.tubes:
             tube.salvo *= tube.salvo != salvo.number
         if salvo.count:
-            ctx.tell(boat, "note", f"{salvo.name} has run out.", "7.22")
+            ctx.tell(boat, EventKind.NOTE, f"{salvo.name} has run out.", "7.22")
 
 
 def start_reloading(ctx: StepContext, boat: Vessel) -> None:
@@ -219,4 +222,4 @@ def finish_reloading(ctx: StepContext, boat: Vessel) -> None:
             tube.loaded = not tube.turns_left
     if ready:
         text = f"{boat.name} has reloaded {counted(len(ready), 'tube')}."
-        ctx.tell(boat, "task", text, "7.28")
+        ctx.tell(boat, EventKind.TASK, text, "7.28")

@@ -1,6 +1,7 @@
 """Depth charges, ahead-thrown weapons and sweeps (7.1)."""
 
-from game.core.knowledge.events import Step, Workings
+from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.events import EventKind, Step, Workings
 from game.rulesets.upscope import formulas
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.engine import sightings
@@ -16,7 +17,7 @@ _CLOSE_HEXES = 3
 
 def attack(ctx: StepContext, escort: Vessel, drop: Drop, leg: Leg) -> None:
     """The escort learns the dice and any oil, but never whether a boat was there (7.13)."""
-    if escort.state != "active":
+    if escort.state != UnitState.ACTIVE:
         return
     theatre, book, weapon = ctx.theatre, ctx.theatre.book, drop.weapon
     _spend(ctx, escort, weapon)
@@ -51,7 +52,7 @@ def attack(ctx: StepContext, escort: Vessel, drop: Drop, leg: Leg) -> None:
     spell = f"{leg.start_s}-{leg.end_s} s"
     result = f"on the mark, for {points} damage to any boat there" if hit else "wide"
     text = f"{escort.name}'s {name} {where}, {spell}: {result}.{' Oil comes up.' * oil}"
-    ctx.tell_at(escort, "result", text, "7.13", leg.start_s, leg.hex, workings)
+    ctx.tell_at(escort, EventKind.RESULT, text, "7.13", leg.start_s, leg.hex, workings)
     if drop.depth or hit:
         ctx.disturbed.append(leg.hex)
         ctx.trace(escort, "disturbed", hexes.around(leg.hex), "")
@@ -62,14 +63,14 @@ def attack(ctx: StepContext, escort: Vessel, drop: Drop, leg: Leg) -> None:
     _overheard(ctx, leg, f"Underwater attack {where}, {spell}.")
     for boat in leaking:
         text = f"{boat.name} leaves an oil slick in {hexes.number(leg.hex)}."
-        ctx.tell_at(boat, "note", text, "7.51", leg.start_s, leg.hex)
+        ctx.tell_at(boat, EventKind.NOTE, text, "7.51", leg.start_s, leg.hex)
         ctx.trace(boat, "slick", [leg.hex], "oil slick")
     for boat in hurt:
         harm(ctx, boat, points, f"is caught by {name}", "7.13", leg.start_s, workings)
     if leg.hex in ctx.world.survivors:
         ctx.world.survivors = [place for place in ctx.world.survivors if place != leg.hex]
         text = f"The attack kills the survivors in {hexes.number(leg.hex)}."
-        ctx.tell_at(escort, "note", text, "7.51", leg.start_s, leg.hex)
+        ctx.tell_at(escort, EventKind.NOTE, text, "7.51", leg.start_s, leg.hex)
 
 
 def _spend(ctx: StepContext, escort: Vessel, weapon: str) -> None:
@@ -92,7 +93,11 @@ def _overheard(ctx: StepContext, leg: Leg, text: str) -> None:
         away = hexes.distance(boat.hex, leg.hex)
         if away <= earshot:
             ctx.tell_at(
-                boat, "attack" if away <= _CLOSE_HEXES else "note", text, "7.13", leg.start_s
+                boat,
+                EventKind.ATTACK if away <= _CLOSE_HEXES else EventKind.NOTE,
+                text,
+                "7.13",
+                leg.start_s,
             )
             ctx.trace(boat, "threat", [leg.hex], "attack")
 
@@ -120,7 +125,7 @@ def fire_sweep(ctx: StepContext, second: int, escort: Vessel, boat: Vessel, leg:
     points, steps = ctx.roll_damage(rating, "sweep", escort.name)
     where, workings = hexes.number(leg.hex), Workings(steps=steps)
     text = f"{escort.name}'s sweep snags a submarine in {where} and fires: {points} damage."
-    ctx.tell_at(escort, "result", text, "7.14", second, leg.hex, workings)
+    ctx.tell_at(escort, EventKind.RESULT, text, "7.14", second, leg.hex, workings)
     ctx.disturbed.append(leg.hex)
     ctx.trace(escort, "disturbed", hexes.around(leg.hex), "sweep")
     ctx.turn.observe([sightings.glimpsed(ctx, escort, leg.hex, "sweep", second, boat)])

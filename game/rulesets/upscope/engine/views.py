@@ -3,6 +3,7 @@
 from collections import Counter
 
 from game.core.common.text import counted
+from game.core.knowledge.contacts import UnitState
 from game.core.knowledge.decisions import Decision
 from game.core.knowledge.shapes import Area, Cells, Gauge, Line, Marker, Ring, Shape, Style
 from game.core.view import PUBLIC, TRUTH, Picture, Unit, View
@@ -25,7 +26,7 @@ _MODERN_FASTEST_KT = {"surface": 30.0, "submarine": 30.0}
 
 def unit_of(theatre: Theatre, world: World, vessel: Vessel) -> Unit:
     board, fit = theatre.board, theatre.fit(vessel)
-    on_map = vessel.state in ("active", "lost")
+    on_map = vessel.state in (UnitState.ACTIVE, UnitState.LOST)
     speed = theatre.next_speed(vessel)
     paths = legal_paths("P60", speed, theatre.radius(vessel))
     names = {
@@ -56,7 +57,7 @@ def unit_of(theatre: Theatre, world: World, vessel: Vessel) -> Unit:
         full_stores={"Depth charges": fit.spec.charges} if fit.charge else {},
         names={kind: found for kind, found in names.items() if found},
         trail=[board.point(place) for place in vessel.wake[-_WAKE_HEXES:]],
-        shapes=_reach(theatre, world, vessel) if vessel.state == "active" else [],
+        shapes=_reach(theatre, world, vessel) if vessel.state == UnitState.ACTIVE else [],
         facts={"vessel": vessel.model_dump(mode="json", exclude={"wake"}, exclude_defaults=True)},
     )
 
@@ -97,11 +98,11 @@ def echo_unit(theatre: Theatre, echo: Echo, senior: Vessel) -> Unit:
 
 def _status(theatre: Theatre, world: World, vessel: Vessel) -> list[str]:
     fit, status = theatre.fit(vessel), []
-    if vessel.state == "waiting":
+    if vessel.state == UnitState.WAITING:
         status.append(f"at {hexes.number(vessel.hex)} on game-turn {vessel.enters}")
     if theatre.scene.modern:
         status += [f"speed {vessel.speed}"] * (not vessel.flies)
-        if vessel.state != "aboard":
+        if vessel.state != UnitState.ABOARD:
             status += [f"from {vessel.parent}"] * bool(vessel.parent)
             status.append(f"{' and '.join(modern.searches(theatre, vessel)) or 'no'} search")
         for weapon in fit.spec.weapons:
@@ -194,12 +195,12 @@ def picture(theatre: Theatre, world: World, view: View) -> Picture:
         shapes.append(Marker(style="objective", point=theatre.board.point(place), label=label))
     arrivals: dict[Hex, list[Vessel]] = {}
     for vessel in own:
-        if vessel.state == "waiting":
+        if vessel.state == UnitState.WAITING:
             arrivals.setdefault(vessel.hex, []).append(vessel)
     for place, (first, *rest) in arrivals.items():
         label = f"{first.name}{f' +{len(rest)}' * bool(rest)} enters"
         shapes.append(Marker(style="place", point=theatre.board.point(place), label=label))
-    placing = [v for v in own if v.zone and (world.setting_up or v.state == "waiting")]
+    placing = [v for v in own if v.zone and (world.setting_up or v.state == UnitState.WAITING)]
     zones = {str(vessel.zone): vessel.zone for vessel in placing if vessel.zone}
     shapes += [_zone(theatre, zone) for zone in zones.values()]
     for contact in view.contacts:

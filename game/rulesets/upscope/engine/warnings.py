@@ -1,6 +1,7 @@
 """Calls a captain to the bridge, which stops a turn that runs until there is a decision."""
 
 from game.core.common.text import counted
+from game.core.knowledge.events import EventKind
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.engine.context import StepContext
 from game.rulesets.upscope.formulas.paths import meeting, walk
@@ -37,7 +38,12 @@ def _close_action(ctx: StepContext, own: list[Vessel]) -> None:
     if away <= _CLOSE_HEXES or any(one.holds for one in own):
         how_far = f"{counted(away, 'hex')} from" if away else "in the same hex as"
         how_far = how_far if enemy.fixed else "heard near"
-        ctx.tell(vessel, "task", f"Close action: {enemy.track} is {how_far} {vessel.name}.", "4.0")
+        ctx.tell(
+            vessel,
+            EventKind.TASK,
+            f"Close action: {enemy.track} is {how_far} {vessel.name}.",
+            "4.0",
+        )
 
 
 def _standing_into_danger(ctx: StepContext, own: list[Vessel]) -> None:
@@ -54,11 +60,11 @@ def _standing_into_danger(ctx: StepContext, own: list[Vessel]) -> None:
         edge = theatre.board.edge_crossed(off) if off else ""
         if edge and (edge, vessel.side) != (scene.exit, scene.defender) and not vessel.towed_by:
             text = f"{vessel.name} will leave the map to the {edge} next turn, unless she turns."
-            ctx.tell(vessel, "task", text, "10.22")
+            ctx.tell(vessel, EventKind.TASK, text, "10.22")
         for other in own:
             apart = other is not vessel and not (vessel.towed_by or other.towed_by == vessel.name)
             faster = (vessel.speed, vessel.name) > (other.speed, other.name)
             surfaced = not (vessel.depth or other.depth)
             if apart and faster and surfaced and meeting(ahead[vessel.name], ahead[other.name]):
                 text = f"{vessel.name} will run into {other.name} next turn, unless one turns."
-                ctx.tell(vessel, "task", text, "7.4")
+                ctx.tell(vessel, EventKind.TASK, text, "7.4")

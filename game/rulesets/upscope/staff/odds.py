@@ -2,6 +2,7 @@
 
 from game.core.common.text import counted
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import UnitState
 from game.core.knowledge.events import Step
 from game.rulesets.upscope import formulas
 from game.rulesets.upscope.book import hexes
@@ -17,7 +18,7 @@ def against(bridge: Bridge, track: str) -> list[Step]:
     enemy = bridge.enemy(track)
     if enemy is None or not enemy.fixed or enemy.sunk:
         raise Refusal(f"{track} gives no hex to work from.")
-    if bridge.vessel.state != "active":
+    if bridge.vessel.state != UnitState.ACTIVE:
         raise Refusal(f"{bridge.vessel.name} is not on the map.")
     steps = [Step(label="Range", value=counted(bridge.range_to(enemy), "hex"))]
     if bridge.theatre.scene.modern:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from game.core.knowledge.contacts import UnitState
 from game.rulesets.upscope.book import HELMS, STEADY, hexes
 from game.rulesets.upscope.book.hexes import Hex
 from game.rulesets.upscope.formulas import TorpedoAttack
@@ -49,7 +50,7 @@ def fault(bridge: Bridge, shot: Shot, earlier: Sequence[Shot]) -> str:
 
 def cannot_fire(bridge: Bridge) -> str:
     theatre, vessel = bridge.theatre, bridge.vessel
-    if not theatre.board.holds(vessel.hex) or vessel.state != "active":
+    if not theatre.board.holds(vessel.hex) or vessel.state != UnitState.ACTIVE:
         return f"{vessel.name} is not on the map yet."
     if vessel.depth == 2 and "Submarine sonar" in theatre.fit(vessel).extras:
         return ""

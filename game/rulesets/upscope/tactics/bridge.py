@@ -7,7 +7,7 @@ from typing import Self
 
 from game.core.common.model import Frozen
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain
 from game.core.orders.model import Command, Position
 from game.core.tactics.standing import USUAL, Tactics
 from game.rulesets.upscope.book import STEADY, VesselClass, hexes
@@ -111,7 +111,7 @@ def enemies_of(
             bands = (n for name, n in _BAND_MIDDLES.items() if f"{name} range" in seen.detail)
             away = next(bands, (line.reach or 8) / 2)
             point = theatre.board.space.offset(line.origin, line.bearing_deg, away)
-        if point is None or seen.domain == "torpedo":
+        if point is None or seen.domain == Domain.TORPEDO:
             continue
         depth = re.search(r"depth (\d+)|surfaced", seen.detail)
         specs = theatre.book.classes
@@ -122,7 +122,7 @@ def enemies_of(
                 age=(time_s - seen.time_s) // theatre.turn_s,
                 held=contact.held and not seen.destroyed,
                 fixed=seen.point is not None,
-                is_boat=seen.domain != "surface",
+                is_boat=seen.domain != Domain.SURFACE,
                 sunk=seen.destroyed,
                 spec=next((specs[word] for word in seen.words if word in specs), None),
                 facing=None if seen.course_deg is None else hexes.facing_of(seen.course_deg),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from game.core.knowledge.contacts import UnitState
 from game.core.orders.model import Command
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.book.hexes import Hex
@@ -83,9 +84,9 @@ def _deploy(theatre: Theatre, vessel: Vessel, command: Command) -> None:
 
 def bring_on(theatre: Theatre, vessel: Vessel, turn: int) -> bool:
     """If its turn has come. Its first movement point will take it into its hex."""
-    if vessel.state != "waiting" or vessel.enters > turn:
+    if vessel.state != UnitState.WAITING or vessel.enters > turn:
         return False
-    vessel.state = "active"
+    vessel.state = UnitState.ACTIVE
     if not theatre.scene.modern:
         vessel.hex = hexes.step(vessel.hex, vessel.facing + 3)
     return True

@@ -1,5 +1,6 @@
 """Contemporary vessels and aircraft: free movement, and which weapons bear."""
 
+from game.core.knowledge.contacts import UnitState
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.book.hexes import Hex, distance
 from game.rulesets.upscope.formulas.theatre import Theatre
@@ -51,7 +52,7 @@ def _along(route: list[Hex]) -> Move:
 def plan(bridge: Bridge, guide: Hex | None = None) -> Move:
     """`guide` is where its parent ship, or the ship it keeps station on, has just moved by."""
     theatre, vessel, task = bridge.theatre, bridge.vessel, bridge.task
-    if task is None or vessel.state != "active":
+    if task is None or vessel.state != UnitState.ACTIVE:
         return Move()
     board, here = theatre.board, vessel.hex
     pace = min(vessel.ordered_speed, theatre.top_speed(vessel))

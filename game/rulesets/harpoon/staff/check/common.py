@@ -5,12 +5,12 @@ from itertools import pairwise
 from game.core.common.clock import say_duration
 from game.core.errors import Refusal
 from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, Identity, UnitState
 from game.core.navigation import preview
 from game.core.orders.model import Command, Position
 from game.core.rules.in_force import commands_in_force
 from game.rulesets.harpoon import tactics
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import PlatformKind, SensorKind, Weapon, WeaponKind
 from game.rulesets.harpoon.facts import Own, is_salvo
 from game.rulesets.harpoon.formulas.flight import HEIGHTS_M, can_base
 from game.rulesets.harpoon.formulas.movement import depth_levels, levels_down
@@ -34,10 +34,10 @@ _FOR_SITES = ("radar", "emcon", "weapons", "fire", "snapshot", "warn")
 _IN_AN_AREA = ("cap", "strike", "search", "hunt", "sow")
 _SHARPEST_WAYPOINT_DEG = 90
 _A_TARGET = {
-    "surface": "a ship",
-    "air": "an aircraft",
-    "land": "a land target",
-    "unknown": "an unclassified contact",
+    Domain.SURFACE: "a ship",
+    Domain.AIR: "an aircraft",
+    Domain.LAND: "a land target",
+    Domain.UNKNOWN: "an unclassified contact",
 }
 
 
@@ -70,10 +70,10 @@ def check(own: Own, command: Command, later: bool) -> str:
     note = ""
     if mover := own.mover:
         note = preview.check(
-            command, own.name, mover, own.view, later or own.unit.state != "active"
+            command, own.name, mover, own.view, later or own.unit.state != UnitState.ACTIVE
         )
     if (
-        own.unit.state == "aboard"
+        own.unit.state == UnitState.ABOARD
         and (command.task or command.verb == "course")
         and command.verb != "return"
         and not later
@@ -88,11 +88,11 @@ def check(own: Own, command: Command, later: bool) -> str:
             return _counterfire(own, command)
         case "attack":
             return _attack(own, command) or note
-        case "arm" if not later and own.unit.state != "aboard":
+        case "arm" if not later and own.unit.state != UnitState.ABOARD:
             raise Refusal(
                 f"{own.name} must land first: `return then arm {command.word('loadout')}`."
             )
-        case "launch" if not later and own.unit.state == "active":
+        case "launch" if not later and own.unit.state == UnitState.ACTIVE:
             raise Refusal(f"{own.name} is already airborne.")
         case "altitude":
             return _altitude(own, command.word("altitude"))
@@ -119,26 +119,27 @@ def _check_kind(own: Own, command: Command) -> None:
     platform, verb = own.platform, command.verb
     wanted = command.word("setting") in ("on", "active", "out")
     faults = {
-        "is a land site, and cannot do that": platform.kind == "site" and verb not in _FOR_SITES,
+        "is a land site, and cannot do that": platform.kind == PlatformKind.SITE
+        and verb not in _FOR_SITES,
         "is not an aircraft": verb in _FOR_AIRCRAFT and not platform.flies,
-        "is not a helicopter": verb == "hover" and platform.kind != "helicopter",
-        "is not a submarine": verb in _FOR_SUBMARINES and platform.kind != "submarine",
+        "is not a helicopter": verb == "hover" and platform.kind != PlatformKind.HELICOPTER,
+        "is not a submarine": verb in _FOR_SUBMARINES and platform.kind != PlatformKind.SUBMARINE,
         "is not a ship or submarine": verb in _FOR_HULLS and not platform.floats,
         "is nuclear, and has no battery to mind": verb in ("snorkel", "quiet")
         and not platform.battery,
-        "has no working radar": verb == "radar" and wanted and not own.sensors("radar"),
+        "has no working radar": verb == "radar" and wanted and not own.sensors(SensorKind.RADAR),
         "has no active sonar": verb == "sonar"
         and wanted
-        and not any(one.active_nm for one in own.sensors("sonar")),
+        and not any(one.active_nm for one in own.sensors(SensorKind.SONAR)),
         "has no towed array": verb == "array"
-        and not any(one.towed for one in own.sensors("sonar")),
+        and not any(one.towed for one in own.sensors(SensorKind.SONAR)),
         "has no cloud to hide in": verb == "hide"
         and not command.has("setting")
         and not own.side.cloud_pct,
         "has no noise jammer": verb == "jammer" and not platform.noise_jammer,
         "has no blip enhancer": verb == "blip" and not platform.blip,
         "has nothing to find a submarine with": verb == "hunt"
-        and not (own.sensors("sonar") or own.sensors("mad") or platform.channels),
+        and not (own.sensors(SensorKind.SONAR) or own.sensors(SensorKind.MAD) or platform.channels),
     }
     for fault, applies in faults.items():
         if applies:
@@ -147,15 +148,15 @@ def _check_kind(own: Own, command: Command) -> None:
 
 def _deck(own: Own, command: Command, later: bool) -> str:
     unit = own.view.unit(command.word("aircraft"))
-    if unit is None or unit.domain != "air":
+    if unit is None or unit.domain != Domain.AIR:
         raise Refusal(f"{command.word('aircraft')} is not an aircraft.")
     if not can_base(Own(own.book, own.view, unit).platform, own.platform):
         raise Refusal(f"{unit.name} cannot fly from {own.name}.")
     if command.verb == "recover":
         others = (one for one in own.view.units if one is not unit and one.parent == own.name)
-        full = sum(one.state == "aboard" for one in others) >= own.platform.room
+        full = sum(one.state == UnitState.ABOARD for one in others) >= own.platform.room
         return f"{own.name} has no room for it until she launches another." * full
-    if not later and (unit.state != "aboard" or unit.parent != own.name):
+    if not later and (unit.state != UnitState.ABOARD or unit.parent != own.name):
         raise Refusal(f"{unit.name} is not aboard {own.name}.")
     return f"It will circle overhead until you give it a task, such as `{unit.name}: search`."
 
@@ -186,15 +187,15 @@ def _altitude(own: Own, altitude: str) -> str:
     heights = {str(name): metres for name, metres in HEIGHTS_M.items()}
     if heights[altitude] > heights[own.platform.ceiling]:
         raise Refusal(f"{own.name} can fly no higher than {own.platform.ceiling}.")
-    risky = altitude == "very low" and own.platform.kind == "airplane"
+    risky = altitude == "very low" and own.platform.kind == PlatformKind.AIRPLANE
     return "It risks a crash for every 30 seconds that it spends there." if risky else ""
 
 
 def _refuel(own: Own, name: str) -> None:
     unit = own.view.unit(name)
     source = Own(own.book, own.view, unit).platform if unit and not is_salvo(unit) else None
-    if own.platform.kind == "helicopter":
-        if not source or source.kind != "ship":
+    if own.platform.kind == PlatformKind.HELICOPTER:
+        if not source or source.kind != PlatformKind.SHIP:
             raise Refusal("A helicopter refuels from a warship.")
     elif not own.platform.refuels:
         raise Refusal(f"{own.name} cannot be refuelled in the air.")
@@ -209,7 +210,8 @@ def _chosen(own: Own, command: Command, contact: Contact) -> Weapon:
         weapons = [
             one
             for one in weapons
-            if one.name == name or (name == tactics.GUNS and one.kind in ("gun", "cannon"))
+            if one.name == name
+            or (name == tactics.GUNS and one.kind in (WeaponKind.GUN, WeaponKind.CANNON))
         ]
     if not weapons:
         what = _A_TARGET.get(domain, f"a {domain}")
@@ -227,16 +229,17 @@ def _chosen(own: Own, command: Command, contact: Contact) -> Weapon:
 def _caution(own: Own, contact: Contact) -> str:
     if contact.last.destroyed:
         raise Refusal(f"{contact.label} is already destroyed.")
-    if contact.last.identity == "hostile":
+    if contact.last.identity == Identity.HOSTILE:
         return ""
     return f"{contact.label} is not known to be hostile: this may break your rules of engagement. "
 
 
 def _counterfire(own: Own, command: Command) -> str:
     named = command.word("weapon")
-    weapons = [one for one in own.weapons("unknown") if named in ("", one.name)]
+    weapons = [one for one in own.weapons(Domain.UNKNOWN) if named in ("", one.name)]
     if not any(
-        one.kind in ("torpedo", "missile") and not tactics.needs_run(one, own.platform)
+        one.kind in (WeaponKind.TORPEDO, WeaponKind.MISSILE)
+        and not tactics.needs_run(one, own.platform)
         for one in weapons
     ):
         raise Refusal(f"{own.name} has no such missile or torpedo to fire down a bearing.")
@@ -248,9 +251,9 @@ def _attack(own: Own, command: Command) -> str:
     if contact is None:
         return ""
     if (
-        contact.last.domain == "unknown"
+        contact.last.domain == Domain.UNKNOWN
         and not command.has("weapon")
-        and not own.weapons("unknown")
+        and not own.weapons(Domain.UNKNOWN)
     ):
         return _caution(own, contact).strip()
     _chosen(own, command, contact)
@@ -267,7 +270,7 @@ def _fire(own: Own, command: Command, later: bool) -> str:
     if tactics.needs_run(weapon, own.platform):
         order = f"attack {command.word('target', 'T1')} with {weapon.name}"
         raise Refusal(f"{weapon.name} needs a run over the target: `{order}`.")
-    if command.verb == "snapshot" and weapon.kind not in ("missile", "torpedo"):
+    if command.verb == "snapshot" and weapon.kind not in (WeaponKind.MISSILE, WeaponKind.TORPEDO):
         raise Refusal("Only missiles and torpedoes can be fired down a bearing.")
     if command.has("via") and not weapon.waypoints:
         raise Refusal(f"{weapon.name} cannot fly to waypoints.")
@@ -275,7 +278,7 @@ def _fire(own: Own, command: Command, later: bool) -> str:
         raise Refusal(f"{weapon.name} has only one speed.")
     if later:
         return ""
-    if own.unit.state != "active":
+    if own.unit.state != UnitState.ACTIVE:
         raise Refusal(f"{own.name} is not in the fight yet. Order it to `attack` instead.")
     left = own.unit.stores.get(weapon.name)
     booked = sum(
@@ -288,7 +291,7 @@ def _fire(own: Own, command: Command, later: bool) -> str:
         raise Refusal(f"{own.name} has only {left} {weapon.name}{also}.")
     if (
         own.facts.depth
-        and weapon.kind in ("missile", "standoff")
+        and weapon.kind in (WeaponKind.MISSILE, WeaponKind.STANDOFF)
         and levels_down(own.book, own.facts.depth)
     ):
         raise Refusal(
@@ -302,14 +305,14 @@ def _fire(own: Own, command: Command, later: bool) -> str:
 def _reach(own: Own, command: Command, weapon: Weapon, contact: Contact) -> str:
     range_nm, here = own.range_nm(contact), own.unit.point
     assert here
-    strobe = contact.held and (contact.last.domain, contact.last.sensor) == ("air", "ESM")
+    strobe = contact.held and (contact.last.domain, contact.last.sensor) == (Domain.AIR, "ESM")
     if strobe and weapon.homes_on_jam:
         needs = "keeps its radar on" if weapon.passive else "is jamming"
         return f"It homes only while {contact.label} {needs}, and reaches {weapon.range_nm:g} nm."
     if range_nm is None:
-        if weapon.kind == "arm" and contact.held:
+        if weapon.kind == WeaponKind.ARM and contact.held:
             return f"It will fall short if the radar is over {weapon.range_nm:g} nm away."
-        if weapon.kind not in ("missile", "torpedo") or not contact.last.bearings:
+        if weapon.kind not in (WeaponKind.MISSILE, WeaponKind.TORPEDO) or not contact.last.bearings:
             raise Refusal(f"{weapon.name} needs a position, and {contact.label} is only a bearing.")
         if (
             distance_nm(tactics.nearest_bearing(contact, here).origin, here)
@@ -338,7 +341,7 @@ def _reach(own: Own, command: Command, weapon: Weapon, contact: Contact) -> str:
         raise Refusal(
             f"{contact.label} is inside {weapon.name}'s least range of {weapon.least_nm:g} nm."
         )
-    if weapon.kind in ("missile", "torpedo", "standoff"):
+    if weapon.kind in (WeaponKind.MISSILE, WeaponKind.TORPEDO, WeaponKind.STANDOFF):
         stale = (
             ""
             if contact.held
@@ -346,15 +349,20 @@ def _reach(own: Own, command: Command, weapon: Weapon, contact: Contact) -> str:
         )
         flight = say_duration(30 * round(120 * range_nm / weapon.speed_kt) or 30)
         grade = own.facts.solutions.get(contact.track, "good")
-        analysed = weapon.guidance != "none" and (weapon.kind != "missile" or own.facts.depth)
-        if (analysed or weapon.kind == "standoff") and grade != "good":
+        analysed = weapon.guidance != "none" and (
+            weapon.kind != WeaponKind.MISSILE or own.facts.depth
+        )
+        if (analysed or weapon.kind == WeaponKind.STANDOFF) and grade != "good":
             has = "no solution" if grade == "bearing" else f"only a {grade} solution"
             stale += f" {own.name} has {has} on it: `/odds` shows what that costs."
         return f"{range_nm:.1f} nm, about {flight} to run.{stale}"
     if (
         not contact.held
         or contact.last.point is None
-        or (contact.last.radius and weapon.kind not in ("mortar", "charge", "arm"))
+        or (
+            contact.last.radius
+            and weapon.kind not in (WeaponKind.MORTAR, WeaponKind.CHARGE, WeaponKind.ARM)
+        )
     ):
         raise Refusal(f"{weapon.name} needs {contact.label} held by radar or by eye.")
     return ""

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import Domain
 from game.core.orders.model import Command
 from game.rulesets.harpoon import tactics
+from game.rulesets.harpoon.book.catalogue import PlatformKind, WeaponKind
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.formulas.flight import SAFE_SEA, deck_crash_pct
 
@@ -36,7 +38,7 @@ def _needs(options: Mapping[str, bool], option: str) -> None:
 
 
 def _astern(own: Own, command: Command) -> str:
-    if own.platform.kind not in ("ship", "merchant"):
+    if own.platform.kind not in (PlatformKind.SHIP, PlatformKind.MERCHANT):
         raise Refusal(f"{own.name} is not a surface ship, and cannot go astern.")
     most_kt = own.platform.speed_kt / 2
     if command.has("speed") and not 0 < command.number("speed") <= most_kt:
@@ -57,8 +59,8 @@ def _aim(own: Own, command: Command, options: Mapping[str, bool]) -> None:
         raise Refusal(f"{own.name} is not an aircraft, and cannot pick out one part of a target.")
     track = command.position("where").track if command.has("where") else command.word("target")
     contact = own.view.contact(track) if track else None
-    domain = contact.last.domain if contact else "land"
-    if contact and domain == "surface" and command.word("aim") == "aircraft":
+    domain = contact.last.domain if contact else Domain.LAND
+    if contact and domain == Domain.SURFACE and command.word("aim") == "aircraft":
         _needs(options, "deck-strafing")
         if contact.last.identified and "carrier" not in contact.last.words:
             raise Refusal(f"{contact.label} is not a carrier.")
@@ -66,8 +68,8 @@ def _aim(own: Own, command: Command, options: Mapping[str, bool]) -> None:
         raise Refusal(f"{contact.label} is not an airfield.")
     usable = tactics.for_aiming(tactics.ranked(own.book, own.unit.names["weapon"], domain), domain)
     names = [one.name for one in usable] + [tactics.GUNS] * any(
-        one.kind == "cannon" for one in usable
+        one.kind == WeaponKind.CANNON for one in usable
     )
     if not usable or command.word("weapon", names[0]) not in names:
-        means = "bombs, rockets or cannon" if domain == "land" else "cannon"
+        means = "bombs, rockets or cannon" if domain == Domain.LAND else "cannon"
         raise Refusal(f"Only {means} can be aimed at the {command.word('aim')}.")

@@ -2,10 +2,13 @@
 
 from collections import Counter
 
+from game.core.knowledge.contacts import Domain, Identity, UnitState
+from game.core.knowledge.events import EventKind
 from game.core.navigation.steering import STEERED
 from game.core.opponent.mind import Advice, Mind
 from game.core.opponent.open_sea import Step, gathered
 from game.rulesets.harpoon.book import Book
+from game.rulesets.harpoon.book.catalogue import PlatformKind
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.staff.opponent.aircraft import aircraft_orders
 from game.rulesets.harpoon.staff.opponent.plan import Plan
@@ -30,7 +33,7 @@ def _steps(plan: Plan, own: Own, raid: Raid, salvo: Salvo | None) -> list[Step]:
     if own.platform.flies:
         return aircraft_orders(plan, own, raid)
     if own.platform.floats:
-        orders = submarine_orders if own.platform.kind == "submarine" else ship_orders
+        orders = submarine_orders if own.platform.kind == PlatformKind.SUBMARINE else ship_orders
         steps = orders(plan, own, salvo)
         return steps if own.facts.top_kt else [s for s in steps if not s.order.startswith(_MOVES)]
     part = massed(plan, own, salvo)
@@ -42,16 +45,18 @@ def _challenges(plan: Plan) -> list[Advice]:
     callers = [
         own.name
         for own in plan.commanded
-        if own.unit.state == "active" and own.platform.kind != "submarine"
+        if own.unit.state == UnitState.ACTIVE and own.platform.kind != PlatformKind.SUBMARINE
     ]
     if not (plan.at_war and callers):
         return []
     # A call leaves one note, and its answer a second.
-    notes = Counter(e.track for e in plan.view.events if (e.kind, e.rule) == ("note", "2.6"))
+    notes = Counter(
+        e.track for e in plan.view.events if (e.kind, e.rule) == (EventKind.NOTE, "2.6")
+    )
     return [
         Advice("", f"mark {one.track} hostile", "It did not answer, and a neutral would have.")
         if notes[one.track] == 1
         else Advice(callers[0], f"warn {one.track}", "A neutral will answer.")
         for one in plan.contacts
-        if one.held and one.identity == "unknown" and one.last.domain == "surface"
+        if one.held and one.identity == Identity.UNKNOWN and one.last.domain == Domain.SURFACE
     ]

@@ -1,11 +1,18 @@
 """How the computer opponent uses its aircraft."""
 
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, UnitState
 from game.core.navigation.reckoning import reckon
 from game.core.opponent.open_sea import Approach, Step, written
 from game.rulesets.harpoon import tactics
-from game.rulesets.harpoon.book.catalogue import SIZES, Size, Weapon
+from game.rulesets.harpoon.book.catalogue import (
+    SIZES,
+    PlatformKind,
+    SensorKind,
+    Size,
+    Weapon,
+    WeaponKind,
+)
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.formulas.radar import horizon_nm, rated_nm
 from game.rulesets.harpoon.staff.opponent.plan import Plan, position
@@ -32,7 +39,7 @@ def aircraft_orders(plan: Plan, own: Own, raid: Raid) -> list[Step]:
     if weapon is None:
         return plan.weapons_free(own) + _employ(plan, own, raid)
     steps = plan.weapons_tight(own, "Its load is kept for the target that it is given.")
-    if platform.kind == "helicopter":
+    if platform.kind == PlatformKind.HELICOPTER:
         return steps + _gunship(plan, own, weapon)
     if plan.doing(own.name) == "attack":
         return []
@@ -41,13 +48,13 @@ def aircraft_orders(plan: Plan, own: Own, raid: Raid) -> list[Step]:
 
 def _swat(plan: Plan, own: Own, raid: Raid) -> list[Step]:
     """Where the enemy flies only helicopters, one raider with a gun turns aside for them."""
-    fliers = plan.hostiles("air")
+    fliers = plan.hostiles(Domain.AIR)
     slow = fliers and all(
         (c.last.speed_kt or 0) <= HELICOPTER_KT
-        and any(one.kind == "helicopter" for one in plan.could_be(c))
+        and any(one.kind == PlatformKind.HELICOPTER for one in plan.could_be(c))
         for c in fliers
     )
-    if not (slow and own.weapons("air") and len(raid.raiders) > 1 and own is raid.raiders[0]):
+    if not (slow and own.weapons(Domain.AIR) and len(raid.raiders) > 1 and own is raid.raiders[0]):
         return []
     order = f"when hostile aircraft within {ASIDE_NM} nm then attack"
     return plan.later(own.name, "attack", order, "His helicopters are his eyes.")
@@ -55,36 +62,39 @@ def _swat(plan: Plan, own: Own, raid: Raid) -> list[Step]:
 
 def _employ(plan: Plan, own: Own, raid: Raid) -> list[Step]:
     platform = own.platform
-    if any(one.kind == "aam" for one in own.weapons("air")) and plan.doing(own.name) != "strike":
+    if (
+        any(one.kind == WeaponKind.AAM for one in own.weapons(Domain.AIR))
+        and plan.doing(own.name) != "strike"
+    ):
         return _fighter(plan, own, raid)
     if own.facts.loadout in ("asw", "charges") and (
-        expects_submarines(plan) or not own.sensors("radar")
+        expects_submarines(plan) or not own.sensors(SensorKind.RADAR)
     ):
         return _hunter(plan, own)
     if platform.tanker != "none":
         return []
     spent = platform.loadouts.get(own.facts.loadout, {}).keys() - {"tank"}
-    if spent and own.unit.state == "active" and own.facts.loadout not in ("asw", "charges"):
+    if spent and own.unit.state == UnitState.ACTIVE and own.facts.loadout not in ("asw", "charges"):
         return _go_home(plan, own, "It has fired what it carried.")
     return _scout(plan, own)
 
 
 def _go_home(plan: Plan, own: Own, reason: str) -> list[Step]:
-    can = own.unit.state == "active" and own.unit.parent
+    can = own.unit.state == UnitState.ACTIVE and own.unit.parent
     return plan.task(own.name, "return", "", "", reason) if can else []
 
 
 def _gunship(plan: Plan, own: Own, weapon: Weapon) -> list[Step]:
-    reach_nm, current = tactics.reach_nm(weapon, "surface", "low"), plan.aimed_at(own.name)
+    reach_nm, current = tactics.reach_nm(weapon, Domain.SURFACE, "low"), plan.aimed_at(own.name)
     ships = [
         (one.track != current, not one.held, plan.points(one) > BOAT_POINTS, range_nm, number)
-        for number, one in enumerate(plan.hostiles("surface"))
+        for number, one in enumerate(plan.hostiles(Domain.SURFACE))
         if (range_nm := own.range_nm(one)) is not None and range_nm <= own.platform.range_nm / 3
         if not plan.skilled or plan.sam_nm(one) < reach_nm
     ]
     if not ships:
-        return _scout(plan, own) if own.unit.state == "active" or not _scouts(plan) else []
-    track = plan.hostiles("surface")[min(ships)[-1]].track
+        return _scout(plan, own) if own.unit.state == UnitState.ACTIVE or not _scouts(plan) else []
+    track = plan.hostiles(Domain.SURFACE)[min(ships)[-1]].track
     steps = plan.radar(own, True, "Its missiles need the target held.")
     return steps + plan.task(own.name, "attack", track, "", "The likeliest ship for it to sink.")
 
@@ -96,18 +106,18 @@ def _fighter(plan: Plan, own: Own, raid: Raid) -> list[Step]:
     if not plan.ships:
         return steps + _guard_the_airfield(plan, own)
     airborne = sum(
-        one.unit.state == "active" or bool(plan.doing(one.name))
+        one.unit.state == UnitState.ACTIVE or bool(plan.doing(one.name))
         for one in plan.force
-        if one.platform.flies and one.weapons("air")
+        if one.platform.flies and one.weapons(Domain.AIR)
     )
     enough = airborne + plan.jobs["cap"] >= plan.by_temper(4, 2, 2)
-    if own.unit.state == "aboard" and enough and not plan.nearest(own, "air"):
+    if own.unit.state == UnitState.ABOARD and enough and not plan.nearest(own, Domain.AIR):
         return steps
     if plan.doing(own.name) == "cap":
         return steps
     number, plan.jobs["cap"] = plan.jobs["cap"], plan.jobs["cap"] + 1
     guarded = plan.charge or plan.ships[0]
-    if plan.skilled and own.unit.state == "active":
+    if plan.skilled and own.unit.state == UnitState.ACTIVE:
         nearest = min(plan.ships, key=lambda one: distance_nm(position(one), position(own)))
         detached = distance_nm(position(nearest), position(guarded)) > ASIDE_NM
         guarded = nearest if detached else guarded
@@ -124,7 +134,7 @@ def _launch_nm(plan: Plan) -> float:
     """From how far off his aircraft may attack a ship."""
     loads = (load for one in plan.enemy_platforms for load in one.loadouts.values())
     arms = (plan.book.weapons[name] for load in loads for name in load)
-    return max((one.range_nm for one in arms if one.kind == "missile"), default=20)
+    return max((one.range_nm for one in arms if one.kind == WeaponKind.MISSILE), default=20)
 
 
 def _raid_origins(plan: Plan) -> list[Point]:
@@ -133,7 +143,11 @@ def _raid_origins(plan: Plan) -> list[Point]:
 
     def bombs(name: str) -> bool:
         loads = classes[name].loadouts.values() if name in classes else ()
-        return any(weapons[one].kind in ("missile", "bomb") for load in loads for one in load)
+        return any(
+            weapons[one].kind in (WeaponKind.MISSILE, WeaponKind.BOMB)
+            for load in loads
+            for one in load
+        )
 
     forces = [
         one
@@ -160,14 +174,14 @@ def _guard_the_airfield(plan: Plan, own: Own) -> list[Step]:
 
 def _hunter(plan: Plan, own: Own) -> list[Step]:
     name = own.name
-    if not own.weapons("submarine"):
+    if not own.weapons(Domain.SUBMARINE):
         return _go_home(plan, own, "To reload.")
     steps = plan.radar(own, True, "To see a periscope.")
-    boat = plan.nearest(own, "submarine")
+    boat = plan.nearest(own, Domain.SUBMARINE)
     if boat and (boat.held or plan.fresh(boat)) and plan.jobs[f"hunt {boat.track}"] < HUNTERS:
         plan.jobs[f"hunt {boat.track}"] += plan.skilled
         return steps + plan.task(name, "attack", boat.track, "", "She cannot fire back at it.")
-    torpedo = plan.nearest(own, "torpedo", fixed=True)
+    torpedo = plan.nearest(own, Domain.TORPEDO, fixed=True)
     if torpedo and torpedo.held and torpedo.trail and plan.skilled and not plan.jobs["datum"]:
         plan.jobs["datum"] += 1
         why = "The boat that fired is back along the torpedo's track."
@@ -186,34 +200,34 @@ def _scouts(plan: Plan) -> list[Own]:
     return [
         one
         for one in plan.force
-        if one.platform.flies and (one.unit.state == "active" or plan.jobs[one.name])
+        if one.platform.flies and (one.unit.state == UnitState.ACTIVE or plan.jobs[one.name])
     ]
 
 
 def _scout(plan: Plan, own: Own) -> list[Step]:
-    name, helicopter = own.name, own.platform.kind == "helicopter"
-    if own.unit.state == "aboard" and helicopter and _scouts(plan):
+    name, helicopter = own.name, own.platform.kind == PlatformKind.HELICOPTER
+    if own.unit.state == UnitState.ABOARD and helicopter and _scouts(plan):
         can = "strike" in own.platform.loadouts and own.facts.loadout != "strike"
-        ships = any(one.last.domain == "surface" for one in plan.contacts)
-        wanted = can and (ships or (plan.skilled and plan.expects("surface")))
+        ships = any(one.last.domain == Domain.SURFACE for one in plan.contacts)
+        wanted = can and (ships or (plan.skilled and plan.expects(Domain.SURFACE)))
         return [Step("arm strike", "Another is scouting, and he has ships.")] if wanted else []
     plan.jobs[name] += 1
     steps = plan.radar(own, True, "It is the force's eyes.")
     if helicopter and own.facts.altitude == "low" and not plan.doing(name):
         steps.append(Step("altitude medium", "To see farther."))
-    if any(one.air for one in own.sensors("radar")) and plan.charge:
+    if any(one.air for one in own.sensors(SensorKind.RADAR)) and plan.charge:
         threat = plan.threat(plan.charge)
         axis_deg = bearing_deg(position(plan.charge), threat) if threat else 0
         where = f"{60 if plan.air_threat else 40} nm {axis_deg:03.0f} from {plan.charge.name}"
         return steps + plan.task(name, "station", "", where, "To give early warning of a raid.")
-    enemy = (not helicopter and plan.prize) or plan.nearest(own, "surface")
+    enemy = (not helicopter and plan.prize) or plan.nearest(own, Domain.SURFACE)
     if enemy and reckon(enemy, plan.view.time_s):
         seeing_nm = _seeing_nm(own, enemy)
         safe_nm = min(0.9 * seeing_nm, 1.2 * plan.sam_nm(enemy)) * plan.skilled
         off_nm = max(8, safe_nm, seeing_nm * (0.5 if helicopter else 0.85))
         why = "To keep her fixed from a distance."
         return steps + plan.task(name, "shadow", enemy.track, f"at {off_nm:.0f} nm", why)
-    stranger = plan.nearest(own, "surface", hostile=False)
+    stranger = plan.nearest(own, Domain.SURFACE, hostile=False)
     if stranger and stranger.held and not (plan.at_war and plan.skilled):
         if stranger.last.point is None:
             return steps + plan.task(name, "close", stranger.track, "to 20 nm", "To get a fix.")
@@ -232,5 +246,5 @@ def _scout(plan: Plan, own: Own) -> list[Step]:
 
 def _seeing_nm(own: Own, ship: Contact) -> float:
     size: Size = next((one for one in SIZES if one in ship.last.words), "small")
-    rated = max((rated_nm(one, size) for one in own.sensors("radar")), default=8)
+    rated = max((rated_nm(one, size) for one in own.sensors(SensorKind.RADAR)), default=8)
     return min(rated, horizon_nm(own.book, f"{own.facts.altitude} altitude", "small"))

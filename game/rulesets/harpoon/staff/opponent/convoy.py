@@ -2,6 +2,7 @@
 
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
+from game.core.knowledge.contacts import Domain
 from game.core.navigation.reckoning import passes_within_nm
 from game.core.opponent.open_sea import Approach, Step, written
 from game.rulesets.harpoon.facts import Own
@@ -22,7 +23,7 @@ def passage(plan: Plan, own: Own, speed_kt: float) -> list[Step]:
     if distance_nm(here, goal) < min(1, radius_nm):
         return []
     ahead = offset(here, own.unit.course_deg or 0, LOOK_AHEAD_NM)
-    boats = [plan.place(one) for one in plan.hostiles("submarine") if plan.fresh(one)]
+    boats = [plan.place(one) for one in plan.hostiles(Domain.SUBMARINE) if plan.fresh(one)]
     dangers = [place for place in boats if place and plan.skilled]
     blocked = any(passes_within_nm(here, ahead, place) < TORPEDO_NM / 2 for place in dangers)
     has_route = plan.has_passage(own.name, goal, radius_nm)
@@ -62,7 +63,9 @@ def _zigzag(plan: Plan, own: Own, speed_kt: float) -> list[Step]:
         return [Step("zigzag off", "There is no time left for it.")]
     if is_on or not (plan.skilled and has_time and expects_submarines(plan)):
         return []
-    near = any((own.range_nm(one) or 99) <= LOOK_AHEAD_NM for one in plan.hostiles("submarine"))
+    near = any(
+        (own.range_nm(one) or 99) <= LOOK_AHEAD_NM for one in plan.hostiles(Domain.SUBMARINE)
+    )
     if plan.expert and not near:
         near = plan.unlocated("submarine").chance_within(position(own), LOOK_AHEAD_NM) >= 0.5
     return [Step("zigzag 30 every 6 min", "Each turn spoils a submarine's solution.")] * near
@@ -98,7 +101,7 @@ def escort_orders(plan: Plan, own: Own, charge: Own) -> list[Step]:
     if leader is not own and _apart_nm(own, charge) > DETACHED_NM:
         where = _towards(leader, plan.threat(leader), 1, 0)
         return [Step(f"station {where}", "So far from the rest, they must cover each other.")]
-    escorts.sort(key=lambda one: -len(one.weapons("submarine")))
+    escorts.sort(key=lambda one: -len(one.weapons(Domain.SUBMARINE)))
     number = [one.name for one in escorts].index(own.name)
     if expects_submarines(plan) and not number:
         ahead_nm = plan.by_temper(4, 5, 6) if escorts[1:] else 2

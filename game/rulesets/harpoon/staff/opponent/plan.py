@@ -6,13 +6,19 @@ from functools import cached_property
 
 from game.core.belief import Belief
 from game.core.geo.sphere import Point, distance_nm
-from game.core.knowledge.contacts import Contact, Domain
+from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.knowledge.sweeps import Afloat
 from game.core.navigation.reckoning import reckon
 from game.core.opponent.mind import Mind
 from game.core.opponent.open_sea import SeaPlan, Step
 from game.rulesets.harpoon.book import Book
-from game.rulesets.harpoon.book.catalogue import SIZES, Platform
+from game.rulesets.harpoon.book.catalogue import (
+    SIZES,
+    Platform,
+    PlatformKind,
+    SensorKind,
+    WeaponKind,
+)
 from game.rulesets.harpoon.facts import Area, Own, SideFacts
 from game.rulesets.harpoon.formulas.damage import damage_points
 from game.rulesets.harpoon.setup import Posture
@@ -56,11 +62,11 @@ class Plan(SeaPlan):
             contact
             for contact in view.contacts
             if not contact.last.destroyed
-            and contact.identity in ("hostile", "unknown")
+            and contact.identity in (Identity.HOSTILE, Identity.UNKNOWN)
             and (contact.held or view.time_s - contact.last.time_s <= MEMORY_S)
         ]
         self.hulls = [own for own in self.force if own.platform.floats]
-        self.ships = [own for own in self.hulls if own.platform.kind != "submarine"]
+        self.ships = [own for own in self.hulls if own.platform.kind != PlatformKind.SUBMARINE]
         self.aims = read_aims(mind.victory, view.side, self.hulls, self.objective is not None)
         self.at_war = all(side in self.facts.enemies for side in self.facts.rivals)
         self.jobs: Counter[str] = Counter()
@@ -85,7 +91,7 @@ class Plan(SeaPlan):
     @cached_property
     def has_scout(self) -> bool:
         """An aircraft or a site that can look for the ships."""
-        return any(not one.platform.floats and one.sensors("radar") for one in self.force)
+        return any(not one.platform.floats and one.sensors(SensorKind.RADAR) for one in self.force)
 
     def in_flight(self, own: Own) -> bool:
         return any(unit.parent == own.name and not unit.takes_orders for unit in self.view.units)
@@ -101,13 +107,15 @@ class Plan(SeaPlan):
             (not contact.held, contact.track != current, own.range_nm(contact) or 999, number)
             for number, contact in enumerate(self.contacts)
             if contact.last.domain in domains
-            and (contact.identity == "hostile") == hostile
+            and (contact.identity == Identity.HOSTILE) == hostile
             and (not fixed or own.range_nm(contact) is not None)
         ]
         return self.contacts[min(wanted)[-1]] if wanted else None
 
     def hostiles(self, *domains: Domain) -> list[Contact]:
-        return [c for c in self.contacts if c.last.domain in domains and c.identity == "hostile"]
+        return [
+            c for c in self.contacts if c.last.domain in domains and c.identity == Identity.HOSTILE
+        ]
 
     def place(self, contact: Contact) -> Point | None:
         estimate = reckon(contact, self.view.time_s)
@@ -150,14 +158,14 @@ class Plan(SeaPlan):
 
         def reach_nm(platform: Platform) -> float:
             arms = (weapons[mount.weapon] for mount in platform.mounts)
-            return max((one.range_nm for one in arms if one.kind == "sam"), default=0)
+            return max((one.range_nm for one in arms if one.kind == WeaponKind.SAM), default=0)
 
         return min(map(reach_nm, self.could_be(contact)), default=0)
 
     @cached_property
     def prize(self) -> Contact | None:
         """The hostile ship most worth a joint attack: the biggest that is well placed."""
-        ships = filter(self.fresh, self.hostiles("surface"))
+        ships = filter(self.fresh, self.hostiles(Domain.SURFACE))
         return max(
             (one for one in ships if not self.hunts_merchants or may_be_escorted(one)),
             key=lambda one: (
@@ -178,7 +186,7 @@ class Plan(SeaPlan):
     @cached_property
     def hunts_merchants(self) -> bool:
         """It wins by stopping a convoy, so a missile spent on an escort is wasted."""
-        convoy = any(one.kind == "merchant" for one in self.enemy_platforms)
+        convoy = any(one.kind == PlatformKind.MERCHANT for one in self.enemy_platforms)
         return self.skilled and self.aims.bars_the_way and convoy
 
     def expects(self, domain: Domain) -> bool:
@@ -189,23 +197,23 @@ class Plan(SeaPlan):
     @cached_property
     def air_threat(self) -> bool:
         weapons, kinds = self.book.weapons, ("missile", "guided", "bomb", "cluster", "rockets")
-        planes = [one for one in self.enemy_platforms if one.kind == "airplane"]
+        planes = [one for one in self.enemy_platforms if one.kind == PlatformKind.AIRPLANE]
         loads = (name for one in planes for load in one.loadouts.values() for name in load)
         if self.view.estimates:
             return any(weapons[name].kind in kinds for name in loads)
         return any(
-            all(one.kind == "airplane" for one in self.could_be(contact))
-            for contact in self.hostiles("air")
+            all(one.kind == PlatformKind.AIRPLANE for one in self.could_be(contact))
+            for contact in self.hostiles(Domain.AIR)
         )
 
     def unlocated(self, *domains: Afloat) -> Belief:
         """Less the strangers, which are mostly neutrals where there are any."""
-        hostile = {"", *(one.track for one in self.contacts if one.identity == "hostile")}
+        hostile = {"", *(one.track for one in self.contacts if one.identity == Identity.HOSTILE)}
         return self.mind.belief.where(lambda one: one.domain in domains and one.track in hostile)
 
     def threat(self, own: Own) -> Point | None:
         """Where the nearest enemy ship is, or else where the enemy is likeliest to be."""
-        ships = [place for one in self.hostiles("surface") if (place := self.place(one))]
+        ships = [place for one in self.hostiles(Domain.SURFACE) if (place := self.place(one))]
         if ships:
             return min(ships, key=lambda place: distance_nm(position(own), place))
         if self.air_threat and self.expected:
@@ -221,14 +229,14 @@ class Plan(SeaPlan):
         enemy = min(
             filter(None, forces), key=lambda one: distance_nm(position(own), one), default=None
         )
-        his_kt = 15 if self.expects("surface") else 8
+        his_kt = 15 if self.expects(Domain.SURFACE) else 8
         return self.barrier(position(own), enemy, speed_kt, his_kt) if enemy else None
 
     # Orders that are not repeated
 
     def radar(self, own: Own, on: bool, reason: str) -> list[Step]:
         sweeps = any(one.order.repeats for one in self.standing(own.name, "radar"))
-        change = own.sensors("radar") and (own.facts.radar != on or sweeps)
+        change = own.sensors(SensorKind.RADAR) and (own.facts.radar != on or sweeps)
         return [Step(f"radar {'on' if on else 'off'}", reason)] if change else []
 
     def weapons_free(self, own: Own) -> list[Step]:

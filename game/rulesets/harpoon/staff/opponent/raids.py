@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import cached_property
 
 from game.core.geo.sphere import Point, distance_nm
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, Identity, UnitState
 from game.core.opponent.open_sea import Step
 from game.rulesets.harpoon import tactics
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import PlatformKind, Weapon, WeaponKind
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.staff.opponent.plan import Plan, position
 from game.rulesets.harpoon.staff.opponent.salvos import Salvo, approach, strike_weapon
@@ -30,8 +30,8 @@ class Raid:
         self.raiders = [
             own
             for own in plan.commanded
-            if own.platform.kind == "airplane"
-            and own.unit.state == "active"
+            if own.platform.kind == PlatformKind.AIRPLANE
+            and own.unit.state == UnitState.ACTIVE
             and not own.facts.returning
             and not own.platform.noise_jammer
             and strike_weapon(own)
@@ -43,7 +43,7 @@ class Raid:
             own.name: aim
             for own in self.raiders
             if (weapon := strike_weapon(own))
-            and weapon.kind != "arm"
+            and weapon.kind != WeaponKind.ARM
             and (aim := self._aim(self._target(own, weapon)))
         }
 
@@ -74,7 +74,7 @@ class Raid:
         plan, target = self.plan, self._target(own, weapon)
         aim = self._aim(target)
         scouted = plan.charge or any(one.facts.loadout == "scout" for one in plan.force)
-        if not aim or (not target and scouted and own.unit.state == "aboard"):
+        if not aim or (not target and scouted and own.unit.state == UnitState.ABOARD):
             return []
         if not (target or plan.facts.enemies):
             return []
@@ -82,13 +82,13 @@ class Raid:
         steps = self._send(own, target, aim)
         if not plan.skilled or range_nm <= weapon.range_nm + UNDER_RADAR_NM:
             steps += plan.radar(own, True, "To find its target.")
-        if own.unit.state != "active" or not plan.skilled:
+        if own.unit.state != UnitState.ACTIVE or not plan.skilled:
             return steps
-        if weapon.kind != "arm":
+        if weapon.kind != WeaponKind.ARM:
             steps += self._pace(own, weapon, aim)
         elif own.unit.stores.get("TALD") and approach(own, weapon, aim).run_nm < 80:
             steps += plan.later(own.name, "deploy", "in 3 min deploy TALD", "To draw their fire.")
-        at_sea = not target or target.last.domain == "surface"
+        at_sea = not target or target.last.domain == Domain.SURFACE
         skims = at_sea and (tactics.needs_run(weapon, own.platform) or weapon.range_nm < 50)
         if skims and range_nm <= UNDER_RADAR_NM and own.facts.altitude != "low":
             steps.append(Step("altitude low", "To stay under his radar horizon."))
@@ -97,7 +97,7 @@ class Raid:
     def _send(self, own: Own, target: Contact | None, aim: Point) -> list[Step]:
         """Sent to a place, a pilot takes the largest ship that he finds there."""
         plan = self.plan
-        if target and (target.last.domain == "land" or not target.last.radius):
+        if target and (target.last.domain == Domain.LAND or not target.last.radius):
             return plan.task(own.name, "strike", target.track, "", "The best target for its load.")
         return plan.send(own.name, "strike", aim, RETARGET_NM, "The enemy is likeliest there.")
 
@@ -108,8 +108,8 @@ class Raid:
 
     def _choose(self, own: Own, weapon: Weapon) -> Contact | None:
         plan = self.plan
-        sites = plan.hostiles("land")
-        if weapon.kind == "arm":
+        sites = plan.hostiles(Domain.LAND)
+        if weapon.kind == WeaponKind.ARM:
             radars = [one for one in sites if one.last.sensor == "ESM" and one.held]
             # A battery's radar is the smallest thing that radiates, and the most dangerous.
             radars.sort(key=plan.points)
@@ -117,9 +117,9 @@ class Raid:
             return radars[number % len(radars)] if radars else plan.prize
         charted = [one for one in sites if one.last.sensor == "chart" or one.last.identified]
         inland = not plan.prize or (charted and self._is_sent_ashore(charted))
-        if inland and own.weapons("land"):
+        if inland and own.weapons(Domain.LAND):
             return min(charted, key=lambda one: (one.first_s, plan.points(one)), default=None)
-        if weapon.kind == "missile":
+        if weapon.kind == WeaponKind.MISSILE:
             return self._big_ship() or plan.prize
         return self._ship_to_bomb(own) if self.raiders else plan.prize
 
@@ -136,13 +136,13 @@ class Raid:
     def _ship_to_bomb(self, own: Own) -> Contact | None:
         """Bombers cannot fight their way past a picket, so they take the first ships they meet."""
         plan = self.plan
-        first = plan.nearest(self.raiders[0], "surface", fixed=True)
+        first = plan.nearest(self.raiders[0], Domain.SURFACE, fixed=True)
         place = plan.place(first) if first else None
         if not (first and place) or (plan.expected and self._beyond(place, *plan.expected)):
             return None
         company = [
             one
-            for one in plan.hostiles("surface")
+            for one in plan.hostiles(Domain.SURFACE)
             if one is not first and (at := plan.place(one)) and distance_nm(at, place) <= COMPANY_NM
         ]
         ships = [first, *company][: max(1, len(self.raiders) // BOMBERS_A_SHIP * plan.skilled)]
@@ -156,7 +156,11 @@ class Raid:
         plan = self.plan
         if plan.prize and "large" in plan.prize.last.words:
             return None
-        ships = (c for c in plan.contacts if c.last.domain == "surface" and c.identity == "hostile")
+        ships = (
+            c
+            for c in plan.contacts
+            if c.last.domain == Domain.SURFACE and c.identity == Identity.HOSTILE
+        )
         return next((one for one in ships if "large" in one.last.words and plan.place(one)), None)
 
     def _beyond(self, place: Point, centre: Point, radius_nm: float) -> bool:
@@ -167,7 +171,9 @@ class Raid:
         plan, way = self.plan, approach(own, weapon, aim)
         suppressed_s = self._suppressed_s(aim)
         due_s = max(self.salvo(aim).due_s, suppressed_s)
-        committed = way.run_nm <= LAST_RUN_NM and not suppressed_s and weapon.kind != "missile"
+        committed = (
+            way.run_nm <= LAST_RUN_NM and not suppressed_s and weapon.kind != WeaponKind.MISSILE
+        )
         if due_s <= way.soonest_s or not way.run_nm or committed:
             return plan.speed(own, way.speed_kt, "As fast as its fuel allows.", SPEED_SLACK_KT)
         speed_kt = 3600 * way.run_nm / (due_s - way.flight_s)
@@ -182,7 +188,7 @@ class Raid:
             (
                 approach(own, weapon, aim).soonest_s + SUPPRESSION_S
                 for own, weapon in weasels
-                if weapon and weapon.kind == "arm"
+                if weapon and weapon.kind == WeaponKind.ARM
             ),
             default=0,
         )
@@ -200,7 +206,7 @@ class Raid:
         plan, guide = self.plan, self._guide(own)
         if guide is None:
             return []
-        reach_nm = max(30, 2 * own.weapons("air")[0].range_nm)
+        reach_nm = max(30, 2 * own.weapons(Domain.AIR)[0].range_nm)
         order = (
             f"cap {plan.by_temper(15, 20, 25):g} nm ahead of {guide.name} radius {reach_nm:.0f} nm"
         )

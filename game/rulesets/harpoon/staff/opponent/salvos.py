@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from math import ceil, inf
 
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, Identity, UnitState
 from game.core.navigation.reckoning import passes_within_nm
 from game.core.opponent.open_sea import Step
 from game.rulesets.harpoon import tactics
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import PlatformKind, Weapon, WeaponKind
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.formulas.damage import damage_points
 from game.rulesets.harpoon.formulas.movement import TACTICAL_S, depth_levels, levels_down
@@ -51,8 +51,9 @@ def strike_weapon(own: Own) -> Weapon | None:
     """A hull or a site joins in only with missiles."""
     weapons = [
         one
-        for one in own.weapons("surface")
-        if one.kind == "missile" or (own.platform.flies and one.kind not in ("cannon", "sam"))
+        for one in own.weapons(Domain.SURFACE)
+        if one.kind == WeaponKind.MISSILE
+        or (own.platform.flies and one.kind not in (WeaponKind.CANNON, WeaponKind.SAM))
     ]
     return weapons[0] if weapons else None
 
@@ -61,12 +62,12 @@ def approach(own: Own, weapon: Weapon, aim: Point) -> Approach:
     assert own.unit.point
     range_nm = distance_nm(own.unit.point, aim)
     launch_nm = min(
-        range_nm, LAUNCH_SHARE * tactics.reach_nm(weapon, "surface", own.facts.altitude)
+        range_nm, LAUNCH_SHARE * tactics.reach_nm(weapon, Domain.SURFACE, own.facts.altitude)
     )
     run_nm, speed_kt = range_nm - launch_nm, own.facts.top_kt
     if own.platform.flies:
         speed_kt = speed_kt if _can_dash(own, run_nm) else own.platform.cruise_kt
-    elif own.platform.kind == "submarine":
+    elif own.platform.kind == PlatformKind.SUBMARINE:
         speed_kt = min(speed_kt, SUBMERGED_KT)
     return Approach(run_nm, speed_kt, 3600 * launch_nm / (weapon.speed_kt or speed_kt))
 
@@ -87,12 +88,12 @@ class Salvo:
         ways = {
             own.name: approach(own, weapon, aim)
             for own in plan.commanded
-            if own.unit.state == "active"
+            if own.unit.state == UnitState.ACTIVE
             and own.name not in elsewhere
-            and own.platform.kind != "helicopter"
+            and own.platform.kind != PlatformKind.HELICOPTER
             and not own.facts.returning
             and (weapon := strike_weapon(own))
-            and weapon.kind != "arm"
+            and weapon.kind != WeaponKind.ARM
         }
         times = sorted(way.soonest_s for way in ways.values() if way.soonest_s < float("inf"))
         # The moment that gathers the most units, none of them waiting too long.
@@ -108,7 +109,7 @@ def rounds_needed(plan: Plan, target: Contact, weapon: Weapon) -> int:
     points = max((damage_points(plan.book, one) for one in classes), default=0)
     consorts = [
         one
-        for one in plan.hostiles("surface")
+        for one in plan.hostiles(Domain.SURFACE)
         if aim and (place := plan.place(one)) and distance_nm(place, aim) <= plan.sam_nm(one) > 0
     ]
     return ceil(points / max(weapon.damage, 1) / HIT_SHARE) + SHOT_DOWN * len(consorts)
@@ -122,7 +123,9 @@ def clear_shot(plan: Plan, own: Own, aim: Point) -> bool:
     others += [
         plan.place(one)
         for one in plan.view.contacts
-        if one.last.domain == "surface" and one.identity != "hostile" and not one.last.destroyed
+        if one.last.domain == Domain.SURFACE
+        and one.identity != Identity.HOSTILE
+        and not one.last.destroyed
     ]
     end = overshoot if plan.expert else aim
     return not any(p and passes_within_nm(looks, end, p) <= FOUL_RANGE_NM for p in others)
@@ -167,7 +170,7 @@ def massed(plan: Plan, own: Own, salvo: Salvo | None, leash_nm: float = inf) -> 
     plan.jobs[f"salvo {target.track}"] += rounds
     steps = plan.weapons_tight(own, "Her missiles are kept for one large salvo.")
     wait = round((salvo.due_s - way.flight_s) / TACTICAL_S)
-    if own.platform.kind == "submarine":
+    if own.platform.kind == PlatformKind.SUBMARINE:
         why = "She can launch only when shallow and slow."
         steps += plan.speed(own, SUBMERGED_KT if way.run_nm else 5, why)
         if levels_down(plan.book, own.facts.depth):
@@ -175,7 +178,7 @@ def massed(plan: Plan, own: Own, salvo: Salvo | None, leash_nm: float = inf) -> 
             wait = max(wait, 1)
     if way.run_nm:
         why = "To bring her missiles into range."
-        if own.platform.kind == "ship":
+        if own.platform.kind == PlatformKind.SHIP:
             steps += plan.speed(own, own.platform.speed_kt, why)
         steps += plan.task(
             own.name, "close", target.track, f"to {weapon.range_nm * 0.8:.0f} nm", why

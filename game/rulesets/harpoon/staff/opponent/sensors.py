@@ -1,7 +1,9 @@
 """The computer's emission control: who radiates, who pings and who only listens."""
 
+from game.core.knowledge.contacts import Domain
 from game.core.opponent.mind import Temperament
 from game.core.opponent.open_sea import Approach, Step
+from game.rulesets.harpoon.book.catalogue import PlatformKind, SensorKind, WeaponKind
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.formulas.water import TOWING_DEPTH_M, Water
 from game.rulesets.harpoon.staff.opponent.plan import Plan, position
@@ -22,10 +24,10 @@ def ship_sensors(plan: Plan, own: Own) -> list[Step]:
 
 
 def expects_submarines(plan: Plan) -> bool:
-    if any(one.last.domain in ("submarine", "torpedo") for one in plan.contacts):
+    if any(one.last.domain in (Domain.SUBMARINE, Domain.TORPEDO) for one in plan.contacts):
         return True
     if plan.view.estimates:
-        return plan.expects("submarine")
+        return plan.expects(Domain.SUBMARINE)
     return any(one.facts.loadout in ("asw", "charges") for one in plan.force)
 
 
@@ -35,14 +37,17 @@ def _radar(plan: Plan, own: Own) -> list[Step]:
     quiet = "Her radar would be heard much farther than it sees."
     if own.unit.merchant:
         return plan.radar(own, False, quiet)
-    enemy = plan.nearest(own, "surface", fixed=True)
-    defends = any(one.kind == "sam" and one.range_nm > 3 for one in own.weapons("air"))
+    enemy = plan.nearest(own, Domain.SURFACE, fixed=True)
+    defends = any(
+        one.kind == WeaponKind.SAM and one.range_nm > 3 for one in own.weapons(Domain.AIR)
+    )
     reasons = {
-        "Missiles are coming.": any(one.held for one in plan.hostiles("missile")),
+        "Missiles are coming.": any(one.held for one in plan.hostiles(Domain.MISSILE)),
         "He is close enough to see her anyway.": enemy and (own.range_nm(enemy) or 0) <= HORIZON_NM,
         "He has found her already.": own.unit.damage_pct,
         "Her missiles need warning of a raid.": plan.air_threat and (defends or plan.charge),
-        "To see a missile or a periscope in time.": plan.charge and not plan.expects("surface"),
+        "To see a missile or a periscope in time.": plan.charge
+        and not plan.expects(Domain.SURFACE),
     }
     if reason := next((text for text, holds in reasons.items() if holds), ""):
         return plan.radar(own, True, reason)
@@ -52,37 +57,41 @@ def _radar(plan: Plan, own: Own) -> list[Step]:
         return plan.radar(own, True, "Nothing else can find him.")
     sweep = "radar sweep every 12 min"
     why = "Nothing else can find him, and short looks give him less to go on."
-    return plan.later(own.name, "radar", sweep, why) if own.sensors("radar") else []
+    return plan.later(own.name, "radar", sweep, why) if own.sensors(SensorKind.RADAR) else []
 
 
 def _lookout(plan: Plan) -> Own | None:
     """The one ship that radiates, if no aircraft or site can look for the force."""
     if plan.has_scout:
         return None
-    ships = [one for one in plan.ships if not one.unit.merchant and one.sensors("radar")]
+    ships = [one for one in plan.ships if not one.unit.merchant and one.sensors(SensorKind.RADAR)]
     if ships[1:] and all(one.platform.role == "missile boat" for one in ships):
         return None  # They would be sunk from beyond their own radars' reach.
     return max(ships, key=lambda one: (one is not plan.charge, one.platform.tons), default=None)
 
 
 def site_sensors(plan: Plan, own: Own) -> list[Step]:
-    sams = [one.range_nm for one in own.weapons("air") if one.kind == "sam"]
-    watchers = (one for one in plan.force if one.platform.kind == "site" and not one.weapons("air"))
-    watched = any(radar.air for one in watchers for radar in one.sensors("radar"))
+    sams = [one.range_nm for one in own.weapons(Domain.AIR) if one.kind == WeaponKind.SAM]
+    watchers = (
+        one
+        for one in plan.force
+        if one.platform.kind == PlatformKind.SITE and not one.weapons(Domain.AIR)
+    )
+    watched = any(radar.air for one in watchers for radar in one.sensors(SensorKind.RADAR))
     if not (plan.approach is not Approach.DIRECT and sams and watched and not own.facts.radar):
         return plan.radar(own, True, "To find the enemy.")
     order = f"when hostile aircraft within {max(sams) + RAID_STEP_NM:.0f} nm then radar on"
     why = "While it is silent, no missile can home on it."
-    return plan.later(own.name, "radar", order, why) if own.sensors("radar") else []
+    return plan.later(own.name, "radar", order, why) if own.sensors(SensorKind.RADAR) else []
 
 
 def stream(own: Own) -> list[Step]:
-    towed = any(one.towed for one in own.sensors("sonar"))
+    towed = any(one.towed for one in own.sensors(SensorKind.SONAR))
     water = Water(own.side.water_m, own.side.sea_state)
     wanted = towed and not own.facts.array and water.depth_m(position(own)) >= TOWING_DEPTH_M
     return [Step("array out", "It hears farther than any hull sonar.")] if wanted else []
 
 
 def ping(own: Own, on: bool, reason: str) -> list[Step]:
-    change = own.facts.sonar != on and any(one.active_nm for one in own.sensors("sonar"))
+    change = own.facts.sonar != on and any(one.active_nm for one in own.sensors(SensorKind.SONAR))
     return [Step(f"sonar {'active' if on else 'passive'}", reason)] if change else []

@@ -3,11 +3,11 @@
 from math import inf
 
 from game.core.geo.sphere import bearing_deg, distance_nm, offset
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain
 from game.core.opponent.mind import Temperament
 from game.core.opponent.open_sea import Approach, Step, written
 from game.rulesets.harpoon import tactics
-from game.rulesets.harpoon.book.catalogue import Weapon
+from game.rulesets.harpoon.book.catalogue import PlatformKind, Weapon, WeaponKind
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.staff.opponent import convoy
 from game.rulesets.harpoon.staff.opponent.plan import Plan, is_escorted_kind, position
@@ -45,7 +45,7 @@ def ship_orders(plan: Plan, own: Own, salvo: Salvo | None) -> list[Step]:
 
 
 def _weapons(plan: Plan, own: Own) -> list[Step]:
-    enemy = plan.nearest(own, "surface", fixed=True)
+    enemy = plan.nearest(own, Domain.SURFACE, fixed=True)
     cornered = enemy and (own.range_nm(enemy) or 0) <= THREAT_NM
     if plan.hunts_merchants and strike_weapon(own) and not cornered:
         return plan.weapons_tight(own, "Her missiles are kept for the ships that he escorts.")
@@ -59,7 +59,7 @@ def _countermeasures(plan: Plan, own: Own) -> list[Step]:
         return []
     full = sum(mount.rounds for mount in own.platform.mounts if mount.weapon == name)
     early = plan.book.weapons[name].minutes >= 60 and own.unit.stores[name] == full
-    ships = (one for one in plan.hostiles("surface") if one.held)
+    ships = (one for one in plan.hostiles(Domain.SURFACE) if one.held)
     if early and any((own.range_nm(one) or 999) <= MISSILE_NM for one in ships):
         return [Step(f"deploy {name}", "An enemy ship may be within missile range.")]
     order = f"when missile detected then deploy {name}"
@@ -68,9 +68,13 @@ def _countermeasures(plan: Plan, own: Own) -> list[Step]:
 
 def _rockets(plan: Plan, own: Own) -> list[Step]:
     """A captain left to himself holds these while a helicopter's torpedo is in the water."""
-    weapons = (one for one in own.weapons("submarine") if one.kind in ("standoff", "mortar"))
+    weapons = (
+        one
+        for one in own.weapons(Domain.SUBMARINE)
+        if one.kind in (WeaponKind.STANDOFF, WeaponKind.MORTAR)
+    )
     weapon = next(weapons, None)
-    if not (weapon and plan.hostiles("submarine")):
+    if not (weapon and plan.hostiles(Domain.SUBMARINE)):
         return []
     order = f"when hostile submarine within {weapon.range_nm:g} nm then fire 1 {weapon.name}"
     return plan.later(own.name, "fire", order, "To fire the moment that she is in reach.")
@@ -78,7 +82,7 @@ def _rockets(plan: Plan, own: Own) -> list[Step]:
 
 def _pounce(plan: Plan, own: Own) -> list[Step] | None:
     """Sprint to a submarine and slow to listen. Weapons free fires whatever comes in reach."""
-    boat, weapons = plan.nearest(own, "submarine"), own.weapons("submarine")
+    boat, weapons = plan.nearest(own, Domain.SUBMARINE), own.weapons(Domain.SUBMARINE)
     if not (boat and weapons and (boat.held or plan.fresh(boat))):
         return None
     range_nm = own.range_nm(boat)
@@ -94,20 +98,24 @@ def _pounce(plan: Plan, own: Own) -> list[Step] | None:
     else:
         steps = plan.speed(own, LISTENING_KT, "Any faster and her sonar is deaf.")
     # A mortar is brought into range, since torpedoes can be fired on the way in.
-    mortar = next((f"with {one.name}" for one in weapons if one.kind == "mortar"), "")
+    mortar = next((f"with {one.name}" for one in weapons if one.kind == WeaponKind.MORTAR), "")
     return steps + plan.task(
         own.name, "attack", boat.track, mortar, "To sink her or keep her down."
     )
 
 
 def _fight(plan: Plan, own: Own) -> list[Step]:
-    missiles = [one for one in own.weapons("surface") if one.kind in ("missile", "guided")]
-    enemy, steps = plan.nearest(own, "surface"), []
+    missiles = [
+        one
+        for one in own.weapons(Domain.SURFACE)
+        if one.kind in (WeaponKind.MISSILE, WeaponKind.GUIDED)
+    ]
+    enemy, steps = plan.nearest(own, Domain.SURFACE), []
     if plan.hunts_merchants and missiles:
         enemy = plan.prize
     if not plan.charge and (why := _why_withdraw(plan, own, missiles, enemy)):
         return [Step("withdraw", why)]
-    if missiles and missiles[0].kind == "missile" and not (enemy and own.range_nm(enemy)):
+    if missiles and missiles[0].kind == WeaponKind.MISSILE and not (enemy and own.range_nm(enemy)):
         steps += _blind_shot(plan, own, missiles[0], enemy)
     else:
         why = "A salvo down a guessed bearing would now be wasted."
@@ -115,7 +123,7 @@ def _fight(plan: Plan, own: Own) -> list[Step]:
     may_leave = enemy and (not plan.charge or (own.range_nm(enemy) or 999) <= THREAT_NM)
     if enemy and own.range_nm(enemy) is None and missiles and plan.skilled and plan.has_scout:
         may_leave = False  # Running down a bearing is how a ship is seen first.
-    if enemy and may_leave and own.weapons("surface"):
+    if enemy and may_leave and own.weapons(Domain.SURFACE):
         why = "To bring the nearest enemy under fire."
         return steps + plan.task(own.name, "attack", enemy.track, "", why)
     if plan.charge:
@@ -133,18 +141,20 @@ def _why_withdraw(plan: Plan, own: Own, missiles: list[Weapon], enemy: Contact |
         return ""
     if own.platform.role == "missile boat":
         return "Her missiles are gone, and she can only be sunk."
-    reach_nm = max((tactics.reach_nm(one, "surface") for one in own.weapons("surface")), default=0)
+    reach_nm = max(
+        (tactics.reach_nm(one, Domain.SURFACE) for one in own.weapons(Domain.SURFACE)), default=0
+    )
     warship = enemy and not is_escorted_kind(enemy) and plan.points(enemy) > BOAT_POINTS
     afloat = [one for one in plan.enemy_platforms if one.floats]
     if afloat and plan.temperament is not Temperament.BOLD:
-        warship = warship or all(one.kind == "ship" and one.mounts for one in afloat)
+        warship = warship or all(one.kind == PlatformKind.SHIP and one.mounts for one in afloat)
     outgunned = plan.skilled and warship and reach_nm < 3 and not plan.aims.bars_the_way
-    outgunned = outgunned and plan.at_war and not own.weapons("submarine")
+    outgunned = outgunned and plan.at_war and not own.weapons(Domain.SUBMARINE)
     return "She would be sunk long before her guns could reach." if outgunned else ""
 
 
 def _look_at_stranger(plan: Plan, own: Own) -> list[Step] | None:
-    stranger = plan.nearest(own, "surface", hostile=False)
+    stranger = plan.nearest(own, Domain.SURFACE, hostile=False)
     if not (stranger and stranger.held) or plan.jobs[stranger.track]:
         return None
     if plan.at_war and plan.skilled:
@@ -160,7 +170,7 @@ def _look_at_stranger(plan: Plan, own: Own) -> list[Step] | None:
 
 def _shore_target(plan: Plan, own: Own) -> Contact | None:
     """A charted site in the area that the side was sent to, once no ship is left to fear."""
-    if not (plan.expected and own.weapons("land") and plan.aims.attacks):
+    if not (plan.expected and own.weapons(Domain.LAND) and plan.aims.attacks):
         return None
     if plan.view.estimates and plan.unlocated("surface") and plan.view.time_s < plan.left_s / 2:
         return None
@@ -168,7 +178,7 @@ def _shore_target(plan: Plan, own: Own) -> Contact | None:
     return next(
         (
             one
-            for one in plan.hostiles("land")
+            for one in plan.hostiles(Domain.LAND)
             if plan.points(one) >= tactics.CHARTED_POINTS
             and one.point
             and distance_nm(one.point, centre) <= radius_nm
@@ -179,7 +189,7 @@ def _shore_target(plan: Plan, own: Own) -> Contact | None:
 
 def _search(plan: Plan, own: Own) -> list[Step]:
     here, ships = position(own), plan.unlocated("surface")
-    boats = plan.unlocated("submarine") if own.weapons("submarine") and not ships else None
+    boats = plan.unlocated("submarine") if own.weapons(Domain.SUBMARINE) and not ships else None
     steps = _pace(plan, own, bool(boats))
     speed_kt = LISTENING_KT if boats else own.facts.top_kt
     if boats and (bar := plan.way_to_bar(own, speed_kt)):
@@ -210,7 +220,7 @@ def _pace(plan: Plan, own: Own, listening: bool) -> list[Step]:
     if listening:
         return plan.speed(own, LISTENING_KT, "Any faster and her sonar is deaf.")
     early = plan.view.time_s < plan.left_s / 3
-    waits = plan.approach is Approach.WAIT or (plan.skilled and plan.hostiles("surface"))
+    waits = plan.approach is Approach.WAIT or (plan.skilled and plan.hostiles(Domain.SURFACE))
     if waits and early and plan.has_scout and not plan.aims.bars_the_way:
         return plan.speed(own, 15, "To let the scouts find him first.")
     return plan.speed(own, 34, "To find him before time runs out.")

@@ -1,8 +1,9 @@
 """How the computer opponent fights its submarines."""
 
 from game.core.geo.sphere import bearing_deg, distance_nm, turn_deg
-from game.core.knowledge.contacts import Contact, Domain
+from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.opponent.open_sea import Step
+from game.rulesets.harpoon.book.catalogue import SensorKind, WeaponKind
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.formulas.movement import depth_levels
 from game.rulesets.harpoon.staff.opponent import convoy
@@ -27,12 +28,12 @@ def submarine_orders(plan: Plan, own: Own, salvo: Salvo | None) -> list[Step]:
     steps += _weave(plan, own)
     if plan.runs(own):
         return steps + plan.weapons_free(own) + _depth(plan, own) + _slip_through(plan, own)
-    if not own.weapons("surface") and not own.weapons("submarine"):
+    if not own.weapons(Domain.SURFACE) and not own.weapons(Domain.SUBMARINE):
         return steps + plan.task(own.name, "withdraw", "", "", "She has nothing left to fire.")
     if (part := massed(plan, own, salvo)) is not None:
         return steps + part
     steps += _weapons(plan, own, enemy) + _depth(plan, own)
-    if enemy and enemy.identity == "hostile" and own.weapons(enemy.last.domain):
+    if enemy and enemy.identity == Identity.HOSTILE and own.weapons(enemy.last.domain):
         why = "She is what his escorts guard." if is_escorted_kind(enemy) else "The nearest enemy."
         steps += _approach(plan, own, enemy) + _look(plan, own, enemy)
         steps += _shot_anyway(plan, own, enemy)
@@ -44,7 +45,7 @@ def submarine_orders(plan: Plan, own: Own, salvo: Salvo | None) -> list[Step]:
 
 
 def _weave(plan: Plan, own: Own) -> list[Step]:
-    heard = any(one.held for one in plan.hostiles("submarine"))
+    heard = any(one.held for one in plan.hostiles(Domain.SUBMARINE))
     if not (plan.skilled and heard) or "zigzagging" in own.unit.status:
         return []
     return [Step("zigzag 30 every 6 min", "Each turn spoils the other boat's solution.")]
@@ -52,9 +53,11 @@ def _weave(plan: Plan, own: Own) -> list[Step]:
 
 def _shot_anyway(plan: Plan, own: Own, enemy: Contact) -> list[Step]:
     """A boat that keeps turning never gives a good solution."""
-    torpedo = next((one for one in own.weapons("submarine") if one.kind == "torpedo"), None)
+    torpedo = next(
+        (one for one in own.weapons(Domain.SUBMARINE) if one.kind == WeaponKind.TORPEDO), None
+    )
     waited_s = plan.view.time_s - enemy.first_s
-    if not (plan.skilled and torpedo and enemy.held and enemy.last.domain == "submarine"):
+    if not (plan.skilled and torpedo and enemy.held and enemy.last.domain == Domain.SUBMARINE):
         return []
     spare = plan.tactics(own.name).spare(torpedo.name, own.unit.stores[torpedo.name])
     patient = waited_s < plan.by_temper(2700, 2160, 1800) or enemy.last.observer != own.name
@@ -83,7 +86,7 @@ def _slip_through(plan: Plan, own: Own) -> list[Step]:
     assert plan.objective
     goal, radius_nm = plan.objective
     needed_kt = (distance_nm(position(own), goal) - radius_nm) * 3600 / max(plan.left_s - 360, 180)
-    if plan.skilled and plan.hostiles("torpedo") and not own.platform.battery:
+    if plan.skilled and plan.hostiles(Domain.TORPEDO) and not own.platform.battery:
         steps = plan.speed(
             own, SPRINT_KT, "She has been found, so speed is worth more than silence."
         )
@@ -99,8 +102,8 @@ def _slip_through(plan: Plan, own: Own) -> list[Step]:
 def _patrol(plan: Plan, own: Own) -> list[Step]:
     here, speed_kt = position(own), 5 if own.platform.battery else QUIET_KT
     steps = _quietly(plan, own)
-    if plan.skilled and plan.expects("submarine") and not plan.tactics(own.name).baffles_s:
-        towed = any(one.towed for one in own.sensors("sonar"))
+    if plan.skilled and plan.expects(Domain.SUBMARINE) and not plan.tactics(own.name).baffles_s:
+        towed = any(one.towed for one in own.sensors(SensorKind.SONAR))
         steps += [Step("clear baffles", "She cannot hear a boat astern of her.")] * (not towed)
     if post := plan.way_to_bar(own, speed_kt):
         why = "He must come this way to reach his objective."
@@ -118,7 +121,7 @@ def _weapons(plan: Plan, own: Own, enemy: Contact | None) -> list[Step]:
     range_nm = own.range_nm(enemy) if enemy else None
     if plan.skilled and enemy and is_escorted_kind(enemy):
         return plan.weapons_tight(own, "A shot at an escort would give her away too soon.")
-    far = plan.nearest(own, "surface") and (range_nm or 99) > TORPEDO_NM
+    far = plan.nearest(own, Domain.SURFACE) and (range_nm or 99) > TORPEDO_NM
     if plan.skilled and far and strike_weapon(own):
         return plan.weapons_tight(own, "Her missiles are kept for one large salvo.")
     return plan.weapons_free(own)
@@ -128,12 +131,12 @@ def _quarry(plan: Plan, own: Own) -> Contact | None:
     prizes = [
         (one.track != plan.aimed_at(own.name), range_nm, number)
         for number, one in enumerate(plan.contacts)
-        if one.identity == "hostile" and is_escorted_kind(one) and plan.fresh(one)
+        if one.identity == Identity.HOSTILE and is_escorted_kind(one) and plan.fresh(one)
         if (range_nm := own.range_nm(one) or 999) <= STALKING_NM
     ]
-    if prizes and own.weapons("surface"):
+    if prizes and own.weapons(Domain.SURFACE):
         return plan.contacts[min(prizes)[-1]]
-    domains: tuple[Domain, ...] = ("submarine", "surface", "unknown")
+    domains: tuple[Domain, ...] = (Domain.SUBMARINE, Domain.SURFACE, Domain.UNKNOWN)
     return (
         plan.nearest(own, *domains, fixed=True)
         or plan.nearest(own, *domains)
@@ -156,23 +159,23 @@ def _battery(own: Own, range_nm: float | None) -> list[Step]:
 
 def _defence(plan: Plan, own: Own) -> list[Step]:
     """She answers a torpedo with a jammer, and with her own if a submarine may have fired it."""
-    name, steps, weapons = own.name, [], own.weapons("submarine")
+    name, steps, weapons = own.name, [], own.weapons(Domain.SUBMARINE)
     if not plan.skilled:
         return []
     if own.unit.stores.get("sonar jammers"):
         order = "when torpedo detected then deploy sonar jammers"
         steps += plan.later(name, "deploy", order, "To hide her while she turns away.")
-    rocket = next((one for one in weapons if one.kind == "standoff"), None)
-    if rocket and plan.expects("submarine"):
+    rocket = next((one for one in weapons if one.kind == WeaponKind.STANDOFF), None)
+    if rocket and plan.expects(Domain.SUBMARINE):
         order = f"when hostile submarine beyond {rocket.least_nm:g} nm then fire 1 {rocket.name}"
         steps += plan.later(name, "fire", order, "It arrives in seconds, so a poor fix will do.")
-    torpedo = next((one for one in weapons if one.kind == "torpedo"), None)
+    torpedo = next((one for one in weapons if one.kind == WeaponKind.TORPEDO), None)
     threat, duel = (
-        plan.nearest(own, "torpedo"),
-        not (plan.expects("surface") or plan.expects("air")),
+        plan.nearest(own, Domain.TORPEDO),
+        not (plan.expects(Domain.SURFACE) or plan.expects(Domain.AIR)),
     )
     why = "To make him turn away, and break his wires."
-    if duel and torpedo and plan.expects("submarine"):
+    if duel and torpedo and plan.expects(Domain.SUBMARINE):
         steps += plan.later(name, "counterfire", "when torpedo detected then snapshot 2", why)
     hunted = bool(duel and threat and threat.held and threat.last.observer == name)
     if hunted and torpedo and threat and threat.last.bearings and not plan.in_flight(own):
@@ -183,10 +186,15 @@ def _defence(plan: Plan, own: Own) -> list[Step]:
 
 
 def _hiding_depth(plan: Plan, own: Own) -> tuple[str, str]:
-    if strike_weapon(own) and plan.nearest(own, "surface"):
+    if strike_weapon(own) and plan.nearest(own, Domain.SURFACE):
         return at_most(own, "shallow"), "She can fire her missiles only from there."
     over = plan.mind.choose("layer", {"over": 1, "under": 1}) == "over"
-    if over and plan.skilled and plan.expects("submarine") and not plan.expects("surface"):
+    if (
+        over
+        and plan.skilled
+        and plan.expects(Domain.SUBMARINE)
+        and not plan.expects(Domain.SURFACE)
+    ):
         return at_most(own, "shallow"), "Over any layer, in case he is listening under it."
     depth = at_most(own, "intermediate 1")
     deep = depth_levels(own.book).index(depth) > depth_levels(own.book).index("shallow")
@@ -206,7 +214,7 @@ def _depth(plan: Plan, own: Own) -> list[Step]:
 def _approach(plan: Plan, own: Own, enemy: Contact) -> list[Step]:
     """She waits for a ship that is coming, and hurries only after one that is not."""
     course_deg, place = enemy.last.course_deg, plan.place(enemy)
-    if enemy.last.domain != "surface":
+    if enemy.last.domain != Domain.SURFACE:
         return _quietly(plan, own)
     if course_deg is not None and place and (own.range_nm(enemy) or 0) > 6:
         passing = abs(turn_deg(course_deg, bearing_deg(place, position(own)))) > 60
@@ -222,13 +230,13 @@ def _look(plan: Plan, own: Own, enemy: Contact) -> list[Step]:
     """A periscope names a ship and fixes her, but an aircraft's radar may see it."""
     overhead = any(
         one.held
-        and one.last.domain == "air"
+        and one.last.domain == Domain.AIR
         and (one.last.observer == own.name or (own.range_nm(one) or 99) <= 2 * LOOK_NM)
         for one in plan.contacts
     )
     on_top = own.facts.deepest in ("surface", "periscope")
     solved = plan.skilled and own.facts.solutions.get(enemy.track) in ("fair", "good")
-    if enemy.last.domain != "surface" or own.facts.snorkel or overhead or on_top or solved:
+    if enemy.last.domain != Domain.SURFACE or own.facts.snorkel or overhead or on_top or solved:
         return []
     look = f"depth periscope for 6 min then depth {_hiding_depth(plan, own)[0]}"
     order = f"when ship within {LOOK_NM} nm then {look}"

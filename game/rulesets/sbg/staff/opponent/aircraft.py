@@ -1,7 +1,7 @@
 """How the computer opponent uses its aircraft."""
 
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain
 from game.core.opponent.open_sea import Step
 from game.rulesets.sbg import tactics
 from game.rulesets.sbg.book import TURN_S, run_nm
@@ -42,7 +42,7 @@ def _go_home(plan: Plan, fit: Fit, reason: str) -> list[Step]:
 
 def _flak_nm(plan: Plan, ship: Contact) -> float:
     form = plan.form_of(ship)
-    arms = [one for one in form.weapons.values() if "air" in one.targets] if form else []
+    arms = [one for one in form.weapons.values() if Domain.AIR in one.targets] if form else []
     return max((one.reach_nm for one in arms), default=0)
 
 
@@ -51,7 +51,7 @@ def _is_covered(plan: Plan, point: Point) -> bool:
     return any(
         ship.point and distance_nm(ship.point, point) <= _flak_nm(plan, ship)
         for ship in plan.enemies
-        if ship.last.domain in ("surface", "land")
+        if ship.last.domain in (Domain.SURFACE, Domain.LAND)
     )
 
 
@@ -70,10 +70,10 @@ def _can_intercept(plan: Plan, point: Point) -> bool:
 
 def _is_on_patrol(plan: Plan, fit: Fit) -> bool:
     """One that carries bombs as well goes over to attack when no raid has settled the day."""
-    if fit.form.role != "fighter" or not fit.arms_against("surface"):
+    if fit.form.role != "fighter" or not fit.arms_against(Domain.SURFACE):
         return fit.form.role == "fighter"
     waits = plan.goal or plan.lead > 0 or plan.view.time_s < plan.view.limit_s / 3
-    return bool(plan.air_threat and waits and fit.arms_against("air"))
+    return bool(plan.air_threat and waits and fit.arms_against(Domain.AIR))
 
 
 def _fighters_are_up(plan: Plan) -> bool:
@@ -110,7 +110,7 @@ def _quarry(plan: Plan, fit: Fit) -> Contact | None:
     raiders = [
         one
         for one in game
-        if one.last.domain == "air" and one.held and one.point
+        if one.last.domain == Domain.AIR and one.held and one.point
         if fit.form.role == "fighter" and (not plan.skilled or _can_intercept(plan, one.point))
     ]
     if raiders:
@@ -122,7 +122,7 @@ def _quarry(plan: Plan, fit: Fit) -> Contact | None:
         return min(raiders, key=danger)
     if plan.skilled and _is_on_patrol(plan, fit):
         return None
-    game = [one for one in game if one.last.domain != "air"]
+    game = [one for one in game if one.last.domain != Domain.AIR]
     if plan.goal and plan.skilled:
         game = [one for one in game if (form := plan.form_of(one)) and form.weapons]
     if not fit.form.strikes and plan.skilled and not plan.bars_the_way:
@@ -137,7 +137,7 @@ def _quarry(plan: Plan, fit: Fit) -> Contact | None:
 
 def _can_get_at(plan: Plan, fit: Fit, target: Contact) -> bool:
     """A slow aircraft is risked under fire only for a submarine, which is worth ten of it."""
-    if target.last.domain == "submarine" or target.point is None:
+    if target.last.domain == Domain.SUBMARINE or target.point is None:
         return True
     off_nm = tactics.attack_range_nm(fit, target) or 0
     firing_point = offset(target.point, bearing_deg(target.point, fit.craft.point), off_nm)
@@ -153,7 +153,7 @@ def _attack(plan: Plan, fit: Fit, quarry: Contact) -> list[Step]:
         return [jam] * (fit.craft.orders.jam_track != track) + shadow
     if not quarry.held and fit.form.of.sonars:
         return plan.task(name, "dip", track, "", "To find her again where she was last heard.")
-    if fit.form.strikes and quarry.last.domain == "surface" and _stragglers(plan, quarry):
+    if fit.form.strikes and quarry.last.domain == Domain.SURFACE and _stragglers(plan, quarry):
         assert quarry.point
         back_deg = bearing_deg(quarry.point, fit.craft.point)
         post = offset(quarry.point, back_deg, min(plan.flak_nm + 8, run_nm(fit.top_kt) - 4))
@@ -161,10 +161,10 @@ def _attack(plan: Plan, fit: Fit, quarry: Contact) -> list[Step]:
         steps = plan.speed(fit, fit.form.top_kt, "To be there with the rest.")
         return steps + plan.send(name, "goto", post, 3, why)
     why = {
-        "air": "To stop it before it reaches our ships.",
-        "submarine": "She has no defence against an aircraft.",
+        Domain.AIR: "To stop it before it reaches our ships.",
+        Domain.SUBMARINE: "She has no defence against an aircraft.",
     }.get(quarry.last.domain, "The ship whose loss would cost him most.")
-    if plan.goal and quarry.last.domain in ("surface", "land"):
+    if plan.goal and quarry.last.domain in (Domain.SURFACE, Domain.LAND):
         why = f"The easiest to sink of those that threaten {plan.goal.unit}."
     steps = plan.speed(fit, fit.form.top_kt, "To be under fire for as few turns as it can.")
     return steps + plan.task(name, "attack", track, "", why)
@@ -182,8 +182,8 @@ def _listen(plan: Plan, fit: Fit) -> list[Step]:
 
 
 def _scout(plan: Plan, fit: Fit) -> list[Step]:
-    radar, here = fit.radar_for("surface"), fit.craft.point
-    ships = [one for one in plan.held if one.last.domain == "surface"]
+    radar, here = fit.radar_for(Domain.SURFACE), fit.craft.point
+    ships = [one for one in plan.held if one.last.domain == Domain.SURFACE]
     if ships and not fit.form.strikes:
         nearest = min(ships, key=lambda one: plan.range_nm(fit, one))
         off_nm = plan.flak_nm + 6

@@ -5,11 +5,11 @@ from functools import cached_property
 from math import ceil
 
 from game.core.geo.sphere import distance_nm
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain
 from game.core.opponent.mind import Temperament
 from game.core.opponent.open_sea import Step
 from game.rulesets.sbg import tactics
-from game.rulesets.sbg.book import TURN_S, Form, Weapon
+from game.rulesets.sbg.book import TURN_S, Form, Weapon, WeaponKind
 from game.rulesets.sbg.formulas import Aimer, attack_need, mean_of
 from game.rulesets.sbg.formulas.fit import Fit
 from game.rulesets.sbg.staff.opponent.plan import RUNNER, Plan, is_antiship, missiles_of
@@ -25,7 +25,7 @@ _SPENT_AFTER_S = 2 * TURN_S
 class FirePlan:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.ships = [one for one in plan.held if one.last.domain in ("surface", "land")]
+        self.ships = [one for one in plan.held if one.last.domain in (Domain.SURFACE, Domain.LAND)]
         self.ships = [one for one in self.ships if "speedboat" not in one.last.words]
         self.booked: Counter[str] = Counter()
         self.ready = sum(
@@ -52,14 +52,14 @@ class FirePlan:
 
     def _defence(self, fit: Fit) -> list[Step]:
         orders, steps = fit.craft.orders, []
-        sams = [one for one in fit.arms_against("missile") if one.is_sam]
+        sams = [one for one in fit.arms_against(Domain.MISSILE) if one.is_sam]
         if not any(fit.per_turn(one) > 1 for one in sams):
             return []
         # In company, a first small salvo would draw the fire that a second one needs.
         if orders.per_missile != 2 and len(self.plan.ships) == 1:
             steps.append(Step("defend with 2", "She has no consort to stop what she misses."))
         if self.plan.air_threat and orders.flak_rounds == 1:
-            reach_nm = max(one.reach_nm for one in sams + fit.arms_against("air"))
+            reach_nm = max(one.reach_nm for one in sams + fit.arms_against(Domain.AIR))
             steps.append(Step(f"flak within {reach_nm:g} nm with 2", "To stop a raid early."))
         return steps
 
@@ -80,7 +80,7 @@ class FirePlan:
             for mount in form.mounts if form else ():
                 if any(one.is_sam and one.reach_nm >= apart_nm for one in mount.weapons):
                     shots += mount.rof
-                elif ship is target and mount.weapons[0].kind == "ciws":
+                elif ship is target and mount.weapons[0].kind == WeaponKind.CIWS:
                     shots += mount.rof / 2
         return shots * _SHOT_DOWN
 
@@ -98,7 +98,9 @@ class FirePlan:
         form = plan.form_of(target)
         if plan.goal and form:
             # Points count for nothing: only what could stop her does.
-            points = sum(one.kind != "ciws" and not one.is_sam for one in form.weapons.values())
+            points = sum(
+                one.kind != WeaponKind.CIWS and not one.is_sam for one in form.weapons.values()
+            )
         return plan.is_runner(target), bool(self.booked[target.track]), points * share / fired
 
     def _salvos(self, fit: Fit) -> list[Step]:
@@ -213,7 +215,7 @@ class FirePlan:
                 f"engage ships with {weapon.name} within {0.8 * weapon.reach_nm:.0f} nm",
                 "To fire before he can hear her well.",
             )
-            for weapon in fit.arms_against("surface")
+            for weapon in fit.arms_against(Domain.SURFACE)
             if weapon.guidance == "homing" and weapon.reach_nm >= 20 and weapon.name not in named
         ]
 
@@ -229,11 +231,11 @@ class FirePlan:
             return not armed or plan.view.time_s - ship.first_s >= _SPENT_AFTER_S
 
         if not all(map(is_spent, self.ships)) or any(
-            one.last.domain == "missile" and one.held for one in plan.view.contacts
+            one.last.domain == Domain.MISSILE and one.held for one in plan.view.contacts
         ):
             return []
         steps = []
-        for weapon in (one for one in fit.arms_against("surface") if one.is_sam):
+        for weapon in (one for one in fit.arms_against(Domain.SURFACE) if one.is_sam):
             spare = self._spare(fit, weapon) - int(plan.by_temper(4, 3, 2))
             near = [one for one in self.ships if plan.range_nm(fit, one) <= weapon.reach_nm]
             if near and (rounds := min(spare, fit.per_turn(weapon))) > 0:

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from game.core.belief import Belief
 from game.core.geo.sphere import Point, distance_nm
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, UnitState
 from game.core.opponent.mind import Mind
 from game.core.opponent.open_sea import SeaPlan, Step, is_sea
 from game.rulesets.sbg import tactics
-from game.rulesets.sbg.book import Book, Form, Weapon
+from game.rulesets.sbg.book import Book, Form, Weapon, WeaponKind
 from game.rulesets.sbg.facts import SideFacts, fit_of
 from game.rulesets.sbg.formulas.fit import Fit
 from game.rulesets.sbg.state import Morale
@@ -22,12 +22,14 @@ _DEALT = re.compile(r"hit for (\d+)")
 
 
 def is_antiship(weapon: Weapon) -> bool:
-    return weapon.kind == "missile" and "surface" in weapon.targets and not weapon.is_sam
+    return (
+        weapon.kind == WeaponKind.MISSILE and Domain.SURFACE in weapon.targets and not weapon.is_sam
+    )
 
 
 def missiles_of(fit: Fit) -> list[Weapon]:
     """The anti-ship missiles that it could still fire."""
-    return [one for one in fit.arms_against("surface") if is_antiship(one)]
+    return [one for one in fit.arms_against(Domain.SURFACE) if is_antiship(one)]
 
 
 class Plan(SeaPlan):
@@ -42,7 +44,9 @@ class Plan(SeaPlan):
             if fit.craft.morale != Morale.SURRENDERED
             if fit.active or (fit.craft.base in fits and not fits[fit.craft.base].deck_closed)
         }
-        self.ships = [one for one in self.force.values() if one.active and one.domain == "surface"]
+        self.ships = [
+            one for one in self.force.values() if one.active and one.domain == Domain.SURFACE
+        ]
         self.enemies = [
             contact
             for contact in self.view.contacts
@@ -64,7 +68,7 @@ class Plan(SeaPlan):
         if self.goal:
             return self.force.get(self.goal.unit)
         wards = [one for one in self.ships if one.form.role in ("carrier", "oiler", "freighter")]
-        carried = (one for one in self.view.units if one.parent and one.domain == "air")
+        carried = (one for one in self.view.units if one.parent and one.domain == Domain.AIR)
         flies_jets = any(self.book.forms[one.description].strikes for one in carried)
         wards = [one for one in wards if flies_jets or not one.form.weapons]
         return max(wards, key=lambda one: one.form.hull, default=None)
@@ -72,7 +76,7 @@ class Plan(SeaPlan):
     @cached_property
     def guide(self) -> Fit | None:
         """The ship on which the warships keep station, so that their missiles cover each other."""
-        if self.ward and self.ward.domain == "surface":
+        if self.ward and self.ward.domain == Domain.SURFACE:
             return self.ward
         ships = [one for one in self.ships if one.top_kt and not one.form.civilian]
         return max(ships, key=lambda one: one.form.hull, default=None)
@@ -111,7 +115,7 @@ class Plan(SeaPlan):
     def flak_nm(self) -> float:
         """The farthest that any ship of his may reach against aircraft."""
         ships = (form for form in self.enemy_forms if not form.flies)
-        arms = (one for form in ships for one in form.weapons.values() if "air" in one.targets)
+        arms = (one for form in ships for one in form.weapons.values() if Domain.AIR in one.targets)
         return max((one.reach_nm for one in arms), default=0)
 
     @cached_property
@@ -136,7 +140,7 @@ class Plan(SeaPlan):
         below = belief.of("submarine")
         if fit.form.flies:
             return below if fit.form.of.sonars and below else belief.of("surface")
-        hunts = fit.form.of.sonars and fit.arms_against("submarine")
+        hunts = fit.form.of.sonars and fit.arms_against(Domain.SUBMARINE)
         return belief.of("surface") or (below if hunts else belief.of("surface"))
 
     @property
@@ -159,5 +163,7 @@ class Plan(SeaPlan):
         theirs = ((one, self.form_of(one)) for one in self.view.contacts)
         won = sum(worth(f) if one.last.destroyed else self.dealt(one) for one, f in theirs if f)
         own = (fit_of(self.book, self.view, one) for one in self.view.units if one.facts)
-        lost = sum(worth(f.form) if f.craft.state == "lost" else f.craft.damage for f in own)
+        lost = sum(
+            worth(f.form) if f.craft.state == UnitState.LOST else f.craft.damage for f in own
+        )
         return round(won - lost)

@@ -2,9 +2,10 @@
 
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset, turn_deg
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain
 from game.core.opponent.open_sea import Approach, Step, written
 from game.rulesets.sbg import tactics
+from game.rulesets.sbg.book import WeaponKind
 from game.rulesets.sbg.formulas import reach_of
 from game.rulesets.sbg.formulas.fit import Fit
 from game.rulesets.sbg.setup import Goal
@@ -83,7 +84,7 @@ def _keep_clear(plan: Plan, fit: Fit) -> list[Step]:
 
 
 def _threat(plan: Plan, fit: Fit) -> Point:
-    ships = [one for one in plan.enemies if one.last.domain != "air"]
+    ships = [one for one in plan.enemies if one.last.domain != Domain.AIR]
     nearest = min(ships, key=lambda one: plan.range_nm(fit, one), default=None)
     return (nearest and nearest.point) or plan.likeliest(plan.mind.belief) or plan.area.at
 
@@ -105,11 +106,11 @@ def _at_close_quarters(plan: Plan, fit: Fit) -> list[Step] | None:
         one
         for one in plan.view.contacts
         if one.held and "surrendered" in one.last.words and not one.last.destroyed
-        if fit.form.civilian or (plan.is_runner(one) and fit.domain == "surface")
+        if fit.form.civilian or (plan.is_runner(one) and fit.domain == Domain.SURFACE)
     ]
     if struck:
         return plan.task(fit.name, "board", struck[0].track, "", "She has surrendered.")
-    ships = [one for one in plan.held if one.last.domain == "surface"]
+    ships = [one for one in plan.held if one.last.domain == Domain.SURFACE]
     if ships and not fit.cannot_ram and not _should_retire(plan, fit):
         return plan.task(fit.name, "ram", ships[0].track, "", "She has no weapon left.")
     return None
@@ -119,7 +120,7 @@ def _should_retire(plan: Plan, fit: Fit) -> bool:
     """On points, a unit that has shot its bolt has only points to lose."""
     if not plan.skilled or plan.goal or plan.bars_the_way or plan.ward or not fit.top_kt:
         return False
-    if not (fit.arms_against("surface") or fit.arms_against("submarine")):
+    if not (fit.arms_against(Domain.SURFACE) or fit.arms_against(Domain.SUBMARINE)):
         return True
     if fit.form.dives:
         return plan.lead > plan.by_temper(0, 4, 8)
@@ -146,7 +147,9 @@ def _keeps_station(plan: Plan, fit: Fit, guide: Fit) -> bool:
     if guide is plan.ward:
         return True
     exposed = plan.air_threat or any(
-        weapon.kind == "missile" for form in plan.enemy_forms for weapon in form.weapons.values()
+        weapon.kind == WeaponKind.MISSILE
+        for form in plan.enemy_forms
+        for weapon in form.weapons.values()
     )
     near = distance_nm(fit.craft.point, guide.craft.point) <= 8
     return plan.skilled and exposed and near and not fit.form.of.fast_craft
@@ -173,7 +176,7 @@ def _quarry(plan: Plan, fit: Fit) -> Contact | None:
     game = [
         one
         for one in plan.enemies
-        if one.last.domain != "air" and plan.area.holds(one.point or plan.area.at)
+        if one.last.domain != Domain.AIR and plan.area.holds(one.point or plan.area.at)
         if tactics.attack_range_nm(fit, one) is not None
     ]
     if plan.runner and plan.skilled:
@@ -187,7 +190,7 @@ def _stand_off_nm(plan: Plan, fit: Fit) -> float:
     listeners = any(one.form.flies and one.form.of.sonars for one in plan.force.values())
     if not (plan.skilled and only_boats and listeners) or plan.bars_the_way:
         return 0
-    reach_nm = max((one.carry_nm for one in fit.arms_against("submarine")), default=0)
+    reach_nm = max((one.carry_nm for one in fit.arms_against(Domain.SUBMARINE)), default=0)
     return reach_nm * plan.by_temper(0.9, 0.85, 0.75)
 
 
@@ -199,7 +202,7 @@ def _stand_off(plan: Plan, fit: Fit, quarry: Contact | None, off_nm: float) -> l
     post = next(filter(plan.is_open, posts), None)
     if post is None:
         return _fight(plan, fit, quarry) if quarry else _search(plan, fit)
-    torpedo = any(one.held and one.last.domain == "torpedo" for one in plan.view.contacts)
+    torpedo = any(one.held and one.last.domain == Domain.TORPEDO for one in plan.view.contacts)
     if torpedo or distance_nm(here, threat) < off_nm - 3:
         steps = plan.speed(fit, fit.form.top_kt, "To open the range.")
     else:
@@ -209,7 +212,7 @@ def _stand_off(plan: Plan, fit: Fit, quarry: Contact | None, off_nm: float) -> l
 
 
 def _fight(plan: Plan, fit: Fit, quarry: Contact) -> list[Step]:
-    range_nm, below = plan.range_nm(fit, quarry), quarry.last.domain == "submarine"
+    range_nm, below = plan.range_nm(fit, quarry), quarry.last.domain == Domain.SUBMARINE
     if fit.form.dives:
         if _can_wait(plan, fit, quarry):
             return _lie_still(plan, fit)
@@ -226,7 +229,7 @@ def _fight(plan: Plan, fit: Fit, quarry: Contact) -> list[Step]:
 
 def _must_hurry(plan: Plan, fit: Fit, range_nm: float) -> bool:
     """A submarine that is bound somewhere is not caught at listening speed."""
-    reach_nm = max((one.reach_nm for one in fit.arms_against("submarine")), default=0)
+    reach_nm = max((one.reach_nm for one in fit.arms_against(Domain.SUBMARINE)), default=0)
     return plan.bars_the_way and range_nm > 1.1 * reach_nm
 
 
@@ -257,7 +260,7 @@ def _search(plan: Plan, fit: Fit) -> list[Step]:
     else:
         speed_kt, why = fit.form.top_kt, "To find him before time runs out."
     steps = plan.speed(fit, speed_kt, why)
-    radar = fit.radar_for("surface")
+    radar = fit.radar_for(Domain.SURFACE)
     radius_nm = reach_of(plan.book.radars[radar], True) if radar and belief.of("surface") else 8
     radius_nm = min(radius_nm, SONAR_NM)
     enemy = plan.likeliest(belief) or plan.area.at

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from game.core.knowledge.events import EventKind
 from game.rulesets.swwas.engine import weather
 from game.rulesets.swwas.engine.battle import fire, helm, joining, narrative, reports
 from game.rulesets.swwas.engine.battle.field import Combatant, SurfaceAction
@@ -31,7 +32,9 @@ def fight(ctx: StepContext, engagement: Engagement) -> None:
     for force in forces:
         force.battle_orders = BattleOrders()
         if not battle:
-            ctx.tell(force, "result", f"The enemy is gone before {force.name} can fire.", "10.7")
+            ctx.tell(
+                force, EventKind.RESULT, f"The enemy is gone before {force.name} can fire.", "10.7"
+            )
 
 
 def _round(battle: SurfaceAction, number: int, leading: str) -> list[fire.Salvo]:
@@ -70,7 +73,7 @@ def _round(battle: SurfaceAction, number: int, leading: str) -> list[fire.Salvo]
         if not one.stalled:
             news = emergency_repairs(ctx.book, one.ship, battle.rolls, ctx.date)
             for line in news:
-                ctx.tell(one.force, "note", line, "14.3")
+                ctx.tell(one.force, EventKind.NOTE, line, "14.3")
     return salvos
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from game.core.geo.grid import Cell, Grid
-from game.core.knowledge.events import Kind, Workings
+from game.core.knowledge.events import EventKind, Workings
 from game.core.rules.rolls import Rolls
 from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book.ratings import CARRIERS, KINDS, MERCHANTS, ShipClass
@@ -124,7 +124,7 @@ class SurfaceAction:
         return list({self.ctx.turn.viewpoint(force.id): force for force in own[::-1]}.values())
 
     def tell(
-        self, side: str, kind: Kind, text: str, rule: str, workings: Workings | None = None
+        self, side: str, kind: EventKind, text: str, rule: str, workings: Workings | None = None
     ) -> None:
         for force in self.commands(side):
             self.ctx.tell(force, kind, text, rule, workings)

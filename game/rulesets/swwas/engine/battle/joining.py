@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from game.core.knowledge.contacts import UnitState
 from game.core.rules.rolls import Rolls
 from game.core.view import unit_id
 from game.rulesets.swwas.engine.battle import helm, narrative, reports
@@ -15,7 +16,7 @@ _MURKY = (Weather.RAIN, Weather.SQUALL, Weather.STORM)
 
 
 def join(ctx: StepContext, meeting: Meeting) -> None:
-    forces = [f for f in meeting.forces if f.state == "active" and f.cell == meeting.cell]
+    forces = [f for f in meeting.forces if f.state == UnitState.ACTIVE and f.cell == meeting.cell]
     # A false contact fights alone, or the side that it passes for would see it in their line.
     real = {force.side for force in forces if not ctx.turn.is_phantom(force.id)}
     forces = [f for f in forces if not (ctx.turn.is_phantom(f.id) and f.side in real)]

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from game.core.common.text import counted, listing
+from game.core.knowledge.events import EventKind
 from game.rulesets.swwas.engine.battle.field import GRID, Combatant, SurfaceAction, hexes
 from game.rulesets.swwas.engine.battle.fire import Salvo
 from game.rulesets.swwas.formulas import words
@@ -30,7 +31,7 @@ def tell_opening(battle: SurfaceAction, side: str) -> None:
     text += "."
     if battle.surprising:
         text += " We have surprise." if side == battle.surprising else " We are surprised."
-    battle.tell(side, "attack", text, "10.3")
+    battle.tell(side, EventKind.ATTACK, text, "10.3")
 
 
 def ranges(battle: SurfaceAction, side: str) -> str:
@@ -101,7 +102,7 @@ def tell_ending(battle: SurfaceAction, side: str) -> None:
             how += f"was lost to sight before {_names(chasers)}, at {ours} kt, could close"
     else:
         how = "the enemy was lost to sight" if sighted else "we never saw the enemy"
-    battle.tell(side, "result", f"The action ends: {how}.", "10.7")
+    battle.tell(side, EventKind.RESULT, f"The action ends: {how}.", "10.7")
 
 
 def tell_estimate(battle: SurfaceAction, side: str, salvos: list[Salvo]) -> None:
@@ -120,7 +121,7 @@ def tell_estimate(battle: SurfaceAction, side: str, salvos: list[Salvo]) -> None
         hits = hits_of([salvo for salvo in scored if salvo.target is target])
         lines.append(f"{target.alias} ({hits}) {listing(signs)}")
     if lines:
-        battle.tell(side, "result", f"We estimate: {'; '.join(lines)}.", "2.11")
+        battle.tell(side, EventKind.RESULT, f"We estimate: {'; '.join(lines)}.", "2.11")
 
 
 def hits_of(salvos: list[Salvo]) -> str:

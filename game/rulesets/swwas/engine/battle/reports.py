@@ -8,7 +8,7 @@ from game.core.geo.grid import Cell, Grid
 from game.core.geo.spaces import HexMap
 from game.core.geo.sphere import Point
 from game.core.knowledge.contacts import Contact, Sighting
-from game.core.knowledge.events import Fire, Step, Workings
+from game.core.knowledge.events import EventKind, Fire, Step, Workings
 from game.core.knowledge.shapes import Line, Marker, Shape
 from game.core.view import Inset, Unit
 from game.rulesets.swwas.book.ratings import TYPE_NAMES
@@ -113,7 +113,7 @@ def tell_round(
     head = ", ".join(filter(None, [f"Round {number}", narrative.ranges(battle, side)]))
     best = sorted(ours, key=lambda salvo: -salvo.hits)[:_SALVOS_SHOWN]
     workings = Workings(steps=[_working(salvo) for salvo in best])
-    battle.tell(side, "result", f"{head}. {' '.join(lines)}", "11.1", workings)
+    battle.tell(side, EventKind.RESULT, f"{head}. {' '.join(lines)}", "11.1", workings)
 
 
 def tell_damage_seen(battle: SurfaceAction, side: str, forces: list[Force]) -> None:
@@ -137,7 +137,7 @@ def tell_damage_seen(battle: SurfaceAction, side: str, forces: list[Force]) -> N
         for own in battle.commands(side) if seen else ():
             if contact := ctx.turn.track_of(own.id, enemy.id):
                 text = f"Against {contact.label} in all: {seen}."
-                ctx.tell(own, "result", text, "10.7", track=contact.track, fire=fire)
+                ctx.tell(own, EventKind.RESULT, text, "10.7", track=contact.track, fire=fire)
 
 
 def _hits(salvos: list[Salvo], name: Callable[[Combatant], str]) -> str:

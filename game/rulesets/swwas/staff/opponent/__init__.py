@@ -1,5 +1,6 @@
 """The computer's admiral, who works from the view alone."""
 
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.opponent.mind import Advice, Mind
 from game.rulesets.swwas.formulas.theatre import Theatre
 from game.rulesets.swwas.staff.opponent import air, battle, submarines, voyages
@@ -13,9 +14,9 @@ def advise(theatre: Theatre, mind: Mind) -> list[Advice]:
     advice: list[Advice] = []
     for unit in mind.units:
         own = situation.own[unit.name]
-        if unit.state != "active":
+        if unit.state != UnitState.ACTIVE:
             continue
-        if unit.domain == "submarine":
+        if unit.domain == Domain.SUBMARINE:
             advice += submarines.orders(situation, unit)
             continue
         advice += air.orders(situation, unit)
@@ -23,6 +24,6 @@ def advise(theatre: Theatre, mind: Mind) -> list[Advice]:
             advice += battle.orders(situation, unit)
         elif own.mission in VOYAGES:
             advice += voyages.orders(situation, unit)
-        elif unit.domain == "surface":
+        elif unit.domain == Domain.SURFACE:
             advice += Commander(situation, unit).orders()
     return advice

@@ -5,6 +5,7 @@ from math import ceil
 
 import numpy as np
 
+from game.core.knowledge.contacts import Domain
 from game.core.opponent.mind import Advice
 from game.core.view import Unit
 from game.rulesets.swwas.book.ratings import BOMBERS, CARRIERS, FLOAT_PLANE, Role
@@ -84,7 +85,7 @@ def _cover(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
     if not fighters:
         return
     steps, doctrine = ceil(fighters / 2), own.doctrine
-    if unit.domain == "surface":
+    if unit.domain == Domain.SURFACE:
         escorts_strikes = situation.expects(CARRIERS) and not own.escorts
         if not escorts_strikes and (doctrine.cap_steps or 0) < steps:
             yield f"cap {steps}", "Her fighters have no strike to escort."
@@ -101,7 +102,7 @@ def _strikes(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
     own = situation.own[unit.name]
     if not situation.bombers(unit):
         return
-    duel = unit.domain == "surface" and situation.expects(CARRIERS) and not own.escorts
+    duel = unit.domain == Domain.SURFACE and situation.expects(CARRIERS) and not own.escorts
     sunk = sum("carrier" in kind for one in situation.view.contacts for kind in one.damage.sunk)
     if duel and sunk < 2:
         wanted, reason = "carriers", "They are worth most, and can strike back."

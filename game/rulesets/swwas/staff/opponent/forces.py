@@ -1,13 +1,13 @@
 """Where a force of warships goes: raiding, covering a convoy, flying strikes or hunting."""
 
 from game.core.geo.grid import Cell
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, UnitState
 from game.core.opponent.mind import Advice
 from game.core.view import Unit
 from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book.ratings import BATTLESHIPS, CARRIERS, MERCHANTS, SMALL, Aircraft
 from game.rulesets.swwas.formulas.theatre import KNOTS_A_ZONE, TURN_S
-from game.rulesets.swwas.setup import Mission, Objective
+from game.rulesets.swwas.setup import Mission, Objective, ObjectiveKind
 from game.rulesets.swwas.staff.opponent.battle import ODDS
 from game.rulesets.swwas.staff.opponent.situation import GUN_POWER, HEAVY, Situation
 from game.rulesets.swwas.state import fuel_a_turn
@@ -90,7 +90,7 @@ class Commander:
         friends = [
             one
             for one in self.situation.view.commandable
-            if one.state == "active"
+            if one.state == UnitState.ACTIVE
             and self.situation.own[one.name].mission == Mission.INTERCEPT
             and one is not self.unit
             and self.theatre.distance(self.situation.own[one.name].start, self.start) <= 1
@@ -381,7 +381,7 @@ class Commander:
                 theatre.spot(goals[0].place),
                 f"He must come to {goals[0].place} to score.",
             )
-            short = short or 2 * (goals[0].kind != "reach")
+            short = short or 2 * (goals[0].kind != ObjectiveKind.REACH)
         elif cell is None and (spot := belief.search(3, here)):
             cell = situation.water_near(spot.point, self.start)
         if cell and len(way := theatre.way(self.start, cell)) > short:

@@ -7,7 +7,7 @@ from functools import cached_property
 from game.core.belief import Belief
 from game.core.geo.grid import Cell
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, UnitState
 from game.core.knowledge.estimates import Estimate
 from game.core.opponent.mind import Mind
 from game.core.orders.model import HELM, Command
@@ -45,12 +45,14 @@ class Situation:
             contact
             for contact in view.contacts
             if contact.last.point
-            and contact.last.domain == "surface"
+            and contact.last.domain == Domain.SURFACE
             and not contact.last.destroyed
             and view.time_s - contact.last.time_s <= _STALE_TURNS * TURN_S
         ]
         """The forces sighted lately."""
-        self.convoys = [one for one in view.commandable if one.merchant and one.state == "active"]
+        self.convoys = [
+            one for one in view.commandable if one.merchant and one.state == UnitState.ACTIVE
+        ]
         self.searched: list[Point] = []
         self.ambushes: list[Cell] = []
         """Places already given to a searcher, and to a submarine."""
@@ -63,7 +65,7 @@ class Situation:
         """The most ships of each type that it may have."""
         ships, types = self.theatre.book.ships, dict[str, int]()
         for one in estimate.strengths:
-            if one.domain == "surface" and one.unit_class in ships:
+            if one.domain == Domain.SURFACE and one.unit_class in ships:
                 kind = ships[one.unit_class].spec.type
                 types[kind] = types.get(kind, 0) + one.most
         return types

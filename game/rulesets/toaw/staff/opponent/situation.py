@@ -6,7 +6,7 @@ from functools import cached_property
 from game.core.belief import Belief
 from game.core.geo.grid import Cell
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain, UnitState
 from game.core.opponent.mind import Mind
 from game.core.orders.model import Command
 from game.core.rules.in_force import tasks_in_force
@@ -35,7 +35,7 @@ class Situation:
             contact
             for contact in view.contacts
             if contact.point
-            and contact.last.domain == "surface"
+            and contact.last.domain == Domain.SURFACE
             and not (contact.last.destroyed or self.port_at(contact.point))
             and contact.last.sensor != "report"
             and contact.last.time_s >= view.time_s - _STALE_ROUNDS * view.step_s
@@ -114,7 +114,7 @@ class Situation:
             own = facts.of_unit(unit)
             if own.kind == PieceKind.SHIPS:
                 ships = [(self.book.ships[name], max(1, count)) for name, count, _ in own.lines]
-                share = 1 if unit.state == "lost" else unit.damage_pct / 100
+                share = 1 if unit.state == UnitState.LOST else unit.damage_pct / 100
                 points -= share * gunfight.worth(self.book, ships)
         starts = (
             re.match(r"Starts with ([\d,]+)", line)

@@ -1,5 +1,6 @@
 """Checks each order against what the side knows, and turns an intent into its exact plot."""
 
+from game.core.knowledge.contacts import UnitState
 from game.core.orders.model import HELM, IT, Command
 from game.rulesets.upscope.facts import Forecast
 from game.rulesets.upscope.setup import Lock
@@ -47,7 +48,7 @@ def _check_role(ctx: CheckContext) -> None:
         require(
             verb not in ("launch", "land") or vessel.parent, f"{vessel.name} is no ship's aircraft."
         )
-        grounded = vessel.state == "aboard" and vessel.flown
+        grounded = vessel.state == UnitState.ABOARD and vessel.flown
         require(not grounded, f"{vessel.name} has flown once, and cannot fly again.")
     else:
         require(verb not in ("launch", "land"), "Aircraft fly only in the contemporary game.")
@@ -55,7 +56,7 @@ def _check_role(ctx: CheckContext) -> None:
             require(verb not in verbs or vessel.kind == kind, f"{vessel.name} is no {kind}.")
     if verb in _NOT_IN_SET_UP and not ctx.later:
         require(not ctx.forecast.facts.setting_up, "No attack can be plotted in the set-up turn.")
-        require(vessel.state == "active", f"{vessel.name} is not on the map yet.")
+        require(vessel.state == UnitState.ACTIVE, f"{vessel.name} is not on the map yet.")
 
 
 def _check_cue(ctx: CheckContext) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from game.core.knowledge.contacts import UnitState
 from game.core.orders.model import Command
 from game.rulesets.upscope.book import STEADY
 from game.rulesets.upscope.formulas.paths import SUBMERGED, legal_paths
@@ -51,7 +52,7 @@ def _stream(ctx: CheckContext) -> Command:
 def _load(ctx: CheckContext) -> Command:
     vessel = ctx.forecast.vessels[ctx.vessel.name]
     require(not vessel.fixed_load, f"The scenario gives {vessel.name} the {vessel.torpedo}.")
-    early = ctx.forecast.turn == 1 or vessel.state == "waiting"
+    early = ctx.forecast.turn == 1 or vessel.state == UnitState.WAITING
     require(early and not ctx.later, "Torpedoes are chosen before a boat's first turn.")
     require(not vessel.missions, "Choose the torpedoes before plotting a shot.")
     magnetic = ctx.command.word("trigger") == "magnetic"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from game.core.common.text import listing
 from game.core.errors import Refusal
+from game.core.knowledge.contacts import UnitState
 from game.core.orders.model import Command
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.formulas.paths import legal_paths, spelt
@@ -93,7 +94,7 @@ def _leave(ctx: CheckContext) -> Command:
 def _deploy(ctx: CheckContext) -> Command:
     theatre, command = ctx.theatre, ctx.command
     vessel = ctx.forecast.vessels[ctx.vessel.name]
-    zone, open_now = vessel.zone, ctx.forecast.facts.setting_up or vessel.state == "waiting"
+    zone, open_now = vessel.zone, ctx.forecast.facts.setting_up or vessel.state == UnitState.WAITING
     if zone is None or not open_now or ctx.later:
         raise Refusal(f"{vessel.name}'s starting place is settled.")
     place, facing = commands.berth(theatre, vessel, command)
@@ -112,13 +113,13 @@ def _rescue(ctx: CheckContext) -> Command:
 
 
 def _launch(ctx: CheckContext) -> Command:
-    require(ctx.vessel.state == "aboard", f"{ctx.vessel.name} is already flying.")
+    require(ctx.vessel.state == UnitState.ABOARD, f"{ctx.vessel.name} is already flying.")
     return ctx.command
 
 
 def _land(ctx: CheckContext) -> Command:
     vessel = ctx.vessel
-    flying = vessel.state == "active" or any(c.verb == "launch" for c in vessel.missions)
+    flying = vessel.state == UnitState.ACTIVE or any(c.verb == "launch" for c in vessel.missions)
     require(flying or ctx.later, f"{vessel.name} is aboard.")
     return ctx.noted("She cannot fly again.")
 

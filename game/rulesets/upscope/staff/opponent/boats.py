@@ -2,6 +2,7 @@
 
 from math import sqrt
 
+from game.core.knowledge.contacts import UnitState
 from game.core.opponent.mind import Temperament
 from game.core.tactics.standing import USUAL
 from game.rulesets.upscope.book import hexes
@@ -153,7 +154,7 @@ class BoatCaptain(Captain):
             self.leave("She wins by leaving unhurt.")
 
     def _snap_shot(self) -> None:
-        if self.vessel.state != "active" or self.situation.forecast.facts.setting_up:
+        if self.vessel.state != UnitState.ACTIVE or self.situation.forecast.facts.setting_up:
             return
         target = self.escort or self.nearest(self.ships)
         if target and (shot := aiming.opportunity(self.bridge, target.track)):

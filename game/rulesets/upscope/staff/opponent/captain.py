@@ -6,6 +6,7 @@ from functools import cached_property
 
 from game.core.belief import Belief
 from game.core.common.dice import Key
+from game.core.knowledge.contacts import UnitState
 from game.core.opponent.mind import Advice, Mind
 from game.rulesets.upscope.book import VesselClass, hexes
 from game.rulesets.upscope.book.hexes import Hex
@@ -37,7 +38,7 @@ class Situation:
         self.moves = {
             one.name: walk(one.hex, one.facing, "F" * one.speed)
             for one in self.own
-            if one.state == "active" and not one.is_boat
+            if one.state == UnitState.ACTIVE and not one.is_boat
         }
         """Each ship's move in the coming turn, taken to be straight on until it is ordered."""
 

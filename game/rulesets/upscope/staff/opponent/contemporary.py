@@ -1,5 +1,6 @@
 """Captains and pilots of the contemporary game, where whoever pings is heard first."""
 
+from game.core.knowledge.contacts import UnitState
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.staff.opponent.captain import Captain
 from game.rulesets.upscope.tactics import modern
@@ -122,7 +123,7 @@ class ModernCaptain(Captain):
 
     def _fly(self) -> None:
         situation, vessel = self.situation, self.vessel
-        if not self.fit.spec.weapons or (vessel.state == "aboard" and vessel.flown):
+        if not self.fit.spec.weapons or (vessel.state == UnitState.ABOARD and vessel.flown):
             return
         if self.contact:
             self.hunt("It is the nearest contact.", self.contact)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from game.core.knowledge.contacts import UnitState
 from game.core.opponent.mind import Temperament
 from game.rulesets.upscope.book import STEADY, hexes
 from game.rulesets.upscope.book.hexes import Hex
@@ -43,7 +44,7 @@ class ShipCaptain(Captain):
         if not self.theatre.top_speed(vessel):
             return
         spare = min(map(situation.spare_turns, company)) - self.mind.by_level(0, 0.7, 0.4)
-        free = all(one.state == "active" for one in company)
+        free = all(one.state == UnitState.ACTIVE for one in company)
         free = free and not is_locked(vessel, self.bridge.alarm)
         if self.skill and free and spare >= 0 and self._turn_away(company):
             return
@@ -240,7 +241,7 @@ class EscortCaptain(ShipCaptain):
 
     def _light_up(self, boat: Enemy | None) -> None:
         dark = self.scene.is_night(self.situation.turn) and "Starshell" in self.fit.extras
-        has_consort = self.bridge.rank % 2 and self.vessel.state == "active"
+        has_consort = self.bridge.rank % 2 and self.vessel.state == UnitState.ACTIVE
         if boat and boat.held and boat.depth == 0 and dark and has_consort:
             self.say(
                 f"starshell {hexes.number(boat.hex)}", "It lights the boat for the others' guns."
@@ -249,7 +250,9 @@ class EscortCaptain(ShipCaptain):
     def _attack(self, boat: Enemy) -> None:
         """Charges blind the sonar, so she holds them until a run is likely to cross the boat."""
         situation, vessel = self.situation, self.vessel
-        stalks = self.skill and boat.fixed and not boat.on_surface and vessel.state == "active"
+        stalks = (
+            self.skill and boat.fixed and not boat.on_surface and vessel.state == UnitState.ACTIVE
+        )
         # A boat that is running would draw away from an escort that kept slow enough to listen.
         if stalks and situation.defends and self.theatre.sonar_range(vessel, 1):
             wanted = self.mind.by_level(0, 0.4, 0.45) * (0.7 if boat.spec else 1)
@@ -284,7 +287,9 @@ class EscortCaptain(ShipCaptain):
         ahead = quarry.reckoned(self.bridge, boat)
         if situation.board.nearest(ahead, margin=3) == ahead:
             return False
-        hunters = [one for one in situation.own if one.kind == "escort" and one.state == "active"]
+        hunters = [
+            one for one in situation.own if one.kind == "escort" and one.state == UnitState.ACTIVE
+        ]
         first = min(hunters, key=lambda one: hexes.distance(one.hex, ahead), default=self.vessel)
         room = hexes.step(self.vessel.hex, self.vessel.facing, 2 * self.vessel.speed)
         return first is not self.vessel and situation.board.holds(room)
@@ -299,7 +304,7 @@ class EscortCaptain(ShipCaptain):
         assert situation.exit
         moving = [one for one in self._charges() if self.theatre.top_speed(one)]
         guide = min(moving, key=lambda one: (one.enters, situation.to_go(one)))
-        if guide.state != "active" or self.vessel.state != "active":
+        if guide.state != UnitState.ACTIVE or self.vessel.state != UnitState.ACTIVE:
             return
         escorts = [one for one in situation.own if one.kind == "escort" and one.in_play]
         places = sorted(_SCREEN_BEARINGS[: len(escorts)])
