@@ -48,7 +48,7 @@ def draw_symbol(
 class _Look:
     flag: Flag
     domain: Domain
-    state: str
+    state: SymbolState
     solid: bool
     radius: float
 
@@ -56,11 +56,11 @@ class _Look:
         colour, radius, weight = self.flag.colour, self.radius, self.radius / SYMBOL_RADIUS
         outline = _outline(self.flag.outline, self.domain, radius)
         canvas.fill(outline, SEA, 0.8, at)
-        if self.state == "destroyed":
+        if self.state == SymbolState.DESTROYED:
             canvas.stroke(outline, Pen(colour, 3 * weight, alpha=0.3), at)
             canvas.stroke(_saltire(1.15 * radius), Pen(colour, 4 * weight, alpha=0.6), at)
             return
-        if self.state == "held":
+        if self.state == SymbolState.HELD:
             canvas.fill(outline, colour, 0.9 if self.solid else 0.22, at)
             canvas.stroke(outline, Pen(colour, 4.5 * weight), at)
         else:

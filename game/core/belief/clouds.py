@@ -15,6 +15,7 @@ import shapely
 
 from game.core.belief.chart import Chart, Figures, Places
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain
 from game.core.knowledge.sweeps import Afloat, Look
 
 SAMPLES = 500
@@ -161,7 +162,7 @@ def _new_courses(origin: Origin, places: Places, random: np.random.Generator) ->
         toward = np.exp(1j * (np.angle(aims - places) + random.normal(0, 0.5, count)))
         ways = np.where(random.random(count) < _PURPOSEFUL, toward, ways)
     # What is slow mostly uses all its speed, and a fast submarine seldom does.
-    skew = 0.5 if origin.fastest_kt <= _SLOW_KT else 1.5 if origin.domain == "submarine" else 1
+    skew = 0.5 if origin.fastest_kt <= _SLOW_KT else 1.5 if origin.domain == Domain.SUBMARINE else 1
     shares = random.uniform(0.02, 1, count) ** skew
     speeds = origin.fastest_kt / origin.chart.unit_nm * shares
     return np.asarray(ways * speeds, dtype=complex)

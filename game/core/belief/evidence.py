@@ -92,7 +92,7 @@ class Evidence:
             for ring in shapes
             if ring.style == "uncertain" and not (ring.track or ring.arc)
         ]
-        one = Strength(unit_class="", domain="surface", least=1, most=1)
+        one = Strength(unit_class="", domain=Domain.SURFACE, least=1, most=1)
         return [Estimate(side="", label="The enemy", strengths=[one], areas=areas)] * bool(areas)
 
     def _forces(self) -> Iterator[_Force]:
@@ -105,8 +105,8 @@ class Evidence:
                 strengths = [one for one in estimate.strengths if one.domain == domain]
                 size = sum(one.least + one.most for one in strengths) / 2
                 size *= 2 * estimate.share if estimate.points else 1
-                size = size or float(estimate.chosen and domain == "surface")
-                if self.space.kind == "zones" and domain == "surface":
+                size = size or float(estimate.chosen and domain == Domain.SURFACE)
+                if self.space.kind == "zones" and domain == Domain.SURFACE:
                     size = min(size, 1)  # A track there is a whole force.
                 origin = self._origin(domain, patches, estimate.earliest_s)
                 if size:

@@ -182,7 +182,7 @@ def _absorb(contact: Contact, new: Sighting, fix_is_current: bool) -> None:
         "identified": best.identified,
         "words": best.words or old.words,
         "domain": next(
-            (s.domain for s in (best, new, old) if s.domain != Domain.UNKNOWN), "unknown"
+            (s.domain for s in (best, new, old) if s.domain != Domain.UNKNOWN), Domain.UNKNOWN
         ),
         "identity": new.identity if new.identity != Identity.UNKNOWN else old.identity,
         "destroyed": new.destroyed or (together and old.destroyed),

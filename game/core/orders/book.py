@@ -1,7 +1,5 @@
 """Enters an order in a viewpoint's order book, for the receipt and the turn alike."""
 
-from typing import cast
-
 from game.core.forces import commands as set_up
 from game.core.knowledge.contacts import Contact, Identity
 from game.core.knowledge.events import EventKind
@@ -105,11 +103,11 @@ def _enter_common(order_book: OrderBook, contacts: list[Contact], order: Order) 
                 s for s in order_book.standing if str(s.order.number) not in numbers
             ]
         case "wake" if command.has("kinds"):
-            order_book.wake = cast(list[EventKind], command.words("kinds"))
+            order_book.wake = [EventKind(kind) for kind in command.words("kinds")]
         case "sleep":
             order_book.sleep_until = order.stages[0].until
         case "classify" if place is not None:
-            identity = cast(Identity, command.word("identity"))
+            identity = Identity(command.word("identity"))
             marked = None if identity == Identity.UNKNOWN else identity
             contacts[place] = contacts[place].model_copy(update={"marked": marked})
         case "name" if place is not None:

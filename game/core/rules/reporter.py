@@ -75,7 +75,7 @@ class Reporter:
             orders = (*instead, f"cancel {task.standing.order.number}")
             event = Event(
                 time_s=self.now_s,
-                kind="refused",
+                kind=EventKind.REFUSED,
                 text=text,
                 rule=rule,
                 unit=name_of(unit.id),

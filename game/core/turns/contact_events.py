@@ -95,7 +95,7 @@ def expire(turn: CoreTurn) -> None:
                 text = f"Lost {contact.label}, last held at {turn.clock.say(contact.last.time_s)}."
                 event = Event(
                     time_s=turn.time_s,
-                    kind="lost",
+                    kind=EventKind.LOST,
                     text=text,
                     track=contact.track,
                     point=contact.point,

@@ -8,7 +8,7 @@ from game.core.common.model import Frozen, added
 from game.core.common.text import listing, shorten, squash
 from game.core.errors import Refusal
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Domain, Sighting, UnitState
+from game.core.knowledge.contacts import Domain, Identity, Sighting, UnitState
 from game.core.knowledge.events import EventKind
 from game.core.knowledge.tracks import Observation
 from game.core.lookup.search import section_on_sensor
@@ -258,10 +258,10 @@ def _intel(turn: CoreTurn, edit: Edit) -> None:
         time_s=turn.time_s,
         observer="intelligence",
         sensor="report",
-        domain=_DOMAINS.get(noun, "surface"),
+        domain=_DOMAINS.get(noun, Domain.SURFACE),
         point=point if space.kind == "sea" else space.point(space.cell(point)),
         radius=edit.radius,
-        identity="hostile",
+        identity=Identity.HOSTILE,
         description=edit.text,
     )
     _file(turn, edit.side, sighting)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from game.core.geo.spaces import Space
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Sighting, UnitState
+from game.core.knowledge.contacts import Domain, Identity, Sighting, UnitState
 from game.core.knowledge.shapes import Ring
 from game.core.knowledge.tracks import Observation
 from game.core.turns.core_turn import CoreTurn
@@ -53,11 +53,11 @@ def _sightings(turn: CoreTurn) -> Iterator[Observation]:
                     time_s=turn.time_s,
                     observer=unit.name,
                     sensor="lookout",
-                    domain="surface",
+                    domain=Domain.SURFACE,
                     point=passer.point if space.kind == "sea" else _centred(space, passer.point),
                     course_deg=None if way is None else way % 360,
                     speed_kt=passer.speed_kt * bool(passer.route),
-                    identity="neutral",
+                    identity=Identity.NEUTRAL,
                     description=passer.description,
                 )
                 yield Observation(viewpoint, f"neutral {passer.name}", seen)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from game.core.knowledge.contacts import UnitState
-from game.core.knowledge.events import Event
+from game.core.knowledge.contacts import Domain, UnitState
+from game.core.knowledge.events import Event, EventKind
 from game.core.knowledge.tracks import Observation
 from game.core.turns import contact_events
 from game.core.turns.core_turn import CoreTurn
@@ -80,7 +80,11 @@ def _on_the_air(turn: CoreTurn, viewpoint: str) -> Unit | None:
     if not own:
         # A commander with no ship of his own is ashore, where he can always listen.
         return Unit(
-            name="Headquarters", side=side_of(viewpoint), domain="land", description="", point=None
+            name="Headquarters",
+            side=side_of(viewpoint),
+            domain=Domain.LAND,
+            description="",
+            point=None,
         )
     return next((unit for unit in own if turn.engine.can_signal(turn.world, unit.id)), None)
 
@@ -101,7 +105,9 @@ def _transmit(turn: CoreTurn, traffic: Traffic, unit: Unit) -> None:
     traffic.owed = [one for one in turn.audience(signal.to or side) if one != traffic.sender]
     if unit.point is not None:
         turn.engine.transmit(turn.world, unit.id, turn)
-    event = Event(time_s=turn.time_s, kind="note", text=f"{unit.name} signals: {signal.text}")
+    event = Event(
+        time_s=turn.time_s, kind=EventKind.NOTE, text=f"{unit.name} signals: {signal.text}"
+    )
     turn.deliver([traffic.sender], event)
 
 
@@ -114,4 +120,4 @@ def _receive(turn: CoreTurn, traffic: Traffic, viewpoint: str) -> None:
         seen = Observation(viewpoint, link, sighting, tie.subject, relink_s=10**9, quiet=True)
         own = contact_events.report(turn, viewpoint, seen)
         text += f" (Their {contact.track} is your {own.track}.)"
-    turn.deliver([viewpoint], Event(time_s=turn.time_s, kind="signal", text=text))
+    turn.deliver([viewpoint], Event(time_s=turn.time_s, kind=EventKind.SIGNAL, text=text))

@@ -195,7 +195,7 @@ class Turn(ABC):
         """Say why an order was not carried out. Of the `answers`, those that can be given are."""
         event = Event(
             time_s=self.time_s if time_s is None else time_s,
-            kind="refused",
+            kind=EventKind.REFUSED,
             text=text,
             rule=rule,
             unit=name_of(unit),
@@ -207,7 +207,7 @@ class Turn(ABC):
     def announce(self, text: str, *, rule: str = "", time_s: int | None = None) -> None:
         """Tell every side and the public channel."""
         at_s = self.time_s if time_s is None else time_s
-        event = Event(time_s=at_s, kind="note", text=text, rule=rule)
+        event = Event(time_s=at_s, kind=EventKind.NOTE, text=text, rule=rule)
         self.deliver(self.viewpoints, event, public=True)
 
     def record(
@@ -282,7 +282,7 @@ class Turn(ABC):
             if text:
                 event = Event(
                     time_s=self.time_s if time_s is None else time_s,
-                    kind="task",
+                    kind=EventKind.TASK,
                     text=text,
                     unit=name_of(unit),
                     answers=list(answers),

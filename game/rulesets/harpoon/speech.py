@@ -139,7 +139,11 @@ def _weapons(intent: Intent) -> list[str]:
         kind = own.book.weapons[name].kind if name in own.book.weapons else "gun"
         kinds = [word for word, members in _WEAPON_KINDS.items() if kind in members]
         # Against an aircraft, "a missile" is one that can hit it.
-        return [*kinds, "missile"] if "sam" in kinds and domain in ("air", "missile") else kinds
+        return (
+            [*kinds, "missile"]
+            if "sam" in kinds and domain in (Domain.AIR, Domain.MISSILE)
+            else kinds
+        )
 
     fits = weapons.meant(intent, kinds_of)
     return ["guns"] if intent["weapon"] == "gun" and "guns" in fits else fits

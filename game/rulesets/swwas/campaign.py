@@ -12,7 +12,7 @@ from game.core.common.dice import Dice
 from game.core.common.model import Frozen
 from game.core.common.text import listing
 from game.core.errors import Refusal
-from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.lookup.entries import Tables
 from game.core.rules.names import look_up
 from game.core.scenario import Scenario
@@ -73,7 +73,7 @@ class SwwasCampaign(CampaignRules):
 
     def units_after(self, truth: View, own: View) -> list[Unit]:
         """Each ship, whichever force she ended in. One that was sunk has left her force."""
-        hull = Unit(name="", side=own.side, domain="surface", description="", point=None)
+        hull = Unit(name="", side=own.side, domain=Domain.SURFACE, description="", point=None)
         afloat = [
             hull.model_copy(update={"name": ship.name, "facts": ship.model_dump(mode="json")})
             for force in super().units_after(truth, own)

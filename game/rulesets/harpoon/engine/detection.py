@@ -179,7 +179,7 @@ def observation(
             "time_s": ctx.now_s,
             "observer": best.observer.name,
             "sensor": best.sensor,
-            "domain": echo.domain if hold.known else "unknown",
+            "domain": echo.domain if hold.known else Domain.UNKNOWN,
             "identity": _identity(ctx, viewpoint, echo, hold),
             "description": description,
             "certainty": hold.known,

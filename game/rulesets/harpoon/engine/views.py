@@ -129,9 +129,9 @@ def salvo_unit(rules: Rules, world: World, salvo: Salvo) -> Unit:
     return Unit(
         name=f"Salvo {salvo.number}",
         side=owner.side,
-        domain="torpedo"
+        domain=Domain.TORPEDO
         if rules.book.weapons[salvo.weapon].kind == WeaponKind.TORPEDO
-        else "missile",
+        else Domain.MISSILE,
         description=f"{salvo.count} {salvo.weapon}",
         point=point,
         course_deg=round(course_deg) % 360,

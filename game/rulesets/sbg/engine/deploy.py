@@ -4,6 +4,7 @@ from game.core.common.dice import Dice
 from game.core.errors import Refusal
 from game.core.geo import land
 from game.core.geo.sphere import Point, offset
+from game.core.knowledge.contacts import UnitState
 from game.core.rules.names import look_up, name_in
 from game.rulesets.sbg.book import Book
 from game.rulesets.sbg.formulas.fit import faults_of
@@ -30,7 +31,7 @@ def new_craft(book: Book, side: str, placed: Placed, point: Point) -> Craft:
         form=form.name,
         crew=placed.crew,
         point=point,
-        state="active" if placed.at else "aboard",
+        state=UnitState.ACTIVE if placed.at else UnitState.ABOARD,
         base=placed.base,
         home=placed.home or (point if form.flies and not placed.base else None),
         markers=Markers(course_deg=course_deg, speed_kt=speed_kt, radar=radar, submerged=submerged),

@@ -1,7 +1,7 @@
 """What a side is shown of the enemies that it has located: the model and its face-up markers."""
 
 from game.core.common.text import counted
-from game.core.knowledge.contacts import Domain, Sighting
+from game.core.knowledge.contacts import Domain, Identity, Sighting
 from game.core.knowledge.events import Workings
 from game.core.knowledge.tracks import Observation
 from game.rulesets.sbg.engine.context import StepContext, say_rounds
@@ -45,7 +45,7 @@ def _observation(
         point=craft.point,
         course_deg=None if target.circling else markers.course_deg,
         speed_kt=None if target.circling else markers.speed_kt,
-        identity="hostile",
+        identity=Identity.HOSTILE,
         description=target.form.name,
         certainty=1,
         identified=True,
@@ -81,7 +81,7 @@ def show_flight(ctx: StepContext, flight: Flight, domain: Domain, to: Fit, speed
         point=flight.point,
         course_deg=round(flight.course_deg),
         speed_kt=speed_kt,
-        identity="hostile",
+        identity=Identity.HOSTILE,
         description=f"salvo of {say_rounds(flight.weapons)}" if missiles else "torpedo",
         detail=f"aimed at {to.name}" if missiles else "",
     )

@@ -39,7 +39,7 @@ def unit_of(book: Book, world: World, craft: Craft, clock: Clock) -> Unit:
     return Unit(
         name=craft.name,
         side=craft.side,
-        domain="submarine" if form.dives else fit.domain,
+        domain=Domain.SUBMARINE if form.dives else fit.domain,
         description=form.name,
         point=craft.point if up or (craft.state == UnitState.LOST and not craft.base) else None,
         course_deg=craft.markers.course_deg if moves else None,
@@ -72,7 +72,7 @@ def flight_of(book: Book, flight: Flight) -> Unit:
     return Unit(
         name=flight.name,
         side=flight.side,
-        domain="torpedo" if torpedo else "missile",
+        domain=Domain.TORPEDO if torpedo else Domain.MISSILE,
         description=weapon.name if torpedo else say_rounds(flight.weapons),
         point=flight.point,
         course_deg=round(flight.course_deg) % 360,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from game.core.common.text import counted, listing
-from game.core.knowledge.contacts import Contact, Domain, Sighting
+from game.core.knowledge.contacts import Contact, Domain, Identity, Sighting
 from game.core.knowledge.events import Workings
 from game.core.knowledge.tracks import Observation
 from game.core.rules.rolls import Rolls
@@ -84,7 +84,7 @@ def observation(
         point=ctx.theatre.point(target.cell),
         course_deg=course_deg,
         speed_kt=speed_kt,
-        identity="hostile",
+        identity=Identity.HOSTILE,
         description=report.text,
         certainty=report.certainty,
         identified=report.certainty >= 2,

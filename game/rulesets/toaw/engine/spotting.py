@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from game.core.common.text import counted
 from game.core.geo.grid import Cell
-from game.core.knowledge.contacts import Domain, Sighting
+from game.core.knowledge.contacts import Domain, Identity, Sighting
 from game.core.knowledge.events import Step, Workings
 from game.core.knowledge.tracks import Observation
 from game.rulesets.toaw import formulas
@@ -192,9 +192,9 @@ def _sighting(
         time_s=ctx.now_s,
         observer=by.name,
         sensor=sensor,
-        domain="surface",
+        domain=Domain.SURFACE,
         point=ctx.theatre.point(cell),
-        identity="hostile",
+        identity=Identity.HOSTILE,
         description=description,
         identified=True,
         words=words,

@@ -64,7 +64,7 @@ class Views:
         return Unit(
             name=piece.name,
             side=piece.side,
-            domain=_DOMAINS.get(piece.kind, "surface"),
+            domain=_DOMAINS.get(piece.kind, Domain.SURFACE),
             description=piece.lines[0].unit_class if piece.lines else TRANSPORTS,
             point=None if state == UnitState.WITHDRAWN else theatre.point(piece.cell),
             course_deg=group.course_deg if group else None,

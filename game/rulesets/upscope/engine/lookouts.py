@@ -1,6 +1,6 @@
 """The search stage above water, and hydrophones (8.26, 8.3)."""
 
-from game.core.knowledge.contacts import Sighting
+from game.core.knowledge.contacts import Domain, Identity, Sighting
 from game.core.knowledge.tracks import Observation
 from game.rulesets.upscope import formulas
 from game.rulesets.upscope.book import hexes
@@ -66,10 +66,10 @@ def torpedo_tracks(ctx: StepContext) -> list[Observation]:
                 time_s=ctx.now_s,
                 observer=ship.name,
                 sensor="lookout",
-                domain="torpedo",
+                domain=Domain.TORPEDO,
                 point=theatre.board.point(salvo.hex),
                 course_deg=hexes.course_deg(salvo.heading),
-                identity="hostile",
+                identity=Identity.HOSTILE,
                 description=f"{power} torpedo track",
                 words=["torpedo"],
                 detail=f"{salvo.count} running",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from game.core.knowledge.contacts import Bearing, Sighting, UnitState
+from game.core.knowledge.contacts import Bearing, Domain, Identity, Sighting, UnitState
 from game.core.knowledge.events import Workings
 from game.core.knowledge.tracks import Observation
 from game.rulesets.upscope.book import STEADY, hexes
@@ -40,11 +40,15 @@ def identified(
         time_s=ctx.now_s if time_s is None else time_s,
         observer=observer.name,
         sensor=sensor,
-        domain="submarine" if target.is_boat else "air" if target.flies else "surface",
+        domain=Domain.SUBMARINE
+        if target.is_boat
+        else Domain.AIR
+        if target.flies
+        else Domain.SURFACE,
         point=theatre.board.point(target.hex),
         course_deg=None if modern else hexes.course_deg(target.facing),
         speed_kt=theatre.knots(target.speed) if knows_speed and not target.flies else None,
-        identity="hostile",
+        identity=Identity.HOSTILE,
         description=f"{target.name} ({target.class_name})",
         certainty=2,
         identified=True,
@@ -90,9 +94,9 @@ def heard(
             time_s=ctx.now_s,
             observer=listener.name,
             sensor="hydrophones",
-            domain="surface" if listener.is_boat else "submarine",
+            domain=Domain.SURFACE if listener.is_boat else Domain.SUBMARINE,
             bearings=[line],
-            identity="hostile",
+            identity=Identity.HOSTILE,
             description="propeller noise",
             detail=f"{sector} sector" + "".join(f", {band} range" for band in bands) * ranged,
         )
@@ -111,9 +115,9 @@ def glimpsed(
         time_s=ctx.turn.time_s + second,
         observer=observer.name,
         sensor=sensor,
-        domain="submarine",
+        domain=Domain.SUBMARINE,
         point=ctx.theatre.board.point(place),
-        identity="hostile",
+        identity=Identity.HOSTILE,
         description="submarine",
         certainty=1,
         words=["submarine"],

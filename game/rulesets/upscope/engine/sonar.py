@@ -204,7 +204,7 @@ def _filed(
                 time_s=ctx.now_s,
                 observer=escort.name,
                 sensor="sonar",
-                domain="submarine",
+                domain=Domain.SUBMARINE,
                 point=ctx.theatre.board.point(place),
                 course_deg=hexes.course_deg(source.facing),
                 description="echo",

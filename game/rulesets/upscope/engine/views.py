@@ -3,7 +3,7 @@
 from collections import Counter
 
 from game.core.common.text import counted
-from game.core.knowledge.contacts import UnitState
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.knowledge.decisions import Decision
 from game.core.knowledge.shapes import Area, Cells, Gauge, Line, Marker, Ring, Shape, Style
 from game.core.view import PUBLIC, TRUTH, Picture, Unit, View
@@ -42,7 +42,11 @@ def unit_of(theatre: Theatre, world: World, vessel: Vessel) -> Unit:
     return Unit(
         name=vessel.name,
         side=vessel.side,
-        domain="submarine" if vessel.is_boat else "air" if vessel.flies else "surface",
+        domain=Domain.SUBMARINE
+        if vessel.is_boat
+        else Domain.AIR
+        if vessel.flies
+        else Domain.SURFACE,
         description=vessel.class_name,
         point=board.point(vessel.hex) if on_map else None,
         course_deg=hexes.course_deg(vessel.facing) if on_map and not vessel.flies else None,
@@ -70,7 +74,7 @@ def salvo_unit(theatre: Theatre, salvo: Salvo) -> Unit:
     return Unit(
         name=salvo.name,
         side=SUBMARINE,
-        domain="torpedo",
+        domain=Domain.TORPEDO,
         description=salvo.torpedo,
         point=theatre.board.point(salvo.hex),
         course_deg=hexes.course_deg(salvo.heading),
@@ -86,7 +90,7 @@ def echo_unit(theatre: Theatre, echo: Echo, senior: Vessel) -> Unit:
     return Unit(
         name=echo.name,
         side=SUBMARINE,
-        domain="unknown",
+        domain=Domain.UNKNOWN,
         description="false contact",
         point=theatre.board.point(echo.hex),
         course_deg=hexes.course_deg(echo.facing),

@@ -47,7 +47,7 @@ def _radar(plan: Plan, fit: Fit) -> tuple[bool, str]:
 
 def _best_radar(plan: Plan, domain: str) -> Fit | None:
     def merit(fit: Fit) -> tuple[float, bool, int]:
-        radar = fit.radar_for(Domain.AIR if domain == "air" else Domain.SURFACE)
+        radar = fit.radar_for(Domain.AIR if domain == Domain.AIR else Domain.SURFACE)
         reach_nm = bands(plan.book.radars[radar], True)[0][1] if radar else 0
         return reach_nm, fit is not plan.ward, fit.form.hull
 

@@ -7,7 +7,7 @@ from game.core.common.text import counted, listing
 from game.core.geo.grid import Cell, Grid
 from game.core.geo.spaces import HexMap
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Contact, Sighting
+from game.core.knowledge.contacts import Contact, Domain, Identity, Sighting
 from game.core.knowledge.events import EventKind, Fire, Step, Workings
 from game.core.knowledge.shapes import Line, Marker, Shape
 from game.core.view import Inset, Unit
@@ -199,7 +199,7 @@ def _plot(battle: SurfaceAction, side: str, title: str) -> Inset:
         unit = Unit(
             name=name,
             side=side,
-            domain="surface",
+            domain=Domain.SURFACE,
             description=words.by_type(one.ship.type for one in group),
             point=at(lead.cell),
             course_deg=60 * lead.facing,
@@ -213,10 +213,10 @@ def _plot(battle: SurfaceAction, side: str, title: str) -> Inset:
             time_s=battle.ctx.now_s,
             observer=own[0].force.name,
             sensor="lookouts",
-            domain="surface",
+            domain=Domain.SURFACE,
             point=at(lead.seen_at[-1]),
             course_deg=60 * lead.seen_facing,
-            identity="hostile",
+            identity=Identity.HOSTILE,
             destroyed=lead.seen_to_sink,
         )
         contact = Contact(
