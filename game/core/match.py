@@ -10,17 +10,12 @@ from pydantic import ValidationError
 from game.core import registry
 from game.core.common.dice import Dice
 from game.core.common.files import explained
-from game.core.common.level import Level
-from game.core.common.model import Frozen, added
-from game.core.common.pace import Pace
-from game.core.common.text import suggestion
 from game.core.common.timing import Timing
 from game.core.errors import Refusal
 from game.core.forces.deploying import Forces, cleared, with_forces
 from game.core.forces.lists import estimates_of, force_lists
 from game.core.forces.showing import placed_shapes, setting_up
 from game.core.forces.staff import Chooser
-from game.core.knowledge.events import Logged
 from game.core.knowledge.forces import Pick, Selection
 from game.core.knowledge.shapes import Shape
 from game.core.opponent.adviser import Adviser
@@ -29,121 +24,37 @@ from game.core.orders.model import Order
 from game.core.orders.reader import Reader, Sheet
 from game.core.ruleset import Engine
 from game.core.scenario import Scenario
+from game.core.setup import Setup as Setup
 from game.core.turns import (
     contact_events,
     edit_reading,
     edits,
     execution,
     looks,
-    passers,
     radio,
     set_up,
+    stepping,
     tempo,
 )
-from game.core.turns.computer import Computer, MidTurnOrders, carry_out
+from game.core.turns.computer import Computer, MidTurnOrders
 from game.core.turns.edits import Edit
 from game.core.turns.execution import RunningTurn
 from game.core.turns.failures import with_workable_answers
 from game.core.turns.pace import Pacer, Stop
-from game.core.turns.state import Signal, State, Traffic, ViewpointState, fingerprint
+from game.core.turns.record import TurnInputs as TurnInputs
+from game.core.turns.record import TurnResult as TurnResult
+from game.core.turns.state import State, Traffic, ViewpointState
 from game.core.turns.teaching import with_lesson
 from game.core.turns.view_builder import view_of
-from game.core.upgrade import TableChange, table_changes, upgraded
+from game.core.upgrade import upgraded
 from game.core.variety.choices import drawn, settled
 from game.core.variety.estimates import Intelligence, intelligence
-from game.core.variety.file import AS_PRINTED, OPTIONS
+from game.core.variety.file import AS_PRINTED
 from game.core.variety.roster import Roster
 from game.core.variety.starts import placed
 from game.core.variety.telling import told
 from game.core.variety.trials import trials
-from game.core.view import PUBLIC, TRUTH, Outcome, View, side_of
-
-
-class Setup(Frozen):
-    """Everything that is fixed when a game opens. It is secret until the game ends."""
-
-    scenario: Scenario
-    tables: dict[str, Any]
-    seed: str
-    pace: Pace = Pace.EVENTS
-    """New games take `schedule`, from `of`. This default stands because a seal leaves it out."""
-    options: dict[str, bool] = {}
-    level: Level = added(Level.CAPTAIN)
-    """The computer's."""
-    uploads: list[str] = []
-    """What the organiser supplied, and so knows: "scenario", "data" or both."""
-    tables_revision: int = 0
-    """How many of the ruleset's corrections the tables already hold."""
-
-    @classmethod
-    def of(
-        cls,
-        scenario: Scenario,
-        seed: str,
-        pace: Pace = Pace.SCHEDULE,
-        options: dict[str, bool] | None = None,
-        level: Level = Level.CAPTAIN,
-    ) -> "Setup":
-        """With the ruleset's own tables, and the scenario's options unless overridden."""
-        known = dict(registry.ruleset(scenario.ruleset).options)
-        chosen = scenario.options | (options or {})
-        for name in chosen:
-            if name not in (offered := known | OPTIONS):
-                raise Refusal(f"There is no optional rule “{name}”.{suggestion(name, offered)}")
-        return cls(
-            scenario=scenario,
-            tables=dict(registry.tables(scenario.ruleset)),
-            tables_revision=len(registry.corrections(scenario.ruleset)),
-            seed=seed,
-            pace=pace,
-            level=level,
-            options=dict.fromkeys(known, False) | chosen,
-        )
-
-    def table_changes(self) -> list[TableChange]:
-        """What the installed rules need laid over the sealed tables."""
-        house_data = "data" in self.uploads
-        return table_changes(self.scenario.ruleset, self.tables, self.tables_revision, house_data)
-
-    def commitment(self) -> str:
-        """Posted at the start, so that none of this can be changed unseen."""
-        return fingerprint(self.model_dump(mode="json", exclude_defaults=True))
-
-
-class TurnInputs(Frozen):
-    """All that goes into a turn beside the state. With the setup, these replay a game."""
-
-    orders: dict[str, list[Order]] = {}
-    """By viewpoint, in the order given."""
-    computer: list[str] = []
-    """Viewpoints that are the computer's for good. With one player left, turns run for them."""
-    stand_ins: list[str] = []
-    """Viewpoints that the computer plays until their player returns."""
-    mid_turn: list[MidTurnOrders] = []
-    """What the computer ordered while the turn ran. `Match.play` fills it in."""
-    captains: dict[str, str] | None = None
-    """Under radio discipline, unit id to viewpoint from the end of this turn. None: no change."""
-    signals: dict[str, list[Signal]] = {}
-    """Under radio discipline, by sending viewpoint."""
-    edits: list[Edit] = []
-    """The umpire's, before the turn runs."""
-    afterwards: list[Edit] = []
-    """The umpire's, made while the turn was held for review."""
-    declared: Outcome | None = None
-    """Ends the game where it stands: a resignation, a draw or the umpire's word."""
-    length_s: int | None = None
-    """Overrides the pace. With 0 no time passes and no order runs."""
-
-
-class TurnResult(Frozen):
-    state: State
-    views: dict[str, View]
-    """Every viewpoint of every side that is not neutral."""
-    truth: View
-    public: View
-    log: list[Logged]
-    stop: Stop | None = None
-    """Why the turn ended. Secret."""
+from game.core.view import PUBLIC, TRUTH, View, side_of
 
 
 class Match:
@@ -404,9 +315,11 @@ class Match:
         return edit.model_copy(update={"orders": sheet.orders, "summary": summary})
 
     def _resume(self, state: State) -> RunningTurn:
-        state = State.model_validate_json(state.model_dump_json())
+        """On a copy. Reading the world into its types copies that part."""
         engine = self.engine_for(state)
         world = engine.world_type.model_validate(state.world)
+        rest = state.model_copy(update={"world": {}})
+        state = State.model_validate_json(rest.model_dump_json())
         return RunningTurn(engine, world, state, Dice(self.setup.seed), self.space)
 
     def _view(self, turn: RunningTurn, viewpoint: str) -> View:
@@ -430,38 +343,10 @@ class Match:
     def _run(
         self, turn: RunningTurn, inputs: TurnInputs, deciding: bool
     ) -> tuple[Stop, list[MidTurnOrders]]:
-        state, played = turn.state, (*inputs.computer, *inputs.stand_ins)
-        pacer = Pacer(turn, self.timing(state), inputs.length_s, inputs.computer, inputs.stand_ins)
+        timing, played = self.timing(turn.state), (*inputs.computer, *inputs.stand_ins)
+        pacer = Pacer(turn, timing, inputs.length_s, inputs.computer, inputs.stand_ins)
         computer = Computer(turn, partial(self._view, turn), self.adviser.decide, played)
-        mid_turn: list[MidTurnOrders] = []
-        step = 0
-        execution.run_orders(turn)
-        while True:
-            recorded = (given for given in inputs.mid_turn if given.step == step)
-            for given in list(computer.decide(step) if deciding else recorded):
-                carry_out(turn, given)
-                mid_turn.append(given)
-            self._step(turn)
-            step += 1
-            if stop := Stop.END if state.over else pacer.stop():
-                state.last_turn_s = pacer.elapsed_s
-                return stop, mid_turn
-
-    def _step(self, turn: RunningTurn) -> None:
-        state = turn.state
-        if state.traffic:
-            radio.relay(turn)
-        turn.engine.step(turn.world, turn)
-        if turn.time_passes:
-            state.time_s += turn.step_s
-            if state.rulings.passers:
-                passers.sail(turn)
-            contact_events.expire(turn)
-            edits.expire_phantoms(turn)
-            looks.record(turn)
-        execution.run_orders(turn)
-        time_is_up = state.time_s >= turn.scenario.limit_s
-        state.outcome = turn.engine.outcome(turn.real_world(), turn, time_is_up)
+        return stepping.run(turn, pacer, computer.decide if deciding else inputs.recorded_at)
 
     def _result(self, turn: RunningTurn, stop: Stop | None) -> TurnResult:
         state = turn.state
