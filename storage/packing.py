@@ -1,7 +1,11 @@
 """Compression for stored text and JSON."""
 
-import zlib
 from functools import lru_cache
+
+try:
+    from isal.isal_zlib import compress, decompress, error
+except ImportError:  # ISA-L is several times quicker, but is built for x86-64 and ARM64 only.
+    from zlib import compress, decompress, error  # type: ignore[assignment]
 
 FORMAT = 1
 """The layout of a stored turn or submission. Readers of every earlier one must be kept."""
@@ -17,7 +21,7 @@ class Damaged(StorageError):
 
 def pack(text: str) -> bytes:
     # A lone surrogate from a broken client must not stop a message from being stored.
-    return zlib.compress(text.encode(errors="replace"))
+    return compress(text.encode(errors="replace"), 3)
 
 
 def unpack(data: bytes, stored_format: int = FORMAT) -> str:
@@ -26,8 +30,8 @@ def unpack(data: bytes, stored_format: int = FORMAT) -> str:
             f"This game was saved in format {stored_format} by a newer Flagplot. Please upgrade."
         )
     try:
-        return zlib.decompress(data).decode()
-    except zlib.error:
+        return decompress(data).decode()
+    except error:
         raise Damaged(
             "A record in the database is damaged. The host's `flagplot doctor` names it, and "
             "rebuilds what can be rebuilt."
@@ -37,7 +41,7 @@ def unpack(data: bytes, stored_format: int = FORMAT) -> str:
 @lru_cache(maxsize=32)
 def is_sound(data: bytes) -> bool:
     try:
-        zlib.decompress(data)
-    except zlib.error:
+        decompress(data)
+    except error:
         return False
     return True

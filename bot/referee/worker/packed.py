@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from pydantic import AliasPath, BaseModel, Field, create_model
+from msgspec import Raw, Struct
+from msgspec.json import decode
 
 from bot.referee.model.errors import Refusal
 from game.core.match import Match, Setup, TurnInputs, TurnResult
-from game.core.orders.model import OrderBook
 from game.core.turns.state import State
 from game.core.view import PUBLIC, TRUTH, Outcome, View
 from storage.packing import pack, unpack
@@ -48,45 +48,50 @@ def result_from(data: bytes, stored_format: int) -> TurnResult:
     return TurnResult.model_validate_json(unpack(data, stored_format))
 
 
-@lru_cache(maxsize=64)
-def _reader_of(*path: str) -> type[BaseModel]:
-    """A model that reads one view of a result, and skips the rest."""
-    view = Field(default=None, validation_alias=AliasPath(*path))
-    return create_model("OneView", view=(View | None, view))
+class _Parts(Struct):
+    """A result cut up, and not yet read. Pydantic would parse the whole to read any part."""
+
+    state: Raw
+    views: dict[str, Raw]
+    truth: Raw
+    public: Raw
+
+
+def _parts_of(data: bytes, stored_format: int) -> _Parts:
+    return decode(unpack(data, stored_format), type=_Parts)
 
 
 @lru_cache(maxsize=16)
 def view_from(data: bytes, stored_format: int, viewpoint: str | None) -> View:
-    shared = {TRUTH: ("truth",), PUBLIC: ("public",), None: ("public",)}
-    reader = _reader_of(*shared.get(viewpoint, ("views", str(viewpoint))))
-    view: View | None = dict(reader.model_validate_json(unpack(data, stored_format)))["view"]
-    if view is None:
+    parts = _parts_of(data, stored_format)
+    views = {TRUTH: parts.truth, PUBLIC: parts.public, None: parts.public, **parts.views}
+    if viewpoint not in views:
         raise Refusal("You had no units at that turn. Your commander gives them: `/team assign`.")
-    return view
-
-
-class _Opening(BaseModel):
-    state: State
+    return View.model_validate_json(bytes(views[viewpoint]))
 
 
 def state_from(data: bytes, stored_format: int) -> State:
-    return _Opening.model_validate_json(unpack(data, stored_format)).state
+    return State.model_validate_json(bytes(_parts_of(data, stored_format).state))
 
 
-class _Ending(BaseModel):
+class _Ending(Struct):
     outcome: Outcome | None = None
 
 
-class _ContactOutline(BaseModel):
+class _ContactOutline(Struct):
     held: bool = True
 
 
-class _ViewOutline(BaseModel):
-    desk: OrderBook = OrderBook()
+class _OrderBookOutline(Struct):
+    sleep_until: Any = None
+
+
+class _ViewOutline(Struct):
+    desk: _OrderBookOutline
     contacts: list[_ContactOutline] = []
 
 
-class Outline(BaseModel):
+class Outline(Struct):
     """The little of a turn's result that the clock needs, which is much quicker to read."""
 
     state: _Ending
@@ -102,7 +107,8 @@ class Outline(BaseModel):
 
 @lru_cache(maxsize=32)
 def outline_from(data: bytes, stored_format: int) -> Outline:
-    return Outline.model_validate_json(unpack(data, stored_format))
+    written = unpack(data, stored_format)
+    return decode(written, type=Outline, dec_hook=lambda model, one: model.model_validate(one))
 
 
 @dataclass(frozen=True)

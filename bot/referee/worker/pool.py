@@ -20,9 +20,9 @@ from time import monotonic
 from typing import TypeVar, TypeVarTuple
 
 from bot import child
-from bot.referee.worker.packed import PackedTurn, match_from, result_from, state_from
-from game.core.match import Match, Setup, TurnInputs
-from storage.packing import FORMAT
+from bot.referee.worker.packed import PackedTurn, match_from, state_from
+from game.core.match import Match, Setup, TurnInputs, TurnResult
+from storage.packing import unpack
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
@@ -55,7 +55,8 @@ def resolve(job: Job) -> PackedTurn:
         packed = PackedTurn.of(job.inputs, match.resolve(state, job.inputs))
     else:
         packed = PackedTurn.of(*match.play(state, job.inputs))
-    result_from(packed.result, FORMAT)  # a turn that cannot be read back must not be stored
+    # A turn that cannot be read back must not be stored.
+    TurnResult.model_validate_json(unpack(packed.result))
     return packed
 
 
