@@ -1,28 +1,33 @@
 """The answers to /rule, /unit, /odds, /why and /roll."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from game.core import registry
 from game.core.common.text import counted
-from game.core.knowledge.events import Event, Step, Workings
 from game.core.lookup.calculating import Offered, Worked, say_limits, say_value
-from game.core.lookup.entries import Calculator, Parameter, Tables
+from game.core.lookup.entries import Parameter, Tables
 from game.core.lookup.game_data import Listed
 from game.core.lookup.rolling import Term, Throw
 from game.core.lookup.search import Hit, contents, entry_at
 from game.core.lookup.tables import tables_of
-from game.core.view import View
 from renders.markup import bold, join_sections, literal, paragraphs, section
 from renders.reference_tables import PHONE_WIDTH, say_source, write_table
+
+if TYPE_CHECKING:
+    from game.core.knowledge.events import Event, Step, Workings
+    from game.core.view import View
 
 CHOICES_SHOWN = 12
 CARDS_NAMED = 6
 
 
 def title_of(ruleset_id: str) -> str:
-    return registry.ruleset(ruleset_id).title
+    return registry.title(ruleset_id)
 
 
 def rule_name(hit: Hit, within: str | None = None) -> str:
@@ -47,7 +52,7 @@ def write_rule(
     for label, hits in (("Other matches", others), ("See also", related)):
         if names := [rule_name(other, hit.ruleset) for other in hits]:
             notes.append(f"-# {label}: {literal('; '.join(names))}")
-    if names := [one.name for one in calculators_for(hit)]:
+    if names := entry.calculators:
         notes.append(f"-# Odds calculator: {literal(', '.join(names))}")
     blocks[-1] = "\n".join([blocks[-1], *notes])
     return blocks + [b for table in tables_of(entry, tables) for b in write_table(table, width)]
@@ -55,10 +60,6 @@ def write_rule(
 
 def related_to(hit: Hit) -> list[Hit]:
     return cited(hit.ruleset, hit.entry.see)
-
-
-def calculators_for(hit: Hit) -> list[Calculator]:
-    return [c for c in registry.ruleset(hit.ruleset).calculators if c.rule == hit.entry.section]
 
 
 def cited(ruleset_id: str, sections: Sequence[str]) -> list[Hit]:

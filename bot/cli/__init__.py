@@ -23,7 +23,8 @@ def _before_any_command() -> None:
     fall_back_on_certifi()
 
 
-def build() -> typer.Typer:
+def build(wanted: str = "") -> typer.Typer:
+    """If `wanted` is a command, with that alone: Typer takes long to read them all."""
     app = typer.Typer(
         help="Flagplot referees double-blind naval wargames played by post.\n\n"
         "Try `flagplot play`. To host games on Discord: `flagplot setup`, then `flagplot serve`.",
@@ -35,15 +36,19 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,  # they would print local variables, which hold secrets
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    commands = [setup, serve]
+    commands, groups = [setup, serve], list[typer.Typer]()
     for found in pkgutil.iter_modules(__path__, f"{__name__}."):
         if not found.name.endswith("__main__"):
             module = importlib.import_module(found.name)
             commands += getattr(module, "COMMANDS", ())
-            for group in getattr(module, "GROUPS", ()):
-                app.add_typer(group)
-    for command in commands:
-        app.command(command.__name__.strip("_").replace("_", "-"))(command)
+            groups += getattr(module, "GROUPS", ())
+    named = {command.__name__.strip("_").replace("_", "-"): command for command in commands}
+    if wanted in named:
+        named, groups = {wanted: named[wanted]}, []
+    for group in groups:
+        app.add_typer(group)
+    for name, command in named.items():
+        app.command(name)(command)
     return app
 
 
@@ -53,7 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a Windows pipe cannot take every symbol
     try:
-        build()(args=arguments, prog_name="flagplot")
+        first = next(iter(sys.argv[1:] if arguments is None else arguments), "")
+        build(first)(args=arguments, prog_name="flagplot")
     except Exception as error:
         print(_explained(error), file=sys.stderr)
         sys.exit(1)

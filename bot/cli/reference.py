@@ -49,20 +49,15 @@ def rule(
     if as_json:
         return show_json(
             [
-                {"ruleset": hit.ruleset, **hit.entry.model_dump(exclude={"keywords"})}
-                | {
-                    "tables": [
-                        asdict(t) for t in tables_of(hit.entry, game_data.tables(hit.ruleset))
-                    ]
-                }
+                {"ruleset": hit.ruleset}
+                | hit.entry.model_dump(exclude={"keywords", "words", "calculators"})
+                | {"tables": [asdict(t) for t in tables_of(hit.entry, game_data.tables_for(hit))]}
                 for hit in hits
             ]
         )
     if not hits:
         raise Refusal(f"No rule fits “{shorten(typed)}”. Try other words, or a section number.")
-    _print(
-        reference.write_rule(hits[0], game_data.tables(hits[0].ruleset), hits[1:4], TERMINAL_WIDTH)
-    )
+    _print(reference.write_rule(hits[0], game_data.tables_for(hits[0]), hits[1:4], TERMINAL_WIDTH))
 
 
 def unit(

@@ -3,47 +3,45 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from bot.referee.model.battles import MAX_PHOTO_BYTES, NewBattle
-from bot.referee.model.buttons import Reply
-from bot.referee.model.callers import HOST, MAIL, Caller, Person, Place
-from bot.referee.model.chart_room import DeadLink, Outdated
-from bot.referee.model.courier import (
-    Courier,
-    Delivery,
-    InboxClosed,
-    NotPermitted,
-    PlaceGone,
-    Room,
-    Sent,
-    TryLater,
-)
-from bot.referee.model.errors import Refusal, explain, log_fault, quoted
-from bot.referee.model.first_steps import WELCOME
-from bot.referee.model.mail import ADDRESS, KEY, Envelope, Mail
-from bot.referee.model.messages import (
-    FULL_TEXT,
-    MAX_UPLOAD_BYTES,
-    Button,
-    Card,
-    Choice,
-    DirectMessage,
-    File,
-    Inbox,
-    Menu,
-    Message,
-    Prompt,
-    amended,
-    literal,
-    mark_of,
-    plain,
-)
-from bot.referee.model.terms import NewGame
-from storage.kinds import Absence, Verdict
-
 if TYPE_CHECKING:
     from bot.referee.demo import play_demo
     from bot.referee.email.invitations import checked_address
     from bot.referee.local import Local
+    from bot.referee.model.battles import MAX_PHOTO_BYTES, NewBattle
+    from bot.referee.model.buttons import Reply
+    from bot.referee.model.callers import HOST, MAIL, Caller, Person, Place
+    from bot.referee.model.chart_room import DeadLink, Outdated
+    from bot.referee.model.courier import (
+        Courier,
+        Delivery,
+        InboxClosed,
+        NotPermitted,
+        PlaceGone,
+        Room,
+        Sent,
+        TryLater,
+    )
+    from bot.referee.model.errors import Refusal, explain, log_fault, quoted
+    from bot.referee.model.first_steps import WELCOME
+    from bot.referee.model.mail import ADDRESS, KEY, Envelope, Mail
+    from bot.referee.model.messages import (
+        FULL_TEXT,
+        MAX_UPLOAD_BYTES,
+        Button,
+        Card,
+        Choice,
+        DirectMessage,
+        File,
+        Inbox,
+        Menu,
+        Message,
+        Prompt,
+        amended,
+        literal,
+        mark_of,
+        plain,
+    )
+    from bot.referee.model.terms import NewGame
     from bot.referee.orders.intake import text_of
     from bot.referee.referee import Referee
     from bot.referee.reports.debrief import FORMS, Form
@@ -53,6 +51,7 @@ if TYPE_CHECKING:
     from bot.referee.store.presses import reply_to
     from bot.referee.worker.uploads import Checker, Examined
     from storage.database import Unavailable
+    from storage.kinds import Absence, Verdict
 
 __all__ = [
     "ADDRESS",
@@ -118,29 +117,39 @@ __all__ = [
     "text_of",
 ]  # fmt: skip
 
-# Loaded on first use, because worker processes never open the database.
-_ON_DEMAND = {
-    "play_demo": "bot.referee.demo",
-    "checked_address": "bot.referee.email.invitations",
-    "Checker": "bot.referee.worker.uploads",
-    "Examined": "bot.referee.worker.uploads",
-    "text_of": "bot.referee.orders.intake",
-    "Local": "bot.referee.local",
-    "Referee": "bot.referee.referee",
-    "FORMS": "bot.referee.reports.debrief",
-    "Form": "bot.referee.reports.debrief",
-    "Finding": "bot.referee.service.health",
-    "check_database": "bot.referee.service.health",
-    "live_places": "bot.referee.service.health",
-    "Service": "bot.referee.service.runner",
-    "TurnedAway": "bot.referee.store.outages",
-    "reply_to": "bot.referee.store.presses",
-    "Unavailable": "storage.database",
+# Each is loaded on first use: a short command needs few, and a worker never opens the database.
+_NAMES = {
+    "bot.referee.demo": "play_demo",
+    "bot.referee.email.invitations": "checked_address",
+    "bot.referee.local": "Local",
+    "bot.referee.model.battles": "MAX_PHOTO_BYTES NewBattle",
+    "bot.referee.model.buttons": "Reply",
+    "bot.referee.model.callers": "HOST MAIL Caller Person Place",
+    "bot.referee.model.chart_room": "DeadLink Outdated",
+    "bot.referee.model.courier": "Courier Delivery InboxClosed NotPermitted PlaceGone Room "
+    "Sent TryLater",
+    "bot.referee.model.errors": "Refusal explain log_fault quoted",
+    "bot.referee.model.first_steps": "WELCOME",
+    "bot.referee.model.mail": "ADDRESS KEY Envelope Mail",
+    "bot.referee.model.messages": "FULL_TEXT MAX_UPLOAD_BYTES Button Card Choice DirectMessage "
+    "File Inbox Menu Message Prompt amended literal mark_of plain",
+    "bot.referee.model.terms": "NewGame",
+    "bot.referee.orders.intake": "text_of",
+    "bot.referee.referee": "Referee",
+    "bot.referee.reports.debrief": "FORMS Form",
+    "bot.referee.service.health": "Finding check_database live_places",
+    "bot.referee.service.runner": "Service",
+    "bot.referee.store.outages": "TurnedAway",
+    "bot.referee.store.presses": "reply_to",
+    "bot.referee.worker.uploads": "Checker Examined",
+    "storage.database": "Unavailable",
+    "storage.kinds": "Absence Verdict",
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _ON_DEMAND:
+        if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(_ON_DEMAND[name]), name)
+        return getattr(import_module(_HOMES[name]), name)

@@ -1,17 +1,25 @@
-"""Finds the rulesets, and the tables, scenarios and rule entries that lie beside them."""
+"""Finds the rulesets, and the tables, scenarios and rule entries that lie beside them.
+
+Titles, tables and rule entries are read without loading any ruleset's code, which is slow.
+"""
+
+from __future__ import annotations
 
 import importlib.util
-import pkgutil
 from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import game.rulesets
 from game.core.common.files import decode, parse_toml, read_built_in, validated
 from game.core.common.text import shorten, suggestion
 from game.core.errors import Refusal
-from game.core.generator.plan import Writer
-from game.core.lookup.entries import Correction, RuleEntry, Tables
-from game.core.ruleset import Ruleset
-from game.core.scenario import Scenario
+from game.core.lookup.entries import Correction, RuleEntry, Tables, title_in
+
+if TYPE_CHECKING:
+    from game.core.generator.plan import Writer
+    from game.core.ruleset import Ruleset
+    from game.core.scenario import Scenario
 
 _loaded: dict[str, Ruleset] = {}
 
@@ -24,17 +32,28 @@ def register(added: Ruleset) -> None:
 def ruleset(ruleset_id: str) -> Ruleset:
     """Imports only the one asked for."""
     if ruleset_id not in _loaded:
-        _load(ruleset_id)
-    if ruleset_id not in _loaded:
-        hint = suggestion(ruleset_id, rulesets())
-        raise Refusal(f"There is no ruleset “{shorten(ruleset_id)}”.{hint}")
+        package = folder(ruleset_id).name
+        register(importlib.import_module(f"{game.rulesets.__name__}.{package}").RULESET)
     return _loaded[ruleset_id]
 
 
 def rulesets() -> dict[str, Ruleset]:
-    for name in _folders():
-        _load(name)
-    return dict(sorted(_loaded.items()))
+    return {one: ruleset(one) for one in ids()}
+
+
+def ids() -> list[str]:
+    return sorted({*_folders(), *_loaded})
+
+
+def folder(ruleset_id: str) -> Path:
+    if ruleset_id not in ids():
+        hint = suggestion(ruleset_id, ids())
+        raise Refusal(f"There is no ruleset “{shorten(ruleset_id)}”.{hint}")
+    return _folders().get(ruleset_id) or _loaded[ruleset_id].folder
+
+
+def title(ruleset_id: str) -> str:
+    return title_in(folder(ruleset_id))
 
 
 @cache
@@ -52,8 +71,14 @@ def writers() -> dict[str, type[Writer]]:
 @cache
 def tables(ruleset_id: str) -> Tables:
     """Shared by every game: copy before changing."""
-    files = sorted((ruleset(ruleset_id).folder / "data").glob("*.toml"))
-    return {path.stem: read_built_in(path) for path in files}
+    files = sorted((folder(ruleset_id) / "data").glob("*.toml"))
+    return {path.stem: table(ruleset_id, path.stem) for path in files}
+
+
+@cache
+def table(ruleset_id: str, name: str) -> dict[str, Any]:
+    """One file of `tables`."""
+    return read_built_in(folder(ruleset_id) / "data" / f"{name}.toml")
 
 
 @cache
@@ -61,7 +86,7 @@ def corrections(ruleset_id: str) -> list[Correction]:
     """Oldest first. Games count them, so the file is only ever added to."""
     return [
         validated(Correction, entry, path.name)
-        for path in ruleset(ruleset_id).folder.glob("corrections.toml")
+        for path in folder(ruleset_id).glob("corrections.toml")
         for entry in read_built_in(path)["correction"]
     ]
 
@@ -70,14 +95,15 @@ def corrections(ruleset_id: str) -> list[Correction]:
 def rule_entries(ruleset_id: str) -> list[RuleEntry]:
     return [
         validated(RuleEntry, entry, path.name)
-        for path in sorted((ruleset(ruleset_id).folder / "rules").glob("*.toml"))
+        for path in sorted((folder(ruleset_id) / "rules").glob("*.toml"))
         for entry in read_built_in(path)["rule"]
     ]
 
 
 def scenarios(ruleset_id: str | None = None) -> list[Scenario]:
-    ids = [ruleset_id] if ruleset_id else list(rulesets())
-    return [found for one in ids for found in _scenarios_of(one)]
+    return [
+        found for one in ([ruleset_id] if ruleset_id else ids()) for found in _scenarios_of(one)
+    ]
 
 
 def scenario(scenario_id: str) -> Scenario:
@@ -93,6 +119,8 @@ def scenario(scenario_id: str) -> Scenario:
 
 def read_scenario(data: bytes, name: str) -> Scenario:
     """Checks the header. Starting a Match checks the rest."""
+    from game.core.scenario import Scenario
+
     text = decode(data, name).text
     return validated(Scenario, parse_toml(text, name), name, text)
 
@@ -111,17 +139,14 @@ def source_of(name: str) -> str:
 
 @cache
 def _scenarios_of(ruleset_id: str) -> list[Scenario]:
-    files = sorted((ruleset(ruleset_id).folder / "scenarios").glob("*.toml"))
+    from game.core.scenario import Scenario
+
+    files = sorted((folder(ruleset_id) / "scenarios").glob("*.toml"))
     return [validated(Scenario, read_built_in(path), path.name) for path in files]
 
 
 @cache
-def _folders() -> list[str]:
-    return [found.name for found in pkgutil.iter_modules(game.rulesets.__path__) if found.ispkg]
-
-
-def _load(name: str) -> None:
-    if name in _folders():
-        package = importlib.import_module(f"{game.rulesets.__name__}.{name}")
-        if found := getattr(package, "RULESET", None):
-            register(found)
+def _folders() -> dict[str, Path]:
+    """The built-in rulesets."""
+    found = Path(game.rulesets.__file__).parent.glob("*/about.toml")
+    return {about.parent.name: about.parent for about in sorted(found)}

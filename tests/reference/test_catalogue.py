@@ -15,6 +15,7 @@ from game.core.lookup.chances import chances
 from game.core.lookup.game_data import GameData
 from game.core.lookup.search import Hit
 from game.core.lookup.tables import table_at
+from game.core.lookup.words import words_of
 from game.core.match import Setup
 from renders import reference as texts
 from renders.reference_tables import PHONE_WIDTH
@@ -59,6 +60,16 @@ def test_entries_have_their_own_sections_and_real_tables(ruleset_id):
         for path in entry.tables:
             table = table_at(path, registry.tables(ruleset_id))
             assert table and table.rows, (entry.section, path)
+
+
+@every_ruleset
+def test_entries_name_their_calculators_and_are_found_by_their_orders(ruleset_id):
+    ruleset = registry.ruleset(ruleset_id)
+    for entry in registry.rule_entries(ruleset_id):
+        assert entry.calculators == [c.name for c in ruleset.calculators if c.rule == entry.section]
+        orders = " ".join(verb.name for verb in ruleset.verbs if verb.rule == entry.section)
+        missing = set(words_of(orders)) - set(entry.words.split())
+        assert not missing, f"Add these to the `words` of {entry.section}"
 
 
 @every_ruleset

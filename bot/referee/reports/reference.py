@@ -256,8 +256,8 @@ def _rule(context: LookupContext, hit: Hit, page: int = 0, others: Sequence[Hit]
     blocks = texts.write_rule(hit, context.game_data.tables(hit.ruleset), others)
     linked = [*others, *(one for one in texts.related_to(hit) if one not in others)]
     links = context.links(linked[:_MOST_LINKS], hit.ruleset) + [
-        context.button(f"Odds: {one.name}", "odds", hit.ruleset, one.name)
-        for one in texts.calculators_for(hit)[:OTHERS_SHOWN]
+        context.button(f"Odds: {name}", "odds", hit.ruleset, name)
+        for name in hit.entry.calculators[:OTHERS_SHOWN]
     ]
     return context.answer(
         blocks, ("rule", hit.ruleset, hit.entry.section), page, [] if page else links

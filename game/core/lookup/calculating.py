@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from game.core import registry
 from game.core.common.text import listing, shorten, squash, suggestion
 from game.core.errors import Refusal
-from game.core.knowledge.events import Step
 from game.core.lookup.entries import Calculator, Parameter
 from game.core.lookup.game_data import GameData
 from game.core.lookup.search import split_ruleset
 from game.core.rules.names import names_fitting
+
+if TYPE_CHECKING:
+    from game.core.knowledge.events import Step
 
 Value = float | str | bool
 
@@ -37,7 +40,7 @@ class Worked:
     given: dict[str, Value]
     values: dict[str, Value]
     """Those given, and the defaults of the rest."""
-    steps: list[Step]
+    steps: list["Step"]
 
 
 def calculators(game_data: GameData, only: str | None = None) -> list[Offered]:

@@ -2,15 +2,26 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, JsonValue
 
+from game.core.common.files import read_built_in
 from game.core.common.model import Frozen
-from game.core.knowledge.events import Step
+
+if TYPE_CHECKING:
+    from game.core.knowledge.events import Step
 
 Tables = Mapping[str, Any]
 """A ruleset's `data/*.toml`, by file name without the suffix."""
+
+
+@cache
+def title_in(folder: Path) -> str:
+    """A ruleset's title, which is in a file so that a look-up need not load its code."""
+    return str(read_built_in(folder / "about.toml")["title"])
 
 
 class Correction(Frozen):
@@ -31,7 +42,11 @@ class RuleEntry(Frozen):
     """Where and why we depart from the book or fill a gap in it."""
     keywords: list[str] = []
     """Abbreviations and players' words for the subject."""
+    words: str = ""
+    """Lesser words by which it is found, such as those of its orders and calculators."""
     see: list[str] = []
+    calculators: list[str] = []
+    """The names of those that work this rule."""
     tables: list[str] = []
     """Dotted paths into the ruleset's tables, shown with the entry."""
     sensors: list[str] = []
@@ -74,5 +89,5 @@ class Calculator:
     title: str
     rule: str
     parameters: tuple[Parameter, ...]
-    work: Callable[[Tables, Mapping[str, Any]], list[Step]]
+    work: Callable[[Tables, Mapping[str, Any]], list["Step"]]
     """Given every parameter, checked. The last step is the answer. May raise Refusal."""

@@ -9,7 +9,7 @@ from game.core import registry
 from game.core.common.text import squash
 from game.core.lookup.entries import Card, Tables
 from game.core.lookup.real_classes import with_checks
-from game.core.lookup.search import split_ruleset
+from game.core.lookup.search import Hit, split_ruleset
 from game.core.lookup.words import words_of
 
 _NEAR = 78
@@ -42,8 +42,12 @@ class GameData:
             return self.changed
         return registry.tables(ruleset_id)
 
+    def tables_for(self, hit: Hit) -> Tables:
+        """At least those that an entry shows."""
+        return self.tables(hit.ruleset) if self.is_changed(hit.ruleset) else hit.tables
+
     def rulesets(self, only: str | None = None) -> list[str]:
-        return [only] if only else sorted(registry.rulesets(), key=lambda one: one != self.prefer)
+        return [only] if only else sorted(registry.ids(), key=lambda one: one != self.prefer)
 
     def cards(self, only: str | None = None) -> list[Listed]:
         return [

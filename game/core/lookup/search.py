@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from game.core import registry
 from game.core.common.text import squash
-from game.core.lookup.entries import RuleEntry
+from game.core.lookup.entries import RuleEntry, Tables
 from game.core.lookup.index import RuleIndex, Scored
 from game.core.lookup.tables import tables_of
 from game.core.lookup.words import subjects_of, words_of
@@ -29,6 +29,12 @@ class Hit:
         """A query that finds this entry first."""
         return f"{self.ruleset} {self.entry.section}"
 
+    @property
+    def tables(self) -> Tables:
+        """The shipped files from which the entry shows anything."""
+        names = {path.partition(".")[0] for path in self.entry.tables}
+        return {name: registry.table(self.ruleset, name) for name in names}
+
     @cached_property
     def name_words(self) -> list[str]:
         return words_of(" ".join([self.entry.title, *self.entry.keywords]))
@@ -36,7 +42,7 @@ class Hit:
 
 def find_rules(query: str, only: str | None = None, prefer: str | None = None) -> list[Hit]:
     """The best first, and none if nothing fits. A ruleset's name in the query is a preference."""
-    ids = [only] if only else list(registry.rulesets())
+    ids = [only] if only else registry.ids()
     named, rest = split_ruleset(query)
     if named not in ids or not rest:
         named, rest = None, query
@@ -49,7 +55,7 @@ def find_rules(query: str, only: str | None = None, prefer: str | None = None) -
 
 def suggest_rules(typed: str, only: str | None = None, prefer: str | None = None) -> list[Hit]:
     """For a query that is still being typed, whose last word may be cut short."""
-    ids = [only] if only else sorted(registry.rulesets(), key=lambda one: one != prefer)
+    ids = [only] if only else sorted(registry.ids(), key=lambda one: one != prefer)
     begun = words_of(typed)
     start, by_name = typed.strip().casefold(), not _is_number(typed)
     hits = [
@@ -90,20 +96,20 @@ def contents(ruleset_id: str) -> list[RuleEntry]:
 
 def ruleset_named(typed: str) -> str:
     """A ruleset's id, from its id or its title."""
-    for one in registry.rulesets().values():
-        if squash(typed) in (one.id, squash(one.title)):
-            return one.id
+    for one in registry.ids():
+        if squash(typed) in (one, squash(registry.title(one))):
+            return one
     return registry.ruleset(typed).id
 
 
 def split_ruleset(query: str) -> tuple[str | None, str]:
     """The ruleset named at the start of a query or after a last "in", and the rest."""
-    for one in registry.rulesets().values():
-        for name in (one.title, one.id):
+    for one in registry.ids():
+        for name in (registry.title(one), one):
             spelt = r"\W*".join(words_of(name))
             for pattern in (rf"^\W*(?:in )?{spelt}(?:[\s:,!/]+|$)", rf"\s+in {spelt}\W*$"):
                 if found := re.search(pattern, query, re.IGNORECASE):
-                    return one.id, (query[: found.start()] + query[found.end() :]).strip()
+                    return one, (query[: found.start()] + query[found.end() :]).strip()
     return None, query
 
 
@@ -142,13 +148,9 @@ def _index(ids: tuple[str, ...]) -> RuleIndex:
 
 
 def _context(hit: Hit) -> str:
-    """What the orders, calculators and tables that go with an entry call things."""
-    ruleset, section = registry.ruleset(hit.ruleset), hit.entry.section
-    texts = [f"{verb.name} {verb.help}" for verb in ruleset.verbs if verb.rule == section]
-    for one in ruleset.calculators:
-        if one.rule == section:
-            texts += [one.title, *(key.help for key in one.parameters)]
-    for table in tables_of(hit.entry, registry.tables(hit.ruleset)):
+    """An entry's lesser words, and what its tables call things."""
+    texts = [hit.entry.words]
+    for table in tables_of(hit.entry, hit.tables):
         texts += [table.title, *table.columns, *(row[0] for row in table.rows if table.columns)]
     return " ".join(dict.fromkeys(word for word in words_of(" ".join(texts)) if word.isalpha()))
 
