@@ -5,7 +5,7 @@ or its short form from a unit, a mark or the scenario's own places.
 """
 
 from collections.abc import Callable, Collection
-from functools import cache
+from functools import cache, lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -86,8 +86,15 @@ def _range_nm(view: View, site: Site) -> float:
 def _nearly(typed: str) -> list[tuple[str, Site]]:
     if len(typed) < _SHORTEST_MISSPELT:
         return []
-    keys = process.extract(typed, _index().keys(), scorer=fuzz.ratio, score_cutoff=83)
+    keys = process.extract(typed, _spelt_with(typed[0]), scorer=fuzz.ratio, score_cutoff=83)
     return [one for key, *_ in keys for one in _index()[key]]
+
+
+@lru_cache(maxsize=64)
+def _spelt_with(letter: str) -> list[str]:
+    """A name is seldom misspelt in its first letter, unless that has the sound of another."""
+    alike = next((one for one in ("ckq", "jgy", "sz", "vw", "aeiou") if letter in one), letter)
+    return [key for key in _index() if key[:1] in alike]
 
 
 @cache

@@ -10,12 +10,15 @@ from game.core.orders.model import HELM, Command, Position, Value
 from game.core.orders.scan import Scan
 from game.core.orders.slots import choices, read_slot
 from game.core.orders.targets import read_targets
+from game.core.orders.tokens import name_key
 from game.core.orders.verbs import Form, Verb
 
 
 @dataclass(frozen=True)
 class Words:
     spellings: tuple[str, ...]
+    keys: frozenset[str]
+    """Each as a scan runs it together."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,9 @@ def parts_of(pattern: str) -> tuple[Part, ...]:
             kind, *details = spec.split()
             stack[-1].append(Slot(name, kind, tuple(details)))
         else:
-            stack[-1].append(Words(tuple(piece.replace("_", " ").split("|"))))
+            spellings = tuple(piece.replace("_", " ").split("|"))
+            keys = frozenset(key(one) for one in spellings for key in (squash, name_key))
+            stack[-1].append(Words(spellings, keys))
     (parts,) = stack
     return tuple(parts)
 
@@ -106,9 +111,12 @@ def _openers_of(key: "_Same") -> list[str]:
 
 def drafts(scan: Scan, at: int, verbs: Sequence[Verb]) -> list[tuple[int, Draft]]:
     """Every command that could start here, longest first."""
-    found, index = [], _forms_by_opener(_Same(verbs))
-    words = ["", *[typed for _, typed in scan.runs(at) if typed in index]]
-    for _, verb, form in sorted({e[0]: e for word in words for e in index.get(word, ())}.values()):
+    found: list[tuple[int, Draft]] = []
+    index = _forms_by_opener(_Same(verbs))
+    lists = [index[typed] for _, typed in (*scan.runs(at), (at, "")) if typed in index]
+    if not lists:
+        return []
+    for _, verb, form in sorted({entry[0]: entry for one in lists for entry in one}.values()):
         scan.verb = verb if _squashed_openers(form.pattern) else None
         matches = _match(scan, at, parts_of(form.pattern), {})
         found += [(end, Draft(verb, form, slots, at, end)) for end, slots in matches]
@@ -181,6 +189,8 @@ def _match(
             for end, value, said in read_slot(scan, start, part.kind, part.details):
                 yield from _match(scan, end, rest, {**slots, part.name: (value, said)})
     else:
-        known = {spelling: spelling for spelling in part.spellings}
-        for end, _, _ in scan.names(at, known, f"“{part.spellings[0]}”", exact=True):
+        ends = [end for end, typed in scan.runs(at) if typed in part.keys]
+        if not ends:
+            scan.want(at, f"“{part.spellings[0]}”", part.spellings)
+        for end in ends:
             yield from _match(scan, end, rest, slots)

@@ -42,7 +42,8 @@ class Miss:
 class Scan:
     def __init__(self, line: str, view: View, unit: Unit | None = None) -> None:
         self.line = line
-        self.tokens: list[Token] = tokenise(line)
+        self.tokens, self.texts, self._runs = _cut(line)
+        self.size = len(self.tokens)
         self.view = view
         self.unit = unit
         self.miss = Miss()
@@ -50,19 +51,18 @@ class Scan:
         """The verb being tried, whose example a refusal shows."""
         self.origin: Position | None = None
         """Where the unit will be by then, for a distance with no `from`."""
-        self._runs: dict[int, list[tuple[int, str]]] = {}
 
     def __len__(self) -> int:
-        return len(self.tokens)
+        return self.size
 
     def text(self, at: int) -> str:
-        return self.tokens[at].text if 0 <= at < len(self.tokens) else ""
+        return self.texts[at] if 0 <= at < self.size else ""
 
     def kind(self, at: int) -> str:
-        return self.tokens[at].kind if 0 <= at < len(self.tokens) else ""
+        return self.tokens[at].kind if 0 <= at < self.size else ""
 
     def typed(self, start: int, end: int) -> str:
-        end = min(end, len(self.tokens))
+        end = min(end, self.size)
         return self.line[self.tokens[start].start : self.tokens[end - 1].end] if start < end else ""
 
     def joined(self, at: int) -> bool:
@@ -74,7 +74,7 @@ class Scan:
 
     def skip(self, at: int, *words: str) -> int:
         """Past any of these filler words."""
-        while self.text(at) in words:
+        while 0 <= at < self.size and self.texts[at] in words:
             at += 1
         return at
 
@@ -141,7 +141,7 @@ class Scan:
         """The characters between this token and the one before."""
         return (
             self.line[self.tokens[at - 1].end : self.tokens[at].start]
-            if 0 < at < len(self)
+            if 0 < at < self.size
             else " "
         )
 
@@ -182,6 +182,13 @@ class Scan:
                 runs.append((end, typed))
             self._runs[at] = runs[::-1]
         return self._runs[at]
+
+
+@lru_cache(maxsize=64)
+def _cut(line: str) -> tuple[list[Token], list[str], dict[int, list[tuple[int, str]]]]:
+    """What every scan of a line shares: its tokens, their texts, and the runs found so far."""
+    tokens = tokenise(line)
+    return tokens, [token.text for token in tokens], {}
 
 
 @lru_cache(maxsize=512)

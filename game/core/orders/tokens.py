@@ -35,7 +35,7 @@ PUNCTUATION = ".!'\"’‘“”„«»`°()[]{}_*-–—‒/\\|~#…·•¡"
 _DOUBTING = "❌❎🚫⛔🛑❓❔⁉👎🙅🤔🤷✖✗✘⬅➡⬆⬇"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Token:
     kind: Literal["word", "number", "signed", "clock", "sign"]
     text: str
@@ -46,10 +46,11 @@ class Token:
 
 def tidy(line: str) -> str:
     """Without invisible characters, bullets, struck-out text and Markdown marks."""
-    line = unicodedata.normalize("NFKC", line.translate(_LOOKALIKES).replace("´", "'"))
-    line = "".join(
-        c for c in line if unicodedata.category(c) not in ("Cf", "Cc", "Cs") or c == "\t"
-    )
+    if not (line.isascii() and line.isprintable()):
+        line = unicodedata.normalize("NFKC", line.translate(_LOOKALIKES).replace("´", "'"))
+        line = "".join(
+            c for c in line if unicodedata.category(c) not in ("Cf", "Cc", "Cs") or c == "\t"
+        )
     line = re.sub(r"~~.*?~~|^\s*```\w*\s*$", " ", line)
     line = re.sub(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|\|\||`{3}|^\s*`|`\s*$", "", line)
     return _BULLET.sub("", line).strip()
@@ -64,7 +65,7 @@ def stray(line: str) -> str:
     """The first character that no token holds and that could change what the line means."""
     edges = [0, *(edge for token in _tokens(line) for edge in (token.start, token.end)), len(line)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
-        for letter in line[start:end]:
+        for letter in line[start:end].strip():
             picture = unicodedata.category(letter) in ("So", "Sk", "Mn", "Me") and letter != "^"
             if letter in _DOUBTING or not (letter.isspace() or letter in PUNCTUATION or picture):
                 return letter

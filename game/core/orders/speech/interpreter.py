@@ -34,7 +34,7 @@ _TIE = 0.035
 class Interpreter:
     def __init__(self, clerk: Clerk) -> None:
         self.clerk, self.dialect = clerk, clerk.dialect
-        self._roster: Roster | None = None
+        self._rosters: dict[str, Roster] = {}
 
     @cached_property
     def grammar(self) -> Grammar:
@@ -45,10 +45,10 @@ class Interpreter:
         return grammar_with(tuple((OWN_WORDING + w.order, w.phrase) for w in wordings))
 
     def parses(self, view: View, text: str) -> list[Parse]:
-        roster = self._roster
+        roster = self._rosters.get(view.viewpoint)
         if roster is None or not roster.serves(view):
             tables, nicknames = self.clerk.staff.tables, self.grammar.nicknames
-            roster = self._roster = Roster(view, self.dialect, tables, nicknames)
+            roster = self._rosters[view.viewpoint] = Roster(view, self.dialect, tables, nicknames)
         if len(tokenise(text)) > LONGEST_SPEECH or not (roster.own and self.dialect.orders):
             return []
         waiting, lenient = [Rewording(text)], []
@@ -96,9 +96,10 @@ class Interpreter:
         names += [contact.last.description for contact in view.contacts]
         names += [form.pattern for verb in self.clerk.verbs for form in verb.forms]
         named, scan = squash(" ".join(dict.fromkeys(names))), Scan(text, view)
-        spellings = [*self.grammar.known, *(unit.name for unit in view.units), *view.space.places]
+        proper = [*(unit.name for unit in view.units), *view.space.places]
+        alike = self.grammar.lexicon.beginning_with
         return [
-            (token.start, token.end, _nearly(token.text, spellings))
+            (token.start, token.end, _nearly(token.text, [*alike(token.text[0]), *proper]))
             for at, token in enumerate(scan.tokens)
             if token.kind == "word"
             and not (self.grammar.plain_forms(token.text) or token.text.removesuffix("s") in named)
@@ -130,7 +131,7 @@ class Interpreter:
 
 
 def _nearly(word: str, spellings: Sequence[str]) -> str:
-    near = closest(word, sorted(spellings)) if len(word) > 3 else None
+    near = closest(word, spellings) if len(word) > 3 else None
     return (
         near
         if near

@@ -26,7 +26,7 @@ SHOTS = ("fire", "snapshot", "tubes", "charges", "throw", "ram")
 """Orders that cannot be taken back once they are carried out."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Item:
     role: Role
     start: int
@@ -40,7 +40,7 @@ class Item:
     """It was said of "it", the unit last spoken of."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Parse:
     cost: float
     items: tuple[Item, ...]

@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field
 
 from game.core.orders.scan import Scan
-from game.core.orders.speech.grammar import FOE, Grammar, Node
+from game.core.orders.speech.grammar import COMMA, FOE, Grammar
+from game.core.orders.speech.lexicon import Node
 
 _SOUGHT = ("warship", "battleship", "cruiser", "destroyer", "merchant", "transport", "tanker")
+_DESCRIBING = frozenset(("=kind", "ENEMY", "NEAREST", "LARGEST"))
 _BESIDE = ("next", "beside", "alongside", "by", "close", "near")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Who:
     units: tuple[str, ...]
     group: bool = False
@@ -22,7 +24,7 @@ class Who:
     """The ship by which a force was named."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Span:
     """One way to read the tokens up to `end`. A lower cost is a better reading."""
 
@@ -41,21 +43,25 @@ class Line:
     """For each token, the word lists with a phrase that begins there: its end and its value."""
 
     def __post_init__(self) -> None:
-        self.texts = [token.text for token in self.scan.tokens]
-        self._forms = [self.grammar.plain_forms(text) for text in self.texts]
+        self.texts = self.scan.texts
+        self._forms = list(map(self.grammar.plain_forms, self.texts))
         self.hits = [{} for _ in range(len(self.texts) + 1)]
         for start in range(len(self.texts)):
-            self._walk(start, start, self.grammar.tree)
+            for root in self.grammar.lexicon.roots if self._forms[start] else ():
+                self._walk(start, start, root)
+            if self.texts[start] == "," and not self.splits_a_number(start):
+                self.hits[start][COMMA] = [(start + 1, "")]
             if self.texts[start] == "w" and self.gap(start + 1).startswith("/ "):
                 self.hits[start] = {name: [(start + 1, "")] for name in ("~link", "with")}
         for start in reversed(range(len(self.texts))):
-            self._describe_foes(start)
+            if not _DESCRIBING.isdisjoint(self.hits[start]):
+                self._describe_foes(start)
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def is_known(self, at: int) -> bool:
-        return bool(self._forms[at])
+        return bool(self._forms[at]) or self.texts[at] == ","
 
     def before(self, at: int) -> str:
         """The word before this one, not counting articles."""
@@ -106,15 +112,17 @@ class Line:
                 hits[name] += [*ships, *after.get("UNIT", ()), *after.get("ANY", ())]
 
     def _walk(self, start: int, at: int, node: Node) -> None:
-        if at >= len(self.texts) or self.splits_a_number(at):
+        if at >= len(self.texts):
             return
         for form in self._forms[at]:
-            if branch := node.next.get(form):
+            if branch := node.after(form):
                 for name, value in branch.ends.items():
                     found = self.hits[start].setdefault(name, [])
                     if (at + 1, value) not in found:
                         found.append((at + 1, value))
                 self._walk(start, at + 1, branch)
-        close = self.texts[at] == "right" and self.scan.text(at + 1) in _BESIDE
-        if at > start and (close or self.texts[at] in self.grammar.inner):
+        if at > start and (
+            self.texts[at] in self.grammar.inner
+            or (self.texts[at] == "right" and self.scan.text(at + 1) in _BESIDE)
+        ):
             self._walk(start, at + 1, node)

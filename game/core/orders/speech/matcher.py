@@ -22,6 +22,7 @@ from game.core.orders.speech.names import Names
 
 # A reading costs 1 for each order in it, and these for what it passes over.
 _FILLER_COSTS = {"~article": 0.0, "~polite": 0.005, "~purpose": 0.12, "~link": 0.05, "~light": 0.07}
+_FILLER_LISTS = frozenset((*_FILLER_COSTS, "~holding", "~weak", "SETOFF"))
 HOLDING_COST = 0.3
 _WEAK_COST = 1.2
 _COMMA_COST = 0.45
@@ -62,35 +63,40 @@ class Matcher:
         self._spans: dict[tuple[str, int], list[Span]] = {}
         self._parts: dict[tuple[Part, int], list[Match]] = {}
         self._possible: dict[str, list[Phrase]] = {}
-        self.opening = [self._could_begin(at) for at in range(len(line))] + [set()]
-        self._onward: list[set[str]] = list(accumulate(self.opening[::-1], or_))[::-1]
-        """What could begin at each token or after it."""
-        self.fillers = [self._fillers(at) for at in range(len(line) + 1)]
-        self._reach = [self._skipping(at) for at in range(len(line) + 1)]
+        self.may_name = [names.could_begin(at) for at in range(len(line))] + [False]
+        self._opening = [self._could_begin(at) for at in range(len(line))] + [0]
+        self._lacking = [line.grammar.every ^ m for m in accumulate(self._opening[::-1], or_)][::-1]
+        """The bits of the atoms that could begin neither at each token nor after it."""
+        self.fillers = [self._fillers(at) for at in range(len(line))] + [[]]
+        self._reach = self._skipping()
 
     def has_strange_word(self) -> bool:
         """One that no order of the words could explain."""
         line, named = self.line, 0
         for at in range(len(line)):
             plain = line.is_known(at) or self.scan.kind(at) != "word"
-            if NAME in self.opening[at]:
+            if self.may_name[at]:
                 kinds = ("who", "target", "landmark", "weapon", "plane")
                 named = max([named, *(s.end for kind in kinds for s in self.spans(kind, at))])
             if not (plain or at < named or figures.is_measure(self.scan, at)):
                 return not any("BECAUSE" in hits or "TO" in hits for hits in line.hits[:at])
         return False
 
-    def _could_begin(self, at: int) -> set[str]:
-        found = {ANY, *self.line.hits[at]}
+    def _could_begin(self, at: int) -> int:
+        masks = self.line.grammar.masks
+        found = masks[ANY]
+        for name in self.line.hits[at]:
+            if name in masks:
+                found |= masks[name]
         if figures.could_begin(self.line, at):
-            found.add(FIGURE)
-        if self.names.could_begin(at):
-            found.add(NAME)
-        return found
+            found |= masks[FIGURE]
+        return found | masks[NAME] if self.may_name[at] else found
 
     def _fillers(self, at: int) -> list[tuple[int, float, bool]]:
         """Where each ends, its cost, and whether an order must follow."""
         line, word = self.line, self.scan.text(at)
+        if _FILLER_LISTS.isdisjoint(line.hits[at]) and word not in ("too", "is", "are"):
+            return []
         if (
             word == "of"
             and line.before(at) in _NOT_TOWARD
@@ -126,25 +132,32 @@ class Matcher:
                 found.append((joined + 1, HOLDING_COST, True))
         return found
 
-    def _skipping(self, at: int) -> list[tuple[int, float]]:
-        """Where passing over filler can lead, and at what cost."""
-        best = {at: 0.0}
-        for place in range(at, len(self.line)):
-            if place in best:
-                for end, cost, _ in self.fillers[place]:
-                    best[end] = min(best.get(end, 9.0), best[place] + cost)
-        return [(place, cost) for place, cost in best.items() if place < len(self.line)]
+    def _skipping(self) -> list[list[tuple[int, float]]]:
+        """From each token, where passing over filler can lead, and at what cost."""
+        reach: list[list[tuple[int, float]]] = [[] for _ in self.fillers]
+        for at in reversed(range(len(self.line))):
+            best = {at: 0.0}
+            for end, cost, _ in self.fillers[at]:
+                for place, more in reach[end]:
+                    best[place] = min(best.get(place, 9.0), cost + more)
+            reach[at] = list(best.items())
+        return reach
 
     def phrases(
         self, kind: str, at: int, on: str = ""
     ) -> Iterator[tuple[Phrase, int, Slots, float]]:
         if kind not in self._possible:
-            self._possible[kind] = self.line.grammar.possible(kind, self._onward[0])
-        closed, lacks = self.opening[at].isdisjoint, self._onward[at].isdisjoint
+            lacking, every = self._lacking[0], self.line.grammar.phrases[kind]
+            self._possible[kind] = [phrase for phrase in every if not phrase.needs & lacking]
+        opening, lacking = self._opening[at], self._lacking[at]
         for phrase in self._possible[kind]:
-            if on and on not in phrase.on:
-                continue
-            if not (closed(phrase.opens) or (at and any(map(lacks, phrase.needs)))):
+            if (
+                opening & phrase.opens
+                and not lacking & phrase.needs
+                and (not on or on in phrase.on)
+            ):
+                if len(phrase.parts) == 1 and not self._part(phrase.parts[0], at):
+                    continue
                 for end, slots, cost in self._match(phrase.parts, at, True):
                     yield phrase, end, slots, cost + phrase.cost
 
@@ -156,9 +169,9 @@ class Matcher:
             comma = _COMMA_COST + self.names.units.is_subject(at + 1)
             starts = starts + [(start, cost + comma) for start, cost in self._reach[at + 1]]
         for start, skipped in starts:
-            closed = self.opening[start].isdisjoint
+            opening = self._opening[start]
             for place, part in enumerate(parts):
-                if closed(part.opens):
+                if not opening & part.opens:
                     continue
                 for end, slots, cost in self._part(part, start):
                     of = self.line.texts[start] == "of"
@@ -171,26 +184,27 @@ class Matcher:
                         # A name that comes first is read as an address.
                         continue
                     left = parts[:place] + parts[place + 1 :]
-                    if all(other.optional for other in left):
+                    if not left or all(other.optional for other in left):
                         yield end, slots, skipped + cost
-                    for stop, more, further in self._match(left, end, False) if left else ():
-                        yield stop, slots + more, skipped + cost + further
+                    if left and self._reach[end]:
+                        for stop, more, further in self._match(left, end, False):
+                            yield stop, slots + more, skipped + cost + further
 
     def _part(self, part: Part, at: int) -> list[Match]:
         found = self._parts.get((part, at))
         if found is None:
-            hopeless = any(map(self._onward[at].isdisjoint, part.needs))
+            hopeless = self._lacking[at] & part.needs
             found = self._parts[part, at] = [] if hopeless else self._sequence(part.atoms, at)
         return found
 
     def _sequence(self, atoms: Sequence[Atom], at: int) -> list[Match]:
         matches: list[Match] = [(at, (), 0.0)]
-        hits = self.line.hits
+        hits, opening = self.line.hits, self._opening
         for atom in atoms:
             longer = matches.copy() if atom.optional else []
             for end, slots, cost in matches:
                 for start, skipped in self._reach[end] if end > at else ((at, 0.0),):
-                    if self.opening[start].isdisjoint(atom.opens):
+                    if not opening[start] & atom.bit:
                         continue
                     for name in atom.lists:
                         for stop, _ in hits[start].get(name, ()):
@@ -200,7 +214,7 @@ class Matcher:
                             filled = (*slots, (atom.slot, span))
                             longer.append((span.end, filled, cost + skipped + span.cost))
             if not (matches := longer):
-                break
+                return matches
         return [match for match in matches if match[0] > at]
 
     def _is_object(self, atom: Atom, start: int, end: int, first: int) -> bool:

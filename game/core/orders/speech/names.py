@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from game.core.orders.model import IT
+from game.core.orders.quantities import KNOTS
 from game.core.orders.speech.contacts import NATIONS, Contacts
+from game.core.orders.speech.figures import is_measure
 from game.core.orders.speech.landmarks import Landmarks
 from game.core.orders.speech.line import Line, Span
 from game.core.orders.speech.own_units import FIRST_WORDS, OwnUnits
@@ -17,12 +19,13 @@ _TOWARD = ("to", "toward", "towards", "for", "at", "into", "until", "with")
 _NAMING_LISTS = frozenset(
     ("FLAGSHIP", "WHOLE", "SORT", "OTHERS", "PLACE", "CELL", "=role", "=twilight")
 )
+_NEVER_IN_A_NAME = frozenset((*KNOTS, "nm", "miles", "km", "feet", "ft", "degrees", "minutes"))
 _OPENERS = {
     *FIRST_WORDS,
     *NATIONS,
     *("contact", "target", "tgt", "enemy", "hostile", "t", "track", IT, "him", "them", "here"),
     *("point", "mark", "hex", "zone", "n", "s", "two", "three", "four", "one", "anti", "against"),
-    *("tf", "tg", "forward", "other"),
+    *("tf", "tg", "forward", "other", "five", "six", "seven", "eight", "nine", "ten"),
     *(f"{nation}s" for nation in NATIONS),
 }
 
@@ -36,11 +39,16 @@ class Names:
 
     def could_begin(self, at: int) -> bool:
         word, hits = self.line.texts[at], self.line.hits[at]
-        if not self.line.is_known(at) or word in self.roster.first_words or word in _OPENERS:
+        if word in _OPENERS:
             return True
+        if self.scan.kind(at) == "number":
+            return self.scan.text(at + 1) not in _NEVER_IN_A_NAME
+        if word in self.roster.first_words:
+            return True
+        if not self.line.is_known(at):
+            return len(word) < 2 or not is_measure(self.scan, at) or self.roster.may_shorten(word)
         worded = "=kind" in hits or "=arm" in hits or "DECOY" in hits or word in self.classes
-        worded = worded or not _NAMING_LISTS.isdisjoint(hits) or (len(word) == 1 and word > "a")
-        return worded or self.scan.kind(at) == "number"
+        return worded or not _NAMING_LISTS.isdisjoint(hits) or (len(word) == 1 and word > "a")
 
     def daylight(self, at: int) -> Iterator[Span]:
         for end, which in self.line.hits[at].get("=twilight", ()):

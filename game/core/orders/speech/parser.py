@@ -9,7 +9,6 @@ from game.core.orders.speech.dialect import fill
 from game.core.orders.speech.grammar import (
     DETAILS,
     JOINTS,
-    NAME,
     ORDERS,
     Phrase,
 )
@@ -24,7 +23,7 @@ from game.core.orders.speech.matcher import (
     texts_of,
 )
 from game.core.orders.speech.names import Names
-from game.core.orders.speech.reasons import reasons
+from game.core.orders.speech.reasons import REASON_LISTS, reasons
 from game.core.orders.verbs import Verb
 
 _FORMAL_COST = 1.08
@@ -111,7 +110,7 @@ class Parser:
 
     def _rest(self, at: int, last: str, host: Host) -> list[Parse]:
         """`last` is the intent that ends here, or START after a name, a comma or a joint."""
-        if at >= len(self.line):
+        if at >= self.scan.size:
             return [] if host.owed else _NOTHING_MORE
         if (at, last, host) not in self._rests:
             found = [
@@ -146,9 +145,10 @@ class Parser:
             yield Item(Role.AND if conjunction else Role.COMMA, at, at + 1), 0.0
             if text == ",":
                 return
-        yield from reasons(line, self.names, at, host.name)
+        if at == 0 or not REASON_LISTS.isdisjoint(line.hits[at]):
+            yield from reasons(line, self.names, at, host.name)
         parted = last == START or line.parts(at)
-        if NAME in self.matcher.opening[at] and not self._follows_a_preposition(at):
+        if self.matcher.may_name[at] and not self._follows_a_preposition(at):
             for span in self.matcher.spans("who", at):
                 assert isinstance(span.value, Who)
                 if parted or last in ("course", "speed") or self.scan.text(span.end) == ":":
@@ -207,7 +207,7 @@ class Parser:
                 pronoun = said_it and "it" not in values.values()
                 name = phrase.meaning
                 item = Item(Role.INTENT, at, end, name, values, who, doubt_of(slots), pronoun)
-                if not who and NAME in self.matcher.opening[at] and self.matcher.spans("who", at):
+                if not who and self.matcher.may_name[at] and self.matcher.spans("who", at):
                     # A name that comes first is far likelier to be who obeys.
                     cost += _OBJECT_FIRST_COST
                 found.append((item, 1 + cost, phrase))

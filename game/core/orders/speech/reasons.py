@@ -10,6 +10,8 @@ from game.core.orders.speech.items import SHOTS, Item, Role
 from game.core.orders.speech.line import Line
 from game.core.orders.speech.names import Names
 
+REASON_LISTS = frozenset(("BECAUSE", "TO", "REMARK"))
+"""One of these opens any reason that does not begin its line."""
 _COST = 0.9
 """Just less than an order's."""
 _COST_IF_AN_ORDER_MAY_FOLLOW = 1.45
