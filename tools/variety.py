@@ -13,7 +13,8 @@ from statistics import median
 
 from game.core import registry
 from game.core.campaign import builtin
-from game.core.campaign.runner import CampaignRunner, CampaignSetup
+from game.core.campaign.runner import CampaignRunner
+from game.core.campaign.setup import CampaignSetup
 from game.core.common.dice import Dice
 from game.core.geo import land, sphere
 from game.core.geo.passage import waters

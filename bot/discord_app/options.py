@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from enum import StrEnum
 
 import discord
 from discord import Interaction, app_commands
@@ -94,3 +95,8 @@ Human = app_commands.Transform[Person, _Human]
 
 in_game = app_commands.describe(game="Which game, if you are in several")
 """For every command with a `game: Game = None` option, which `caller_of` reads."""
+
+
+def words_of(kind: type[StrEnum]) -> list[app_commands.Choice[str]]:
+    """Left alone, discord.py offers an enum's names, in capitals."""
+    return [app_commands.Choice(name=one.value, value=one.value) for one in kind]

@@ -41,10 +41,10 @@ if TYPE_CHECKING:
         mark_of,
         plain,
     )
-    from bot.referee.model.terms import NewGame
+    from bot.referee.model.terms import NewGame, Venue
     from bot.referee.orders.intake import text_of
     from bot.referee.referee import Referee
-    from bot.referee.reports.debrief import FORMS, Form
+    from bot.referee.reports.debrief import FORMS, DebriefForm
     from bot.referee.service.health import Finding, check_database, live_places
     from bot.referee.service.runner import Service
     from bot.referee.store.outages import TurnedAway
@@ -71,13 +71,13 @@ __all__ = [
     "Choice",
     "Courier",
     "DeadLink",
+    "DebriefForm",
     "Delivery",
     "DirectMessage",
     "Envelope",
     "Examined",
     "File",
     "Finding",
-    "Form",
     "Inbox",
     "InboxClosed",
     "Local",
@@ -101,6 +101,7 @@ __all__ = [
     "TryLater",
     "TurnedAway",
     "Unavailable",
+    "Venue",
     "Verdict",
     "amended",
     "check_database",
@@ -133,10 +134,10 @@ _NAMES = {
     "bot.referee.model.mail": "ADDRESS KEY Envelope Mail",
     "bot.referee.model.messages": "FULL_TEXT MAX_UPLOAD_BYTES Button Card Choice DirectMessage "
     "File Inbox Menu Message Prompt amended literal mark_of plain",
-    "bot.referee.model.terms": "NewGame",
+    "bot.referee.model.terms": "NewGame Venue",
     "bot.referee.orders.intake": "text_of",
     "bot.referee.referee": "Referee",
-    "bot.referee.reports.debrief": "FORMS Form",
+    "bot.referee.reports.debrief": "FORMS DebriefForm",
     "bot.referee.service.health": "Finding check_database live_places",
     "bot.referee.service.runner": "Service",
     "bot.referee.store.outages": "TurnedAway",

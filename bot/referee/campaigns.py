@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
-from typing import Literal
 
 from sqlmodel import Session
 
@@ -21,7 +20,7 @@ from bot.referee.model.callers import HOST, LOCAL, Caller, Person, key_of
 from bot.referee.model.errors import Refusal, passing_on_refusals, quoted
 from bot.referee.model.first_steps import OpenCampaign
 from bot.referee.model.messages import Choice, File, Message, choices, literal
-from bot.referee.model.terms import NewGame
+from bot.referee.model.terms import NewGame, Venue
 from bot.referee.orders import allotments, intake
 from bot.referee.orders.allotment_panel import AllotmentPanel
 from bot.referee.orders.allotments import must_be_between_battles
@@ -38,7 +37,8 @@ from game.core.authoring.checking import Checked
 from game.core.campaign import builtin
 from game.core.campaign.progress import Account
 from game.core.campaign.reading import named, read_account
-from game.core.campaign.runner import CampaignRunner, CampaignSetup
+from game.core.campaign.runner import CampaignRunner
+from game.core.campaign.setup import CampaignSetup
 from game.core.variety.file import AS_PRINTED
 from renders.campaign import write_log, write_service_record
 from renders.markup import one_line
@@ -50,15 +50,14 @@ from storage.players import player_at
 LONGEST_NAME = 45
 """It leaves room in a game's name for the part's number."""
 
-Where = Literal["here", "table"]
-_WHERE: dict[Where, str] = {
-    "here": "I referee its battles: each begins at the deadline, or once everyone is ready.",
-    "table": "Its battles are fought on a real table, and entered with `/campaign record`.",
+_WHERE: dict[Venue, str] = {
+    Venue.HERE: "I referee its battles: each begins at the deadline, or once everyone is ready.",
+    Venue.TABLE: "Its battles are fought on a real table, and entered with `/campaign record`.",
 }
 
 
 class ChooseWhere(GameAction, verb="fought"):
-    where: Where
+    where: Venue
 
 
 class Campaigns(UseCases):
@@ -98,7 +97,7 @@ class Campaigns(UseCases):
         wanted: NewGame,
         file: File | None = None,
         seed: str | None = None,
-        where: Where | None = None,
+        where: Venue | None = None,
     ) -> Message:
         """Open the campaign that `wanted.scenario` names, or one from a file. See `Lobby.open`.
 
@@ -117,7 +116,7 @@ class Campaigns(UseCases):
         with self.backend.transaction() as session:
             player = enrol(session, caller.person)
             campaign = _store(session, runner, wanted.name)
-            campaign.row.on_table = where == "table"
+            campaign.row.on_table = where == Venue.TABLE
             row = create_part(session, self.backend.clock(), player, caller.place, wanted, campaign)
             with self.backend.lock_game(session, row.id, player) as game:
                 if file:
@@ -144,14 +143,14 @@ class Campaigns(UseCases):
         )
 
     @text_command(r"campaign battles (?P<where>here|table)")
-    def fight(self, caller: Caller, where: Where) -> Message:
+    def fight(self, caller: Caller, where: Venue) -> Message:
         """Organiser: say where battles are fought, from the next one on."""
         with self.backend.write_for(self._at_latest_game(caller)) as game:
             game.as_organiser()
             game.must_be_live()
             campaign = campaign_at(game)
-            if campaign.row.on_table != (where == "table"):
-                campaign.row.on_table = where == "table"
+            if campaign.row.on_table != (where == Venue.TABLE):
+                campaign.row.on_table = where == Venue.TABLE
                 announce(game, _WHERE[where], to_players=True)
                 if game.between_battles:
                     open_interlude(game, campaign)
@@ -338,8 +337,8 @@ def _asking_where(game: OpenGame, opened: Message) -> Message:
         "real table. `/campaign battles` changes that later."
     )
     buttons = (
-        ChooseWhere(game.row.id, "here").button("Here, by post", "primary"),
-        ChooseWhere(game.row.id, "table").button("On a table", "primary"),
+        ChooseWhere(game.row.id, Venue.HERE).button("Here, by post", "primary"),
+        ChooseWhere(game.row.id, Venue.TABLE).button("On a table", "primary"),
     )
     return replace(opened, text=f"{opened.text}\n\n{question}", buttons=buttons)
 

@@ -13,6 +13,7 @@ from bot.referee.model.errors import Refusal
 from bot.referee.model.messages import DirectMessage, File
 from bot.referee.model.terms import NewGame
 from bot.referee.referee import Referee
+from bot.referee.reports.debrief import DebriefForm
 from bot.referee.service.runner import Service
 from bot.settings import Settings
 from game.core import registry
@@ -101,7 +102,7 @@ async def play_demo(
         with closing(Referee(settings)) as referee:
             liveliest = await _play(referee, courier, scenario, wanted, seed, say)
             (folder / "game.json").write_bytes(referee.local.archive("demo").to_bytes())
-            for form in ("html", "markdown", "bbcode"):
+            for form in (DebriefForm.HTML, DebriefForm.MARKDOWN, DebriefForm.BBCODE):
                 (file,) = referee.debriefs.debrief(
                     Caller(_player(scenario.playable[0]), CHANNEL), form
                 ).files

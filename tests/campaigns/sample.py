@@ -7,7 +7,8 @@ from bot.referee.campaigns import Campaigns
 from bot.referee.lobby.joining import Lobby
 from game.core.campaign.builtin import campaign
 from game.core.campaign.file import Campaign
-from game.core.campaign.runner import CampaignRunner, CampaignSetup
+from game.core.campaign.runner import CampaignRunner
+from game.core.campaign.setup import CampaignSetup
 from game.core.common.files import parse_toml, validated
 from game.core.match import Match, TurnInputs
 

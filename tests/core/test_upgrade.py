@@ -7,7 +7,8 @@ import pytest
 from game.core import registry
 from game.core.archive import read_archive, verify
 from game.core.campaign.builtin import campaign
-from game.core.campaign.runner import CampaignRunner, CampaignSetup
+from game.core.campaign.runner import CampaignRunner
+from game.core.campaign.setup import CampaignSetup
 from game.core.lookup.entries import Correction
 from game.core.match import Match, Setup
 from game.core.upgrade import TableChange, table_changes, upgraded

@@ -11,7 +11,8 @@ from bot.referee.worker.packed import match_from
 from game.core import registry
 from game.core.authoring.checking import check
 from game.core.campaign import builtin
-from game.core.campaign.runner import CampaignRunner, CampaignSetup
+from game.core.campaign.runner import CampaignRunner
+from game.core.campaign.setup import CampaignSetup
 from game.core.common.dice import Dice
 from game.core.errors import Refusal
 from game.core.geo import land, sphere

@@ -2,7 +2,7 @@ import re
 from datetime import timedelta
 from inspect import signature
 
-from bot.referee.store.text_commands import COMMANDS
+from bot.referee.store.text_commands import COMMANDS, command_in
 from storage.tables import Entry, Proposal
 
 
@@ -39,3 +39,9 @@ def test_a_dm_cannot_cost_a_seat_or_act_in_a_later_turn(club):
     assert club.row().turn == 2
     assert "crossed with your latest report" in ann.deliver(late).text
     assert not club.rows(Proposal)
+
+
+def test_a_choice_is_read_in_any_case(club):
+    typed = {"Campaign battles Table": {"where": "table"}, "debrief HTML": {"form": "html"}}
+    for text, arguments in typed.items():
+        assert command_in(text, in_game=False).arguments(text) == arguments

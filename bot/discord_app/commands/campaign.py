@@ -1,18 +1,17 @@
 """`/campaign`: a series of battles, and what is decided between them."""
 
 from functools import partial
-from typing import Literal
 
 import discord
 from discord import Interaction, app_commands
 from discord.app_commands import Range
 
 from bot.discord_app.commands.game import ABSENCES, PACES
-from bot.discord_app.options import Deadline, Side, Suggested
+from bot.discord_app.options import Deadline, Side, Suggested, words_of
 from bot.discord_app.places import check_can_post
 from bot.discord_app.replies import answer, referee_of
 from bot.discord_app.uploads import download
-from bot.referee import Absence, NewGame
+from bot.referee import Absence, NewGame, Venue
 from game.core.common.level import Level
 from game.core.common.pace import Pace
 
@@ -33,7 +32,7 @@ in_campaign = app_commands.describe(game="Which campaign, if you are in several"
 
 
 @group.command()
-@app_commands.choices(pace=PACES, absence=ABSENCES)
+@app_commands.choices(pace=PACES, absence=ABSENCES, level=words_of(Level), battles=words_of(Venue))
 async def new(
     interaction: Interaction,
     campaign: Shipped = "",
@@ -43,13 +42,13 @@ async def new(
     name: Range[str, 1, 45] | None = None,
     side: Range[str, 1, 100] | None = None,
     solo: bool = False,
-    level: Literal["cadet", "captain", "admiral"] = "captain",
+    level: Level = Level.CAPTAIN,
     teams: bool = False,
     umpire: bool = False,
     absence: Absence = Absence.STANDING,
     data: discord.Attachment | None = None,
     as_printed: bool = False,
-    battles: Literal["here", "table"] | None = None,
+    battles: Venue | None = None,
 ) -> None:
     """Open a campaign in this channel, thread or forum post.
 
@@ -77,7 +76,7 @@ async def new(
         pace=pace,
         side=side,
         solo=solo,
-        level=Level(level),
+        level=level,
         umpire=umpire,
         teams=teams,
         absence=absence,
@@ -145,10 +144,9 @@ async def record(
 
 
 @group.command()
+@app_commands.choices(where=words_of(Venue))
 @in_campaign
-async def battles(
-    interaction: Interaction, where: Literal["here", "table"], game: Campaign = None
-) -> None:
+async def battles(interaction: Interaction, where: Venue, game: Campaign = None) -> None:
     """Organiser: say where battles are fought, from the next one on.
 
     Args:

@@ -1,6 +1,4 @@
-"""`/game`: opening a game, its seats, its common_verbs and its end."""
-
-from typing import Literal
+"""`/game`: opening a game, its seats, its deadlines and its end."""
 
 import discord
 from discord import Interaction, app_commands
@@ -17,6 +15,7 @@ from bot.discord_app.options import (
     Side,
     Tutorial,
     in_game,
+    words_of,
 )
 from bot.discord_app.places import check_can_post
 from bot.discord_app.replies import answer, referee_of
@@ -43,7 +42,13 @@ ABSENCES = [
 
 
 @group.command()
-@app_commands.choices(pace=PACES, absence=ABSENCES)
+@app_commands.choices(
+    pace=PACES,
+    absence=ABSENCES,
+    level=words_of(Level),
+    size=words_of(Size),
+    mission=words_of(Mission),
+)
 async def new(
     interaction: Interaction,
     scenario: Scenario | None = None,
@@ -54,7 +59,7 @@ async def new(
     name: Range[str, 1, 60] | None = None,
     side: Range[str, 1, 100] | None = None,
     solo: bool = False,
-    level: Literal["cadet", "captain", "admiral"] = "captain",
+    level: Level = Level.CAPTAIN,
     teams: bool = False,
     radio_discipline: bool = False,
     umpire: bool = False,
@@ -110,7 +115,7 @@ async def new(
         pace=pace,
         side=side,
         solo=solo,
-        level=Level(level),
+        level=level,
         umpire=umpire,
         teams=teams,
         radio_discipline=radio_discipline,

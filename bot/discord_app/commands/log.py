@@ -5,7 +5,7 @@ from discord.app_commands import Choice, Range
 
 from bot.discord_app.options import Game, Side, in_game
 from bot.discord_app.replies import answer, referee_of
-from bot.referee import FORMS, Form
+from bot.referee import FORMS, DebriefForm
 
 
 @app_commands.command()
@@ -43,7 +43,9 @@ async def note(interaction: Interaction, text: Range[str, 1, 1000], game: Game =
 @app_commands.command()
 @in_game
 @app_commands.choices(form=[Choice(name=label, value=form) for form, label in FORMS.items()])
-async def debrief(interaction: Interaction, form: Form = "replay", game: Game = None) -> None:
+async def debrief(
+    interaction: Interaction, form: DebriefForm = DebriefForm.REPLAY, game: Game = None
+) -> None:
     """A finished game with the fog lifted: its replay, an export, or its archive.
 
     Args:

@@ -19,6 +19,7 @@ from bot.referee.store.backend import UseCases, enrol, person_of
 from bot.referee.store.enqueue import Draft, announce, said, to_player, who
 from bot.referee.store.open_game import OpenGame
 from bot.referee.store.presses import on_press
+from bot.referee.store.search import Prefer
 from bot.referee.store.status import describe_terms
 from bot.referee.store.text_commands import text_command
 from game.core.authoring.checking import Checked
@@ -52,13 +53,13 @@ class Invitations(UseCases):
     ) -> Message:
         """Offer a side, a captain's seat, `umpire`, or the seat of the player named."""
         self.must_have_mail()
-        with self.backend.write_for(caller, "here") as game:
+        with self.backend.write_for(caller, Prefer.HERE) as game:
             return _invite(game, address, side, replacing)
 
     @text_command(r"revoke (?P<whom>.+)")
     def revoke(self, caller: Caller, whom: str) -> Message:
         """Withdraw an unanswered invitation, or change the key of a seat. By address or name."""
-        with self.backend.write_for(caller, "here") as game:
+        with self.backend.write_for(caller, Prefer.HERE) as game:
             invitation = _invitation_of(game, whom)
             if game.caller_id != invitation.inviter_id:
                 game.as_organiser()
@@ -75,7 +76,7 @@ class Invitations(UseCases):
 
     def listed(self, caller: Caller) -> Message:
         """The game's invitations. Only whoever made one is shown its address."""
-        with self.backend.read_for(caller, "here") as game:
+        with self.backend.read_for(caller, Prefer.HERE) as game:
             lines = []
             for one in _invitations(game):
                 player = game.player(one.player_id)

@@ -7,7 +7,8 @@ from bot.referee.model.errors import Refusal
 from bot.referee.model.messages import literal
 from bot.referee.store.open_game import OpenGame
 from game.core.campaign.progress import Progress
-from game.core.campaign.runner import CampaignRunner, CampaignSetup
+from game.core.campaign.runner import CampaignRunner
+from game.core.campaign.setup import CampaignSetup
 from game.core.campaign.situation import Situation, situation_of
 from game.core.view import TRUTH
 from storage.campaigns import Campaign, campaign_with

@@ -22,7 +22,7 @@ from bot.referee.store.clock import deadline_line
 from bot.referee.store.enqueue import announce, said, tell, tell_player, who
 from bot.referee.store.open_game import PLAYING, OpenGame
 from bot.referee.store.presses import on_press
-from bot.referee.store.search import NoGame, choosers, within_reach
+from bot.referee.store.search import NoGame, Prefer, choosers, within_reach
 from bot.referee.store.text_commands import text_command
 from bot.referee.turns.resolve import begin, release
 from bot.referee.worker.uploads import Examined
@@ -56,7 +56,7 @@ class Lobby(UseCases):
 
     def side_choices(self, caller: Caller, typed: str) -> list[Choice]:
         """The sides of the caller's game."""
-        with self.backend.read_for(caller, "here") as game:
+        with self.backend.read_for(caller, Prefer.HERE) as game:
             return choices((Choice(side.name, side.key) for side in game.sides), typed)
 
     def open(
@@ -113,7 +113,7 @@ class Lobby(UseCases):
 
     def join(self, caller: Caller, side: str) -> Message:
         """Take a free side, or ask its commander for a captain's seat."""
-        with self.backend.write_for(caller, "here") as game:
+        with self.backend.write_for(caller, Prefer.HERE) as game:
             return join(game, side)
 
     @on_press(Join)
@@ -134,7 +134,7 @@ class Lobby(UseCases):
     @text_command(r"computer (?P<side>[^:]+)")
     def seat_computer(self, caller: Caller, side: str) -> Message:
         """Organiser: give a free side to the computer."""
-        with self.backend.write_for(caller, "here") as game:
+        with self.backend.write_for(caller, Prefer.HERE) as game:
             game.as_organiser()
             game.must_be_live()
             wanted = game.side(side)
@@ -151,7 +151,7 @@ class Lobby(UseCases):
     @text_command("start")
     def start(self, caller: Caller) -> Message:
         """Organiser: start a team game. Others start when full."""
-        with self.backend.write_for(caller, "here") as game:
+        with self.backend.write_for(caller, Prefer.HERE) as game:
             game.as_organiser()
             game.must_be_live()
             if game.is_under_way:

@@ -10,6 +10,7 @@ from bot.referee.store.backend import UseCases
 from bot.referee.store.enqueue import announce, said, tell, tell_player, who, with_names
 from bot.referee.store.open_game import OpenGame
 from bot.referee.store.presses import on_press
+from bot.referee.store.search import Prefer
 from game.core.view import TRUTH
 from storage.kinds import EntryKind, ProposalKind, Role
 from storage.packing import unpack
@@ -20,7 +21,7 @@ from storage.turns import log_entries
 class Spectators(UseCases):
     def watch(self, caller: Caller, what: str = "public") -> Message:
         """Follow `public`, a side, or `truth`."""
-        with self.backend.write_for(caller, "here") as game:
+        with self.backend.write_for(caller, Prefer.HERE) as game:
             game.must_be_live()
             player = game.player(game.caller_id)
             check_free(game, player)
@@ -73,7 +74,7 @@ class Spectators(UseCases):
 
     def log(self, caller: Caller) -> Message:
         """The public log: its end, and the whole of it attached if it is long."""
-        with self.backend.read_for(caller, "here") as game:
+        with self.backend.read_for(caller, Prefer.HERE) as game:
             lines = [
                 f"- {entry.at:%d %b} {with_names(game.session, unpack(entry.text))}"
                 for entry in log_entries(

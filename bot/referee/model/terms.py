@@ -1,6 +1,7 @@
 """The terms on which a game is opened."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 from bot.referee.model.messages import File
 from game.core.common.level import Level
@@ -36,3 +37,10 @@ class NewGame:
     """A scenario of one's own, changes to the tables, or both."""
     battle: Request | None = None
     """One to generate, in place of a scenario."""
+
+
+class Venue(StrEnum):
+    """Where a campaign's battles are fought."""
+
+    HERE = auto()
+    TABLE = auto()

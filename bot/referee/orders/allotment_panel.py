@@ -12,6 +12,7 @@ from bot.referee.orders import allotments, intake
 from bot.referee.store.backend import UseCases
 from bot.referee.store.open_game import OpenGame
 from bot.referee.store.presses import on_press
+from bot.referee.store.search import Prefer
 from game.core.campaign.allotment import AllotmentContext
 from game.core.campaign.progress import Ship
 from game.core.campaign.reading import read_wishes
@@ -34,7 +35,7 @@ class Allot(TurnAction, verb="allot"):
 
 class AllotmentPanel(UseCases):
     def open(self, caller: Caller) -> Message:
-        with self.backend.read_for(caller, "play") as game:
+        with self.backend.read_for(caller, Prefer.PLAY) as game:
             return _panel(game, 0, "This plan stands unless you change it.")
 
     @on_press(OpenAllotment)
@@ -43,7 +44,7 @@ class AllotmentPanel(UseCases):
 
     @on_press(Allot)
     def _picked(self, caller: Caller, pressed: Allot) -> Message:
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             context = _context(game)
             if pressed.moment != game.moment:
                 return _panel(game, 0, "That was for an earlier battle, so nothing was taken.")

@@ -20,7 +20,7 @@ from bot.referee.store.enqueue import Draft, said, to_player, to_seat
 from bot.referee.store.open_game import OpenGame
 from bot.referee.store.outages import TurnedAway
 from bot.referee.store.presses import on_press
-from bot.referee.store.search import NoGame, WhichGame, choosers, find_game
+from bot.referee.store.search import NoGame, Prefer, WhichGame, choosers, find_game
 from bot.referee.store.text_commands import command_in, is_order, run_in_game
 from bot.referee.worker.drawing import UndrawnMessage, as_one
 from storage.games import seats_with_inboxes
@@ -123,7 +123,7 @@ class DirectMessages(UseCases):
             player = player_at(session, dm.person.door, dm.person.id)
             if player and handled_message(session, player.id, dm.id):
                 return None
-        with suppress(NoGame), self.backend.read_for(caller, "play") as game:
+        with suppress(NoGame), self.backend.read_for(caller, Prefer.PLAY) as game:
             if is_order(game, dm.text) or (game.between_battles and not dm.text.startswith("/")):
                 return None
             if command.this_turn and game.own_seat and _crossed(game, game.own_seat, dm.sent_at):
@@ -145,7 +145,7 @@ class DirectMessages(UseCases):
             caller, text = replace(caller, game=named[1]), text[named.end() :]
         try:
             stays = row.game_id if not named else None
-            game_id = stays or find_game(session, caller, player, "play").id
+            game_id = stays or find_game(session, caller, player, Prefer.PLAY).id
         except NoGame:
             return self._reply(session, row, HOW_TO_BEGIN)
         except WhichGame as which:

@@ -9,13 +9,14 @@ from bot.referee.orders import intake
 from bot.referee.store.backend import UseCases
 from bot.referee.store.enqueue import said
 from bot.referee.store.presses import on_press
+from bot.referee.store.search import Prefer
 from bot.referee.worker.drawing import as_one
 
 
 class Lessons(UseCases):
     @on_press(FollowLesson)
     def _follow_pressed(self, caller: Caller, pressed: FollowLesson) -> Message:
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             seat, history = game.as_player(), game.history
             game.must_take_orders()
             game.must_be_at(pressed.moment)

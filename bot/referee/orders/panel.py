@@ -22,6 +22,7 @@ from bot.referee.store.backend import UseCases
 from bot.referee.store.enqueue import said
 from bot.referee.store.open_game import OpenGame
 from bot.referee.store.presses import on_press
+from bot.referee.store.search import Prefer
 from bot.referee.worker.drawing import UndrawnMessage, as_one
 from game.core.choices.tree import Path
 from renders.markup import code_block
@@ -35,13 +36,13 @@ _ORDERING: tuple[type[Give | Decide | Adjust], ...] = (Give, Decide, Adjust)
 class Panel(UseCases):
     def open(self, caller: Caller) -> Message:
         """With one unit to command, it opens at that unit's orders."""
-        with self.backend.read_for(caller, "play") as game:
+        with self.backend.read_for(caller, Prefer.PLAY) as game:
             screen = Screen(game)
             return screen.at(screen.first_path)
 
     def prompt(self, caller: Caller, path: Path = ()) -> Prompt:
         """A box for typing orders, with examples for the caller's own units."""
-        with self.backend.read_for(caller, "play") as game:
+        with self.backend.read_for(caller, Prefer.PLAY) as game:
             return _prompt(game, path)
 
     @on_press(OpenPanel)
@@ -50,24 +51,24 @@ class Panel(UseCases):
 
     @on_press(Show)
     def _show_pressed(self, caller: Caller, pressed: Show) -> Message:
-        with self.backend.read_for(caller, "play") as game:
+        with self.backend.read_for(caller, Prefer.PLAY) as game:
             return _outdated(game, pressed) or Screen(game).at(path_of(pressed.path), pressed.page)
 
     @on_press(ShowCancels)
     def _cancels_pressed(self, caller: Caller, pressed: ShowCancels) -> Message:
-        with self.backend.read_for(caller, "play") as game:
+        with self.backend.read_for(caller, Prefer.PLAY) as game:
             path = path_of(pressed.path)
             return _outdated(game, pressed) or Screen(game).cancels(path, pressed.page)
 
     @on_press(StartTyping)
     def _typing_started(self, caller: Caller, pressed: StartTyping) -> Message:
-        with self.backend.read_for(caller, "play") as game:
+        with self.backend.read_for(caller, Prefer.PLAY) as game:
             path = path_of(pressed.path)
             return _outdated(game, pressed) or Message("", prompt=_prompt(game, path))
 
     @on_press(*_ORDERING)
     def _order_picked(self, caller: Caller, pressed: Give | Decide | Adjust) -> Message:
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             if outdated := _outdated(game, pressed):
                 return outdated
             before, path = Screen(game), path_of(pressed.path)
@@ -91,7 +92,7 @@ class Panel(UseCases):
 
     @on_press(Undo)
     def _undo_pressed(self, caller: Caller, pressed: Undo) -> Message:
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             if outdated := _outdated(game, pressed):
                 return outdated
             before, path = Screen(game), path_of(pressed.path)
@@ -103,7 +104,7 @@ class Panel(UseCases):
     @on_press(Typed)
     def _typed(self, caller: Caller, pressed: Typed) -> Message:
         text = intake.text_of(pressed.text or "", ())
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             game.must_be_at(pressed.moment)
             answers = _take(game, Screen(game), text, path_of(pressed.path))
         return as_one(answers)

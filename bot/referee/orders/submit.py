@@ -13,6 +13,7 @@ from bot.referee.orders.direct_messages import ask_if_still_meant
 from bot.referee.store.backend import UseCases
 from bot.referee.store.enqueue import said
 from bot.referee.store.presses import on_press
+from bot.referee.store.search import Prefer
 from bot.referee.store.tempo import CallTempo
 from bot.referee.worker.drawing import UndrawnMessage, as_one
 from storage.tables import HandledMessage
@@ -31,7 +32,7 @@ class Orders(UseCases):
         return self._submit(caller, read.text, begun_at).after(read.note)
 
     def _submit(self, caller: Caller, text: str, begun_at: datetime | None) -> Message:
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             game.as_player()
             if game.between_battles:
                 return as_one(allotments.take(game, text, begun_at).answers)
@@ -48,7 +49,7 @@ class Orders(UseCases):
 
     def ready(self, caller: Caller, moment: Moment | None = None) -> Message:
         """Let the turn go early. A button names the moment for which it was made."""
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             seat = game.as_player()
             game.must_await_players()
             game.must_be_at(moment)
@@ -62,7 +63,7 @@ class Orders(UseCases):
 
     def unready(self, caller: Caller, moment: Moment | None = None) -> Message:
         """Take Ready back."""
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             seat = game.as_player()
             game.must_await_players()
             game.must_be_at(moment)
@@ -76,7 +77,7 @@ class Orders(UseCases):
     @on_press(CallTempo)
     def _tempo_pressed(self, caller: Caller, pressed: CallTempo) -> Message:
         """The same as sending the line, but it leaves the player as ready as they were."""
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             game.must_be_at(pressed.moment)
             text = f"tempo {pressed.tempo}" + "\nready" * game.as_player().ready
             answers = intake.take(game, text).answers
@@ -84,7 +85,7 @@ class Orders(UseCases):
 
     @on_press(questions.Answer)
     def _answer_pressed(self, caller: Caller, pressed: questions.Answer) -> Message:
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             seat = game.as_player()
             game.must_take_orders()
             game.must_be_at(pressed.moment)

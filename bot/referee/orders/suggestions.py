@@ -13,6 +13,7 @@ from bot.referee.orders import intake
 from bot.referee.store.backend import UseCases
 from bot.referee.store.open_game import OpenGame
 from bot.referee.store.presses import on_press
+from bot.referee.store.search import Prefer
 from bot.referee.store.text_commands import game_command, text_command
 from bot.referee.worker.drawing import as_one
 from bot.referee.worker.packed import state_from
@@ -30,14 +31,14 @@ class Accept(TurnAction, verb="take"):
 class Suggestions(UseCases):
     def suggest(self, caller: Caller) -> Message:
         """The staff's orders for this turn, each with its reason. None is given until accepted."""
-        with self.backend.read_for(caller, "play") as game:
+        with self.backend.read_for(caller, Prefer.PLAY) as game:
             return suggest(game)
 
     def accept(
         self, caller: Caller, numbers: Sequence[int] = (), moment: Moment | None = None
     ) -> Message:
         """Give the suggestions with these numbers, or with none all of them."""
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             offered = suggested(game)
             game.must_be_at(moment)
             if wrong := [number for number in numbers if number not in offered]:

@@ -2,7 +2,7 @@
 
 import gzip
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from enum import StrEnum, auto
 
 from bot.referee.model.buttons import GameAction
 from bot.referee.model.callers import Caller, key_of
@@ -14,6 +14,7 @@ from bot.referee.store.fog import fog_has_lifted
 from bot.referee.store.history import result_of
 from bot.referee.store.open_game import OpenGame
 from bot.referee.store.presses import on_press
+from bot.referee.store.search import Prefer
 from bot.referee.store.text_commands import text_command
 from bot.referee.worker.drawing import UndrawnMessage
 from game.core.debrief import Debrief, debrief_of
@@ -24,13 +25,21 @@ from renders.plot import draw_plot
 from storage.games import game_named
 from storage.kinds import Phase
 
-Form = Literal["replay", "html", "markdown", "bbcode", "archive"]
-FORMS: dict[Form, str] = {
-    "replay": "Replay",
-    "html": "Web page",
-    "markdown": "Markdown",
-    "bbcode": "BBCode",
-    "archive": "Archive",
+
+class DebriefForm(StrEnum):
+    REPLAY = auto()
+    HTML = auto()
+    MARKDOWN = auto()
+    BBCODE = auto()
+    ARCHIVE = auto()
+
+
+FORMS: dict[DebriefForm, str] = {
+    DebriefForm.REPLAY: "Replay",
+    DebriefForm.HTML: "Web page",
+    DebriefForm.MARKDOWN: "Markdown",
+    DebriefForm.BBCODE: "BBCode",
+    DebriefForm.ARCHIVE: "Archive",
 }
 
 
@@ -50,23 +59,20 @@ class Replay(UndrawnMessage):
 
 
 class ShowDebrief(GameAction, verb="debrief"):
-    form: Form
+    form: DebriefForm
 
 
 class Debriefs(UseCases):
-    def debrief(self, caller: Caller, form: Form = "replay") -> Message:
+    @text_command(r"debrief(?: (?P<form>html|markdown|bbcode|archive))?")
+    def debrief(self, caller: Caller, form: DebriefForm = DebriefForm.REPLAY) -> Message:
         """A finished game's replay, one of its exports, or its archive."""
-        with self.backend.read_for(caller, "here") as game:
+        with self.backend.read_for(caller, Prefer.HERE) as game:
             _must_be_lifted(game)
-            made = archive_of(game) if form == "archive" else replay(game)
+            made = archive_of(game) if form == DebriefForm.ARCHIVE else replay(game)
         if isinstance(made, Replay):
             return _in_form(made, form, game.name)
         file = File("archive.json.gz", gzip.compress(made.to_bytes(), mtime=0))
         return Message(f"{game.name}: `flagplot verify` replays this archive.", (file,))
-
-    @text_command(r"debrief(?: (?P<word>html|markdown|bbcode|archive))?")
-    def _debrief_typed(self, caller: Caller, word: str = "replay") -> Message:
-        return self.debrief(caller, next(form for form in FORMS if form == word.casefold()))
 
     @on_press(ShowDebrief)
     def _form_pressed(self, caller: Caller, pressed: ShowDebrief) -> Message:
@@ -80,17 +86,17 @@ class Debriefs(UseCases):
             raise Refusal(f"There is no game {quoted(name)}. `flagplot games` lists them.")
         with self.backend.read_game(found.id) as game:
             made = replay(game)
-        return [_in_form(made, form, game.name) for form in FORMS if form != "archive"]
+        return [_in_form(made, form, game.name) for form in FORMS if form != DebriefForm.ARCHIVE]
 
 
-def _in_form(made: Replay, form: Form, game: str) -> Message:
+def _in_form(made: Replay, form: DebriefForm, game: str) -> Message:
     assert made.debrief
     match form:
-        case "html":
+        case DebriefForm.HTML:
             name, text = "debrief.html", write_page(made.debrief, draw_plot)
-        case "markdown":
+        case DebriefForm.MARKDOWN:
             name, text = "debrief.md", write_markdown(made.debrief)
-        case "bbcode":
+        case DebriefForm.BBCODE:
             name, text = "debrief-bbcode.txt", write_bbcode(made.debrief)
         case _:
             return made.drawn()

@@ -17,7 +17,7 @@ from bot.referee.store.enqueue import Draft, said
 from bot.referee.store.fog import fog_has_lifted
 from bot.referee.store.open_game import PLAYING, OpenGame
 from bot.referee.store.presses import on_press
-from bot.referee.store.search import NoGame, WhichGame
+from bot.referee.store.search import NoGame, Prefer, WhichGame
 from bot.referee.store.status import public_status
 from bot.referee.store.tempo import has_one_viewpoint
 from bot.referee.store.text_commands import game_command, text_command
@@ -101,14 +101,14 @@ class Intelligence(UseCases):
     def help(self, caller: Caller, topic: str | None = None) -> Message:
         """What the caller needs for their part in their game, or how to begin if they have none."""
         try:
-            with self.backend.read_for(caller, "play") as game:
+            with self.backend.read_for(caller, Prefer.PLAY) as game:
                 return help_(game, topic).drawn()
         except NoGame:
             return HOW_TO_BEGIN
 
     def help_choices(self, caller: Caller, typed: str) -> list[Choice]:
         """The topics of `help`."""
-        with self.backend.read_for(caller, "play") as game:
+        with self.backend.read_for(caller, Prefer.PLAY) as game:
             topics = help_topics(examples(game.history.match.reader, working_view(game)))
         return choices((Choice(topic, topic) for topic in topics), typed)
 

@@ -13,6 +13,7 @@ from bot.referee.store.fog import fog_has_lifted
 from bot.referee.store.history import inputs_of
 from bot.referee.store.open_game import OpenGame
 from bot.referee.store.presses import on_press
+from bot.referee.store.search import Prefer
 from bot.referee.store.text_commands import text_command
 from bot.referee.worker.drawing import UndrawnMessage
 from game.core.common.text import squash
@@ -45,7 +46,7 @@ class Logs(UseCases):
         side: str | None = None,
     ) -> Message:
         """The last page, or another; the lines with some words; or one turn with its plot."""
-        with self.backend.read_for(caller, "here") as game:
+        with self.backend.read_for(caller, Prefer.HERE) as game:
             game.must_have_begun()
             viewpoint, shown = _whose(game, side), None
             lines = log_lines(game, viewpoint)
@@ -79,7 +80,7 @@ class Logs(UseCases):
     @text_command(r"note: ?(?P<text>.+)")
     def note(self, caller: Caller, text: str) -> Message:
         """Write in one's own side's log."""
-        with self.backend.write_for(caller, "play") as game:
+        with self.backend.write_for(caller, Prefer.PLAY) as game:
             seat = game.as_player()
             if not 0 < len(text.strip()) <= LONGEST_NOTE:
                 raise Refusal(f"A note is 1 to {LONGEST_NOTE} characters.")

@@ -12,6 +12,7 @@ from bot.referee.store.backend import UseCases
 from bot.referee.store.fog import fog_has_lifted
 from bot.referee.store.history import result_of
 from bot.referee.store.open_game import OpenGame
+from bot.referee.store.search import Prefer
 from bot.referee.store.text_commands import game_command
 from game.core.knowledge.events import EventKind, Step, Workings
 from game.core.lookup.chances import chances
@@ -38,7 +39,7 @@ _WITHHELD = Workings(
 class Explanations(UseCases):
     def chances(self, caller: Caller, unit: str, track: str) -> Message:
         """One's own unit against a track, from the side's view alone."""
-        with self.backend.read_for(caller, "play") as game:
+        with self.backend.read_for(caller, Prefer.PLAY) as game:
             return chances_at(game, unit, track)
 
     def why(self, caller: Caller, number: int | str, turn: int | None = None) -> Message:
@@ -52,12 +53,12 @@ class Explanations(UseCases):
         return choices((Choice(f"({n}) {e.text}", str(n)) for n, e in enumerate(events, 1)), typed)
 
     def unit_choices(self, caller: Caller, typed: str) -> list[Choice]:
-        with self.backend.read_for(caller, "play") as game:
+        with self.backend.read_for(caller, Prefer.PLAY) as game:
             units = _own_view(game).commandable
         return choices((Choice(unit.name, unit.name) for unit in units), typed)
 
     def track_choices(self, caller: Caller, typed: str) -> list[Choice]:
-        with self.backend.read_for(caller, "play") as game:
+        with self.backend.read_for(caller, Prefer.PLAY) as game:
             contacts = _own_view(game).contacts
         offered = (Choice(f"{c.label} {c.last.description}".strip(), c.track) for c in contacts)
         return choices(offered, typed)

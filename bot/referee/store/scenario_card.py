@@ -8,7 +8,7 @@ from bot.referee.store.status import public_status
 from bot.referee.worker.charts import CHART
 from game.core import registry
 from game.core.campaign.file import Campaign
-from game.core.campaign.runner import CampaignSetup
+from game.core.campaign.setup import CampaignSetup
 from game.core.common.text import listing
 from game.core.scenario import Scenario
 from renders.markup import paragraphs

@@ -1,7 +1,7 @@
 """Which game a caller means."""
 
 from collections.abc import Sequence
-from typing import Literal
+from enum import StrEnum, auto
 
 from sqlmodel import Session
 
@@ -15,9 +15,16 @@ from storage.games import games_in, games_of, seats_of
 from storage.kinds import Phase, Role
 from storage.tables import Game, Player
 
-Prefer = Literal["own", "play", "here"]
-"""`own`: the caller's games first. `play`: of those, the ones taking their orders. `here`: the
-place's games first, for joining and watching."""
+
+class Prefer(StrEnum):
+    """Which games come first."""
+
+    OWN = auto()
+    """The caller's."""
+    PLAY = auto()
+    """Of those, the ones taking their orders."""
+    HERE = auto()
+    """The place's, for joining and watching."""
 
 
 class NoGame(Refusal):
@@ -62,10 +69,10 @@ def find_game(session: Session, caller: Caller, player: Player | None, prefer: P
         here = caller.place is not None and game.place == caller.place.id
         live, seat = game.phase != Phase.OVER, seated.get(game.id)
         own = seat is not None or (player is not None and game.organiser_id == player.id)
-        if prefer == "here":
+        if prefer == Prefer.HERE:
             return here, live, game.phase == Phase.LOBBY
         role = seat.role if seat else None
-        playing = prefer == "play" and role in PLAYING and game.phase == Phase.RUNNING
+        playing = prefer == Prefer.PLAY and role in PLAYING and game.phase == Phase.RUNNING
         return own, here, live, playing, role != Role.SPECTATOR
 
     best = max(map(rank, games))
@@ -75,10 +82,10 @@ def find_game(session: Session, caller: Caller, player: Player | None, prefer: P
         if game.id == chosen:
             return game
     # Orders meant for a game that has just ended for them must not slip into another.
-    in_doubt = prefer == "play" and chosen is not None and not caller.place
+    in_doubt = prefer == Prefer.PLAY and chosen is not None and not caller.place
     if (len(games) == 1 and not in_doubt) or games[-1].phase == Phase.OVER:
         return games[-1]
-    if prefer == "here":
+    if prefer == Prefer.HERE:
         names = ", ".join(quoted(game.name) for game in games)
         raise Refusal(f"Which game? Give one as the `game` option: {names}.")
     raise WhichGame(games)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import EnumType
 from typing import Any, TypeVar, get_type_hints
 
 from pydantic import TypeAdapter
@@ -50,7 +51,11 @@ class TextCommand:
         found, types = self.match(text), get_type_hints(self.function)
         assert found
         given = {name: word for name, word in found.groupdict().items() if word is not None}
-        return {name: TypeAdapter(types[name]).validate_python(given[name]) for name in given}
+        return {name: _read(types[name], word) for name, word in given.items()}
+
+
+def _read(kind: Any, word: str) -> Any:
+    return TypeAdapter(kind).validate_python(word.lower() if isinstance(kind, EnumType) else word)
 
 
 COMMANDS: list[TextCommand] = []

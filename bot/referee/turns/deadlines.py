@@ -28,7 +28,7 @@ from bot.referee.store.clock import (
 )
 from bot.referee.store.enqueue import announce, said, who
 from bot.referee.store.open_game import PLAYING, OpenGame
-from bot.referee.store.search import find_game
+from bot.referee.store.search import Prefer, find_game
 from bot.referee.store.text_commands import game_command, text_command
 from storage.games import games_of, seats_of
 from storage.kinds import Absence, Phase, ProposalKind, Waiting
@@ -152,7 +152,7 @@ class Deadlines(UseCases):
         """The game that the caller named, or else all that they play in."""
         player = enrol(session, caller.person)
         if caller.game:
-            games = [find_game(session, caller, player, "own")]
+            games = [find_game(session, caller, player, Prefer.OWN)]
         else:
             played = {s.game_id for s in seats_of(session, player.id) if s.role in PLAYING}
             games = [game for game in games_of(session, player.id) if game.id in played]

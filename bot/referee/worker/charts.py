@@ -8,7 +8,8 @@ from bot.referee.worker.drawing import UndrawnMessage
 from bot.referee.worker.packed import match_from
 from game.core import registry
 from game.core.campaign import builtin
-from game.core.campaign.runner import CampaignRunner, CampaignSetup
+from game.core.campaign.runner import CampaignRunner
+from game.core.campaign.setup import CampaignSetup
 from game.core.knowledge.estimates import Whereabouts
 from game.core.knowledge.shapes import Area, Marker, Ring, Shape
 from game.core.match import Match, Setup

@@ -12,7 +12,8 @@ from game.core import registry
 from game.core.authoring.overrides import overridden
 from game.core.authoring.uploads import Supplied, Upload, read_upload
 from game.core.campaign.file import Battle, Campaign
-from game.core.campaign.runner import CampaignRunner, CampaignSetup
+from game.core.campaign.runner import CampaignRunner
+from game.core.campaign.setup import CampaignSetup
 from game.core.common import limits
 from game.core.common.files import Keys, explained, place_of, validated, values_in
 from game.core.errors import Refusal

@@ -96,3 +96,19 @@ class AllotmentContext:
 def _filled(names: list[str], candidates: list[Ship], most: int | None) -> list[str]:
     room = len(candidates) if most is None else max(0, most - len(names))
     return [*names, *(ship.name for ship in candidates[:room])]
+
+
+def still_possible(context: AllotmentContext, wishes: Wishes) -> Wishes:
+    """When the sides do not meet, their duties stand for the next battle, as far as they can."""
+    kept = Wishes(reloads=None if wishes.reloads is None else [])
+    for name, duty in wishes.duties.items():
+        ship = context.fleet.ship(name)
+        why = {
+            Duty.SEND: context.why_not_sent,
+            Duty.REPAIR: context.why_not_repaired,
+            Duty.HOLD: context.why_absent,
+        }
+        full = duty == Duty.SEND and list(kept.duties.values()).count(Duty.SEND) == context.most
+        if not (why[duty](ship) or full):
+            kept.duties[name] = duty
+    return kept

@@ -7,7 +7,8 @@ from pydantic import Field
 from game.core import archive
 from game.core.archive import FORMAT, Archive, Finding, Verdict
 from game.core.campaign.progress import Act, JournalEntry, Progress
-from game.core.campaign.runner import CampaignRunner, CampaignSetup
+from game.core.campaign.runner import CampaignRunner
+from game.core.campaign.setup import CampaignSetup
 from game.core.common.files import validated
 from game.core.common.model import Frozen
 from game.core.errors import Refusal

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from hashlib import sha256
 from typing import Any
 
 from pydantic import ValidationError
 
 from game.core import registry
-from game.core.campaign.allotment import AllotmentContext
+from game.core.campaign.allotment import AllotmentContext, still_possible
+from game.core.campaign.branches import applies, leader
 from game.core.campaign.claims import Claims, claims_in, seen_lost, tally
-from game.core.campaign.file import END, Battle, Branch, Campaign
+from game.core.campaign.file import END, Battle, Branch
+from game.core.campaign.fleets import commissioned, lose_with_bases, service
 from game.core.campaign.progress import (
     Account,
     Act,
     Chapter,
-    Duty,
-    Fleet,
     JournalEntry,
     Line,
     Progress,
@@ -24,59 +23,18 @@ from game.core.campaign.progress import (
     Wishes,
 )
 from game.core.campaign.rules import Staged
+from game.core.campaign.setup import CampaignSetup
 from game.core.common.dice import Dice
 from game.core.common.files import explained
-from game.core.common.level import Level
-from game.core.common.model import Frozen, added
-from game.core.common.pace import Pace
 from game.core.common.text import listing, squash
 from game.core.errors import Refusal
 from game.core.knowledge.contacts import WEAPONS, UnitState
 from game.core.match import Match, Setup, TurnResult
 from game.core.scenario import Scenario
-from game.core.turns.state import fingerprint
 from game.core.upgrade import table_changes, upgraded
 from game.core.view import Outcome
 
 _REHEARSALS = 200
-
-
-class CampaignSetup(Frozen):
-    """Everything that is fixed when a campaign opens. It is secret until the campaign ends."""
-
-    campaign: Campaign
-    tables: dict[str, Any]
-    seed: str
-    pace: Pace = Pace.EVENTS
-    """New campaigns take `schedule`. This default stands because a seal leaves it out."""
-    level: Level = added(Level.CAPTAIN)
-    """The computer's."""
-    tables_revision: int = 0
-    """How many of the ruleset's corrections the tables already hold."""
-    house_data: bool = False
-    """The campaign's author changed the tables."""
-
-    @classmethod
-    def of(
-        cls, campaign: Campaign, seed: str, pace: Pace = Pace.SCHEDULE, level: Level = Level.CAPTAIN
-    ) -> "CampaignSetup":
-        tables = dict(registry.tables(campaign.ruleset))
-        revision = len(registry.corrections(campaign.ruleset))
-        return cls(
-            campaign=campaign,
-            tables=tables,
-            tables_revision=revision,
-            seed=seed,
-            pace=pace,
-            level=level,
-        )
-
-    def commitment(self) -> str:
-        return fingerprint(self.model_dump(mode="json", exclude_defaults=True))
-
-    def seed_for(self, purpose: str) -> str:
-        """One-way, so that a battle's seed gives away no other."""
-        return sha256(f"{self.seed}/{purpose}".encode()).hexdigest()
 
 
 class CampaignRunner:
@@ -96,7 +54,9 @@ class CampaignRunner:
             raise explained(error, f"{campaign.id} [rules]") from error
 
     def start(self) -> Progress:
-        fleets = {side: self._fleet(side) for side in self.campaign.sides}
+        fleets = {
+            side: commissioned(self.campaign, self.rules, side) for side in self.campaign.sides
+        }
         return Progress(battle=self.campaign.battles[0].id, fleets=fleets)
 
     def check(self) -> None:
@@ -216,7 +176,7 @@ class CampaignRunner:
             _note(progress, battle, side, f"{lost} Claimed: {tally(claims[side]) or 'nothing'}.")
         best, seen = max(self.campaign.points.values(), default=1), seen_lost(results)
         progress.seen_lost += [name for names in seen.values() for name in names]
-        ahead = _ahead({side: -len(seen.get(side, [])) for side in progress.fleets})
+        ahead = leader({side: -len(seen.get(side, [])) for side in progress.fleets})
         chapter = Chapter(
             title=battle.title,
             summary=outcome.summary,
@@ -245,8 +205,8 @@ class CampaignRunner:
                     ship.damage = ship.damage if entry.damage is None else entry.damage
                     ship.stores |= entry.stores
                     ship.broken += entry.broken
-                ship.record.append(f"{battle.title}: {_service(before, ship, self.rules.spending)}")
-            _lose_with_bases(fleet, battle)
+                ship.record.append(f"{battle.title}: {service(before, ship, self.rules.spending)}")
+            lose_with_bases(fleet, battle)
             losses[side] = [ship.name for ship in afloat if ship.lost]
             progress.seen_lost += losses[side]
             _note(progress, battle, side, f"Lost: {listing(losses[side]) or 'nothing'}.")
@@ -264,38 +224,6 @@ class CampaignRunner:
             losses=losses,
         )
         self._close(progress, chapter, winners)
-
-    def _fleet(self, side: str) -> Fleet:
-        navy, ids = self.campaign.sides[side], [battle.id for battle in self.campaign.battles]
-        ships = [
-            Ship(
-                side=side,
-                name=name,
-                unit_class=listed.unit_class,
-                base=listed.base,
-                always=listed.always,
-                absent=[*ids[: ids.index(listed.joins or ids[0])], *listed.misses],
-                setup=listed.setup,
-            )
-            for listed in navy.units
-            for name in listed.names
-        ]
-        for ship in ships:
-            try:
-                self.rules.commission(ship)
-            except ValidationError as error:
-                raise explained(error, f"sides.{side}, {ship.name}, setup") from error
-            except Refusal as refusal:
-                raise Refusal(f"sides.{side}, {ship.name}: {refusal}") from None
-            ship.stores = dict(ship.full)
-        carried = list(dict.fromkeys(store for ship in ships for store in ship.full))
-        for store in navy.stock:
-            if store not in carried:
-                raise Refusal(
-                    f"sides.{side}.stock: no unit carries “{store}”. They carry "
-                    f"{listing(carried) or 'nothing'}."
-                )
-        return Fleet(ships=ships, stock=dict(navy.stock))
 
     def _sailing(self, progress: Progress, side: str) -> list[Ship]:
         return list(
@@ -355,11 +283,11 @@ class CampaignRunner:
         for ship in fought:
             before = ship.model_copy(deep=True)
             notes = self.rules.carry_over(ship, units.pop(ship.name), truth, dice)
-            service = _service(before, ship, self.rules.spending, claims.shared_by(ship.name))
-            ship.record.append(" ".join([f"{battle.title}: {service}", *notes]))
+            deeds = service(before, ship, self.rules.spending, claims.shared_by(ship.name))
+            ship.record.append(" ".join([f"{battle.title}: {deeds}", *notes]))
             for text in notes:
                 _note(progress, battle, side, f"{ship.name}: {text}")
-        _lose_with_bases(fleet, battle)
+        lose_with_bases(fleet, battle)
         others = [
             u.name for u in units.values() if u.state == UnitState.LOST and u.domain not in WEAPONS
         ]
@@ -392,7 +320,7 @@ class CampaignRunner:
         _note(progress, battle, None, "It was fought." if chapter.sealed else chapter.summary)
         following = self.campaign.battles[self.campaign.place(battle.id) + 1 :]
         plain = Branch(to=following[0].id if following else END)
-        branch = next((one for one in battle.next if _applies(one, progress, winners)), plain)
+        branch = next((one for one in battle.next if applies(one, progress, winners)), plain)
         if branch.news:
             _note(progress, battle, None, branch.news)
         progress.battle = None if branch.to == END else branch.to
@@ -403,7 +331,7 @@ class CampaignRunner:
             hours = max(0.0, (self.battle(progress).start - battle.start).total_seconds() / 3600)
             self._rest(progress, battle, side, hours)
             if keep_wishes:
-                fleet.wishes = _still_possible(self.allotment_context(progress, side), wishes)
+                fleet.wishes = still_possible(self.allotment_context(progress, side), wishes)
 
     def _rest(self, progress: Progress, battle: Battle, side: str, hours: float) -> None:
         fleet = progress.fleets[side]
@@ -422,65 +350,3 @@ def _note(progress: Progress, battle: Battle, side: str | None, text: str) -> No
     for name, fleet in progress.fleets.items():
         if side in (None, name):
             fleet.news.append(text if side else f"{battle.title}: {text}")
-
-
-def _ahead(scores: Mapping[str, int]) -> str:
-    first, second = sorted(scores, key=scores.__getitem__, reverse=True)
-    return first if scores[first] > scores[second] else ""
-
-
-def _applies(branch: Branch, progress: Progress, winners: list[str]) -> bool:
-    """By what both sides saw, since both see which battle follows."""
-    lost = progress.seen_lost
-    points = {
-        side: sum(
-            int(one.seen_ahead == side) if one.sealed else one.points.get(side, 0)
-            for one in progress.chapters
-        )
-        for side in progress.fleets
-    }
-    return (
-        branch.winner in ("", *winners)
-        and branch.leader in ("", _ahead(points))
-        and (not branch.lost or sum(name in lost for name in branch.lost) >= branch.at_least)
-    )
-
-
-def _still_possible(context: AllotmentContext, wishes: Wishes) -> Wishes:
-    """When the sides do not meet, their duties stand for the next battle, as far as they can."""
-    kept = Wishes(reloads=None if wishes.reloads is None else [])
-    for name, duty in wishes.duties.items():
-        ship = context.fleet.ship(name)
-        why = {
-            Duty.SEND: context.why_not_sent,
-            Duty.REPAIR: context.why_not_repaired,
-            Duty.HOLD: context.why_absent,
-        }
-        full = duty == Duty.SEND and list(kept.duties.values()).count(Duty.SEND) == context.most
-        if not (why[duty](ship) or full):
-            kept.duties[name] = duty
-    return kept
-
-
-def _lose_with_bases(fleet: Fleet, battle: Battle) -> None:
-    for ship in fleet.ships:
-        if ship.base and not ship.lost and fleet.ship(ship.base).lost:
-            ship.lost = True
-            ship.record.append(f"{battle.title}: lost with {ship.base}.")
-
-
-def _service(before: Ship, after: Ship, spending: str, shared: Sequence[str] = ()) -> str:
-    spent = [
-        f"{used} {store}"
-        for store, had in before.stores.items()
-        if (used := had - after.stores[store]) > 0
-    ]
-    deeds = [f"{spending} {listing(spent)}"] * bool(spent)
-    deeds += [f"fired on {tally(shared)}, claimed destroyed"] * bool(shared)
-    if after.lost:
-        deeds.append("lost")
-    elif after.damage > before.damage:
-        deeds.append(f"took {after.damage - before.damage} damage")
-    else:
-        deeds.append("came through")
-    return "; ".join(deeds) + "."

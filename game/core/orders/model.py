@@ -181,7 +181,7 @@ class Order(Frozen):
     number: int
     """The viewpoint's own number for it, as in `cancel 3`. Housekeeping has 0."""
     unit: str
-    """A unit's name, or empty for common_verbs such as marks."""
+    """A unit's name, or empty for a side's own orders, such as marks."""
     stages: list[Stage]
     when: Condition | None = None
     each: bool = False

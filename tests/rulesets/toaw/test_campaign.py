@@ -1,6 +1,7 @@
 from game.core.campaign.builtin import campaign
 from game.core.campaign.progress import Ship
-from game.core.campaign.runner import CampaignRunner, CampaignSetup
+from game.core.campaign.runner import CampaignRunner
+from game.core.campaign.setup import CampaignSetup
 from game.core.match import Match
 from game.core.simulation import play
 
