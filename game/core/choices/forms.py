@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from game.core.orders.patterns import Maybe, Part, Slot, Words, parts_of
 from game.core.orders.slots import choices
@@ -114,7 +114,7 @@ def write(verb: Verb, place: int, filled: Mapping[str, str]) -> str:
                 said = [one for one in first.spellings if one in usual and not _echoes(one, before)]
                 if said and words[-1:] == ["1"]:
                     said = [one for one in first.spellings if said[0].startswith(one)][-1:]
-                add([Words((said[0],)), *part.parts[1:]] if said else ())
+                add([replace(first, spellings=(said[0],)), *part.parts[1:]] if said else ())
 
     add(parts_of(form.pattern))
     return " ".join(words)
