@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import bindparam
 from sqlmodel import Field, Session, col, select
 
+from storage.rows import read_once
 from storage.tables import Game, Row
 
 
@@ -27,13 +29,15 @@ class CampaignGame(Row, table=True):
     game_id: int = Field(foreign_key="game.id", unique=True)
 
 
+_CAMPAIGN = select(Campaign).join(CampaignGame).where(CampaignGame.game_id == bindparam("game"))
+
+
 def campaign_named(session: Session, key: str) -> Campaign | None:
     return session.exec(select(Campaign).where(Campaign.key == key)).first()
 
 
 def campaign_with(session: Session, game_id: int) -> Campaign | None:
-    query = select(Campaign).join(CampaignGame).where(CampaignGame.game_id == game_id)
-    return session.exec(query).first()
+    return next(iter(read_once(session, CampaignGame, _CAMPAIGN, game=game_id)), None)
 
 
 def games_of_campaign(session: Session, campaign_id: int) -> Sequence[Game]:

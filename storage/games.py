@@ -8,6 +8,7 @@ from sqlalchemy.orm.attributes import instance_state
 from sqlmodel import Session, col, or_, select
 
 from storage.kinds import Phase
+from storage.rows import read_afresh, read_once
 from storage.tables import Game, Player, Proposal, Seat, Side, Submission, Turn
 
 # Building a statement costs more than running it, so those in constant use are built once.
@@ -44,11 +45,12 @@ def game_by_id(session: Session, game_id: int) -> Game:
 
 def locked_game(session: Session, game_id: int) -> Game:
     """Read afresh, once no other transaction has it."""
+    read_afresh(session)
     return session.exec(_LOCKED_GAME, params={"game": game_id}).one()
 
 
 def sides_in(session: Session, game_id: int) -> Sequence[Side]:
-    return session.exec(_SIDES, params={"game": game_id}).all()
+    return read_once(session, Side, _SIDES, game=game_id)
 
 
 def seats_in(session: Session, game_id: int) -> Sequence[tuple[Seat, Player]]:
@@ -98,7 +100,7 @@ def next_wake(session: Session, now: datetime) -> datetime | None:
 
 
 def open_proposals(session: Session, game_id: int) -> Sequence[Proposal]:
-    return session.exec(_PROPOSALS, params={"game": game_id}).all()
+    return [one for one in read_once(session, Proposal, _PROPOSALS, game=game_id) if one.open]
 
 
 def all_games(session: Session) -> Sequence[Game]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, bindparam, case, func
 from sqlmodel import Session, col, select
 
-from storage.kinds import LeaseKind, OutboxKind, OutboxState
+from storage.kinds import LeaseKind, OutboxKind, OutboxState, Phase
 from storage.leases import Leases
 from storage.tables import Game, OutboxItem, Player, Seat, Turn
 
@@ -28,10 +28,10 @@ _ITEMS = select(OutboxItem).where(
 _ITEMS = _ITEMS.order_by(col(OutboxItem.id))
 
 
-def item_with_game(session: Session, item_id: int) -> tuple[OutboxItem, Game | None]:
-    """Its player, seat and turn come with it, and stay in the session for `get` to find."""
+def item_with_game(session: Session, item_id: int) -> tuple[OutboxItem, Game | None, Turn | None]:
+    """Its player and seat come with it, and stay in the session for `get` to find."""
     rows = session.info["item"] = session.exec(_ITEM, params={"item": item_id}).one()
-    return rows[0], rows[1]
+    return rows[0], rows[1], rows[4]
 
 
 def lock_item(session: Session, item_id: int) -> None:
@@ -50,6 +50,8 @@ class Head(NamedTuple):
     id: int
     kind: OutboxKind
     is_private: bool
+    in_lobby: bool
+    """Its game has yet to begin."""
 
 
 class Heads:
@@ -71,7 +73,14 @@ class Heads:
         now = bindparam("now", type_=OutboxItem.metadata.tables["post"].c.not_before.type)
         from_when = case((col(OutboxItem.not_before) > now, OutboxItem.not_before), else_=now)
         self._query = (
-            select(OutboxItem.id, OutboxItem.kind, OutboxItem.player_id, OutboxItem.not_before)
+            select(  # type: ignore[call-overload]
+                OutboxItem.id,
+                OutboxItem.kind,
+                OutboxItem.player_id,
+                Game.phase,
+                OutboxItem.not_before,
+            )
+            .outerjoin(Game, col(Game.id) == OutboxItem.game_id)
             .where(
                 col(OutboxItem.id).in_(first.group_by(col(OutboxItem.queue))),
                 *(~one for one in unless),
@@ -87,7 +96,9 @@ class Heads:
         found = session.exec(self._query, params={"now": now, "most": most + len(in_flight)})
         rows = [row for row in found if row[0] not in in_flight][:most]
         due = [
-            Head(id_, OutboxKind(kind), to is not None) for id_, kind, to, at in rows if at <= now
+            Head(id_, OutboxKind(kind), to is not None, phase == Phase.LOBBY)
+            for id_, kind, to, phase, at in rows
+            if at <= now
         ]
         return due, next((at for *_, at in rows if at > now), None)
 

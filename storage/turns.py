@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 
 from storage.kinds import EntryKind, Phase
 from storage.packing import pack
+from storage.rows import read_once
 from storage.tables import Blob, Entry, Game, Submission, Turn
 
 _TURN = select(Turn).where(
@@ -35,7 +36,7 @@ def submissions_for(
     session: Session, game_id: int, turn: int, *, withdrawn_too: bool = False
 ) -> Sequence[Submission]:
     """In the order in which they will be applied."""
-    every = session.exec(_SUBMISSIONS, params={"game": game_id, "turn": turn}).all()
+    every = read_once(session, Submission, _SUBMISSIONS, game=game_id, turn=turn)
     return [sent for sent in every if withdrawn_too or not sent.withdrawn]
 
 

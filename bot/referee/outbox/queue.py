@@ -82,7 +82,7 @@ class Outbox:
         """Write and draw an item, and record the attempt. None if it is no longer to go."""
         try:
             drawn = self._draw(head) if head.kind in DRAWN else None
-            chart = self._chart(head) if head.kind == OutboxKind.STATUS else ()
+            chart = self._chart(head) if head.kind == OutboxKind.STATUS and head.in_lobby else ()
             return self._begin(head, drawn, chart)
         except OperationalError:
             raise  # the database is at fault, not the item

@@ -117,8 +117,11 @@ class Backend:
         return OpenGame(session, game_by_id(session, game_id), self.clock(), self.settings)
 
     def outbox_item(self, session: Session, item_id: int) -> tuple[OutboxItem, OpenGame | None]:
-        item, game = item_with_game(session, item_id)
-        return item, OpenGame(session, game, self.clock(), self.settings) if game else None
+        item, row, turn = item_with_game(session, item_id)
+        game = OpenGame(session, row, self.clock(), self.settings) if row else None
+        if game and turn:
+            game.history.remember(turn)
+        return item, game
 
     def close(self) -> None:
         self.workers.close()

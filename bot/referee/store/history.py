@@ -113,6 +113,10 @@ class History:
     def uploads(self) -> list[str]:
         return list(self._own.get("uploads", ()))
 
+    def remember(self, turn: Turn) -> None:
+        """One that has been fetched already."""
+        self._turns[turn.number] = turn
+
     def turn(self, number: int) -> Turn:
         return self.sound(self._stored(number))
 
@@ -234,18 +238,19 @@ class History:
     def keep(self, inputs: TurnInputs, result: TurnResult, now: datetime) -> Turn:
         return self.keep_packed(PackedTurn.of(inputs, result), now)
 
-    def keep_packed(self, packed: PackedTurn, now: datetime) -> Turn:
+    def keep_packed(self, packed: PackedTurn, now: datetime, *, released: bool = False) -> Turn:
         """Store a turn. The unique key refuses one that has been stored already."""
         turn = Turn(
             game_id=self._game.id,
             revision=self._game.revision,
             number=packed.number,
             resolved_at=now,
+            released_at=now if released else None,
             **self._columns(packed),
         )
         self._session.add(turn)
         self._session.flush()
-        self._turns[turn.number] = turn
+        self.remember(turn)
         return turn
 
     def redeploy(self, captains: dict[str, str]) -> None:

@@ -56,7 +56,7 @@ def begin(game: OpenGame, deployed: PackedTurn | None = None) -> None:
     if not clear_to_begin(game):
         return
     deployed = deployed or PackedTurn.of(TurnInputs(), game.history.match.start())
-    game.history.keep_packed(deployed, game.now).released_at = game.now
+    game.history.keep_packed(deployed, game.now, released=True)
     row.phase = Phase.RUNNING
     open_turn(game, 1)
     text = (
@@ -217,13 +217,14 @@ def _misses(game: OpenGame, seat: Seat) -> bool:
 
 def _store(game: OpenGame, resolved: PackedTurn) -> None:
     row = game.row
-    again = row.held
+    again, umpire = row.held, game.umpire
     if again:
         game.history.undo_from(row.turn)
-    else:
+    reviewer = umpire if row.review or again else None
+    turn = game.history.keep_packed(resolved, game.now, released=reviewer is None)
+    if not again:
         _count_absences(game)
-    turn = game.history.keep_packed(resolved, game.now)
-    if game.umpire is None or not (row.review or again):
+    if reviewer is None:
         release(game, turn)
         return
     row.held, row.forced, row.deadline = True, False, None
@@ -231,7 +232,7 @@ def _store(game: OpenGame, resolved: PackedTurn) -> None:
         text=f"Turn {turn.number} is held. See `/umpire view` and `/umpire edit`.",
         buttons=[Release(row.id, *game.moment).button("Release", "primary")],
     )
-    to_seat(game, game.umpire, draft, OutboxKind.REPORT, turn)
+    to_seat(game, reviewer, draft, OutboxKind.REPORT, turn)
 
 
 def _count_absences(game: OpenGame) -> None:
@@ -285,9 +286,8 @@ def send_report(game: OpenGame, seat: Seat, turn: Turn) -> None:
     if not game.history.has_view(seat.viewpoint, turn):
         seat.asleep = True  # a captain with no units yet has nothing to answer
         return
-    if turn.number and not game.history.has_view(
-        seat.viewpoint, game.history.turn(turn.number - 1)
-    ):
+    may_be_new = turn.number and seat.viewpoint != seat.side  # a side has always had a view
+    if may_be_new and not game.history.has_view(seat.viewpoint, game.history.turn(turn.number - 1)):
         to_seat(game, seat, Draft(), OutboxKind.BRIEFING, turn)
     sleeping = outline_of(turn).is_asleep(seat.viewpoint)
     if seat.role in PLAYING:
