@@ -30,7 +30,7 @@ RULESET = Ruleset(
     weapons=WeaponsStates(
         states=("check", "guns"),
         holds=("check",),
-        attacks=("hunt", "attack", "ram", "pattern", "throw", "fire", "tubes"),
+        attacks=("hunt", "attack", "ram", "pattern", "throw", "fire", "tubes", "bears"),
         release="guns free",
     ),
     roster=UpScopeRoster,

@@ -10,10 +10,13 @@ from game.core.view import Unit, View
 from game.rulesets.upscope.book.hexes import Hex
 from game.rulesets.upscope.formulas.theatre import Theatre
 from game.rulesets.upscope.setup import Scene
-from game.rulesets.upscope.state import Vessel
+from game.rulesets.upscope.state import LogEntry, Vessel
 from game.rulesets.upscope.tactics import commands
 from game.rulesets.upscope.tactics.bridge import Bridge, enemies_of
 from game.rulesets.upscope.tactics.fleet import Fleet
+
+LOG = "log"
+"""Kept apart from the other facts, which every order's check reads."""
 
 
 class SideFacts(Frozen):
@@ -33,7 +36,13 @@ def of_unit(unit: Unit) -> Vessel:
 
 
 def of_side(view: View) -> SideFacts:
-    return SideFacts.model_validate(view.picture.facts)
+    return SideFacts.model_validate({k: v for k, v in view.picture.facts.items() if k != LOG})
+
+
+def log_of(view: View) -> list[LogEntry]:
+    entries = view.picture.facts.get(LOG, [])
+    assert isinstance(entries, list)
+    return [LogEntry.model_validate(entry) for entry in entries]
 
 
 class Forecast:

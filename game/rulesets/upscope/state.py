@@ -1,7 +1,7 @@
 """The true state of a game. A Vessel holds nothing that its own side may not know."""
 
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from game.core.common.model import Frozen, Model, added
 from game.core.knowledge.contacts import UnitState
@@ -197,6 +197,51 @@ class Trace(Frozen):
     label: str
 
 
+class Ping(NamedTuple):
+    """A sonar search that was slow enough to find a boat."""
+
+    hex: Hex
+    facing: int
+    side: str
+    reach: int
+
+
+class Listen(NamedTuple):
+    hex: Hex
+    facing: int
+    reach: int
+    heard: tuple[tuple[str, str], ...]
+    """Each sector and range band in which the hydrophones may have had a boat."""
+
+
+class Fix(NamedTuple):
+    hex: Hex
+    facing: int | None
+    within: int
+    """How far from there she may be as the turn ends. 0 for an echo or a sighting."""
+    name: str
+    """Empty unless the contact is firm."""
+    depth: int | None
+
+
+class TorpedoTrack(NamedTuple):
+    hex: Hex
+    heading: int
+
+
+class LogEntry(Frozen):
+    """Where a surface command looked for boats in one game-turn, and what it found."""
+
+    turn: int
+    pings: tuple[Ping, ...] = ()
+    listens: tuple[Listen, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+    torpedoes: tuple[TorpedoTrack, ...] = ()
+    disturbed: tuple[Hex, ...] = ()
+    swept: tuple[tuple[Hex, int, int], ...] = ()
+    """The hexes that a sweep passed through, and between which seconds."""
+
+
 class World(Model):
     turn: int = 1
     """The game-turn to be played next."""
@@ -209,6 +254,8 @@ class World(Model):
     false_hexes: list[Hex] = []
     survivors: list[Hex] = []
     traces: list[Trace] = []
+    logs: dict[str, list[LogEntry]] = added({})
+    """By viewpoint."""
     alarm: bool = False
     """The surface side has had a contact or a torpedo hit."""
     may_fire: list[str] = []

@@ -150,6 +150,21 @@ _FIGHTING = (
         rule="7.12",
     ),
     Verb(
+        "bears",
+        (
+            Form(
+                "attack|fire|drop as {target:track} bears"
+                " [[at] depth {depth:int 1 10} [or {second:int 1 10}]]",
+                "attack as {target} bears [at depth {depth} [or {second}]]",
+            ),
+        ),
+        "Keep your own helm and speed, and attack if the markers shown give a fair chance.",
+        "attack as {track} bears",
+        kind="once",
+        apart_by=("target",),
+        rule="5.2",
+    ),
+    Verb(
         "ram",
         (Form("ram [{target:track}]", "ram {target}"),),
         "Steer to collide with a vessel on the surface.",

@@ -16,6 +16,7 @@ Facing = Literal["E", "SE", "SW", "W", "NW", "NE"]
 
 FACINGS = ("E", "SE", "SW", "W", "NW", "NE")
 SECTORS = {"bow": 0, "starboard": 90, "stern": 180, "port": 270}
+BANDS = ("short", "medium", "long")
 _STEPS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 
 

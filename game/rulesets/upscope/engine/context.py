@@ -35,6 +35,8 @@ class StepContext(Reporter):
     lit: list[Hex] = field(default_factory=list)
     fought: list[str] = field(default_factory=list)
     sides_searched: dict[str, str] = field(default_factory=dict)
+    sonar_values: dict[str, int] = field(default_factory=dict)
+    """As each escort that searched would reckon hers."""
     now_s: int = 0
     """The end of the game-turn, once it is under way."""
 

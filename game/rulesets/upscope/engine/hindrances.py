@@ -12,6 +12,7 @@ from game.rulesets.upscope.tactics.bridge import Bridge
 from game.rulesets.upscope.tactics.fleet import is_locked
 
 _NEAR_HEXES = 8
+_ATTACKS = ("fire", "tubes", "bears", "pattern", "throw", "starshell")
 
 
 def check_order(ctx: StepContext, vessel: Vessel, command: Command) -> None:
@@ -27,7 +28,7 @@ def check_order(ctx: StepContext, vessel: Vessel, command: Command) -> None:
         "it has flown once already": vessel.flown
         and vessel.state == UnitState.ABOARD
         and (verb == "launch" or command.task),
-        "she is not on the map yet": verb in ("fire", "tubes", "pattern", "throw", "starshell")
+        "she is not on the map yet": verb in _ATTACKS
         and vessel.state != UnitState.ACTIVE
         and vessel.enters > ctx.world.turn,
     }

@@ -8,7 +8,7 @@ from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain
 from game.core.knowledge.events import EventKind, Workings
 from game.rulesets.upscope.book import hexes
-from game.rulesets.upscope.engine import gunnery, hindrances, lookouts, sonar, torpedoes, underwater
+from game.rulesets.upscope.engine import gunnery, hindrances, logbook, lookouts, sonar, torpedoes, underwater
 from game.rulesets.upscope.engine.context import StepContext
 from game.rulesets.upscope.engine.damage import harm
 from game.rulesets.upscope.formulas.paths import legal_paths, spelt
@@ -87,11 +87,19 @@ def _decide_combat(ctx: StepContext, fleet: Fleet, bridge: Bridge) -> list[Shot]
                 move = _rerouted(bridge, move, command.word("path"))
             elif command.verb in ("fire", "tubes"):
                 shots.append(missions.shot_of(bridge, command, shots))
+            elif command.verb == "bears" and vessel.is_boat:
+                shots += filter(None, [aiming.as_she_bears(bridge, command.word("target"), shots)])
         except Refusal as refusal:
             track = command.word("target")
             answers = [f"{vessel.name}: {verb} {track}" for verb in ("hunt", "fire at")]
             text = f"{vessel.name} did not carry out “{command.text}”. {refusal}"
             ctx.turn.fail(vessel.id, text, rule="5.2", answers=answers)
+    for command in plan:
+        if command.verb == "bears" and not (vessel.is_boat or move.drops):
+            aimed = move.but(quarry=command.word("target"))
+            run = charges.pressed_home(replace(bridge, task=command), fleet.danger(bridge), aimed)
+            move = run.but(quarry=move.quarry)
+    fleet.settle(vessel, move)
     drops: list[Drop] = []
     for drop in [*move.drops, *missions.drops_of(bridge, plan, move.legs(vessel))]:
         if reason := charges.fault(ctx.theatre, vessel, move.speed, drop, drops):
@@ -169,6 +177,7 @@ def search(ctx: StepContext, opening: bool = False) -> None:
         seen += sonar.search(ctx, was_firm, seen) + lookouts.listen(ctx, seen)
     world.alarm |= any(one.sighting.domain == Domain.SUBMARINE for one in seen)
     turn.observe(seen + lookouts.torpedo_tracks(ctx))
+    logbook.record(ctx, opening)
     ctx.tidy_plots()
     for boat in boats:
         if boat.shown != before[boat.name]:

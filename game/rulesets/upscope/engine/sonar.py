@@ -96,6 +96,7 @@ def _searches(ctx: StepContext) -> list[_Search]:
         disturbed, sonar = ctx.is_disturbed(escort.hex), theatre.fit(escort).sonar
         value = theatre.sonar_value(escort, escort.speed, len(clutter), disturbed).total
         believed = theatre.sonar_value(escort, escort.speed, known, disturbed)
+        ctx.sonar_values[escort.name] = believed.total
         searches.append(
             _Search(escort, side, reach, value, believed, bool(sonar and sonar.finds_depth))
         )

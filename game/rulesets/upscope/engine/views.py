@@ -1,6 +1,7 @@
 """A side's own vessels and plot, as its view shows them."""
 
 from collections import Counter
+from functools import lru_cache
 
 from game.core.common.text import counted
 from game.core.knowledge.contacts import Domain, UnitState
@@ -10,11 +11,11 @@ from game.core.view import PUBLIC, TRUTH, Picture, Unit, View
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.book.hexes import Hex
 from game.rulesets.upscope.engine.deploy import store_fields
-from game.rulesets.upscope.facts import SideFacts
+from game.rulesets.upscope.facts import LOG, SideFacts
 from game.rulesets.upscope.formulas.paths import legal_paths
 from game.rulesets.upscope.formulas.theatre import Theatre
 from game.rulesets.upscope.setup import SUBMARINE, SURFACE, Zone
-from game.rulesets.upscope.state import Echo, Salvo, Sweep, Trace, Vessel, World
+from game.rulesets.upscope.state import Echo, Ping, Salvo, Sweep, Trace, Vessel, World
 from game.rulesets.upscope.tactics import modern
 from game.rulesets.upscope.tactics.fleet import is_locked
 
@@ -165,12 +166,17 @@ def _hexagon(theatre: Theatre, style: Style, centre: Hex, reach: int, label: str
     return Area(style=style, points=corners, label=label)
 
 
+@lru_cache(maxsize=32)
+def _beam(board: hexes.Board, ping: Ping) -> Shape:
+    """One turn's is drawn for several views, and for each order that is carried out."""
+    return Cells(style="search", points=board.points(hexes.search_zone(*ping)), label="sonar")
+
+
 def _reach(theatre: Theatre, world: World, vessel: Vessel) -> list[Shape]:
     if vessel.searched:
         reach = theatre.sonar_range(vessel, vessel.speed)
-        zone = hexes.search_zone(vessel.hex, vessel.facing, vessel.searched, reach)
-        cells = Cells(style="search", points=theatre.board.points(zone), label="sonar")
-        return [] if _is_deaf(theatre, vessel) else [cells]
+        ping = Ping(vessel.hex, vessel.facing, vessel.searched, reach)
+        return [] if _is_deaf(theatre, vessel) else [_beam(theatre.board, ping)]
     if theatre.scene.modern and vessel.holds:
         ranges = {theatre.book.modern_weapons[w].range: w for w in theatre.fit(vessel).spec.weapons}
         return [_hexagon(theatre, "weapon", vessel.hex, n, w) for n, w in ranges.items()]
@@ -236,12 +242,14 @@ def picture(theatre: Theatre, world: World, view: View) -> Picture:
         roster=[vessel.name for vessel in world.vessels if vessel.side == view.side],
         senior=senior.name if senior else "",
     )
+    entries = world.logs.get(view.viewpoint, [])
+    log = [entry.model_dump(mode="json", exclude_defaults=True) for entry in entries]
     return Picture(
         situation=situation,
         shapes=shapes,
         gauges=[gauge] * bool(boats),
         fastest_kt=_MODERN_FASTEST_KT if theatre.scene.modern else _FASTEST_KT,
-        facts=known.model_dump(mode="json", exclude_defaults=True),
+        facts=known.model_dump(mode="json", exclude_defaults=True) | {LOG: log},
     ).asking(decisions)
 
 

@@ -19,6 +19,7 @@ _TURNS_AHEAD = 6
 _STAND_OFF_HEXES = 4
 _WORTH_A_SPREAD = 0.6
 _GOOD_SOLUTION = 0.8
+_WORTH_A_SNAP_SHOT = 0.3
 TORPEDOES = "torpedoes"
 
 Future = dict[tuple[int, int], list[tuple[int, Leg]]]
@@ -74,17 +75,23 @@ def row_of(start: Hex, facing: int, end: str, helm: str, length: int) -> list[He
     return [hexes.step(hexes.step(start, first), heading, n) for n in range(length)]
 
 
-def future_of(enemy: Enemy, skip: int = 0) -> Future:
+def paths_of(enemy: Enemy) -> tuple[str, ...]:
+    """Those open to it this turn, by its markers. A convoy's ships take only the usual one."""
+    helm, speed = enemy.shows or (STEADY, enemy.speed or 0)
+    is_escort = enemy.spec and enemy.spec.kind == "escort"
+    return legal_paths(helm, speed, "B") if is_escort else legal_paths(helm, speed, "C")[:1]
+
+
+def future_of(enemy: Enemy, skip: int = 0, turns: int = _TURNS_AHEAD, path: str = "") -> Future:
     """It is taken to hold its course, after any manoeuvre that it shows."""
     future: Future = {}
     if enemy.facing is None or enemy.speed is None:
         return future
-    helm, speed = enemy.shows or (STEADY, enemy.speed)
-    radius = "B" if enemy.spec and enemy.spec.kind == "escort" else "C"
+    path = path or paths_of(enemy)[0]
     here, facing = hexes.step(enemy.hex, enemy.facing, enemy.speed * enemy.age), enemy.facing
-    for turn in range(_TURNS_AHEAD + skip):
-        legs = walk(here, facing, legal_paths(helm, speed, radius)[0])
-        here, facing, helm = legs[-1].hex, legs[-1].facing, STEADY
+    for turn in range(turns + skip):
+        legs = walk(here, facing, path)
+        here, facing, path = legs[-1].hex, legs[-1].facing, "F" * len(path)
         for leg in legs if turn >= skip else ():
             for axis in range(3):
                 future.setdefault(hexes.line_of(leg.hex, axis), []).append((turn - skip, leg))
@@ -183,6 +190,27 @@ def opportunity(bridge: Bridge, track: str) -> Shot | None:
     return solution.shot if solution and _is_good_enough(bridge, solution) else None
 
 
+def as_she_bears(bridge: Bridge, track: str, earlier: Sequence[Shot]) -> Shot | None:
+    """The shot likeliest to hit in this very turn, whichever path the ship's markers hide."""
+    enemy = bridge.enemy(track)
+    if enemy is None or not enemy.held or cannot_fire(bridge):
+        return None
+    spare = _spare_torpedoes(bridge) - sum(shot.count for shot in earlier)
+    paths, chances = paths_of(enemy), dict[Shot, float]()
+    for path in paths:
+        future = future_of(enemy, turns=1, path=path)
+        solution = solve(bridge, enemy, earlier, future=future)
+        if solution and solution.shot.count > spare:
+            solution = solve(bridge, enemy, earlier, spare, future=future) if spare > 0 else None
+        if solution:
+            # The usual path is taken as often as all the others together.
+            share = 0.5 / len(paths) + 0.5 * (path == paths[0])
+            chances[solution.shot] = chances.get(solution.shot, 0) + share * solution.chance
+    least = _GOOD_SOLUTION if bridge.tactics.good_solution else _WORTH_A_SNAP_SHOT
+    best = max(chances, key=chances.__getitem__, default=None)
+    return best if best and chances[best] >= least else None
+
+
 def why_no_shot(bridge: Bridge, enemy: Enemy) -> str:
     """Why a hunt does not fire, unless it is only working into position."""
     vessel = bridge.vessel
@@ -231,7 +259,7 @@ def _is_good_enough(bridge: Bridge, solution: Solution) -> bool:
     return solution.chance >= least and solution.attack.turns_run <= 2
 
 
-def _ambush(bridge: Bridge, noise: Enemy | None) -> Hex:
+def ambush(bridge: Bridge, noise: Enemy | None) -> Hex:
     """Beside the enemy's expected track, unless ships have been seen already and can be heard."""
     if noise and any(enemy.fixed for enemy in bridge.enemies):
         return noise.hex
@@ -244,7 +272,7 @@ def hunt(bridge: Bridge, danger: steering.Danger) -> Move:
     theatre, vessel, enemy = bridge.theatre, bridge.vessel, quarry.quarry(bridge)
     speeds = theatre.speeds(vessel)
     if enemy is None or enemy.facing is None:
-        goal = _ambush(bridge, enemy)
+        goal = ambush(bridge, enemy)
         return steering.best(bridge, danger, lambda _, legs: steering.gap(legs, goal), speeds)
     # The best shot comes from abaft the beam. Make for the first such spot that she can reach.
     ahead = [quarry.reckoned(bridge, enemy, turns) for turns in range(1, 13)]

@@ -96,8 +96,13 @@ class Bridge:
 
 
 def depth_words(depth: int) -> str:
-    """For a sighting's detail, from which `enemies_of` reads it back."""
+    """For a sighting's detail, from which `depth_in` reads it back."""
     return f"depth {depth}" if depth else "surfaced"
+
+
+def depth_in(detail: str) -> int | None:
+    depth = re.search(r"depth (\d+)|surfaced", detail)
+    return int(depth[1] or 0) if depth else None
 
 
 def enemies_of(
@@ -113,7 +118,6 @@ def enemies_of(
             point = theatre.board.space.offset(line.origin, line.bearing_deg, away)
         if point is None or seen.domain == Domain.TORPEDO:
             continue
-        depth = re.search(r"depth (\d+)|surfaced", seen.detail)
         specs = theatre.book.classes
         enemies.append(
             Enemy(
@@ -127,7 +131,7 @@ def enemies_of(
                 spec=next((specs[word] for word in seen.words if word in specs), None),
                 facing=None if seen.course_deg is None else hexes.facing_of(seen.course_deg),
                 speed=seen.speed_kt if seen.speed_kt is None else theatre.points(seen.speed_kt),
-                depth=int(depth[1] or 0) if depth else None,
+                depth=depth_in(seen.detail),
                 preference=tactics.rank(contact),
             )
         )

@@ -92,7 +92,7 @@ def chance_there(odds: Odds, leg: Leg) -> float:
 def depths_to_try(bridge: Bridge, enemy: Enemy) -> list[int]:
     """The likeliest first."""
     if bridge.task and bridge.task.has("depth"):
-        return [bridge.task.whole("depth")]
+        return [bridge.task.whole(one) for one in ("depth", "second") if bridge.task.has(one)]
     deepest = bridge.theatre.scene.deepest
     if enemy.depth == 0 and enemy.age == 0:
         return [1]

@@ -9,7 +9,7 @@ from game.rulesets.upscope.book.hexes import Hex
 from game.rulesets.upscope.formulas.theatre import Theatre
 from game.rulesets.upscope.state import Sweep, Vessel
 
-MISSIONS = ("path", "pattern", "throw", "fire", "tubes", "starshell", "launch")
+MISSIONS = ("path", "pattern", "throw", "fire", "tubes", "bears", "starshell", "launch")
 _NEEDS_WAY_ON = ("goto", "leave", "course")
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import combinations, product
 
 from game.rulesets.upscope.book.hexes import distance
-from game.rulesets.upscope.formulas.paths import Leg, meeting, walk
+from game.rulesets.upscope.formulas.paths import Leg, legal_paths, meeting, spelt, walk
 from game.rulesets.upscope.setup import Lock
 from game.rulesets.upscope.state import Vessel
-from game.rulesets.upscope.tactics import aiming, charges, modern, quarry, steering
+from game.rulesets.upscope.tactics import aiming, charges, missions, modern, quarry, steering
 from game.rulesets.upscope.tactics.bridge import Bridge, Move
 
 _PLANNERS = {
@@ -24,6 +24,13 @@ _PLANNERS = {
 
 def is_locked(vessel: Vessel, alarm: bool) -> bool:
     return vessel.lock == Lock.ALWAYS or (bool(vessel.lock) and not alarm)
+
+
+def _as_typed(bridge: Bridge, move: Move) -> Move:
+    """On the path that she has been given, unless markers are shown that change her plan."""
+    typed = [spelt(c.word("path"), move.helm) for c in missions.chosen(bridge) if c.verb == "path"]
+    legal = typed and legal_paths(move.helm, move.speed, bridge.theatre.radius(bridge.vessel))
+    return move.but(path=typed[-1]) if legal and typed[-1] in legal else move
 
 
 class Fleet:
@@ -74,6 +81,11 @@ class Fleet:
 
         return cost
 
+    def settle(self, vessel: Vessel, move: Move) -> None:
+        """A path chosen once the markers are shown, which those who choose later must avoid."""
+        if vessel.name in self._legs:
+            self._legs[vessel.name] = move.legs(vessel)
+
     def _freedom(self, bridge: Bridge) -> int:
         task = bridge.task
         if not task or task.verb == "turn" or task.has("plot") or self._held(bridge):
@@ -116,7 +128,7 @@ class Fleet:
         for one, its in [(bridge, move), *((f, self._copy(f, move)) for f in followers)]:
             self.moves[one.vessel.name] = its
             if not theatre.next_depth(one.vessel):
-                self._legs[one.vessel.name] = its.legs(one.vessel)
+                self._legs[one.vessel.name] = _as_typed(one, its).legs(one.vessel)
 
     def _historical(self, bridge: Bridge) -> Move:
         vessel, task, theatre = bridge.vessel, bridge.task, bridge.theatre

@@ -13,7 +13,7 @@ from game.rulesets.upscope.tactics.bridge import Bridge
 MOST_PLANS = 3
 Cue = tuple[str, str, int]
 """The track, manoeuvre and speed that a plan waits for. The fallback plan has no track."""
-_PLANNED = ("path", "pattern", "throw", "fire", "tubes")
+_PLANNED = ("path", "pattern", "throw", "fire", "tubes", "bears")
 
 
 def cue(command: Command) -> Cue:

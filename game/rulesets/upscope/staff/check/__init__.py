@@ -17,7 +17,9 @@ _ONLY_FOR = {
     "submarine": ("depth", "fire", "tubes", "load", "reload", "oil", "false", "echo"),
     "escort": ("attack", "pattern", "throw", "starshell", "search", "stream", "rescue"),
 }
-_NOT_IN_SET_UP = ("attack", "ram", "pattern", "throw", "fire", "tubes", "starshell", "path")
+_NOT_IN_SET_UP = (
+    *("attack", "ram", "pattern", "throw", "fire", "tubes", "bears", "starshell", "path"),
+)
 _CHECKS = movement.CHECKS | attacks.CHECKS | equipment.CHECKS
 
 

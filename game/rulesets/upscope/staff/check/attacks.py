@@ -55,6 +55,19 @@ def _attack(ctx: CheckContext) -> Command:
     return ctx.plotted(f"attack {track}: {say_move(vessel, move)}", move.model_dump_json(), note)
 
 
+def _bears(ctx: CheckContext) -> Command:
+    vessel, command, deepest = ctx.vessel, ctx.command, ctx.theatre.scene.deepest
+    has_charges = ctx.theatre.fit(vessel).patterns
+    require(has_charges or vessel.tubes, f"{vessel.name} has no torpedoes or depth charges.")
+    require(has_charges or not command.has("depth"), f"{vessel.name} has no depth charges.")
+    _depth_set(ctx)
+    require(command.whole("second") <= deepest, f"The sea bed is at depth {deepest}.")
+    if vessel.tubes and not ctx.later and (reason := aiming.cannot_fire(ctx.bridge)):
+        raise Refusal(reason)
+    what = "a spread would meet it" if vessel.tubes else "her move can cross it"
+    return ctx.noted(f"She attacks only if {what} this turn, by the markers shown.")
+
+
 def _ram(ctx: CheckContext) -> Command:
     enemy = ctx.bridge.enemy(ctx.command.word("target"))
     require(ctx.later or (enemy and enemy.on_surface), "That is not held on the surface.")
@@ -180,6 +193,7 @@ def _strike(ctx: CheckContext) -> Command:
 CHECKS: dict[str, Callable[[CheckContext], Command]] = {
     "hunt": _hunt,
     "attack": _attack,
+    "bears": _bears,
     "ram": _ram,
     "pattern": _drop,
     "throw": _drop,

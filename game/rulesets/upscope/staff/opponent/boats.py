@@ -1,13 +1,17 @@
 """A submarine's captain, 1915 to 1945: the attack, getting away, and the run for the edge."""
 
-from math import sqrt
+from collections.abc import Iterator
+from dataclasses import replace
+from math import ceil, sqrt
 
-from game.core.knowledge.contacts import UnitState
 from game.core.opponent.mind import Temperament
-from game.core.tactics.standing import USUAL
-from game.rulesets.upscope.book import hexes
+from game.rulesets.upscope.book import HELMS, STEADY, hexes
+from game.rulesets.upscope.book.hexes import Hex
+from game.rulesets.upscope.formulas.paths import SUBMERGED, Leg, legal_paths, meeting, walk
 from game.rulesets.upscope.setup import Victory
 from game.rulesets.upscope.staff.opponent.captain import OUTWARD, Captain, sides_from
+from game.rulesets.upscope.staff.opponent.geometry import BOAT_MOVES, BoatMove
+from game.rulesets.upscope.state import Shown, Vessel
 from game.rulesets.upscope.tactics import aiming, quarry
 from game.rulesets.upscope.tactics.bridge import Enemy
 
@@ -15,78 +19,95 @@ _MEAN_DIE = 2.5
 """A hit does this much less than its rating, on average."""
 _CONVOY_MARGIN = 10
 _SURE_OF_IT = {Temperament.CAUTIOUS: 1, Temperament.STEADY: 3, Temperament.BOLD: 6}
-"""The lead in points at which she stops attacking."""
+"""The lead in points at which she takes no more risks for a shot."""
 _HUNTED_HEXES = {Temperament.CAUTIOUS: 6, Temperament.STEADY: 5, Temperament.BOLD: 4}
-_DOGLEG_HEXES = 14
+_OFF_TRACK_HEXES = 4
+_KNOWN_TURNS = 8
+_SHOT_WORTH = 7
+"""In hexes of progress, as are all the prices of a move."""
+_CROSSING_COST = 6
 
 
 class BoatCaptain(Captain):
     def decide(self) -> None:
         situation, vessel = self.situation, self.vessel
-        self.ships = [enemy for enemy in situation.enemies if enemy.age <= 1]
-        self.escort = self.nearest(m for m in self.ships if not m.spec or m.spec.kind == "escort")
-        self.away = self.bridge.range_to(self.escort) if self.escort else 99
-        self.hunted = bool(vessel.shown) and self.away <= _HUNTED_HEXES[self.mind.temperament]
-        self.deepest = max(1, min(self.theatre.safe_depth(vessel), self.scene.deepest))
-        if situation.exit:
-            self._run()
-        elif situation.defends or self._has_done_enough() or not self._has_torpedoes():
-            self._get_away()
-        else:
-            self._attack()
-
-    def _attack(self) -> None:
-        target = self._target()
-        loaded = self.vessel.loaded("bow") + self.vessel.loaded("stern")
-        can_fire = target and aiming.opportunity(self.bridge, target.track)
-        if self.hunted and not can_fire and self.skill:
-            self._dodge()
-            self._jink(range(6), "")
+        if situation.setting_up or not situation.board.holds(vessel.hex):
+            self._dive(1, "She can see from periscope depth, and cannot be seen.")
             return
-        if not loaded and self.away <= 2 * _HUNTED_HEXES[self.mind.temperament]:
-            self._dive(self.deepest, "She reloads out of the escorts' way.")
+        known = [one for one in situation.enemies if one.age <= _KNOWN_TURNS]
+        self.ships = [one for one in known if one.spec and one.facing is not None]
+        self.escorts = [one for one in self.ships if one.spec and one.spec.kind == "escort"]
+        noises = [one for one in known if one.held and not one.fixed]
+        near = [self.bridge.range_to(one) for one in (*self.escorts, *noises) if one.held]
+        self.away = min(near, default=99)
+        self.hunted = self._is_hunted()
+        self.is_ahead = self._has_done_enough()
+        self.target = self._target()
+        self._fire()
+        if not self.skill:
+            self._by_the_book()
+            return
+        move, prospect = max(self._choices(), key=lambda one: one[1])[::2]
+        self._choose_depth(prospect)
+        self._steer(move)
+
+    def place_to_start(self, vessel: Vessel) -> Hex:
+        """One that comes late makes for where the ships will be when she can get there."""
+        situation, edge = self.situation, self.scene.exit
+        ships = [one for one in situation.enemies if one.spec and one.spec.kind != "escort"]
+        if not (self.skill and ships and edge) or situation.defends:
+            return vessel.hex
+        return situation.board.nearest(self._track_of(self.nearest(ships) or ships[0])[7])
+
+    def _is_hunted(self) -> bool:
+        """Escorts that have lost her, or that have no sonar, still attack where she should be."""
+        vessel = self.vessel
+        wary = _HUNTED_HEXES[self.mind.temperament]
+        known_of = vessel.salvos or vessel.damage or vessel.depth != 1 or self.situation.defends
+        return self.away <= (wary + 1 if vessel.shown else wary - 1 if known_of else 2)
+
+    def _by_the_book(self) -> None:
+        situation = self.situation
+        depth = 1 + int(self.draw("depth") * min(2, self._deepest())) if self.hunted else 1
+        self._dive(depth, "She is hunted." if self.hunted else "She can see from periscope depth.")
+        if situation.exit:
+            self.leave("She wins by leaving unhurt.")
         else:
-            self._dive(1, "She can see and fire from periscope depth.")
-        if target:
-            self._hold_fire_for(target)
-            self.hunt("It is the best target that she can reach.", target)
-        else:
-            self.hunt("She waits beside the enemy's expected track.")
+            self.hunt("She attacks what comes.", self.target)
 
     def _target(self) -> Enemy | None:
-        """The nearest that is worth torpedoes. A ship that is stopped cannot score in any case."""
+        """The ship that is most worth closing. A cripple is easy, and worth sinking."""
+        if self.situation.defends or not self._has_torpedoes():
+            return None
+        return min(self.ships, key=self._price_of, default=None)
 
-        def cost(enemy: Enemy) -> float:
-            assert enemy.spec
-            ahead = quarry.reckoned(self.bridge, enemy, 2)
-            hard = "ABCD".index(enemy.spec.target_type) + 6 * (enemy.spec.kind == "escort")
-            worth = 4 * (sqrt(self._loss(enemy, 1)) - sqrt(self._loss(enemy)))
-            return (
-                hexes.distance(self.vessel.hex, ahead) + 2 * hard - worth + 20 * (not enemy.speed)
-            )
+    def _price_of(self, enemy: Enemy) -> float:
+        assert enemy.spec
+        hard = "ABCD".index(enemy.spec.target_type) + 6 * (enemy.spec.kind == "escort")
+        worth = 3 * (sqrt(self._loss(enemy, 1)) - sqrt(self._loss(enemy)))
+        turns, short = self._interception(enemy)
+        return turns + 4 * short + 2 * hard - worth + enemy.age
 
-        seen = [m for m in self.ships if m.held and m.spec and m.facing is not None]
-        return min(seen, key=cost, default=None)
+    def _track_of(self, enemy: Enemy) -> list[Hex]:
+        """Turn by turn from now. A ship that zigzags comes back to her way out."""
+        assert enemy.facing is not None
+        edge, speed, place = self.scene.exit, enemy.speed or 0, enemy.hex
+        outward = OUTWARD[edge] if edge and not self.situation.defends else (enemy.facing,)
+        track = [place]
+        for turn in range(enemy.age + 12):
+            place = hexes.step(place, outward[turn % len(outward)] if turn > 1 else enemy.facing, speed)
+            track.append(place)
+        return track[enemy.age :]
 
-    def _hold_fire_for(self, target: Enemy) -> None:
-        """A ship that zigzags is not where she should be a turn later, so only a short run hits."""
-        if not self.skill:
-            return
-        torpedo = self.theatre.book.torpedoes[self.vessel.torpedo]
-        now, then = (self._range_in(target, turns) for turns in (0, 1))
-        last_chance = then > now or self.situation.turns_left <= 3
-        waits = min(now, then) > max(torpedo.runs)[0] and not last_chance
-        tactics = self.situation.view.desk.tactics.get(self.vessel.name, USUAL)
-        if waits and not tactics.reserves:
-            all_told = len(self.vessel.tubes) + self.vessel.reloads
-            self.say(
-                f"keep {all_told} torpedoes in reserve", "A long shot would miss if he turned."
-            )
-        elif tactics.reserves and not waits:
-            self.say("keep no reserve", "The range is as good as it will be.")
-
-    def _range_in(self, target: Enemy, turns: int) -> int:
-        return hexes.distance(self.vessel.hex, quarry.reckoned(self.bridge, target, turns))
+    def _interception(self, enemy: Enemy) -> tuple[int, int]:
+        """The first turn in which she can be within a short run, or else how far short she is."""
+        track = self._track_of(enemy)[1 : self.situation.turns_left + 1]
+        gaps = [
+            max(0, hexes.distance(self.vessel.hex, place) - _OFF_TRACK_HEXES - 2 * turn)
+            for turn, place in enumerate(track, 1)
+            if turn == 1 or self.situation.board.holds(place)
+        ]
+        return gaps.index(min(gaps)) + 1, min(gaps)
 
     def _loss(self, enemy: Enemy, more_hits: int = 0) -> float:
         """The durability that the enemy will not bring through in that ship."""
@@ -105,86 +126,209 @@ class BoatCaptain(Captain):
         lead = sum(map(self._loss, self.situation.forecast.enemies))
         suffered = sum(boat.damage - boat.old_damage for boat in self.situation.own)
         lead -= _CONVOY_MARGIN + 5 * suffered if self.scene.victory == Victory.CONVOY else suffered
-        return bool(self.skill) and lead >= _SURE_OF_IT[self.mind.temperament]
+        return lead >= _SURE_OF_IT[self.mind.temperament]
 
     def _has_torpedoes(self) -> bool:
         vessel = self.vessel
         return bool(vessel.reloads) or any(tube.loaded or tube.turns_left for tube in vessel.tubes)
 
-    def _get_away(self) -> None:
-        reason = "She has more to lose than to gain, and opens the range."
-        if self.hunted:
-            self._dodge()
-            self._jink(range(6), "")
-            return
-        self._dive(self.deepest, "Depth hides her from sonar close by.")
-        self.full_speed(reason)
-        if self.escort:
-            away = round(hexes.sides_off(self.escort.hex, 0, self.vessel.hex)) % 6
-            if away != self.vessel.facing or self.doing == "hunt":
-                self._turn_to([away], reason, "")
-        elif self.doing == "hunt":
-            self._turn_to([self.vessel.facing], reason, "")
+    def _reach(self) -> int:
+        """How far a torpedo runs in the turn in which it is fired."""
+        return max(self.theatre.book.torpedoes[self.vessel.torpedo].runs)[0]
 
-    def _run(self) -> None:
-        situation, vessel = self.situation, self.vessel
+    def _fire(self) -> None:
+        """A ship that zigzags is not where she should be a turn later, so only a short run hits."""
+        vessel, target = self.vessel, self.target
+        loaded = vessel.loaded("bow") + vessel.loaded("stern")
+        if aiming.cannot_fire(self.bridge) or not loaded:
+            return
+        if not self.skill:
+            shots = (aiming.opportunity(self.bridge, one.track) for one in self.ships)
+            if self.situation.exit and (shot := next(filter(None, shots), None)):
+                self.say(aiming.say_shot(shot), "A hit offsets any damage that she takes.")
+            return
+        close = [
+            one
+            for one in sorted(self.ships, key=self._price_of)
+            if one.held and self.bridge.range_to(one) <= self._reach() + (one.speed or 0)
+        ]
+        if target and self._saves_tubes_for(target):
+            close = [one for one in close if one not in self.escorts]
+        for one in close[: self.mind.by_level(1, 2, 4)]:
+            reason = "It is close enough to be hit before it can turn away."
+            self.say(f"attack as {one.track} bears", reason)
+        if target and target.held and self._is_last_chance(target):
+            shot = aiming.opportunity(self.bridge, target.track)
+            if shot and target not in close:
+                self.say(aiming.say_shot(shot), f"{target.track} will come no nearer.")
+
+    def _saves_tubes_for(self, target: Enemy) -> bool:
+        """An escort is a poor mark, and a reload would come too late for the better one."""
+        soon = self._interception(target)[1] == 0 and target not in self.escorts
+        return soon and not self.hunted and self.vessel.loaded("bow") <= 4
+
+    def _is_last_chance(self, target: Enemy) -> bool:
+        now, then = (hexes.distance(self.vessel.hex, at) for at in self._track_of(target)[:2])
+        opening = then >= now + 1 and self._interception(target)[1] > 0
+        return opening or not target.speed or self.situation.turns_left <= 3
+
+    def _choices(self) -> Iterator[tuple[BoatMove, float, float]]:
+        """Each move with its worth, and with the chance of a hit in the turn after it."""
+        vessel, board = self.vessel, self.situation.board
+        threats = self._threats()
+        futures = [
+            (one, aiming.future_of(one, skip=1, turns=1))
+            for one in self.ships
+            if one.age <= 1 and self.bridge.range_to(one) <= self._reach() + 2 * (one.speed or 0) + 2
+        ]
+        speeds = self.theatre.speeds(vessel.model_copy(update={"ordered_depth": 1, "depth": 1}))
+        for move in (one for one in BOAT_MOVES if one.speed in speeds):
+            legs = walk(vessel.hex, vessel.facing, move.path)
+            last = legs[-1]
+            if not board.holds(last.hex):
+                leaves = board.edge_crossed(last.hex) == self.situation.exit
+                yield move, 1000 if leaves else -1000, 0
+                continue
+            there = replace(self.bridge, vessel=vessel.model_copy(update=_place(last)))
+            shots = ((one, aiming.solve(there, one, future=future)) for one, future in futures)
+            prospect = max(
+                (shot.chance * (0.5 if one in self.escorts else 1) for one, shot in shots if shot),
+                default=0,
+            )
+            worth = _SHOT_WORTH * prospect * (0.3 if self.is_ahead and self.hunted else 1)
+            worth -= self._astray(last) + 0.1 * (move.helm != STEADY)
+            worth -= _CROSSING_COST * sum(share for run, share in threats if meeting(legs, run))
+            jink = self.mind.by_level(0, 2.0, 3.0) if self.hunted else 0.3
+            yield move, worth + jink * self.draw("jink", *move), prospect
+
+    def _threats(self) -> list[tuple[list[Leg], float]]:
+        """The runs that escorts in sight may make at her, if she holds her course."""
+        steady = walk(self.vessel.hex, self.vessel.facing, "FF")
+        threats = []
+        for escort in self.escorts if self.hunted else ():
+            if escort.age or escort.facing is None or self.bridge.range_to(escort) > 7:
+                continue
+            now = escort.speed or 0
+            runs = [
+                walk(escort.hex, escort.facing, path)
+                for speed in range(max(1, now - 1), now + 2)
+                for helm in HELMS
+                for path in legal_paths(helm, speed, "B")
+            ]
+            runs = [run for run in runs if meeting(steady, run)]
+            threats += [(run, 1 / len(runs)) for run in runs]
+        return threats
+
+    def _astray(self, last: Leg) -> float:
+        """What it costs her to end the turn there."""
+        situation, board = self.situation, self.situation.board
+        ahead = hexes.step(last.hex, last.facing, 2)
+        cornered = 3 * (not board.holds(ahead) and board.edge_crossed(ahead) != situation.exit)
+        if situation.exit:
+            return cornered + self._behind(last)
+        target = self.target
+        if target and not (self.is_ahead and self.away <= 2 * _HUNTED_HEXES[self.mind.temperament]):
+            return cornered + self._off_station(last, target)
+        threats = [quarry.reckoned(self.bridge, one) for one in self.escorts]
+        if threats or self.ships or situation.defends:
+            return cornered - min((hexes.distance(last.hex, one) for one in threats), default=0)
+        goal = aiming.ambush(self.bridge, self.nearest(m for m in situation.enemies if m.held))
+        away = hexes.distance(last.hex, goal)
+        return cornered + away + 0.5 * abs(hexes.sides_off(last.hex, last.facing, goal)) * (away > 0)
+
+    def _off_station(self, last: Leg, target: Enemy) -> float:
+        """Her station is a short run from the ship's track, at the first place she can reach."""
+        track, (turns, short) = self._track_of(target), self._interception(target)
+        crossing = track[turns]
+        ahead = track[min(turns + 1, len(track) - 1)]
+        way = round(hexes.sides_off(crossing, 0, ahead)) if ahead != crossing else target.facing or 0
+        side = 1 if hexes.sides_off(crossing, way, self.vessel.hex) >= 0 else -1
+        spot = hexes.step(hexes.step(crossing, way + side, 2), way + 2 * side, 2)
+        spot = crossing if short else self.situation.board.nearest(spot)
+        away = hexes.distance(last.hex, spot)
+        astern = 3 * bool(self.vessel.loaded("stern") and not self.vessel.loaded("bow"))
+        facing, aim = (last.facing, spot) if away > 2 else (last.facing + astern, ahead)
+        return away + 0.9 * abs(hexes.sides_off(last.hex, facing, aim))
+
+    def _behind(self, last: Leg) -> float:
+        """For a boat that runs for the edge. Time in hand buys a way round the hunters."""
+        situation = self.situation
         assert situation.exit
-        spare = situation.spare_turns(vessel, depth=1)
-        sight = self.theatre.visual_range(situation.turn)
-        if self.hunted or (vessel.shown and self.skill):
-            self._dodge()
-        elif spare < 0 and self.away > sight + 2 and not vessel.shown:
-            self._dive(0, "Only on the surface can she reach the edge in time.")
-        else:
-            self._dive(1, "From periscope depth she can watch the hunters.")
-        self._snap_shot()
         outward = OUTWARD[situation.exit]
-        if self.hunted or (self.skill and self.away <= 4 and spare >= 1):
-            self.full_speed("She must reach the edge in time.")
-            slant = spare >= 1 or spare < -1
-            self._jink([f for f in range(6) if sides_from(f, outward) <= slant], "leave")
-            return
-        submerged = self.theatre.top_speed(vessel, 1)
-        place = self.dogleg(self.flank(), (spare - 1.5) * submerged, _DOGLEG_HEXES)
-        if self.skill and situation.turn == 1 and not self.doing and place:
-            self.full_speed("She must reach the edge in time.")
-            self.goto(place, "The hunters will look along the straight way out.", "leave")
-            return
-        if self.doing != "goto" or spare < 1:
-            self.leave("She wins by leaving unhurt.")
+        off = sides_from(last.facing, outward)
+        points = situation.board.to_edge(last.hex, situation.exit) + off
+        spare = 2 * (situation.turns_left - 1) - points
+        cost = points * (0.7 if spare > 5 else 1.3 if spare > 2 else 2.5) + 30 * (-3 < spare < 0)
+        if spare > 3 and not self.hunted:
+            gaps = (hexes.distance(last.hex, quarry.reckoned(self.bridge, m, 0)) for m in self.escorts)
+            wide = sides_from(last.facing, [outward[self.flank() > 0 and len(outward) > 1]])
+            if len(outward) == 1:
+                wide = sides_from(last.facing, [outward[0] + self.flank()])
+            roomy = situation.board.nearest(last.hex, margin=2) == last.hex
+            cost += 1.3 * wide * (roomy and spare > 6) - 0.3 * min([12, *gaps])
+        return cost
 
-    def _snap_shot(self) -> None:
-        if self.vessel.state != UnitState.ACTIVE or self.situation.forecast.facts.setting_up:
-            return
-        target = self.escort or self.nearest(self.ships)
-        if target and (shot := aiming.opportunity(self.bridge, target.track)):
-            self.say(aiming.say_shot(shot), f"{target.track} bears, and a hit offsets any damage.")
+    def _deepest(self) -> int:
+        safe = min(self.theatre.safe_depth(self.vessel), self.scene.deepest)
+        return max(1, min(safe, self.mind.by_level(2, 4, 10)))
+
+    def _choose_depth(self, prospect: float) -> None:
+        situation, vessel = self.situation, self.vessel
+        loaded = vessel.loaded("bow") + vessel.loaded("stern")
+        presses = loaded and not self.is_ahead and vessel.depth <= 2
+        if self._must_surface():
+            self._dive(0, "Only on the surface can she reach the edge in time.")
+        elif self.hunted and presses and self.draw("press") < self._boldness(prospect):
+            self._dive(1, "She risks periscope depth for one shot.")
+        elif self.hunted:
+            self._dodge()
+        elif vessel.shown == Shown.FIRM and (self.is_ahead or not loaded):
+            self._dive(self._deepest(), "She is held, and has no shot to stay up for.")
+        else:
+            self._dive(1, "She can see and fire from periscope depth.")
+
+    def _boldness(self, prospect: float) -> float:
+        """A boat that must sink something cannot let the ships go by while she is deep."""
+        target = self.target
+        passing = target and self._interception(target) <= (2, 0) and self._interception(target)[1] == 0
+        return max(prospect, 0.75 * bool(passing))
+
+    def _must_surface(self) -> bool:
+        situation = self.situation
+        late = situation.exit and ceil(-situation.spare_turns(self.vessel, depth=1)) > 0
+        unseen = self.away > self.theatre.visual_range(situation.turn) + 2 and not self.vessel.shown
+        return bool(late and unseen)
 
     def _dodge(self) -> None:
         """A charge must be set to her very depth, and ahead-thrown weapons reach only depth 3."""
-        depth, deepest = self.vessel.depth, self.deepest if self.skill else min(2, self.deepest)
+        depth, deepest = self.vessel.depth, self._deepest()
         levels = [one for one in (depth - 1, depth, depth + 1) if 1 <= one <= deepest] or [deepest]
-        weights = {str(one): one ** (1 + self.skill / 2) for one in levels}
+        weights = {str(one): 0.5 + min(one, 4) for one in levels}
         chosen = self.mind.choose(f"depth {self.vessel.name} {self.situation.turn}", weights)
-        self._dive(int(chosen), "She is held, and the escort must guess her depth.")
+        self._dive(int(chosen), "She is hunted, and the escort must guess her depth.")
 
     def _dive(self, depth: int, reason: str) -> None:
         if depth != self.vessel.ordered_depth:
             self.say(f"depth {depth}", reason)
+            self.vessel = self.vessel.model_copy(update={"ordered_depth": depth})
 
-    def _jink(self, facings: range | list[int], then: str) -> None:
-        """Charges are aimed at a boat that holds her course."""
-        facing = self.vessel.facing
-        turns = [one for one in facings if 1 <= sides_from(one, [facing]) <= 2]
-        steady = self.draw("steady") < self.mind.by_level(0.6, 0.2, 0.1)
-        options = [facing] if facing in facings and (steady or not turns) else turns or [*facings]
-        options.sort(key=lambda one: self.draw("jink", one))
-        if not then:
-            self.full_speed("Speed takes her out of the pattern.")
-        self._turn_to(options, "She spoils the escort's aim.", then)
+    def _steer(self, move: BoatMove) -> None:
+        situation, vessel = self.situation, self.vessel
+        if self.theatre.radius(vessel) != SUBMERGED:
+            self.leave("She must reach the edge in time.")
+            return
+        if self.hunted:
+            reason = "She spoils the escort's aim."
+        elif situation.exit:
+            reason = "She makes for the edge, as wide of the hunters as time allows."
+        elif self.target and not self.is_ahead:
+            reason = f"She works into position for a short shot at {self.target.track}."
+        elif self.target and self.away > 2 * _HUNTED_HEXES[self.mind.temperament]:
+            reason = f"The escorts are far off, and she goes for {self.target.track}."
+        else:
+            reason = "She opens the range." if self.ships else "She waits beside the enemy's track."
+        self.say(self.helm_order(move.helm, move.speed), reason)
 
-    def _turn_to(self, facings: list[int], reason: str, then: str) -> None:
-        """The first of these that leaves her sea room."""
-        board, here = self.situation.board, self.vessel.hex
-        roomy = (f for f in [*facings, *range(6)] if then or board.holds(hexes.step(here, f, 5)))
-        self.steer([next(roomy)], reason, then)
+
+def _place(leg: Leg) -> dict[str, object]:
+    return {"hex": leg.hex, "facing": leg.facing}

@@ -8,11 +8,12 @@ from game.core.belief import Belief
 from game.core.common.dice import Key
 from game.core.knowledge.contacts import UnitState
 from game.core.opponent.mind import Advice, Mind
-from game.rulesets.upscope.book import VesselClass, hexes
+from game.rulesets.upscope.book import STEADY, VesselClass, hexes
 from game.rulesets.upscope.book.hexes import Hex
-from game.rulesets.upscope.facts import Forecast
+from game.rulesets.upscope.facts import Forecast, log_of
 from game.rulesets.upscope.formulas.paths import walk
-from game.rulesets.upscope.state import Vessel
+from game.rulesets.upscope.staff.opponent import geometry, plotting, starts
+from game.rulesets.upscope.state import LogEntry, Vessel
 from game.rulesets.upscope.tactics.bridge import Enemy
 
 OUTWARD = {"east": (0,), "west": (3,), "north": (4, 5), "south": (1, 2)}
@@ -26,6 +27,7 @@ class Situation:
         self.forecast, self.mind, self.view = forecast, mind, mind.view
         self.theatre, self.turn = forecast.theatre, forecast.turn
         self.scene, self.board = self.theatre.scene, self.theatre.board
+        self.setting_up = forecast.facts.setting_up
         self.defends = self.view.side == self.scene.defender
         self.exit = self.scene.exit if self.defends else None
         """The edge by which this side must leave."""
@@ -41,6 +43,28 @@ class Situation:
             if one.state == UnitState.ACTIVE and not one.is_boat
         }
         """Each ship's move in the coming turn, taken to be straight on until it is ordered."""
+        self.settled = [one.name for one in self.own if one.name in self.moves and one.kind != "escort"]
+        """The ships whose moves the rest must keep clear of."""
+
+    @cached_property
+    def waters(self) -> plotting.Waters:
+        scene = self.scene
+        return plotting.Waters(
+            board=self.board,
+            evasion=self.theatre.water().total,
+            datum=hexes.numbered(scene.datum),
+            outward=OUTWARD[scene.exit] if scene.exit and not self.defends else (),
+            starts=tuple(starts.of_boats(self.theatre, self.view.estimates)),
+        )
+
+    @cached_property
+    def plots(self) -> list[plotting.Plot]:
+        """Of the boats that may be in play by the end of the coming turn."""
+        logged = {entry.turn: entry for entry in log_of(self.view)}
+        log = tuple(logged.get(turn) or LogEntry(turn=turn) for turn in range(self.turn))
+        sunk = [one.last.description for one in self.view.contacts if one.last.destroyed]
+        found = plotting.plots(self.waters, log)
+        return [plot for plot in found if plot.enters <= self.turn + 2 and plot.name not in sunk]
 
     @cached_property
     def boats(self) -> Belief:
@@ -120,21 +144,33 @@ class Captain(ABC):
         return min(enemies, key=self.bridge.range_to, default=None)
 
     def deploy(self) -> None:
-        vessel, board = self.vessel, self.situation.board
-        if not vessel.zone or self.situation.view.turn:
+        """In the set-up turn, or just before she enters, when she knows most."""
+        vessel, situation = self.situation.forecast.vessels[self.vessel.name], self.situation
+        late = vessel.state == "waiting"
+        if not vessel.zone or not (vessel.enters == situation.turn if late else situation.setting_up):
             return
-        span = range(-_DEPLOY_HEXES, _DEPLOY_HEXES + 1)
-        near = [(vessel.hex[0] + dq, vessel.hex[1] + dr) for dq in span for dr in span]
-        near = [place for place in near if hexes.distance(place, vessel.hex) <= _DEPLOY_HEXES]
-        if legal := [place for place in near if vessel.zone.holds(board, place)]:
-            place = legal[int(self.draw("deploy") * len(legal))]
-            self.say(f"deploy {hexes.number(place)}", "So that the enemy cannot know her start.")
+        board = situation.board
+        every = zip(*(axis.tolist() for axis in geometry.every_hex(board)), strict=True)
+        legal = [place for place in every if vessel.zone.holds(board, place)]
+        aim = self.place_to_start(vessel)
+        near = min(hexes.distance(place, aim) for place in legal) + _DEPLOY_HEXES
+        legal = [place for place in legal if hexes.distance(place, aim) <= near]
+        place = legal[int(self.mind.leaning(vessel.name, "deploy") * len(legal))]
+        self.say(f"deploy {hexes.number(place)}", "So that the enemy cannot know her start.")
+
+    def place_to_start(self, vessel: Vessel) -> Hex:
+        return vessel.hex
 
     def make(self, speed: int, reason: str) -> None:
         vessel = self.vessel
         top = self.theatre.top_speed(vessel, vessel.ordered_depth)
         if min(speed, top) != min(vessel.ordered_speed, top):
             self.say("full speed" if speed >= top else f"speed {speed}", reason)
+
+    def helm_order(self, helm: str, speed: int) -> str:
+        """For one turn. Unlike `steady`, a course is a task, and she is asked again after it."""
+        steer = f"course {hexes.FACINGS[self.vessel.facing]}" if helm == STEADY else helm
+        return f"speed {speed}, " * (speed != self.vessel.ordered_speed) + steer
 
     def full_speed(self, reason: str) -> None:
         self.make(self.fit.spec.speed, reason)

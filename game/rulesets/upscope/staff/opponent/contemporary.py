@@ -66,7 +66,7 @@ class ModernCaptain(Captain):
         self._fire()
         ships = [one for one in situation.own if one.in_play and not one.flies]
         spare = min(situation.turns_left - situation.turns_to_leave(one) for one in ships)
-        if self.skill and situation.view.turn == 0:
+        if self.skill and situation.turn == 1 and self.doing != "goto":
             plan = self.mind.choose("passage", {"straight": 1, "slant": 2, "wide": 2 * self.skill})
             # Boats scatter, and ships keep together.
             way = self.flank() * (-1 if vessel.is_boat and self.bridge.rank % 2 else 1)
@@ -88,7 +88,7 @@ class ModernCaptain(Captain):
         situation, vessel = self.situation, self.vessel
         if target := self._in_reach() or self.contact:
             self.hunt("It is the nearest contact.", target)
-        elif situation.forecast.facts.setting_up and vessel.zone:
+        elif situation.setting_up and vessel.zone:
             return
         elif not self.skill:
             self.hunt("She searches where the enemy is expected.")
@@ -129,7 +129,7 @@ class ModernCaptain(Captain):
             self.hunt("It is the nearest contact.", self.contact)
         elif not self.skill:
             self.hunt("It searches where a boat is expected.")
-        elif situation.forecast.facts.setting_up or vessel.speed:
+        elif situation.setting_up or vessel.speed:
             # An aircraft that has just moved has not yet dipped.
             self._stop()
         else:

@@ -1,0 +1,346 @@
+"""The escorts' plot: the chance of each hex, heading and depth for each boat, from their log.
+
+It follows the search rules exactly, which an attack needs and the core's belief does not try to.
+How a boat is expected to steer and dive is a house guess.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from game.rulesets.upscope.book import hexes
+from game.rulesets.upscope.book.hexes import Board, Hex
+from game.rulesets.upscope.staff.opponent import geometry
+from game.rulesets.upscope.staff.opponent.geometry import BOAT_MOVES, Flags, Floats, Ints
+from game.rulesets.upscope.state import Fix, LogEntry, TorpedoTrack
+
+_MOVE_ODDS = {"FF": 4, "F": 0.6, "FP": 1, "FS": 1, "PF": 1.6, "SF": 1.6, "PP": 0.5, "SS": 0.5}
+_OFF_COURSE_ODDS = np.array([1, 0.5, 0.08, 0.04])
+"""For a boat that runs for the edge, by hexsides off her way out."""
+_HEEDLESS = 0.35
+_WAKES_UP = 0.08
+_HUNTED_TURNS = 3
+_SURPRISE = 2e-5
+"""The chance left for a boat being where the plot says that she cannot be."""
+_FALSE_FROM_EVASION = 3
+
+
+class Start(NamedTuple):
+    """Where and when one boat may come into play."""
+
+    places: tuple[Hex, ...]
+    enters: int
+    deepest: int
+
+
+@dataclass(frozen=True)
+class Waters:
+    board: Board
+    evasion: int
+    datum: Hex
+    outward: tuple[int, ...]
+    """The facings that take a boat to her exit, if she has one."""
+    starts: tuple[Start, ...]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One boat. Each index of its arrays is a hex and facing that she may have."""
+
+    q: Ints
+    r: Ints
+    facing: Ints
+    heedless: Floats
+    """The chance that she is there, and holds her course and periscope depth whatever happens."""
+    wary: Floats
+    depths: Floats
+    """If she is wary: the chance of each level, from the surface."""
+    enters: int = 0
+    name: str = ""
+    unseen: int = 99
+    """Turns since her last fix."""
+
+    @property
+    def chances(self) -> Floats:
+        return self.heedless + self.wary
+
+    def weighed(self, heedless: Floats, wary: Floats) -> "Plot":
+        """With these odds in place of her chances, unless they leave her nowhere."""
+        total = heedless.sum() + wary.sum()
+        if total <= 0:
+            return self
+        kept = heedless + wary > 1e-7 * total
+        places = {"q": self.q[kept], "r": self.r[kept], "facing": self.facing[kept]}
+        return replace(self, heedless=heedless[kept] / total, wary=wary[kept] / total, **places)
+
+    def times(self, likelihood: Floats) -> "Plot":
+        return self.weighed(self.heedless * likelihood, self.wary * likelihood)
+
+
+@cache
+def move_odds(outward: tuple[int, ...], hunted: bool) -> Floats:
+    """By facing and move, for a wary boat."""
+    odds = np.array([[_MOVE_ODDS.get(move.path, 0.2) for move in BOAT_MOVES]] * 6)
+    odds[:, 0] *= 1 if hunted else 2.5
+    odds *= _course_odds(outward)[geometry.NEW_FACING]
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def _course_odds(outward: tuple[int, ...]) -> Floats:
+    off = [min((min((f - o) % 6, (o - f) % 6) for o in outward), default=0) for f in range(6)]
+    return np.asarray(_OFF_COURSE_ODDS[off])
+
+
+@dataclass(frozen=True)
+class Moves:
+    """A boat's coming turn. Its arrays have a row for each place on her plot, a column a move."""
+
+    first: Ints
+    """The hex of the turn's first half, by `geometry.index_of`."""
+    second: Ints
+    facing: Ints
+    heedless: Floats
+    wary: Floats
+
+
+def moves_of(waters: Waters, plot: Plot) -> Moves:
+    def half(offsets: Ints) -> Ints:
+        q, r = plot.q[:, None] + offsets[..., 0], plot.r[:, None] + offsets[..., 1]
+        return geometry.index_of(waters.board, q, r)
+
+    odds = move_odds(waters.outward, plot.unseen <= _HUNTED_TURNS)[plot.facing]
+    wary = (plot.wary + _WAKES_UP * plot.heedless)[:, None] * odds
+    heedless = np.zeros_like(wary)
+    heedless[:, 0] = (1 - _WAKES_UP) * plot.heedless
+    first, second = half(geometry.FIRST_HALF[plot.facing]), half(geometry.SECOND_HALF[plot.facing])
+    return Moves(first, second, geometry.NEW_FACING[plot.facing], heedless, wary)
+
+
+def moved(waters: Waters, plot: Plot, swept: Sequence[tuple[Hex, int, int]] = ()) -> Plot:
+    """A turn later, given that these sweeps snagged nothing."""
+    board, moves = waters.board, moves_of(waters, plot)
+    size = board.rows * board.columns
+    clear = np.ones((2, size + 1))
+    for (q, r), start_s, end_s in swept:
+        halves = np.array([start_s <= geometry.HALF_TURN_S, end_s >= geometry.HALF_TURN_S])
+        clear[halves, geometry.index_of(board, np.array(q), np.array(r))] = 0.1
+    missed = np.minimum(clear[0, moves.first], clear[1, moves.second])
+    states = (6 * moves.second + moves.facing).ravel()
+    heedless, wary = (
+        np.bincount(states, (odds * missed).ravel(), 6 * size + 6)[: 6 * size]
+        for odds in (moves.heedless, moves.wary)
+    )
+    possible = np.flatnonzero(heedless + wary)
+    if not len(possible):
+        return plot
+    q, r = (axis[possible // 6] for axis in geometry.every_hex(board))
+    later = replace(plot, q=q, r=r, facing=possible % 6, depths=_dived(waters, plot))
+    return replace(later, unseen=plot.unseen + 1).weighed(heedless[possible], wary[possible])
+
+
+def _dived(waters: Waters, plot: Plot) -> Floats:
+    """A boat that is hunted wanders in depth. One that is left alone comes up to look."""
+    hunted = plot.unseen <= _HUNTED_TURNS
+    up, down = (0.27, 0.43) if hunted else (0.3, 0.12) if waters.outward else (0.6, 0.05)
+    depths, deepest = np.zeros_like(plot.depths), len(plot.depths) - 1
+    depths[1] = plot.depths[0]
+    for level in range(1, deepest + 1):
+        depths[max(1, level - 1)] += up * plot.depths[level]
+        depths[min(deepest, level + 1)] += down * plot.depths[level]
+        depths[level] += (1 - up - down) * plot.depths[level]
+    return depths
+
+
+def depth_odds(plot: Plot) -> Floats:
+    odds = plot.depths * plot.wary.sum()
+    odds[1] += plot.heedless.sum()
+    return np.asarray(odds)
+
+
+def _first(waters: Waters, start: Start) -> Plot:
+    q, r = np.repeat(np.array(start.places), 6, axis=0).T
+    facing = np.tile(np.arange(6), len(start.places))
+    # A boat is likelier to wait where the briefings expect a meeting.
+    odds = 0.15 + np.exp(-((geometry.distance(q, r, waters.datum) / 9) ** 2))
+    odds *= _course_odds(waters.outward)[facing] ** 2
+    heedless = _HEEDLESS * bool(waters.outward) or _HEEDLESS / 3
+    depths = np.eye(start.deepest + 1)[1]
+    plot = Plot(q, r, facing, odds, odds, depths, start.enters)
+    return plot.weighed(heedless * odds, (1 - heedless) * odds)
+
+
+@lru_cache(maxsize=16)
+def plots(waters: Waters, log: tuple[LogEntry, ...]) -> tuple[Plot, ...]:
+    """`log` has an entry for every game-turn from 0. The answer is for the end of the last."""
+    if not log:
+        return tuple(_first(waters, start) for start in waters.starts)
+    entry, found = log[-1], list(plots(waters, log[:-1]))
+    waiting = [plot for plot in found if plot.enters > entry.turn]
+    found = [plot for plot in found if plot.enters <= entry.turn]
+    found = [moved(waters, plot, entry.swept) if entry.turn else plot for plot in found]
+    echoes = [fix for fix in entry.fixes if not (fix.name or fix.within)]
+    for track in dict.fromkeys(entry.torpedoes):
+        _explain(found, [_could_fire(plot, track) for plot in found], shallow=True)
+    for fix in (fix for fix in entry.fixes if fix.within):
+        _give_away(waters, found, fix)
+    firm = [_identify(waters, found, fix) for fix in entry.fixes if fix.name]
+    false_odds = {echo: _false_odds(waters, log, echo) for echo in echoes}
+    rest = [number for number in range(len(found)) if number not in firm]
+    rest.sort(key=lambda n: -sum(found[n].chances[_at(found[n], one)].sum() for one in echoes))
+    for number in rest:
+        listened = _listened(found[number], entry, alone=len(found) == 1)
+        found[number] = _pinged(listened, entry, false_odds)
+    for number in firm:
+        found[number] = _pinged_firm(found[number], entry)
+    return (*found, *waiting)
+
+
+def _at(plot: Plot, fix: Fix) -> Flags:
+    there = geometry.distance(plot.q, plot.r, fix.hex) <= fix.within
+    return there if fix.facing is None else there & (plot.facing == fix.facing)
+
+
+def _including(plot: Plot, fix: Fix) -> Plot:
+    """With some chance of her being at a fix, however surprising."""
+    places = hexes.around(fix.hex) if fix.within else [fix.hex]
+    facings = range(6) if fix.facing is None else [fix.facing]
+    q, r, facing = np.array([(*place, one) for place in places for one in facings]).T
+    return replace(
+        plot,
+        q=np.append(plot.q, q),
+        r=np.append(plot.r, r),
+        facing=np.append(plot.facing, facing),
+        heedless=np.append(plot.heedless, np.zeros(len(q))),
+        wary=np.append(plot.wary, np.full(len(q), _SURPRISE / len(q))),
+    )
+
+
+def _explain(found: list[Plot], likelihoods: list[Floats], shallow: bool) -> None:
+    """Evidence of one boat is put down to the one that fits it best."""
+    fits = [float(plot.chances @ one) for plot, one in zip(found, likelihoods, strict=True)]
+    if fits:
+        best = fits.index(max(fits))
+        plot = replace(found[best].times(likelihoods[best]), unseen=min(found[best].unseen, 1))
+        levels = np.arange(len(plot.depths))
+        found[best] = replace(plot, depths=_only(plot, levels <= 2)) if shallow else plot
+
+
+def _only(plot: Plot, levels: Flags | Floats) -> Floats:
+    depths = (plot.depths + 1e-4 * (np.arange(len(plot.depths)) > 0)) * levels
+    return np.asarray(depths / depths.sum()) if depths.sum() else plot.depths
+
+
+def _could_fire(plot: Plot, track: TorpedoTrack) -> Floats:
+    a, b = geometry.turned(plot.q - track.hex[0], plot.r - track.hex[1], track.heading + 3)
+    back = a + b / 2
+    return np.asarray(1e-4 + (back >= 1) * np.exp(-back / 10 - (b / (1.5 + back.clip(0) / 8)) ** 2))
+
+
+def _give_away(waters: Waters, found: list[Plot], fix: Fix) -> None:
+    found[:] = [_including(plot, fix) for plot in found or [_unexpected(waters, fix)]]
+    _explain(found, [_at(plot, fix) * 1.0 for plot in found], shallow=fix.within > 1)
+
+
+def _unexpected(waters: Waters, fix: Fix) -> Plot:
+    deepest = max((start.deepest for start in waters.starts), default=3)
+    return _first(waters, Start((fix.hex,), 0, deepest))
+
+
+def _identify(waters: Waters, found: list[Plot], fix: Fix) -> int:
+    """Puts a firm contact on the plot of that name, or else on the nameless one that fits."""
+    free = [number for number, plot in enumerate(found) if plot.name in ("", fix.name)]
+    if not free:
+        free.append(len(found))
+        found.append(_unexpected(waters, fix))
+    best = max(free, key=lambda n: (found[n].name, found[n].chances[_at(found[n], fix)].sum()))
+    plot = _including(found[best], fix)
+    found[best] = _at_depth(replace(plot.times(_at(plot, fix) * 1.0), name=fix.name, unseen=0), fix)
+    return best
+
+
+def _at_depth(plot: Plot, fix: Fix) -> Plot:
+    if fix.depth is None:
+        return plot
+    plot = replace(plot, depths=np.eye(len(plot.depths))[min(fix.depth, len(plot.depths) - 1)])
+    return plot.weighed(plot.heedless * (fix.depth <= 1), plot.wary)
+
+
+def _false_odds(waters: Waters, log: tuple[LogEntry, ...], echo: Fix) -> float:
+    """That a false contact would be shown just there: a new one, or last turn's moved on."""
+    entry = log[-1]
+    if waters.evasion < _FALSE_FROM_EVASION:
+        return 0.003 if entry.disturbed else 1e-6
+    earlier = [fix for before in log[-2:-1] for fix in before.fixes if fix.facing is not None]
+    return len(entry.pings) / 300 + 0.003 + sum(_steps_to(one, echo) for one in earlier)
+
+
+def _steps_to(earlier: Fix, echo: Fix) -> float:
+    assert earlier.facing is not None
+    offset = np.subtract(echo.hex, earlier.hex)
+    ends = (geometry.SECOND_HALF[earlier.facing] == offset).all(axis=1)
+    leads = ends & (geometry.NEW_FACING[earlier.facing] == echo.facing)
+    return float(0.5 * leads[0] + 0.05 * leads.sum())
+
+
+def _listened(plot: Plot, entry: LogEntry, alone: bool) -> Plot:
+    for listen in entry.listens:
+        a, b = geometry.turned(plot.q - listen.hex[0], plot.r - listen.hex[1], listen.facing)
+        away = geometry.length(a, b)
+        bands = np.minimum((away - 1).clip(0) // 5, 2)
+        elsewhere = 1 if not listen.heard else 0.01 if alone else 0.2
+        odds = np.where(away <= listen.reach, 0.01, elsewhere)
+        for sector, band in listen.heard:
+            there = geometry.in_sector(a, b, sector) & (bands == hexes.BANDS.index(band))
+            odds[there & (away <= listen.reach)] = 1
+        plot = plot.times(odds)
+    near = any(band == "short" for listen in entry.listens for _, band in listen.heard)
+    return replace(plot, unseen=min(plot.unseen, 1)) if near else plot
+
+
+def _heard_down_to(plot: Plot, entry: LogEntry) -> Ints:
+    """The deepest level at which sonar would have found her in each place (8.24)."""
+    deepest = np.zeros_like(plot.q)
+    for ping in entry.pings:
+        a, b = geometry.turned(plot.q - ping.hex[0], plot.r - ping.hex[1], ping.facing)
+        levels = geometry.in_zone(a, b, ping.side, ping.reach) * (2 * geometry.length(a, b) - 1)
+        deepest = np.maximum(deepest, levels)
+    for place in entry.disturbed:
+        deepest[geometry.distance(plot.q, plot.r, place) <= 1] = 0
+    return deepest
+
+
+def _pinged_firm(plot: Plot, entry: LogEntry) -> Plot:
+    """A boat that is held from close by cannot be deep."""
+    deepest = _heard_down_to(plot, entry).max()
+    if not deepest or plot.depths.max() == 1:
+        return plot
+    levels = np.arange(len(plot.depths)) <= deepest
+    weighed = plot.weighed(plot.heedless, plot.wary * (plot.depths[levels].sum() + 1e-3))
+    return replace(weighed, depths=_only(plot, levels))
+
+
+def _pinged(plot: Plot, entry: LogEntry, false_odds: dict[Fix, float]) -> Plot:
+    """She is one of the echoes, or where sonar could not find her. Takes the echo that she is."""
+    if not entry.pings:
+        return plot
+    for echo in false_odds:
+        plot = _including(plot, echo)
+    heard = _heard_down_to(plot, entry)[:, None] >= np.arange(len(plot.depths))
+    odds = np.where(heard, 0.01, 1.0)
+    for echo, false in false_odds.items():
+        there = _at(plot, echo)
+        odds[there] += np.where(heard[there], 1, 0.01) / false
+    depths = _only(plot, plot.wary @ odds)
+    plot = plot.weighed(plot.heedless * odds[:, 1], plot.wary * (odds @ plot.depths))
+    plot = replace(plot, depths=depths)
+    for echo in _likely(plot, list(false_odds)):
+        del false_odds[echo]
+        plot = _at_depth(replace(plot, unseen=0), echo)
+    return plot
+
+
+def _likely(plot: Plot, echoes: list[Fix]) -> Iterator[Fix]:
+    return (echo for echo in echoes if plot.chances[_at(plot, echo)].sum() > 0.5)

@@ -1,0 +1,257 @@
+"""Chooses each escort's move for one turn of a hunt, from the plot and from her consorts' moves."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from game.rulesets.upscope import formulas
+from game.rulesets.upscope.book import HELMS, STEADY, hexes
+from game.rulesets.upscope.book.hexes import Hex
+from game.rulesets.upscope.formulas.paths import Leg, legal_paths, meeting, walk
+from game.rulesets.upscope.formulas.theatre import Theatre
+from game.rulesets.upscope.staff.opponent import geometry, plotting, pursuit
+from game.rulesets.upscope.staff.opponent.geometry import HALF_TURN_S, Flags, Floats, Ints
+from game.rulesets.upscope.staff.opponent.plotting import Plot, Waters
+from game.rulesets.upscope.state import Shown, Sweep, Vessel
+
+SIDES = ("port", "starboard")
+_SAMPLES = 100
+_FEW_CHARGES = 20
+_TORPEDO_RISK = 0.6
+_EXPOSURE = np.array([0.15, 0.55, 1, 0.15])
+"""To torpedoes that come from ahead, from the bow, from the quarter and from astern."""
+
+
+@dataclass(frozen=True)
+class Run:
+    helm: str
+    speed: int
+    path: str
+    legs: list[Leg]
+    side: str = SIDES[0]
+    holds: float = 0
+    """The chance that a boat is in her beam at the end of it."""
+
+
+class Target:
+    """Where one boat may be in each half of the coming turn."""
+
+    def __init__(self, waters: Waters, plot: Plot, later: Plot, matters: float) -> None:
+        self.plot, self.matters = plot, matters
+        self.depths = plotting.depth_odds(later)
+        self.is_firm = bool(plot.name) and plot.unseen == 0 and plot.chances.max() > 0.99
+        self._board = board = waters.board
+        self._moves = moves = plotting.moves_of(waters, plot)
+        self._odds = odds = moves.heedless + moves.wary
+        size, stays = board.rows * board.columns + 1, moves.first == moves.second
+        first, second, both = (
+            np.bincount(where.ravel(), chances.ravel(), size)
+            for where, chances in ((moves.first, odds), (moves.second, odds), (moves.first, odds * stays))
+        )
+        self._halves = first.tolist(), second.tolist(), (first + second - both).tolist()
+
+    def _index(self, place: Hex) -> int:
+        return (place[1] - 1) * self._board.columns + hexes.position(place) - 1
+
+    def chance_at(self, leg: Leg) -> float:
+        half = 0 if leg.end_s < HALF_TURN_S else 1 if leg.start_s > HALF_TURN_S else 2
+        return self._halves[half][self._index(leg.hex)] if self._board.holds(leg.hex) else 0.0
+
+    def chance_on(self, legs: Sequence[Leg]) -> float:
+        """That any of them is over her. For a firm contact, whose plot has one place."""
+        first = {self._index(leg.hex) for leg in legs if leg.start_s <= HALF_TURN_S}
+        second = {self._index(leg.hex) for leg in legs if leg.end_s >= HALF_TURN_S}
+        place = self.plot.chances.argmax()
+        hers = (one[place].tolist() for one in (self._moves.first, self._moves.second, self._odds))
+        return float(sum(p for a, b, p in zip(*hers, strict=True) if a in first or b in second))
+
+
+def hunter(theatre: Theatre, vessel: Vessel) -> pursuit.Hunter:
+    fit, top = theatre.fit(vessel), min(theatre.top_speed(vessel), pursuit.FASTEST)
+    throws = bool(fit.thrower and vessel.thrower_shots)
+    sparing = not throws and vessel.charges < _FEW_CHARGES
+    if reach := theatre.sonar_range(vessel, 1):
+        water = theatre.water().total
+        speed = theatre.sonar_value(vessel, 0).total - water
+        firm = speed - 1 if formulas.sonar_result(water + 1, water) == Shown.FIRM else -1
+        return pursuit.Hunter(top, speed, firm, reach, True, throws, sparing)
+    reach = formulas.hydrophone_range(fit.hydrophones, 2) if fit.hydrophones else 0
+    return pursuit.Hunter(top, 2 if reach else -1, -1, reach, False, throws, False)
+
+
+class Hunt:
+    """One side's escorts choose in turn, and each makes the most of what the others will do."""
+
+    def __init__(
+        self,
+        theatre: Theatre,
+        waters: Waters,
+        plots: Sequence[Plot],
+        matters: Callable[[Ints, Ints], Floats],
+    ) -> None:
+        """`matters` says how much it is worth finding a boat in each hex, from 0 to 1."""
+        self.theatre, self.targets = theatre, list[Target]()
+        columns = []
+        for plot in plots:
+            later = plotting.moved(waters, plot)
+            odds = later.chances * matters(later.q, later.r)
+            self.targets.append(target := Target(waters, plot, later, float(odds.sum())))
+            evenly = (np.arange(_SAMPLES) + 0.5) / _SAMPLES * target.matters
+            drawn = np.searchsorted(odds.cumsum(), evenly).clip(max=len(odds) - 1)
+            drawn, counts = np.unique(drawn, return_counts=True)
+            each = np.ones(len(drawn))
+            sure = plot.unseen == 0
+            columns.append(
+                [
+                    *(later.q[drawn], later.r[drawn], later.facing[drawn]),
+                    each * (pursuit.JUST_LOST if sure else pursuit.LOST),
+                    # A boat that is on the plot is a better prospect than one that may be anywhere.
+                    counts * target.matters * (1 + 3 / (1 + plot.unseen)),
+                    each * plotting.depth_odds(plot)[:2].sum() * counts / _SAMPLES,
+                    each * target.depths[:2].sum(),
+                ]
+            )
+        table = np.hstack(columns) if columns else np.zeros((7, 0))
+        self._q, self._r, self._facing, self._lost = table[:4].astype(np.int64)
+        self._weight, self._armed, self._shallow = table[4:]
+        self.threat = sum(target.matters for target in self.targets)
+        self._held = np.zeros((2, len(self._q)))
+        self._beams: list[tuple[Leg, str, int]] = []
+        """Those of the escorts' searches that one more ship in the beam would spoil."""
+
+    def best_run(
+        self,
+        vessel: Vessel,
+        others: Mapping[str, list[Leg]],
+        settled: Sequence[str],
+        least: float,
+        wariness: float,
+        doubt: Callable[[int], Floats],
+    ) -> Run | None:
+        """`others` are her friends' moves, of which only the `settled` are sure. `least` is the
+        least chance at which she would attack, and `doubt` spoils her judgement of each run."""
+        runs = list(self._clear_runs(vessel, [others[name] for name in settled]))
+        if not (runs and self._weight.sum()):
+            return None
+        mine = hunter(self.theatre, vessel)
+        ends = np.array([(*run.legs[-1].hex, run.legs[-1].facing, run.speed) for run in runs])
+        q, r, facing, speed = (column[:, None] for column in ends.T)
+        a, b = geometry.turned(self._q - q, self._r - r, facing)
+        away = geometry.length(a, b)
+        theirs = facing - self._facing, *geometry.turned(q - self._q, r - self._r, self._facing)
+        firm, doubtful, lost = pursuit.worth(mine, self._lost, speed, *theirs)
+        weight = self._weight / self._weight.sum()
+        hears = [self._hears(vessel, runs, side, a, b, away, others) for side in SIDES]
+        contacts = [np.maximum(one, self._held[:, None]) for one in hears]
+        gains = (one[0] * (doubtful - lost) + one[1] * (firm - doubtful) for one in contacts)
+        sides = np.array([(lost + gain) @ weight for gain in gains])
+        sides += 0.02 * np.array([one[0] @ weight for one in hears])
+        scores = pursuit.LATER * sides.max(axis=0) + self._attacks(vessel, runs, mine.throws, least)
+        scores *= doubt(len(runs))
+        scores -= wariness * _TORPEDO_RISK * self._exposure(runs, a, b, away)
+        scores -= [self._crowding(run, others) for run in runs]
+        best = int(scores.argmax())
+        side, run = int(sides[:, best].argmax()), runs[best]
+        self._take_up(vessel, mine, run, SIDES[side], hears[side][:, best], doubtful[best])
+        holds = float(hears[side][0, best] @ weight)
+        return Run(run.helm, run.speed, run.path, run.legs, SIDES[side], holds)
+
+    def _clear_runs(self, vessel: Vessel, settled: list[list[Leg]]) -> Iterator[Run]:
+        board = self.theatre.board
+        taken = {leg.hex for legs in settled for leg in legs}
+        near_edge = board.nearest(vessel.hex, margin=8) != vessel.hex
+        for speed in self.theatre.speeds(vessel):
+            for helm in HELMS:
+                for path in legal_paths(helm, speed, self.theatre.radius(vessel)):
+                    legs = walk(vessel.hex, vessel.facing, path)
+                    if near_edge and not all(board.holds(leg.hex) for leg in legs):
+                        continue
+                    near = any(leg.hex in taken for leg in legs)
+                    if not (near and any(meeting(legs, other) for other in settled)):
+                        yield Run(helm, speed, path, legs)
+
+    def _hears(
+        self,
+        vessel: Vessel,
+        runs: list[Run],
+        side: str,
+        a: Ints,
+        b: Ints,
+        away: Ints,
+        others: Mapping[str, list[Leg]],
+    ) -> Floats:
+        """By run and by the boat's place: the chance of a contact, and then of a firm one."""
+        mine = hunter(self.theatre, vessel)
+        spare = np.array([[mine.listening_speed - run.speed] for run in runs])
+        if not mine.sonar:
+            return np.multiply.outer([1.0, 0.0], (spare >= 0) & (away <= mine.reach))
+        q, r, facing = np.array([(*run.legs[-1].hex, run.legs[-1].facing) for run in runs]).T
+        for legs in others.values():
+            offset = geometry.turned(legs[-1].hex[0] - q, legs[-1].hex[1] - r, facing)
+            spare[:, 0] -= geometry.in_zone(*offset, side, mine.reach)
+        quality = np.array([spare >= 0, spare >= mine.listening_speed - mine.firm_speed])
+        close = np.where(away > 1, 1, self._shallow * away)
+        return np.asarray(quality * close * geometry.in_zone(a, b, side, mine.reach))
+
+    def _attacks(self, vessel: Vessel, runs: list[Run], throws: bool, least: float) -> Floats:
+        """The chance of passing over a boat. Against a firm contact she picks her path later."""
+        sweeps, most = vessel.sweep == Sweep.STREAMED, np.zeros(len(runs))
+        greatest = max(target.matters for target in self.targets)
+        for target in self.targets:
+            if geometry.distance(target.plot.q, target.plot.r, vessel.hex).min() > vessel.speed + 4:
+                continue
+            crossed = [
+                run.legs + [leg._replace(hex=hexes.step(*leg[:2])) for leg in run.legs if throws]
+                for run in runs
+            ]
+            if sweeps:
+                each = [{leg.hex: target.chance_at(leg) for leg in legs} for legs in crossed]
+                chances = [sum(one.values()) for one in each]
+            elif target.is_firm:
+                helms: dict[tuple[str, int], list[Leg]] = {}
+                for run, legs in zip(runs, crossed, strict=True):
+                    helms.setdefault((run.helm, run.speed), []).extend(legs)
+                by_helm = {key: target.chance_on(legs) for key, legs in helms.items()}
+                chances = [by_helm[run.helm, run.speed] for run in runs]
+            else:
+                best = (max(map(target.chance_at, legs)) for legs in crossed)
+                chances = [chance * (chance >= least) for chance in best]
+            most = np.maximum(most, np.array(chances) * target.matters / greatest)
+        return np.asarray(most * np.array([run.speed > 0 for run in runs]))
+
+    def _exposure(self, runs: list[Run], a: Ints, b: Ints, away: Ints) -> Floats:
+        """A boat sees her markers before firing, but not where in the move she will turn."""
+        ahead = (2 * a + b) / np.maximum(2 * away, 1)
+        aspect = np.digitize(-ahead, [-0.75, 0, 0.75])
+        in_range = np.where(away <= 8, away >= 3, 0.4 * (away <= 12))
+        radius = [legal_paths(run.helm, run.speed, "B") for run in runs]
+        plain = [
+            1 if len(paths) == 1 else 0.8 if run.path == paths[0] else 0.3
+            for run, paths in zip(runs, radius, strict=True)
+        ]
+        return np.asarray((_EXPOSURE[aspect] * in_range) @ self._armed * plain)
+
+    def _crowding(self, run: Run, others: Mapping[str, list[Leg]]) -> float:
+        """She needs room to turn next time, and must keep out of her consorts' sonar."""
+        board, last = self.theatre.board, run.legs[-1]
+        cost = 0.001 * (run.helm != STEADY)
+        cost += 1.0 * (run.speed > 2 and not board.holds(hexes.step(last.hex, last.facing)))
+        cost += 0.1 * (not board.holds(hexes.step(last.hex, last.facing, 1 + run.speed // 3)))
+        for legs in others.values():
+            gap = hexes.distance(last.hex, legs[-1].hex)
+            if gap <= run.speed + len(legs):
+                cost += 0.12 * (gap <= 1) + 0.02 * (gap == 2) + 0.3 * bool(meeting(run.legs, legs))
+        beams = (hexes.in_zone(*at[:2], side, reach, last.hex) for at, side, reach in self._beams)
+        return cost + 0.15 * sum(beams)
+
+    def _take_up(
+        self, vessel: Vessel, mine: pursuit.Hunter, run: Run, side: str, hears: Floats, worth: Floats
+    ) -> None:
+        """The others need not hold what she holds, and should search where she does not."""
+        share = float(hears[0] @ self._weight / self._weight.sum())
+        if mine.sonar and share > 0.4 and mine.listening_speed - run.speed <= 1:
+            self._beams.append((run.legs[-1], side, mine.reach))
+        self._held = np.maximum(self._held, hears)
+        unfound: Flags = self._lost == pursuit.LOST
+        self._weight = self._weight * (1 - 0.6 * unfound * (worth / (worth.max() or 1)) ** 2)
