@@ -19,12 +19,13 @@ def convoy_and_boat():
 
 def test_a_convoy_turns_away_from_a_contact_and_a_cadet_s_does_not():
     arena = convoy_and_boat()
-    assert "Clan: course SE then leave" in orders(arena, SURFACE)
+    assert "Clan: course SE" in orders(arena, SURFACE)
     assert "Clan: leave" in orders(arena, SURFACE, Level.CADET)
 
 
-def test_an_escort_with_no_contact_screens_its_charge():
-    arena = Arena([boat("0505")], [freighter("1740"), escort("1436", speed=3)]).play()
+def test_an_escort_that_is_deaf_under_way_screens_its_charge():
+    ships = [freighter("1740"), escort("1436", speed=3)]
+    arena = Arena([boat("0505")], ships, sea="medium", erratic=True).play()
     assert any(line.startswith("Hero: station") for line in orders(arena, SURFACE))
 
 
@@ -40,7 +41,8 @@ def test_an_escort_stays_to_attack_after_its_charge_is_hit(level):
     assert hero["charges"] < 60 or hero["thrower_shots"] < 10
 
 
-def test_a_boat_holds_her_torpedoes_while_the_range_is_long():
-    arena = Arena([boat("1420", facing="SE")], [freighter("1740")]).play()
-    assert "U-1: keep 14 torpedoes in reserve" in orders(arena, SUB)
-    assert not any("reserve" in line for line in orders(arena, SUB, Level.CADET))
+def test_a_boat_holds_her_torpedoes_until_a_hit_cannot_be_dodged():
+    arena = Arena([boat("1420", facing="SE")], [freighter("1740")])
+    while "fires salvo" not in arena.said(SUB):
+        arena.play(sub="\n".join(orders(arena, SUB)))
+    assert "meets T1" in arena.said(SUB)

@@ -8,7 +8,15 @@ from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain
 from game.core.knowledge.events import EventKind, Workings
 from game.rulesets.upscope.book import hexes
-from game.rulesets.upscope.engine import gunnery, hindrances, logbook, lookouts, sonar, torpedoes, underwater
+from game.rulesets.upscope.engine import (
+    gunnery,
+    hindrances,
+    logbook,
+    lookouts,
+    sonar,
+    torpedoes,
+    underwater,
+)
 from game.rulesets.upscope.engine.context import StepContext
 from game.rulesets.upscope.engine.damage import harm
 from game.rulesets.upscope.formulas.paths import legal_paths, spelt

@@ -63,7 +63,9 @@ def _listens(ctx: StepContext, ships: list[Vessel], seen: list[Sighting]) -> Ite
     for ship in ships:
         hydrophones = ctx.theatre.fit(ship).hydrophones
         if hydrophones and (reach := formulas.hydrophone_range(hydrophones, ship.speed)) > 0:
-            noises = [s.detail for s in seen if (s.observer, s.sensor) == (ship.name, "hydrophones")]
+            noises = [
+                s.detail for s in seen if (s.observer, s.sensor) == (ship.name, "hydrophones")
+            ]
             heard = tuple(
                 (sector, band)
                 for noise in noises

@@ -83,7 +83,7 @@ def meeting(ours: list[Leg], theirs: list[Leg]) -> tuple[int, Leg, Leg] | None:
         (max(one.start_s, other.start_s), one, other)
         for one in ours
         for other in theirs
-        if one.meets(other)
+        if one.hex == other.hex and one.meets(other)
     ]
     return min(found, key=lambda met: (met[0], met[1].start_s, -met[2].start_s), default=None)
 

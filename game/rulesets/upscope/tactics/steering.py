@@ -60,11 +60,18 @@ def best(
             + 0.01 * (helm != STEADY)
             + 2 * NEVER * (off is not None and strays(off))
             + 3 * (off is None and strays(hexes.step(last.hex, last.facing, (speed + 1) // 2)))
-            + danger(helm, speed, legs)
         )
 
     usual = [bridge.theatre.next_speed(bridge.vessel)]
-    helm, speed, path, _ = min(choices(bridge, usual if speeds is None else speeds), key=price)
+    options = list(choices(bridge, usual if speeds is None else speeds))
+    cheapest = float("inf"), 0
+    # Sea room is slow to work out, and can only add to a price.
+    for least, number in sorted((price(one), number) for number, one in enumerate(options)):
+        if least > cheapest[0]:
+            break
+        helm, speed, _, legs = options[number]
+        cheapest = min(cheapest, (least + danger(helm, speed, legs), number))
+    helm, speed, path, _ = options[cheapest[1]]
     return Move(helm=helm, speed=speed, path=path)
 
 

@@ -18,11 +18,12 @@ from game.rulesets.upscope.tactics.bridge import Enemy
 _MEAN_DIE = 2.5
 """A hit does this much less than its rating, on average."""
 _CONVOY_MARGIN = 10
-_SURE_OF_IT = {Temperament.CAUTIOUS: 1, Temperament.STEADY: 3, Temperament.BOLD: 6}
+_SURE_OF_IT = {Temperament.CAUTIOUS: 1, Temperament.STEADY: 2, Temperament.BOLD: 5}
 """The lead in points at which she takes no more risks for a shot."""
 _HUNTED_HEXES = {Temperament.CAUTIOUS: 6, Temperament.STEADY: 5, Temperament.BOLD: 4}
 _OFF_TRACK_HEXES = 4
 _KNOWN_TURNS = 8
+_PASSING = ((1, 0), (2, 0))
 _SHOT_WORTH = 7
 """In hexes of progress, as are all the prices of a move."""
 _CROSSING_COST = 6
@@ -95,7 +96,9 @@ class BoatCaptain(Captain):
         outward = OUTWARD[edge] if edge and not self.situation.defends else (enemy.facing,)
         track = [place]
         for turn in range(enemy.age + 12):
-            place = hexes.step(place, outward[turn % len(outward)] if turn > 1 else enemy.facing, speed)
+            place = hexes.step(
+                place, outward[turn % len(outward)] if turn > 1 else enemy.facing, speed
+            )
             track.append(place)
         return track[enemy.age :]
 
@@ -179,7 +182,8 @@ class BoatCaptain(Captain):
         futures = [
             (one, aiming.future_of(one, skip=1, turns=1))
             for one in self.ships
-            if one.age <= 1 and self.bridge.range_to(one) <= self._reach() + 2 * (one.speed or 0) + 2
+            if one.age <= 1
+            and self.bridge.range_to(one) <= self._reach() + 2 * (one.speed or 0) + 2
         ]
         speeds = self.theatre.speeds(vessel.model_copy(update={"ordered_depth": 1, "depth": 1}))
         for move in (one for one in BOAT_MOVES if one.speed in speeds):
@@ -234,14 +238,18 @@ class BoatCaptain(Captain):
             return cornered - min((hexes.distance(last.hex, one) for one in threats), default=0)
         goal = aiming.ambush(self.bridge, self.nearest(m for m in situation.enemies if m.held))
         away = hexes.distance(last.hex, goal)
-        return cornered + away + 0.5 * abs(hexes.sides_off(last.hex, last.facing, goal)) * (away > 0)
+        return (
+            cornered + away + 0.5 * abs(hexes.sides_off(last.hex, last.facing, goal)) * (away > 0)
+        )
 
     def _off_station(self, last: Leg, target: Enemy) -> float:
         """Her station is a short run from the ship's track, at the first place she can reach."""
         track, (turns, short) = self._track_of(target), self._interception(target)
         crossing = track[turns]
         ahead = track[min(turns + 1, len(track) - 1)]
-        way = round(hexes.sides_off(crossing, 0, ahead)) if ahead != crossing else target.facing or 0
+        way = (
+            round(hexes.sides_off(crossing, 0, ahead)) if ahead != crossing else target.facing or 0
+        )
         side = 1 if hexes.sides_off(crossing, way, self.vessel.hex) >= 0 else -1
         spot = hexes.step(hexes.step(crossing, way + side, 2), way + 2 * side, 2)
         spot = crossing if short else self.situation.board.nearest(spot)
@@ -260,7 +268,9 @@ class BoatCaptain(Captain):
         spare = 2 * (situation.turns_left - 1) - points
         cost = points * (0.7 if spare > 5 else 1.3 if spare > 2 else 2.5) + 30 * (-3 < spare < 0)
         if spare > 3 and not self.hunted:
-            gaps = (hexes.distance(last.hex, quarry.reckoned(self.bridge, m, 0)) for m in self.escorts)
+            gaps = (
+                hexes.distance(last.hex, quarry.reckoned(self.bridge, m, 0)) for m in self.escorts
+            )
             wide = sides_from(last.facing, [outward[self.flank() > 0 and len(outward) > 1]])
             if len(outward) == 1:
                 wide = sides_from(last.facing, [outward[0] + self.flank()])
@@ -273,7 +283,7 @@ class BoatCaptain(Captain):
         return max(1, min(safe, self.mind.by_level(2, 4, 10)))
 
     def _choose_depth(self, prospect: float) -> None:
-        situation, vessel = self.situation, self.vessel
+        vessel = self.vessel
         loaded = vessel.loaded("bow") + vessel.loaded("stern")
         presses = loaded and not self.is_ahead and vessel.depth <= 2
         if self._must_surface():
@@ -290,8 +300,8 @@ class BoatCaptain(Captain):
     def _boldness(self, prospect: float) -> float:
         """A boat that must sink something cannot let the ships go by while she is deep."""
         target = self.target
-        passing = target and self._interception(target) <= (2, 0) and self._interception(target)[1] == 0
-        return max(prospect, 0.75 * bool(passing))
+        passing = target and target not in self.escorts and self._interception(target) in _PASSING
+        return max(prospect, 0.7 * bool(passing))
 
     def _must_surface(self) -> bool:
         situation = self.situation

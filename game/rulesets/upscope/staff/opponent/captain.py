@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
 
+import numpy as np
+
 from game.core.belief import Belief
 from game.core.common.dice import Key
 from game.core.knowledge.contacts import UnitState
@@ -13,6 +15,7 @@ from game.rulesets.upscope.book.hexes import Hex
 from game.rulesets.upscope.facts import Forecast, log_of
 from game.rulesets.upscope.formulas.paths import walk
 from game.rulesets.upscope.staff.opponent import geometry, plotting, starts
+from game.rulesets.upscope.staff.opponent.geometry import Floats, Ints
 from game.rulesets.upscope.state import LogEntry, Vessel
 from game.rulesets.upscope.tactics.bridge import Enemy
 
@@ -43,7 +46,9 @@ class Situation:
             if one.state == UnitState.ACTIVE and not one.is_boat
         }
         """Each ship's move in the coming turn, taken to be straight on until it is ordered."""
-        self.settled = [one.name for one in self.own if one.name in self.moves and one.kind != "escort"]
+        self.settled = [
+            one.name for one in self.own if one.name in self.moves and one.kind != "escort"
+        ]
         """The ships whose moves the rest must keep clear of."""
 
     @cached_property
@@ -65,6 +70,14 @@ class Situation:
         sunk = [one.last.description for one in self.view.contacts if one.last.destroyed]
         found = plotting.plots(self.waters, log)
         return [plot for plot in found if plot.enters <= self.turn + 2 and plot.name not in sunk]
+
+    @cached_property
+    def boat_places(self) -> tuple[Ints, Ints, Floats]:
+        """A sample of the hexes where boats may be, and the chance that each stands for."""
+        drawn = [(plot, geometry.sample(plot.chances)) for plot in self.plots]
+        q = np.array([one for plot, (places, _) in drawn for one in plot.q[places]], dtype=int)
+        r = np.array([one for plot, (places, _) in drawn for one in plot.r[places]], dtype=int)
+        return q, r, np.array([one for _, (_, shares) in drawn for one in shares])
 
     @cached_property
     def boats(self) -> Belief:
@@ -122,9 +135,9 @@ def sides_from(facing: int, others: Iterable[int]) -> int:
 
 class Captain(ABC):
     def __init__(self, situation: Situation, vessel: Vessel) -> None:
-        self.situation, self.vessel = situation, vessel
+        self.situation, self.bridge = situation, situation.forecast.bridge(vessel.name)
+        self.vessel = self.bridge.vessel
         self.mind, self.theatre, self.scene = situation.mind, situation.theatre, situation.scene
-        self.bridge = situation.forecast.bridge(vessel.name)
         self.fit = self.theatre.fit(vessel)
         self.doing = self.bridge.task.verb if self.bridge.task else ""
         self.skill = self.mind.by_level(0, 1, 2)
@@ -147,7 +160,9 @@ class Captain(ABC):
         """In the set-up turn, or just before she enters, when she knows most."""
         vessel, situation = self.situation.forecast.vessels[self.vessel.name], self.situation
         late = vessel.state == "waiting"
-        if not vessel.zone or not (vessel.enters == situation.turn if late else situation.setting_up):
+        if not vessel.zone or not (
+            vessel.enters == situation.turn if late else situation.setting_up
+        ):
             return
         board = situation.board
         every = zip(*(axis.tolist() for axis in geometry.every_hex(board)), strict=True)

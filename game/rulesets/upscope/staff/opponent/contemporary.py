@@ -77,8 +77,7 @@ class ModernCaptain(Captain):
                 return
         if self.doing != "goto" or spare < 0.5:
             self.leave("She scores by leaving the map.")
-        enders = [one for one in ships if one.name in self.scene.ends_on_exit]
-        if vessel in enders and spare >= 2:
+        if vessel.name in self.scene.ends_on_exit and spare >= 2:
             # The game ends as she leaves, and whatever is still on the map scores nothing.
             last = max(situation.turns_to_leave(one) for one in ships)
             if situation.turns_to_leave(vessel) <= 2 < last:

@@ -6,7 +6,7 @@ import numpy as np
 
 from game.core.opponent.mind import Temperament
 from game.rulesets.upscope import formulas
-from game.rulesets.upscope.book import hexes
+from game.rulesets.upscope.book import STEADY, hexes
 from game.rulesets.upscope.formulas.paths import legal_paths
 from game.rulesets.upscope.setup import Lock, Victory
 from game.rulesets.upscope.staff.opponent import geometry, runs
@@ -79,7 +79,9 @@ class EscortGroup:
         if (edge := situation.scene.exit) and not situation.defends:
             # One that runs for the edge matters more the nearer she is to it.
             turns = geometry.to_edge(situation.board, q, r, edge) / 2
-            return np.asarray(np.where(turns < situation.turns_left + 1, 0.5 + 0.85**turns, 0.2) / 1.5)
+            return np.asarray(
+                np.where(turns < situation.turns_left + 1, 0.5 + 0.85**turns, 0.2) / 1.5
+            )
         if not situation.exit or self.deficit > 0:
             return np.ones(len(q))
         most = np.zeros(len(q))
@@ -154,13 +156,18 @@ class EscortCaptain(ShipCaptain):
 
     def _hunt(self, boat: Enemy | None) -> None:
         situation, vessel = self.situation, self.vessel
-        if vessel.state != "active" or situation.setting_up:
+        if situation.setting_up or vessel.state != "active":
+            return
+        if not situation.board.holds(vessel.hex):
+            faster = self.theatre.speeds(vessel)[-1]
+            self.say(self.helm_order(STEADY, faster), "She goes ahead to search.")
             return
         run = None
         if self.skill and not is_locked(vessel, self.bridge.alarm):
             others = {name: legs for name, legs in situation.moves.items() if name != vessel.name}
             settled = [name for name in situation.settled if name in others]
-            wariness = _WARINESS[self.mind.temperament]
+            # A boat saves her torpedoes for better targets, if there are any.
+            wariness = _WARINESS[self.mind.temperament] * (0.3 if self.group.charges else 1)
             least = self._worth_a_drop()
             run = self.group.hunt.best_run(vessel, others, settled, least, wariness, self._doubt)
         if run is None:
@@ -186,7 +193,9 @@ class EscortCaptain(ShipCaptain):
             return 1
         costly = self.scene.victory == Victory.CONVOY and self.group.deficit <= 0
         blinds = bool(self.theatre.sonar_range(vessel, 1))
-        return max(min(0.42, 0.1 * turns / patterns - 0.06), 0.25 if costly else 0.04 + 0.06 * blinds)
+        return max(
+            min(0.42, 0.1 * turns / patterns - 0.06), 0.25 if costly else 0.04 + 0.06 * blinds
+        )
 
     def _purpose(self, run: Run, boat: Enemy | None, attacks: bool) -> str:
         him = boat.track if boat else "a boat"
@@ -232,9 +241,13 @@ class EscortCaptain(ShipCaptain):
     def _blind_attack(self, run: Run) -> tuple[str, str] | None:
         vessel, least, drops = self.vessel, self._worth_a_drop(), list[Drop]()
         targets, best = self.group.hunt.targets, 0.0
-        for weapon in filter(None, [self.fit.thrower, *(p for p in "542L" if p in self.fit.patterns)]):
+        for weapon in filter(
+            None, [self.fit.thrower, *(p for p in "542L" if p in self.fit.patterns)]
+        ):
             tries = [Drop(weapon=weapon, point=point + 1) for point in range(run.speed)]
-            odds = [(t.chance_at(charges.falls_in(d, run.legs)), t, d) for t in targets for d in tries]
+            odds = [
+                (t.chance_at(charges.falls_in(d, run.legs)), t, d) for t in targets for d in tries
+            ]
             odds = sorted((one for one in odds if one[0] >= least), key=lambda one: -one[0])
             if not odds or (weapon in charges.THROWERS and odds[0][1].depths[:4].sum() < 0.3):
                 continue
@@ -288,7 +301,9 @@ class EscortCaptain(ShipCaptain):
         outward = OUTWARD[situation.exit][0]
         astern = hexes.step(guide.hex, outward, -30)
         escorts.sort(key=lambda one: hexes.sides_off(astern, outward, one.hex))
-        off = places[escorts.index(self.vessel) % len(places)] * (len(escorts) > 1)
+        off = places[[one.name for one in escorts].index(self.vessel.name) % len(places)] * (
+            len(escorts) > 1
+        )
         if self.doing != "station":
             lead = _SCREENS[self.mind.choose("screen", dict.fromkeys(_SCREENS, 1.0))]
             order = f"station {lead} hexes {(ahead + off) % 360:03} from {guide.name}"

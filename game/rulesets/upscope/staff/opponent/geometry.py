@@ -1,5 +1,6 @@
 """The hex geometry of `book.hexes`, for many hexes at once, and the moves of a dived boat."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ Flags = NDArray[np.bool_]
 Whole = Ints | int
 
 HALF_TURN_S = 45
+_SAMPLES = 80
 STEPS = np.array([(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)])
 
 
@@ -35,6 +37,14 @@ FIRST_HALF = np.array([[legs[0].hex for legs in moves] for moves in _LEGS])
 """By facing and move: the offset of the hex in which she spends the first half of the turn."""
 SECOND_HALF = np.array([[legs[-1].hex for legs in moves] for moves in _LEGS])
 NEW_FACING = np.array([[legs[-1].facing for legs in moves] for moves in _LEGS])
+
+
+def sample(odds: Floats) -> tuple[Ints, Floats]:
+    """Some indices, taken at even steps through the odds, and the share that each stands for."""
+    steps = (np.arange(_SAMPLES) + 0.5) / _SAMPLES * odds.sum()
+    drawn = np.searchsorted(odds.cumsum(), steps).clip(max=len(odds) - 1)
+    drawn, counts = np.unique(drawn, return_counts=True)
+    return drawn, counts / _SAMPLES
 
 
 def length(dq: Ints, dr: Ints) -> Ints:
@@ -75,6 +85,7 @@ def to_edge(board: Board, q: Ints, r: Ints, edge: Edge) -> Ints:
     return {"north": r, "south": south, "east": across, "west": west}[edge]
 
 
+@cache
 def every_hex(board: Board) -> tuple[Ints, Ints]:
     r, across = np.divmod(np.arange(board.rows * board.columns), board.columns)
     return -(across + 1) - (r + 1) // 2, r + 1
@@ -84,3 +95,14 @@ def index_of(board: Board, q: Ints, r: Ints) -> Ints:
     """Its place in `every_hex`. All that are off the map share the place after the last."""
     index = (r - 1) * board.columns - q - r // 2 - 1
     return np.where(on_board(board, q, r), index, board.rows * board.columns)
+
+
+@cache
+def halves(board: Board) -> tuple[Ints, Ints]:
+    """A boat's hex in each half of a turn: a row for each hex and facing, a column a move."""
+    q, r = (np.append(axis, 0)[:, None, None] for axis in every_hex(board))
+    first, second = (
+        index_of(board, q + half[..., 0], r + half[..., 1]).reshape(-1, len(BOAT_MOVES))
+        for half in (FIRST_HALF, SECOND_HALF)
+    )
+    return first, second

@@ -4,7 +4,7 @@ It follows the search rules exactly, which an attack needs and the core's belief
 How a boat is expected to steer and dive is a house guess.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -46,7 +46,7 @@ class Waters:
     starts: tuple[Start, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plot:
     """One boat. Each index of its arrays is a hex and facing that she may have."""
 
@@ -72,7 +72,7 @@ class Plot:
         total = heedless.sum() + wary.sum()
         if total <= 0:
             return self
-        kept = heedless + wary > 1e-7 * total
+        kept = heedless + wary > 2e-6 * total
         places = {"q": self.q[kept], "r": self.r[kept], "facing": self.facing[kept]}
         return replace(self, heedless=heedless[kept] / total, wary=wary[kept] / total, **places)
 
@@ -106,20 +106,19 @@ class Moves:
     wary: Floats
 
 
+@lru_cache(maxsize=4)
 def moves_of(waters: Waters, plot: Plot) -> Moves:
-    def half(offsets: Ints) -> Ints:
-        q, r = plot.q[:, None] + offsets[..., 0], plot.r[:, None] + offsets[..., 1]
-        return geometry.index_of(waters.board, q, r)
-
     odds = move_odds(waters.outward, plot.unseen <= _HUNTED_TURNS)[plot.facing]
     wary = (plot.wary + _WAKES_UP * plot.heedless)[:, None] * odds
     heedless = np.zeros_like(wary)
     heedless[:, 0] = (1 - _WAKES_UP) * plot.heedless
-    first, second = half(geometry.FIRST_HALF[plot.facing]), half(geometry.SECOND_HALF[plot.facing])
+    states = 6 * geometry.index_of(waters.board, plot.q, plot.r) + plot.facing
+    first, second = (half.take(states, axis=0) for half in geometry.halves(waters.board))
     return Moves(first, second, geometry.NEW_FACING[plot.facing], heedless, wary)
 
 
-def moved(waters: Waters, plot: Plot, swept: Sequence[tuple[Hex, int, int]] = ()) -> Plot:
+@lru_cache(maxsize=8)
+def moved(waters: Waters, plot: Plot, swept: tuple[tuple[Hex, int, int], ...]) -> Plot:
     """A turn later, given that these sweeps snagged nothing."""
     board, moves = waters.board, moves_of(waters, plot)
     size = board.rows * board.columns
@@ -127,7 +126,7 @@ def moved(waters: Waters, plot: Plot, swept: Sequence[tuple[Hex, int, int]] = ()
     for (q, r), start_s, end_s in swept:
         halves = np.array([start_s <= geometry.HALF_TURN_S, end_s >= geometry.HALF_TURN_S])
         clear[halves, geometry.index_of(board, np.array(q), np.array(r))] = 0.1
-    missed = np.minimum(clear[0, moves.first], clear[1, moves.second])
+    missed = np.minimum(clear[0, moves.first], clear[1, moves.second]) if swept else 1
     states = (6 * moves.second + moves.facing).ravel()
     heedless, wary = (
         np.bincount(states, (odds * missed).ravel(), 6 * size + 6)[: 6 * size]

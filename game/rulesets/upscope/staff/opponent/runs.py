@@ -16,7 +16,8 @@ from game.rulesets.upscope.staff.opponent.plotting import Plot, Waters
 from game.rulesets.upscope.state import Shown, Sweep, Vessel
 
 SIDES = ("port", "starboard")
-_SAMPLES = 100
+_FINDING = 0.25
+"""What it is worth to find a lost boat, beyond the attacks that follow."""
 _FEW_CHARGES = 20
 _TORPEDO_RISK = 0.6
 _EXPOSURE = np.array([0.15, 0.55, 1, 0.15])
@@ -47,7 +48,11 @@ class Target:
         size, stays = board.rows * board.columns + 1, moves.first == moves.second
         first, second, both = (
             np.bincount(where.ravel(), chances.ravel(), size)
-            for where, chances in ((moves.first, odds), (moves.second, odds), (moves.first, odds * stays))
+            for where, chances in (
+                (moves.first, odds),
+                (moves.second, odds),
+                (moves.first, odds * stays),
+            )
         )
         self._halves = first.tolist(), second.tolist(), (first + second - both).tolist()
 
@@ -94,12 +99,10 @@ class Hunt:
         self.theatre, self.targets = theatre, list[Target]()
         columns = []
         for plot in plots:
-            later = plotting.moved(waters, plot)
+            later = plotting.moved(waters, plot, ())
             odds = later.chances * matters(later.q, later.r)
             self.targets.append(target := Target(waters, plot, later, float(odds.sum())))
-            evenly = (np.arange(_SAMPLES) + 0.5) / _SAMPLES * target.matters
-            drawn = np.searchsorted(odds.cumsum(), evenly).clip(max=len(odds) - 1)
-            drawn, counts = np.unique(drawn, return_counts=True)
+            drawn, shares = geometry.sample(odds)
             each = np.ones(len(drawn))
             sure = plot.unseen == 0
             columns.append(
@@ -107,8 +110,8 @@ class Hunt:
                     *(later.q[drawn], later.r[drawn], later.facing[drawn]),
                     each * (pursuit.JUST_LOST if sure else pursuit.LOST),
                     # A boat that is on the plot is a better prospect than one that may be anywhere.
-                    counts * target.matters * (1 + 3 / (1 + plot.unseen)),
-                    each * plotting.depth_odds(plot)[:2].sum() * counts / _SAMPLES,
+                    shares * target.matters * (1 + 3 / (1 + plot.unseen)),
+                    each * plotting.depth_odds(plot)[:2].sum() * shares,
                     each * target.depths[:2].sum(),
                 ]
             )
@@ -146,7 +149,10 @@ class Hunt:
         contacts = [np.maximum(one, self._held[:, None]) for one in hears]
         gains = (one[0] * (doubtful - lost) + one[1] * (firm - doubtful) for one in contacts)
         sides = np.array([(lost + gain) @ weight for gain in gains])
-        sides += 0.02 * np.array([one[0] @ weight for one in hears])
+        finding = (
+            weight * np.where(self._lost == pursuit.LOST, _FINDING, 0.02) * (1 - self._held[0])
+        )
+        sides += np.array([one[0] @ finding for one in hears])
         scores = pursuit.LATER * sides.max(axis=0) + self._attacks(vessel, runs, mine.throws, least)
         scores *= doubt(len(runs))
         scores -= wariness * _TORPEDO_RISK * self._exposure(runs, a, b, away)
@@ -246,7 +252,13 @@ class Hunt:
         return cost + 0.15 * sum(beams)
 
     def _take_up(
-        self, vessel: Vessel, mine: pursuit.Hunter, run: Run, side: str, hears: Floats, worth: Floats
+        self,
+        vessel: Vessel,
+        mine: pursuit.Hunter,
+        run: Run,
+        side: str,
+        hears: Floats,
+        worth: Floats,
     ) -> None:
         """The others need not hold what she holds, and should search where she does not."""
         share = float(hears[0] @ self._weight / self._weight.sum())

@@ -1,15 +1,20 @@
 """Surface ships' captains, 1915 to 1945: the passage through torpedo water."""
 
+import numpy as np
+
 from game.rulesets.upscope.book import hexes
+from game.rulesets.upscope.book.hexes import Hex
+from game.rulesets.upscope.formulas.paths import walk
 from game.rulesets.upscope.setup import Lock
 from game.rulesets.upscope.staff.opponent import geometry
 from game.rulesets.upscope.staff.opponent.captain import OUTWARD, Captain, sides_from
 from game.rulesets.upscope.state import Vessel
 from game.rulesets.upscope.tactics.fleet import is_locked
 
-_TORPEDO_WATER_HEXES = 16
-_ZIGZAG_LEGS = 6
-_STALE_TURNS = 3
+_LONG_SHOT_HEXES = 17
+_LONGEST_LEG_TURNS = 6
+_CLOSING_SPEED = 1.5
+"""The hexes a turn by which a boat gains on a ship's track, with her turns."""
 
 
 class ShipCaptain(Captain):
@@ -18,7 +23,7 @@ class ShipCaptain(Captain):
     def decide(self) -> None:
         vessel, situation = self.vessel, self.situation
         convoy = [one for one in situation.commanded if one.keeps_station]
-        follows = vessel.keeps_station and vessel is not convoy[0]
+        follows = vessel.keeps_station and vessel.name != convoy[0].name
         if not (follows or vessel.towed_by or vessel.lock == Lock.ALWAYS):
             self.make_passage(convoy if vessel.keeps_station else [vessel])
 
@@ -27,82 +32,90 @@ class ShipCaptain(Captain):
         situation, vessel = self.situation, self.vessel
         if not self.theatre.top_speed(vessel):
             return
-        spare = min(map(situation.spare_turns, company)) - self.mind.by_level(0, 0.7, 0.4)
-        free = all(one.state == "active" for one in company)
+        towed = [one for one in situation.own if one.towed_by == vessel.name and one.in_play]
+        self.speed = min(map(self.theatre.top_speed, (*company, *towed)))
+        free = all(one.state == "active" for one in company) and not situation.setting_up
         free = free and not is_locked(vessel, self.bridge.alarm)
-        if self.skill and free and spare >= 0 and self._turn_away(company):
+        if not (self.skill and free and situation.exit and self.speed > 1):
+            self._hold_on(company)
             return
-        if self.doing == "course" and spare > -0.3:
+        spare = min(map(situation.spare_turns, company)) - self.mind.by_level(0, 0.5, 0.3)
+        legs = {
+            (facing, turns): self._risk(company, facing, turns, spare)
+            for facing in range(6)
+            if sides_from(facing, OUTWARD[situation.exit]) <= 1
+            for turns in range(1, _LONGEST_LEG_TURNS + 1)
+        }
+        facing, turns = min(legs, key=legs.__getitem__)
+        if legs[facing, turns] == np.inf or self._chance_near(2 * _LONG_SHOT_HEXES) < 0.05:
+            self.leave("She scores by leaving the map.")
             return
-        if self.skill and free and self._in_danger() and (legs := self._zigzag(company, spare)):
+        boat = self.nearest(one for one in situation.enemies if one.age <= 3)
+        reason = "It keeps her clear of " + (f"{boat.track}." if boat else "the likeliest ambush.")
+        if facing == vessel.facing and not sides_from(facing, OUTWARD[situation.exit]):
+            reason = "The straight way out is the safest that time allows."
+        elif turns == 1 and facing != vessel.facing and not boat:
+            reason = "A boat may be near, and a zigzag spoils a long shot."
+        self.full_speed("Speed shortens her time in torpedo water.")
+        self.say(f"course {hexes.FACINGS[facing]}", reason)
+        off = (facing - vessel.facing + 3) % 6 - 3
+        path = ("S" if off > 0 else "P") * bool(off)
+        for one in company:
+            ahead = path.ljust(self.theatre.next_speed(one), "F")
+            situation.moves[one.name] = walk(one.hex, one.facing, ahead)
+
+    def _hold_on(self, company: list[Vessel]) -> None:
+        waiting = self.skill and any(one.state == "waiting" for one in company)
+        if waiting and not is_locked(self.vessel, self.bridge.alarm):
             self.full_speed("Speed shortens her time in torpedo water.")
-            self.steer(legs, "A boat may be near, and a zigzag spoils a long shot.")
+            self.say(f"course {hexes.FACINGS[self.vessel.facing]}", "The convoy is still forming.")
         else:
             self.leave("She scores by leaving the map.")
 
-    def _turn_away(self, company: list[Vessel]) -> bool:
-        """The emergency turn, from a boat that lies ahead."""
-        situation, vessel = self.situation, self.vessel
-        boat = self.nearest(one for one in situation.enemies if one.age <= _STALE_TURNS)
-        if not (boat and situation.exit and self.bridge.range_to(boat) <= _TORPEDO_WATER_HEXES):
-            return False
-        outward, speed = OUTWARD[situation.exit], min(map(self.theatre.top_speed, company))
-        if abs(hexes.sides_off(vessel.hex, outward[0], boat.hex)) > 1.5:
-            return False
+    def _chance_near(self, reach: int) -> float:
+        here = self.vessel.hex
+        near = (p.chances[geometry.distance(p.q, p.r, here) <= reach] for p in self.situation.plots)
+        return float(sum(one.sum() for one in near))
 
-        def room(facing: int) -> float:
-            passing = (hexes.step(vessel.hex, facing, speed * turns) for turns in (1, 2, 3))
-            return sum(hexes.distance(one, boat.hex) for one in passing) - 3 * (
-                facing == vessel.facing
-            )
-
-        facings = [
-            facing
-            for facing in range(6)
-            if sides_from(facing, outward) <= (len(outward) == 1)
-            and all(
-                situation.board.holds(hexes.step(one.hex, facing, speed + 2)) for one in company
-            )
-        ]
-        if facings:
-            self.full_speed("Speed shortens her time in torpedo water.")
-            self.steer([max(facings, key=room)], f"It keeps her clear of {boat.track}.")
-        return bool(facings)
-
-    def _in_danger(self) -> bool:
-        situation, vessel = self.situation, self.vessel
-        ahead = situation.board.nearest(hexes.step(vessel.hex, vessel.facing, vessel.speed))
-        if any(hexes.distance(ahead, one.hex) <= _TORPEDO_WATER_HEXES for one in situation.enemies):
-            return True
-        near = (
-            plot.chances[geometry.distance(plot.q, plot.r, ahead) <= _TORPEDO_WATER_HEXES].sum()
-            for plot in situation.plots
+    def _risk(self, company: list[Vessel], facing: int, turns: int, spare: float) -> float:
+        """Of steering that way for so many turns, and then straight out."""
+        situation, vessel, board = self.situation, self.vessel, self.situation.board
+        assert situation.exit
+        outward, track = OUTWARD[situation.exit], self._track(facing, turns)
+        slants = sides_from(facing, outward)
+        changes = sides_from(facing, [vessel.facing]) + slants
+        lost = changes / self.speed + slants * turns * (1 if outward[1:] else 0.5)
+        leg = track[turns - 1][0] - vessel.hex[0], track[turns - 1][1] - vessel.hex[1]
+        ends = [hexes.step((one.hex[0] + leg[0], one.hex[1] + leg[1]), facing) for one in company]
+        astray = (
+            not board.holds(one) and board.edge_crossed(one) != situation.exit for one in ends
         )
-        return bool(sum(near) > 0.25)
+        if (slants and lost > spare) or any(astray):
+            return np.inf
+        q, r, chances = situation.boat_places
+        ahead = np.array([place for place in track if board.holds(place)] or track[:1])
+        gaps = geometry.length(q - ahead[:, :1], r - ahead[:, 1:])
+        gaps = gaps - _CLOSING_SPEED * np.arange(len(ahead))[:, None]
+        risk = float(1 / (1 + np.exp((gaps.min(axis=0) - 5) / 3.5)) @ chances)
+        # A ship that holds her course is hit by the long shots too.
+        steady = facing == vessel.facing and self._has_been_steady()
+        risk += 0.22 * steady * min(1, self._chance_near(_LONG_SHOT_HEXES)) * (spare > 0.7)
+        favoured = slants and (facing - outward[0] - self.flank()) % 6 == 0
+        return risk * (1 - 0.06 * favoured) + 0.02 * lost / max(1, spare / 3)
 
-    def _zigzag(self, company: list[Vessel], spare_turns: float) -> list[int]:
-        """A new course every turn. Each slant costs half a turn, and most lead from the boat."""
-        situation, vessel = self.situation, self.vessel
-        if not situation.exit:
-            return []
-        outward, board = OUTWARD[situation.exit], situation.board
-        speed = min(map(self.theatre.top_speed, company))
-        way = self.flank()
-        if boat := self.nearest(one for one in situation.enemies if one.age <= _STALE_TURNS):
-            way = -1 if hexes.sides_off(vessel.hex, outward[0], boat.hex) > 0 else 1
-        legs, facing, places = list[int](), vessel.facing, [one.hex for one in company]
-        for leg in range(_ZIGZAG_LEGS):
-            options = [one for one in outward if one != facing]
-            if not options:
-                first = way if self.draw("zig", leg) < 0.75 else -way
-                options, spare_turns = [facing + first, facing - first], spare_turns - 0.5
-            clear = (
-                one
-                for one in options
-                if all(board.holds(hexes.step(place, one, speed + 2)) for place in places)
-            )
-            if spare_turns < 0 or (chosen := next(clear, None)) is None:
-                break
-            facing, places = chosen % 6, [hexes.step(place, chosen, speed) for place in places]
-            legs.append(facing)
-        return legs if legs[1:] or sides_from(facing, outward) else []
+    def _track(self, facing: int, turns: int) -> list[Hex]:
+        assert self.situation.exit
+        outward, place, heading = OUTWARD[self.situation.exit], self.vessel.hex, self.vessel.facing
+        track = []
+        for turn in range(2 * _LONGEST_LEG_TURNS):
+            wanted = facing if turn < turns else outward[turn // 2 % len(outward)]
+            place = hexes.step(place, wanted, self.speed - sides_from(wanted, [heading]))
+            heading = wanted
+            track.append(place)
+        return track
+
+    def _has_been_steady(self) -> bool:
+        unit, vessel = self.situation.view.unit(self.vessel.name), self.vessel
+        wake = [self.situation.board.hex(point) for point in (unit.trail if unit else ())]
+        back = min(vessel.speed, len(wake) - 1)
+        return back < 1 or wake[-back - 1] == hexes.step(vessel.hex, vessel.facing, -back)
