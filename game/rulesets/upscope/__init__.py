@@ -23,7 +23,7 @@ def _contact_words(tables: Tables) -> list[str]:
 RULESET = Ruleset(
     id="upscope",
     title="Up Scope!",
-    version=3,
+    version=4,
     folder=Path(__file__).parent,
     engine=UpScopeEngine,
     staff=UpScopeStaff,

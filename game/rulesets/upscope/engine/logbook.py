@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from game.core.knowledge.contacts import Sighting
+from game.core.knowledge.contacts import Domain, Sighting
 from game.rulesets.upscope import formulas
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.engine.context import StepContext
@@ -78,7 +78,7 @@ def _listens(ctx: StepContext, ships: list[Vessel], seen: list[Sighting]) -> Ite
 
 def _fixes(ctx: StepContext, seen: list[Sighting], traces: list[Trace]) -> Iterator[Fix]:
     for one in seen:
-        if one.domain == "submarine" and one.point:
+        if one.domain == Domain.SUBMARINE and one.point:
             glimpsed = one.sensor in _RUN_SINCE
             yield Fix(
                 hex=ctx.theatre.board.hex(one.point),
@@ -95,7 +95,7 @@ def _torpedoes(
     ctx: StepContext, seen: list[Sighting], traces: list[Trace]
 ) -> Iterator[TorpedoTrack]:
     for one in seen:
-        if one.domain == "torpedo" and one.point and one.course_deg is not None:
+        if one.domain == Domain.TORPEDO and one.point and one.course_deg is not None:
             yield TorpedoTrack(ctx.theatre.board.hex(one.point), hexes.facing_of(one.course_deg))
     for trace in traces:
         if trace.style == "threat":

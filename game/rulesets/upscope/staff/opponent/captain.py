@@ -159,7 +159,7 @@ class Captain(ABC):
     def deploy(self) -> None:
         """In the set-up turn, or just before she enters, when she knows most."""
         vessel, situation = self.situation.forecast.vessels[self.vessel.name], self.situation
-        late = vessel.state == "waiting"
+        late = vessel.state == UnitState.WAITING
         if not vessel.zone or not (
             vessel.enters == situation.turn if late else situation.setting_up
         ):

@@ -4,6 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
+from game.core.knowledge.contacts import UnitState
 from game.core.opponent.mind import Temperament
 from game.rulesets.upscope import formulas
 from game.rulesets.upscope.book import STEADY, hexes
@@ -148,7 +149,7 @@ class EscortCaptain(ShipCaptain):
 
     def _light_up(self, boat: Enemy | None) -> None:
         dark = self.scene.is_night(self.situation.turn) and "Starshell" in self.fit.extras
-        has_consort = self.bridge.rank % 2 and self.vessel.state == "active"
+        has_consort = self.bridge.rank % 2 and self.vessel.state == UnitState.ACTIVE
         if boat and boat.held and boat.depth == 0 and dark and has_consort:
             self.say(
                 f"starshell {hexes.number(boat.hex)}", "It lights the boat for the others' guns."
@@ -156,7 +157,7 @@ class EscortCaptain(ShipCaptain):
 
     def _hunt(self, boat: Enemy | None) -> None:
         situation, vessel = self.situation, self.vessel
-        if situation.setting_up or vessel.state != "active":
+        if situation.setting_up or vessel.state != UnitState.ACTIVE:
             return
         if not situation.board.holds(vessel.hex):
             faster = self.theatre.speeds(vessel)[-1]
@@ -293,7 +294,7 @@ class EscortCaptain(ShipCaptain):
         assert situation.exit
         moving = [one for one in self.group.charges if self.theatre.top_speed(one)]
         guide = min(moving, key=lambda one: (one.enters, situation.to_go(one)))
-        if guide.state != "active" or self.vessel.state != "active":
+        if guide.state != UnitState.ACTIVE or self.vessel.state != UnitState.ACTIVE:
             return
         escorts = [one for one in situation.own if one.kind == "escort" and one.in_play]
         places = sorted(_SCREEN_BEARINGS[: len(escorts)])

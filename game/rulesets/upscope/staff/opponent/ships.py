@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from game.core.knowledge.contacts import UnitState
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.book.hexes import Hex
 from game.rulesets.upscope.formulas.paths import walk
@@ -34,7 +35,7 @@ class ShipCaptain(Captain):
             return
         towed = [one for one in situation.own if one.towed_by == vessel.name and one.in_play]
         self.speed = min(map(self.theatre.top_speed, (*company, *towed)))
-        free = all(one.state == "active" for one in company) and not situation.setting_up
+        free = all(one.state == UnitState.ACTIVE for one in company) and not situation.setting_up
         free = free and not is_locked(vessel, self.bridge.alarm)
         if not (self.skill and free and situation.exit and self.speed > 1):
             self._hold_on(company)
@@ -65,7 +66,7 @@ class ShipCaptain(Captain):
             situation.moves[one.name] = walk(one.hex, one.facing, ahead)
 
     def _hold_on(self, company: list[Vessel]) -> None:
-        waiting = self.skill and any(one.state == "waiting" for one in company)
+        waiting = self.skill and any(one.state == UnitState.WAITING for one in company)
         if waiting and not is_locked(self.vessel, self.bridge.alarm):
             self.full_speed("Speed shortens her time in torpedo water.")
             self.say(f"course {hexes.FACINGS[self.vessel.facing]}", "The convoy is still forming.")
