@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, m
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlmodel import Session
 
+from storage.migrations import latest_revision
 from storage.packing import StorageError
 
 Unavailable = OperationalError
@@ -95,7 +96,7 @@ class Database:
 
     def _migrate(self) -> None:
         with self._writer.begin() as connection:
-            if _revisions_of(connection) == [_latest_revision()]:
+            if _revisions_of(connection) == [latest_revision()]:
                 return
         from storage.upgrading import upgrade  # Alembic is slow to load
 
@@ -111,12 +112,6 @@ def _revisions_of(connection: Connection) -> list[str]:
     if not inspect(connection).has_table("alembic_version"):
         return []
     return list(connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalars())
-
-
-def _latest_revision() -> str:
-    """A migration's file begins with its revision."""
-    files = (Path(__file__).parent / "migrations" / "versions").glob("*.py")
-    return max(file.name.partition("_")[0] for file in files)
 
 
 def _server(address: URL) -> Engine:

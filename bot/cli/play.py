@@ -15,6 +15,7 @@ from bot.cli.common import (
     ScenarioName,
     SideName,
     load_scenario,
+    load_settings,
     open_local,
     open_referee,
     save,
@@ -111,13 +112,15 @@ def report(
     as_host: AsHost = False,
 ) -> None:
     """Print a side's latest report."""
-    from bot.referee import Refusal, plain
+    from bot.referee import Refusal, look_directly, plain
     from renders.report import report_json, write_report
 
     if shading and not plot:
         raise Refusal("--shading needs --plot FILE, for the picture that it shades.")
-    with open_local() as local:
-        seen = local.look(game, side, turn, as_host=as_host)
+    seen = look_directly(load_settings().database_url, game, side, turn)
+    if seen is None:
+        with open_local() as local:
+            seen = local.look(game, side, turn, as_host=as_host)
     if plot:
         from renders.plot import draw_insets, draw_plot
         from renders.plot.shading import whereabouts

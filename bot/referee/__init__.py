@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from bot.referee.service.runner import Service
     from bot.referee.store.outages import TurnedAway
     from bot.referee.store.presses import reply_to
+    from bot.referee.store.seen import look_directly
     from bot.referee.worker.uploads import Checker, Examined
     from storage.database import Unavailable
     from storage.kinds import Absence, Verdict
@@ -110,6 +111,7 @@ __all__ = [
     "literal",
     "live_places",
     "log_fault",
+    "look_directly",
     "mark_of",
     "plain",
     "play_demo",
@@ -142,6 +144,7 @@ _NAMES = {
     "bot.referee.service.runner": "Service",
     "bot.referee.store.outages": "TurnedAway",
     "bot.referee.store.presses": "reply_to",
+    "bot.referee.store.seen": "look_directly",
     "bot.referee.worker.uploads": "Checker Examined",
     "storage.database": "Unavailable",
     "storage.kinds": "Absence Verdict",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from typing import Self
@@ -13,29 +13,28 @@ from bot.referee.games.seating import seat_player, take_seat
 from bot.referee.model.callers import HOST, LOCAL, Caller, Person, key_of
 from bot.referee.model.errors import Refusal, passing_on_refusals, quoted
 from bot.referee.model.mail import Mail
-from bot.referee.model.messages import File, Message, literal, plain
+from bot.referee.model.messages import File, Message, literal
 from bot.referee.model.terms import NewGame
 from bot.referee.orders import allotments, intake
 from bot.referee.reports.archive import archive_of
 from bot.referee.store.backend import Backend, UseCases, enrol
-from bot.referee.store.enqueue import announce, log, with_names
+from bot.referee.store.enqueue import announce, log
 from bot.referee.store.fog import fog_has_lifted
 from bot.referee.store.open_game import OpenGame
+from bot.referee.store.seen import Seen, seen_by
 from bot.referee.store.tempo import length_line
 from bot.referee.turns.resolve import begin, run_turn
-from bot.referee.worker.drawing import as_one, tracks_in
+from bot.referee.worker.drawing import as_one
 from bot.referee.worker.pool import deploy
 from bot.settings import Settings
 from game.core.archive import Archive
 from game.core.authoring.checking import Checked
 from game.core.common.text import closest
-from game.core.knowledge.shapes import Shape
 from game.core.scenario import Scenario
-from game.core.view import PUBLIC, TRUTH, View
+from game.core.view import PUBLIC, TRUTH
 from storage.games import all_games, game_named
 from storage.kinds import EntryKind, Phase, Role
-from storage.packing import unpack
-from storage.turns import log_entries
+from storage.reports import Reports
 
 
 @dataclass(frozen=True)
@@ -45,19 +44,6 @@ class Listing:
     phase: Phase
     turn: int
     hosted: bool
-
-
-@dataclass(frozen=True)
-class Seen:
-    view: View
-    setup: tuple[bytes, bytes, bytes] = field(repr=False)
-    signals: list[str]
-    """Those of this turn and the next. A local player has no inbox to get them in."""
-
-    @property
-    def tracks(self) -> list[Shape]:
-        """They take the ruleset to work out, and only a plot needs them."""
-        return tracks_in(self.setup, self.view)
 
 
 class Local(UseCases):
@@ -161,13 +147,8 @@ class Local(UseCases):
         with self._host_opens(name, "looked at the view of", side, as_host=as_host) as game:
             game.must_have_begun()
             viewpoint = TRUTH if key_of(side) == "truth" else game.side(side).key
-            view = game.history.view(viewpoint, game.history.released(turn))
-            signals = [
-                plain(with_names(game.session, unpack(entry.text)))
-                for entry in log_entries(game.session, game.row.id, EntryKind.SIGNAL)
-                if entry.turn - view.turn in (0, 1) and viewpoint in (entry.audience or ())
-            ]
-            return Seen(view, game.history.packed_setup, signals)
+            number = game.history.released(turn).number  # which rebuilds it, if it is damaged
+            return seen_by(Reports.in_session(game.session), game.row.id, viewpoint, number)
 
     def archive(self, name: str, *, as_host: bool = False) -> Archive:
         with self._host_opens(name, "exported every secret, and the seed", as_host=as_host) as game:

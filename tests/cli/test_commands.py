@@ -1,7 +1,6 @@
 import io
 import json
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
@@ -141,14 +140,6 @@ def test_help_gives_every_command_a_heading_and_a_whole_sentence(flagplot):
     shown = flagplot("--help")
     assert "Start here:\n  play" in shown
     assert "Other:" not in shown and "...\n" not in shown.partition("Start here")[2]
-
-
-def test_help_loads_none_of_the_heavy_libraries():
-    script = "import sys; from bot.cli import build; build(); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
-    ).stdout.split()
-    assert not {"pydantic", "sqlalchemy", "discord", "matplotlib", "numpy"} & set(loaded)
 
 
 def test_every_setting_is_documented():

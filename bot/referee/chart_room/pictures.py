@@ -18,7 +18,7 @@ from bot.referee.model.chart_room import (
 )
 from bot.referee.store.history import ORDERS
 from bot.referee.worker.drawing import tracks_in
-from bot.referee.worker.packed import view_from
+from bot.referee.worker.stored_views import view_from
 from game.core.knowledge.shapes import Shape
 from game.core.orders.book import with_orders
 from game.core.view import PUBLIC, TRUTH, View

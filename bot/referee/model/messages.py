@@ -1,7 +1,7 @@
 """What passes between the referee and a door."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, tzinfo
 from hashlib import sha256
@@ -24,6 +24,7 @@ TICK = "✓ "
 
 Style = Literal["plain", "primary", "danger"]
 
+_PERSON = re.compile(r"\ue000(\d+)\ue001")
 _TIME = re.compile(r"<t:(\d+):F>(?: \(<t:\d+:R>\))?")
 
 
@@ -239,6 +240,11 @@ def when(moment: datetime) -> str:
 def literal(text: str) -> str:
     """Someone's own words, made safe to put in a message."""
     return "\n".join(map(markup.literal, text.splitlines()))
+
+
+def named(text: str, name_of: Callable[[int], str]) -> str:
+    """With a name in place of each mark that stands for a player."""
+    return _PERSON.sub(lambda mark: literal(name_of(int(mark[1]))), text)
 
 
 def plain(text: str, zone: tzinfo = UTC) -> str:

@@ -1,6 +1,5 @@
 """Putting messages in the outbox and lines in the log, in the transaction that causes them."""
 
-import re
 import secrets
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -9,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from sqlmodel import Session
 
 from bot.referee.model.callers import LOCAL, Person, Place
-from bot.referee.model.messages import Button, Card, File, Menu, Message, literal
+from bot.referee.model.messages import Button, Card, File, Menu, Message, named
 from bot.referee.store.open_game import PLAYING, OpenGame
 from game.core.knowledge.shapes import Shape
 from storage.kinds import EntryKind, OutboxKind, Role
@@ -17,7 +16,6 @@ from storage.packing import pack, unpack
 from storage.tables import Entry, OutboxItem, Player, Seat, Turn
 
 # Private-use characters, which `literal` removes, so that nobody can type a mark.
-_PERSON = re.compile(r"\ue000(\d+)\ue001")
 
 
 class Draft(BaseModel):
@@ -70,7 +68,7 @@ def who(person: Seat | int) -> str:
 
 
 def with_names(session: Session, text: str) -> str:
-    return _PERSON.sub(lambda mark: literal(session.get_one(Player, int(mark[1])).name), text)
+    return named(text, lambda player_id: session.get_one(Player, player_id).name)
 
 
 def said(game: OpenGame, text: str, *buttons: Button) -> Message:

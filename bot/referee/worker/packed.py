@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from msgspec import Raw, Struct
+from msgspec import Struct
 from msgspec.json import decode
 
-from bot.referee.model.errors import Refusal
+from bot.referee.worker.stored_views import SHARED as SHARED
+from bot.referee.worker.stored_views import parts_of
+from bot.referee.worker.stored_views import view_from as view_from
 from game.core.match import Match, Setup, TurnInputs, TurnResult
 from game.core.turns.state import State
-from game.core.view import PUBLIC, TRUTH, Outcome, View
+from game.core.view import Outcome, View
 from storage.packing import pack, unpack
 
-SHARED = ("scenario", "tables")
-"""The parts of a setup that are kept once, for all the games that use them."""
 RULES_KEPT = 64
 
 
@@ -48,30 +48,8 @@ def result_from(data: bytes, stored_format: int) -> TurnResult:
     return TurnResult.model_validate_json(unpack(data, stored_format))
 
 
-class _Parts(Struct):
-    """A result cut up, and not yet read. Pydantic would parse the whole to read any part."""
-
-    state: Raw
-    views: dict[str, Raw]
-    truth: Raw
-    public: Raw
-
-
-def _parts_of(data: bytes, stored_format: int) -> _Parts:
-    return decode(unpack(data, stored_format), type=_Parts)
-
-
-@lru_cache(maxsize=16)
-def view_from(data: bytes, stored_format: int, viewpoint: str | None) -> View:
-    parts = _parts_of(data, stored_format)
-    views = {TRUTH: parts.truth, PUBLIC: parts.public, None: parts.public, **parts.views}
-    if viewpoint not in views:
-        raise Refusal("You had no units at that turn. Your commander gives them: `/team assign`.")
-    return View.model_validate_json(bytes(views[viewpoint]))
-
-
 def state_from(data: bytes, stored_format: int) -> State:
-    return State.model_validate_json(bytes(_parts_of(data, stored_format).state))
+    return State.model_validate_json(bytes(parts_of(data, stored_format).state))
 
 
 class _Ending(Struct):
