@@ -81,6 +81,7 @@ class FlagplotClient(discord.Client):
         return True
 
     async def setup_hook(self) -> None:
+        self.service.before_turns(self.direct_messages.finish)
         self.registering = asyncio.create_task(registration.register(self.tree))
         self._watch = asyncio.create_task(self._watch_for_sleep())
         await asyncio.wait([self.registering], timeout=_REGISTERING_S)  # play does not need it

@@ -32,6 +32,8 @@ log = logging.getLogger("flagplot")
 
 _READERS = 4
 _RETRY_AFTER_S = (1, 2, 4, 8, 15, 30, 60, 60, 60)
+_FINISH_WITHIN_S = 10
+"""One DM that is stuck must not stop every game."""
 _TYPED = (discord.MessageType.default, discord.MessageType.reply)
 
 
@@ -72,6 +74,11 @@ class DirectMessages:
             self._caught_up.set()
         if self._in_flight:
             await asyncio.wait(self._in_flight)
+
+    async def finish(self) -> None:
+        """A DM that came before a deadline must count, though it is still being read."""
+        if self._in_flight and self._caught_up.is_set():
+            await asyncio.wait(self._in_flight, timeout=_FINISH_WITHIN_S)
 
     async def close(self) -> None:
         """Drop unfinished DMs. They are still in the history at the next start."""

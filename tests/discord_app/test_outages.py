@@ -1,5 +1,6 @@
 """Restarts, lost connections and Discord's refusals."""
 
+import asyncio
 import time
 from contextlib import suppress
 from time import monotonic
@@ -79,6 +80,24 @@ async def test_a_host_that_slept_reads_its_dms_before_an_overdue_turn(club, monk
     monkeypatch.setattr("bot.discord_app.client.time", lambda: time.time() + 2 * 86400)
     await until(lambda: club.door.client.opening is not before)
     await club.connected()
+    assert club.turns_run == 1 and "dived" in ann.reports[-1].text
+
+
+async def test_a_dm_that_is_still_being_read_at_the_deadline_counts(club, monkeypatch):
+    ann, bob = await club.game()
+    await bob.dm("ready")
+    reading = asyncio.Event()
+
+    async def slow_download(_message):
+        reading.set()
+        await asyncio.sleep(0.3)
+        return ()
+
+    monkeypatch.setattr("bot.discord_app.inbox.files_of", slow_download)
+    await club.gateway.dispatch("MESSAGE_CREATE", ann.dm_unheard("Ajax: dive").payload())
+    await reading.wait()
+    club.skip(hours=24)
+    await club.service.settle()
     assert club.turns_run == 1 and "dived" in ann.reports[-1].text
 
 
