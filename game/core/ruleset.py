@@ -20,7 +20,7 @@ from game.core.geo.sphere import Point
 from game.core.knowledge.events import Step
 from game.core.knowledge.shapes import Shape
 from game.core.knowledge.sweeps import Sweep
-from game.core.lookup.entries import Calculator, Card, Tables
+from game.core.lookup.entries import Calculator, Card, Tables, title_in
 from game.core.opponent.mind import Advice, Mind
 from game.core.orders.model import IT, Command, Condition, Order
 from game.core.orders.speech.dialect import Dialect
@@ -165,11 +165,10 @@ class Staff(ABC):
 @dataclass(frozen=True)
 class Ruleset:
     id: str
-    title: str
     version: int
     """Raised whenever the same seed and orders would give another result."""
     folder: Path
-    """Holds `data/`, `scenarios/` and `rules/`."""
+    """Holds `about.toml`, `data/`, `scenarios/` and `rules/`."""
     engine: type[Engine[Any]]
     staff: type[Staff]
     verbs: tuple[Verb, ...]
@@ -186,3 +185,7 @@ class Ruleset:
     cards: Callable[[Tables], list[Card]] = lambda tables: []
     campaign: type[CampaignRules] | None = None
     """What happens between battles. Its campaign files are in `campaigns/`."""
+
+    @property
+    def title(self) -> str:
+        return title_in(self.folder)

@@ -79,7 +79,6 @@ VERBS = (
 
 RULESET = Ruleset(
     id="toy",
-    title="Toy boats",
     version=1,
     folder=Path(__file__).parent,
     engine=ToyEngine,

@@ -50,7 +50,6 @@ def contact_words(tables: Tables) -> list[str]:
 
 RULESET = Ruleset(
     id="harpoon",
-    title="Harpoon 4",
     version=3,
     folder=Path(__file__).parent,
     engine=HarpoonEngine,

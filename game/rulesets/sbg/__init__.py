@@ -24,7 +24,6 @@ def _contact_words(tables: Tables) -> list[str]:
 
 RULESET = Ruleset(
     id="sbg",
-    title="Surface Battle Group",
     version=2,
     folder=Path(__file__).parent,
     engine=SbgEngine,

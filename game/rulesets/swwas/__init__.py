@@ -16,7 +16,6 @@ from game.rulesets.swwas.verbs import VERBS
 
 RULESET = Ruleset(
     id="swwas",
-    title="Second World War at Sea",
     version=3,
     folder=Path(__file__).parent,
     engine=SwwasEngine,

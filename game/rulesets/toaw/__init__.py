@@ -16,7 +16,6 @@ from game.rulesets.toaw.verbs import VERBS
 
 RULESET = Ruleset(
     id="toaw",
-    title="TOAW IV naval model",
     version=3,
     folder=Path(__file__).parent,
     engine=ToawEngine,

@@ -22,7 +22,6 @@ def _contact_words(tables: Tables) -> list[str]:
 
 RULESET = Ruleset(
     id="upscope",
-    title="Up Scope!",
     version=4,
     folder=Path(__file__).parent,
     engine=UpScopeEngine,
