@@ -1,18 +1,30 @@
+import gc
 import os
 import sys
 
 import pytest
 
-from bot.garbage import collect_seldom
-
-collect_seldom()
+from tests.depth import ALL_TESTS
 
 # Tests play a month's turns in seconds.
 os.environ["FLAGPLOT_COMMANDS_A_MINUTE"] = "0"
 
+gc.disable()  # until the tests are collected: loading code makes no garbage
+
+
+def pytest_collection_finish():
+    """Recorded games are millions of objects that last, and searching them finds nothing."""
+    gc.freeze()
+    gc.set_threshold(100_000, 30, 30)
+    gc.enable()
+
+
+def pytest_unconfigure():
+    gc.freeze()  # or Python's last act is to search them all
+
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("slow") and not os.environ.get("ALL_TESTS"):
+    if item.get_closest_marker("slow") and not ALL_TESTS:
         pytest.skip("slow: `make test-all` runs it")
 
 

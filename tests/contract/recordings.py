@@ -1,6 +1,5 @@
 """One short computer game of each scenario, played once and shared by the contract tests."""
 
-import os
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,14 +8,15 @@ import pytest
 import tests.toy  # noqa: F401
 from game.core import registry
 from game.core.match import Match, Setup, TurnInputs
+from tests.depth import ALL_TESTS
 
-MOST_TURNS = 14
+MOST_TURNS = 14 if ALL_TESTS else 7
 SEED = "contract-1"
 QUICK = {
     "harpoon": ("gulf-border", "barents-duel"),
     "sbg": ("frigate-and-submarine", "tanker-war"),
-    "swwas": ("bismarck", "coral-sea"),
-    "toaw": ("java-sea", "coral-sea"),
+    "swwas": ("gulf-of-sirte", "pedestal"),
+    "toaw": ("denmark-strait", "coral-sea"),
     "upscope": ("carrier-patrol", "denmark-strait"),
 }
 """Two unlike scenarios of each ruleset. One that is not listed plays all of its own."""
@@ -24,7 +24,7 @@ QUICK = {
 
 def played(ruleset_id):
     """The ids of the scenarios that this run plays."""
-    if ruleset_id in QUICK and not os.environ.get("ALL_TESTS"):
+    if ruleset_id in QUICK and not ALL_TESTS:
         return [f"{ruleset_id}/{name}" for name in QUICK[ruleset_id]]
     return [scenario.id for scenario in registry.scenarios(ruleset_id)]
 
@@ -56,10 +56,10 @@ def recording(scenario_id):
     return record(Match(Setup.of(registry.scenario(scenario_id), SEED)))
 
 
-def record(match, captains=None, at_discretion=""):
+def record(match, captains=None, at_discretion="", turns=MOST_TURNS):
     """The side `at_discretion` gives that order alone."""
     game = Recording(match, [match.start(captains)], [], [])
-    while not game.results[-1].state.over and len(game.inputs) < MOST_TURNS:
+    while not game.results[-1].state.over and len(game.inputs) < turns:
         last, orders = game.results[-1], {}
         for viewpoint, view in last.views.items():
             handing = "all: at discretion" * (not view.turn)

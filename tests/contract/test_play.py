@@ -8,6 +8,7 @@ from renders.report import write_report
 from tests.contract.random_orders import random_lines
 from tests.contract.recordings import every_ruleset, every_scenario, played, recording
 from tests.contract.twins import deployed
+from tests.depth import ALL_TESTS
 
 
 @every_scenario
@@ -22,7 +23,7 @@ def test_random_legal_orders_never_crash_a_turn(scenario_id):
     game, random, accepted = recording(scenario_id), Random(scenario_id), 0
     match = game.match
     for result in (deployed(game), game.results[len(game.inputs) * 2 // 3]):
-        for _ in range(3):
+        for _ in range(3 if ALL_TESTS else 1):
             orders = {}
             for viewpoint, view in result.views.items():
                 text = "\n".join(random_lines(random, match.ruleset, view, 25))

@@ -10,6 +10,8 @@ from game.core.view import View
 from tests.contract.recordings import every_ruleset, every_scenario, played, recording
 
 VERIFY = """
+from bot.garbage import collect_seldom
+collect_seldom()
 import sys, tests.toy
 from game.core.archive import read_archive, verify
 for name in sys.argv[1:]:

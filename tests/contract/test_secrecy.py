@@ -5,8 +5,17 @@ import pytest
 from game.core import registry
 from game.core.match import Match, Setup
 from game.core.view import Picture, unit_id
-from tests.contract.recordings import SEED, every_ruleset, every_scenario, played, record, recording
+from tests.contract.recordings import (
+    MOST_TURNS,
+    SEED,
+    every_ruleset,
+    every_scenario,
+    played,
+    record,
+    recording,
+)
 from tests.contract.twins import compare_twins, enough_turns
+from tests.depth import ALL_TESTS
 from tests.toy.engine import ToyEngine
 
 
@@ -34,7 +43,7 @@ def test_the_twins_were_compared_over_turns_with_live_contacts(ruleset_id):
 def test_a_staff_at_discretion_does_the_same_whatever_is_hidden(ruleset_id):
     match = recording(played(ruleset_id)[0]).match
     watcher, enemy = match.scenario.playable[:2]
-    game = record(match, at_discretion=watcher)
+    game = record(match, at_discretion=watcher, turns=MOST_TURNS if ALL_TESTS else 4)
     found = compare_twins(game, watcher, enemy)
     assert (found.leak, found.turns >= min(3, enough_turns(game))) == ("", True)
     events = (e for result in game.results[: found.turns + 1] for e in result.views[watcher].events)

@@ -129,8 +129,10 @@ def _ghost(game, enemy):
             edit = Edit(
                 action="add", side=enemy, unit=GHOST, text=unit_class, point=spot, summary=""
             )
-            if _fits(game, edit):
+            if not (refusal := _refusal(game, edit)):
                 return edit
+            if refusal.startswith("There is no class"):  # a force's description, say
+                break
     raise AssertionError(f"The umpire cannot add any of {enemy}'s classes anywhere.")
 
 
@@ -149,7 +151,8 @@ def _fuller_magazines(game, enemy):
                 edits.append(
                     Edit(action="set", side=enemy, unit=unit.name, changes=changes, summary="")
                 )
-    assert not edits or any(_fits(game, edit) for edit in edits), "The umpire cannot edit stores."
+    can_edit = not edits or any(not _refusal(game, edit) for edit in edits)
+    assert can_edit, "The umpire cannot edit stores."
     return edits
 
 
@@ -158,12 +161,12 @@ def _ran_out(view, edit):
     return not (unit and any(n for name, n in unit.stores.items() if name.lower() in edit.changes))
 
 
-def _fits(game, edit):
+def _refusal(game, edit):
     try:
         edits.attempt(game.match._resume(deployed(game).state), edit)
-    except Refusal:
-        return False
-    return True
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
 
 
 def _ghost_has_met_anyone(twin, enemy):

@@ -1,5 +1,7 @@
 """The ruleset's tables and catalogue, checked and ready for look-up."""
 
+from functools import cached_property
+
 from game.core.errors import Refusal
 from game.core.lookup.entries import Tables
 from game.core.rules.names import look_up
@@ -51,10 +53,16 @@ class Book:
 
     def platform(self, name: str) -> Platform:
         """A class by the name or description that someone typed."""
-        for known, platform in self.classes.items():
-            if name.casefold() in (known.casefold(), platform.description.casefold()):
-                return platform
-        return look_up(self.classes, name, "class")
+        return self._platforms.get(name.casefold()) or look_up(self.classes, name, "class")
+
+    @cached_property
+    def _platforms(self) -> dict[str, Platform]:
+        """Where two classes share a description, the first has it."""
+        return {
+            name.casefold(): platform
+            for known, platform in reversed(self.classes.items())
+            for name in (known, platform.description)
+        }
 
     def _check_names(self) -> None:
         for platform in self.classes.values():
