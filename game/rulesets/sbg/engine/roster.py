@@ -65,7 +65,15 @@ class SbgRoster(Roster):
 
     def victory(self, side: str) -> dict[str, Any]:
         goals = [force.goal for one, force in self.setup.sides.items() if one != side]
-        return {"bounties": dict(self.setup.sides[side].bounties), "enemy_has_goal": any(goals)}
+        bounties = [(unit_class, points) for _, unit_class, points in self._bounties(side)]
+        return {"bounties": bounties, "enemy_has_goal": any(goals)}
+
+    def _bounties(self, side: str) -> list[tuple[str, str, int]]:
+        """Each with its class, which is all that a contact shows of who she is."""
+        enemy = next(force for one, force in self.setup.sides.items() if one != side)
+        classes = {one.name: self.book.form(one.unit_class).name for one in enemy.units}
+        bounties = self.setup.sides[side].bounties
+        return [(name, classes[name], points) for name, points in bounties.items()]
 
     def terms(self, side: str) -> list[str]:
         force = self.setup.sides[side]
@@ -89,8 +97,9 @@ class SbgRoster(Roster):
             f"{counted(table.submarine_points, 'point')} for a submarine, and"
             f" {table.aircraft_points:g} for each flight of aircraft.",
             *(
-                f"Secret orders: {counted(points, 'point')} more for destroying {name}."
-                for name, points in force.bounties.items()
+                f"Secret orders: {counted(points, 'point')} more for destroying {name}"
+                f" ({unit_class} class)."
+                for name, unit_class, points in self._bounties(side)
             ),
             "The side with more points wins, unless it has lost every vessel and the enemy has not."
             " Twice the points of a beaten enemy is a decisive victory.",

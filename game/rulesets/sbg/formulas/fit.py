@@ -135,7 +135,8 @@ class Fit:
     def rounds(self, place: int, weapon: Weapon) -> int:
         """What one mount could fire of a weapon in a turn, were it free to."""
         mount = self.form.mounts[place]
-        if weapon not in mount.weapons or self.faults("mount", mount.name):
+        carried = any(one.name == weapon.name for one in mount.weapons)
+        if not carried or self.faults("mount", mount.name):
             return 0
         if not self.directed(mount) and weapon.kind != WeaponKind.GUN:
             return 0

@@ -6,17 +6,17 @@ from game.rulesets.sbg.book import Book
 from game.rulesets.sbg.staff.opponent.aircraft import aircraft_orders
 from game.rulesets.sbg.staff.opponent.fire import FirePlan
 from game.rulesets.sbg.staff.opponent.plan import Plan
-from game.rulesets.sbg.staff.opponent.sensors import sensor_orders
+from game.rulesets.sbg.staff.opponent.sensors import Emissions
 from game.rulesets.sbg.staff.opponent.vessels import vessel_orders
 
 
 def advise(book: Book, mind: Mind) -> list[Advice]:
     plan = Plan(book, mind)
-    fire, given = FirePlan(plan), []
+    emissions, fire, given = Emissions(plan), FirePlan(plan), []
     for unit in mind.units:
         if (fit := plan.force.get(unit.name)) is None:
             continue
-        steps = sensor_orders(plan, fit) + fire.orders(fit)
+        steps = emissions.orders(fit) + fire.orders(fit)
         if fit.form.flies:
             steps += aircraft_orders(plan, fit)
         elif fit.afloat:

@@ -83,16 +83,27 @@ def _fighters_are_up(plan: Plan) -> bool:
 
 def _stragglers(plan: Plan, target: Contact) -> bool:
     """Some of the strike cannot reach her this turn, and there is time to wait for them."""
-    hurried = plan.goal or plan.left_s < 4 * TURN_S or _fighters_are_up(plan)
-    if hurried or not (plan.skilled and _flak_nm(plan, target)):
+    if plan.goal or plan.left_s < 4 * TURN_S:
         return False
-    return any(
+    late = [
         not one.active or plan.range_nm(one, target) > off_nm + run_nm(one.top_kt) - 2
         for one in plan.force.values()
         if one.form.strikes and not (one.craft.orders.homeward or _is_on_patrol(plan, one))
         if one.craft.ready_s <= plan.view.time_s and one.form.role != "jammer"
         if (off_nm := tactics.attack_range_nm(one, target)) is not None
-    )
+    ]
+    return 2 * sum(late) > len(late) if _fighters_are_up(plan) else any(late)
+
+
+def _must_gather(plan: Plan, fit: Fit, target: Contact) -> bool:
+    """It would end this turn under fire and short of her, or go in without the rest."""
+    if not (
+        plan.skilled and fit.form.strikes and target.last.domain == Domain.SURFACE and plan.flak_nm
+    ):
+        return False
+    off_nm, stride_nm = tactics.attack_range_nm(fit, target) or 0, run_nm(fit.top_kt)
+    short = plan.range_nm(fit, target) > off_nm + stride_nm - 2
+    return (short and plan.flak_nm < stride_nm) or _stragglers(plan, target)
 
 
 def _short_of(plan: Plan, fit: Fit, point: Point, least_nm: float) -> Point:
@@ -100,7 +111,7 @@ def _short_of(plan: Plan, fit: Fit, point: Point, least_nm: float) -> Point:
     home = plan.guide.craft.point if plan.guide else fit.craft.point
     back_deg = bearing_deg(point, fit.craft.point if fit.active else home)
     posts = [offset(point, back_deg, least_nm + 4 * steps) for steps in range(16)]
-    if not plan.skilled or (fit.form.strikes and _fighters_are_up(plan)):
+    if not plan.skilled or (fit.form.strikes and plan.bars_the_way):
         return posts[0]
     return next((one for one in posts if _is_safe(plan, one)), posts[-1])
 
@@ -128,8 +139,11 @@ def _quarry(plan: Plan, fit: Fit) -> Contact | None:
     if not fit.form.strikes and plan.skilled and not plan.bars_the_way:
         game = [one for one in game if _can_get_at(plan, fit, one)]
 
-    def worth(one: Contact) -> tuple[bool, bool, int]:
-        hull = tactics.hull_of(plan.book, one) - plan.dealt(one)
+    if plan.runner and plan.skilled and plan.left_s > 4 * TURN_S:
+        game = list(filter(plan.is_runner, game))
+
+    def worth(one: Contact) -> tuple[bool, bool, float]:
+        hull = plan.points_left(one)
         return plan.is_runner(one), one.held, -hull if plan.goal else hull
 
     return max(game, key=worth, default=None)
@@ -153,10 +167,10 @@ def _attack(plan: Plan, fit: Fit, quarry: Contact) -> list[Step]:
         return [jam] * (fit.craft.orders.jam_track != track) + shadow
     if not quarry.held and fit.form.of.sonars:
         return plan.task(name, "dip", track, "", "To find her again where she was last heard.")
-    if fit.form.strikes and quarry.last.domain == Domain.SURFACE and _stragglers(plan, quarry):
+    if _must_gather(plan, fit, quarry):
         assert quarry.point
         back_deg = bearing_deg(quarry.point, fit.craft.point)
-        post = offset(quarry.point, back_deg, min(plan.flak_nm + 8, run_nm(fit.top_kt) - 4))
+        post = offset(quarry.point, back_deg, min(plan.flak_nm + 10, run_nm(fit.top_kt) - 6))
         why = "To gather outside her reach, since she can fire at only a few in a turn."
         steps = plan.speed(fit, fit.form.top_kt, "To be there with the rest.")
         return steps + plan.send(name, "goto", post, 3, why)
@@ -185,14 +199,15 @@ def _scout(plan: Plan, fit: Fit) -> list[Step]:
     radar, here = fit.radar_for(Domain.SURFACE), fit.craft.point
     ships = [one for one in plan.held if one.last.domain == Domain.SURFACE]
     if ships and not fit.form.strikes:
-        nearest = min(ships, key=lambda one: plan.range_nm(fit, one))
+        shadowed = plan.aimed_at(fit.name)
+        nearest = min(ships, key=lambda one: plan.range_nm(fit, one) - 8 * (one.track == shadowed))
         off_nm = plan.flak_nm + 6
         if radar and off_nm <= reach_of(plan.book.radars[radar], False):
             why = "To keep her located from outside her reach."
             return plan.task(fit.name, "shadow", nearest.track, f"at {off_nm:.0f} nm", why)
         return _go_home(plan, fit, "It cannot watch her from outside her reach.")
     sight_nm = reach_of(plan.book.radars[radar], True) if radar else DIP_NM
-    belief = plan.mind.belief.of("surface")
+    belief = plan.sought.of("surface")
     point = plan.search_point(here, belief, sight_nm, fit.form.top_kt, flies=True)
     if point is None or (plan.view.estimates and not belief):
         return []

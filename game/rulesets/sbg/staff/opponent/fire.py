@@ -4,13 +4,13 @@ from collections import Counter
 from functools import cached_property
 from math import ceil
 
-from game.core.geo.sphere import distance_nm
+from game.core.geo.sphere import bearing_deg, distance_nm
 from game.core.knowledge.contacts import Contact, Domain
 from game.core.opponent.mind import Temperament
 from game.core.opponent.open_sea import Step
 from game.rulesets.sbg import tactics
 from game.rulesets.sbg.book import TURN_S, Form, Weapon, WeaponKind
-from game.rulesets.sbg.formulas import Aimer, attack_need, mean_of
+from game.rulesets.sbg.formulas import Aimer, attack_need, in_arc, mean_of
 from game.rulesets.sbg.formulas.fit import Fit
 from game.rulesets.sbg.staff.opponent.plan import RUNNER, Plan, is_antiship, missiles_of
 
@@ -48,13 +48,32 @@ class FirePlan:
             return steps
         if not fit.form.flies:
             steps += self._defence(fit) + self._first_sighting(fit) + self._long_shot(fit)
-        return steps + self._salvos(fit) + self._second_battery(fit)
+        return steps + self._salvos(fit) + self._second_battery(fit) + self._guns(fit)
+
+    def _guarding(self, fit: Fit) -> list[str]:
+        """The director of an escort's only SAM launcher, which an attack would take off guard."""
+        plan = self.plan
+        launchers = [one for one in fit.form.mounts if any(w.is_sam for w in one.weapons)]
+        if not (plan.goal and plan.missile_threat) or len(launchers) != 1:
+            return []
+        return [one.director for one in launchers if one.control == "A or D"]
 
     def _defence(self, fit: Fit) -> list[Step]:
-        orders, steps = fit.craft.orders, []
+        orders, guarding = fit.craft.orders, self._guarding(fit)
+        steps = [
+            Step(f"director {name} defend", "Her one launcher cannot both attack and defend.")
+            for name in guarding
+            if orders.directors.get(name) != "defend"
+        ]
+        if (
+            self.plan.goal
+            and not self.plan.missile_threat
+            and "defend" in orders.directors.values()
+        ):
+            steps.append(Step("directors auto", "He has no missiles left to fear."))
         sams = [one for one in fit.arms_against(Domain.MISSILE) if one.is_sam]
         if not any(fit.per_turn(one) > 1 for one in sams):
-            return []
+            return steps
         # In company, a first small salvo would draw the fire that a second one needs.
         if orders.per_missile != 2 and len(self.plan.ships) == 1:
             steps.append(Step("defend with 2", "She has no consort to stop what she misses."))
@@ -87,14 +106,24 @@ class FirePlan:
     def _needed(self, weapon: Weapon, target: Contact) -> int:
         form = self.plan.form_of(target)
         hits = self._hits_needed(weapon, form, self.plan.dealt(target)) if form else 1
+        if hits < 2 and not self.plan.is_runner(target) and self._is_thrifty:
+            hits = 1
         return ceil(hits + self._stopped(target))
+
+    @cached_property
+    def _is_thrifty(self) -> bool:
+        """With few missiles for many small targets, a second goes only if the first has missed."""
+        plan = self.plan
+        left = sum(fit.stores[one.name] for fit in plan.force.values() for one in missiles_of(fit))
+        unlocated = sum(one.count for one in plan.mind.belief.of("surface").clouds)
+        return left < 2 * (len(self.ships) + unlocated)
 
     def _worth(self, weapon: Weapon, target: Contact) -> tuple[bool, bool, float]:
         """Points for each missile, if the whole force fires at her."""
         plan, needed, stopped = self.plan, self._needed(weapon, target), self._stopped(target)
         fired = min(needed, self.ready)
         share = max(0.2 * fired, fired - stopped) / (needed - stopped)
-        points = max(1, tactics.hull_of(plan.book, target) - plan.dealt(target))
+        points = plan.points_left(target)
         form = plan.form_of(target)
         if plan.goal and form:
             # Points count for nothing: only what could stop her does.
@@ -139,6 +168,7 @@ class FirePlan:
         rounds = 0
         for place, mount in enumerate(fit.form.mounts):
             taken = min(fit.rounds(place, weapon), mount.rof - busy[place])
+            taken *= mount.director not in self._guarding(fit)
             busy[place] += taken
             rounds += taken
         return rounds
@@ -147,8 +177,7 @@ class FirePlan:
     def _awaited(self) -> Form | None:
         """The ship that the missiles are kept for, until she is found or half the time is gone."""
         plan = self.plan
-        forms = [one for one in plan.enemy_forms if not (one.flies or one.dives or one.ashore)]
-        prize = plan.runner or max(forms, key=lambda one: one.hull, default=None)
+        prize = plan.runner or max(plan.surface_forms, key=lambda one: one.hull, default=None)
         if prize is None or prize.dives or prize.hull < 3 or plan.view.time_s > plan.left_s:
             return None
         worthy = (one for one in self.ships if 3 * tactics.hull_of(plan.book, one) >= prize.hull)
@@ -187,7 +216,8 @@ class FirePlan:
             order = f"when {prize.role} within {weapon.reach_nm:g} nm then {salvo}"
             steps.append(Step(order, "One large salvo gets through where small ones do not."))
         if self._reserves_are_its_own and weapon.name not in plan.tactics(fit.name).reserves:
-            keep = f"keep {min(fit.stores[weapon.name], fit.per_turn(weapon))} {weapon.name}"
+            most = fit.stores[weapon.name] if plan.runner else fit.per_turn(weapon)
+            keep = f"keep {min(fit.stores[weapon.name], most)} {weapon.name}"
             steps.append(Step(f"{keep} in reserve", f"They are for his {prize.role}."))
         return steps
 
@@ -205,24 +235,45 @@ class FirePlan:
         )
 
     def _long_shot(self, fit: Fit) -> list[Step]:
-        """A long-running homer can be sent from outside a frigate's best hearing."""
+        """A homer needs no wire, so it can go to meet a ship before her own weapons reach."""
         plan = self.plan
         if any(one.of.fast_craft or one.role == "speedboat" for one in plan.enemy_forms):
             return []
         named = [one.word("weapon") for one in plan.in_force(fit.name) if one.verb == "engage"]
         return [
             Step(
-                f"engage ships with {weapon.name} within {0.8 * weapon.reach_nm:.0f} nm",
-                "To fire before he can hear her well.",
+                f"engage ships with {weapon.name} within {0.95 * weapon.reach_nm:.0f} nm",
+                "To fire before his own weapons reach her.",
             )
             for weapon in fit.arms_against(Domain.SURFACE)
-            if weapon.guidance == "homing" and weapon.reach_nm >= 20 and weapon.name not in named
+            if weapon.guidance == "homing" and weapon.name not in named
         ]
+
+    def _guns(self, fit: Fit) -> list[Step]:
+        """Left to `engage`, a gun stays on the nearest, though she be a wreck or out of its arc."""
+        plan, here, steps = self.plan, fit.craft.point, []
+        ships = [one for one in plan.held if one.last.domain == Domain.SURFACE and one.point]
+        if fit.form.flies or not (plan.goal and ships[1:]):
+            return []
+        ships.sort(key=lambda one: plan.range_nm(fit, one))
+        for gun in (one for one in fit.arms_against(Domain.SURFACE) if one.kind == WeaponKind.GUN):
+            arcs = [one.arc for one in fit.form.mounts if gun in one.weapons]
+            for ship in (one for one in ships if not plan.is_wreck(one)):
+                relative_deg = bearing_deg(here, ship.point or here) - fit.craft.markers.course_deg
+                if any(in_arc(plan.book, arc, relative_deg) for arc in arcs):
+                    if ship is not ships[0] and plan.range_nm(fit, ship) <= gun.reach_nm:
+                        why = "The nearest on which the gun bears that can still do harm."
+                        rounds = sum(in_arc(plan.book, arc, relative_deg) for arc in arcs)
+                        steps.append(Step(f"fire {rounds} {gun.name} at {ship.track}", why))
+                    break
+        return [] if any(one.verb == "fire" for one in plan.in_force(fit.name)) else steps
 
     def _second_battery(self, fit: Fit) -> list[Step]:
         """With no anti-ship missiles left, and little to fear, she turns her SAMs on ships."""
         plan = self.plan
-        if fit.form.flies or missiles_of(fit) or plan.air_threat or plan.is_ahead:
+        if fit.form.flies or missiles_of(fit) or plan.air_threat:
+            return []
+        if self._guarding(fit) or (plan.is_ahead and not plan.expert):
             return []
 
         def is_spent(ship: Contact) -> bool:

@@ -5,7 +5,8 @@ from collections import Counter
 from functools import cached_property
 
 from game.core.belief import Belief
-from game.core.geo.sphere import Point, distance_nm
+from game.core.geo import land
+from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
 from game.core.knowledge.contacts import Contact, Domain, UnitState
 from game.core.opponent.mind import Mind
 from game.core.opponent.open_sea import SeaPlan, Step, is_sea
@@ -36,7 +37,7 @@ class Plan(SeaPlan):
     def __init__(self, book: Book, mind: Mind) -> None:
         facts = SideFacts.model_validate(mind.view.picture.facts)
         super().__init__(mind, (facts.expect or facts.area).at)
-        self.book, self.area, self.goal = book, facts.area, facts.goal
+        self.book, self.area, self.goal, self.blind = book, facts.area, facts.goal, facts.blind
         fits = {unit.name: fit_of(book, self.view, unit) for unit in self.view.commandable}
         self.force = {
             name: fit
@@ -85,6 +86,15 @@ class Plan(SeaPlan):
         speed_kt = min(self.book.rated_kt(speed_kt), fit.form.top_kt)
         return [Step(f"speed {speed_kt:g}", reason)] * (fit.craft.orders.speed_kt != speed_kt)
 
+    def away_from(
+        self, fit: Fit, threat: Point, run_nm: float, swing_deg: float = 0
+    ) -> Point | None:
+        """As nearly straight away as the land and the edge of the area allow."""
+        here, away = fit.craft.point, bearing_deg(threat, fit.craft.point) + swing_deg
+        turns = (side * turn for turn in range(0, 181, 20) for side in (1, -1))
+        berths = (offset(here, away + turn, run_nm) for turn in turns)
+        return next((b for b in berths if self.is_open(b) and not land.land_between(here, b)), None)
+
     # The enemy
 
     def form_of(self, contact: Contact) -> Form | None:
@@ -95,6 +105,14 @@ class Plan(SeaPlan):
 
     def dealt(self, contact: Contact) -> int:
         return int(found[1]) if (found := _DEALT.search(contact.last.detail)) else 0
+
+    def is_wreck(self, contact: Contact) -> bool:
+        """Hove to with no hull left, and with nothing that reaches the guide."""
+        form = self.form_of(contact)
+        if form is None or form.flies or self.dealt(contact) < form.hull:
+            return False
+        guns = (one.reach_nm for one in form.weapons.values() if one.kind == WeaponKind.GUN)
+        return not self.guide or self.range_nm(self.guide, contact) > max(guns, default=0)
 
     @cached_property
     def enemy_forms(self) -> list[Form]:
@@ -108,6 +126,10 @@ class Plan(SeaPlan):
         return [self.book.forms[name] for name in +left if name in self.book.forms]
 
     @cached_property
+    def surface_forms(self) -> list[Form]:
+        return [one for one in self.enemy_forms if not (one.flies or one.dives or one.ashore)]
+
+    @cached_property
     def air_threat(self) -> bool:
         return any(form.strikes for form in self.enemy_forms)
 
@@ -117,6 +139,10 @@ class Plan(SeaPlan):
         ships = (form for form in self.enemy_forms if not form.flies)
         arms = (one for form in ships for one in form.weapons.values() if Domain.AIR in one.targets)
         return max((one.reach_nm for one in arms), default=0)
+
+    @cached_property
+    def missile_threat(self) -> bool:
+        return any(is_antiship(one) for form in self.enemy_forms for one in form.weapons.values())
 
     @cached_property
     def submarine_threat(self) -> bool:
@@ -134,9 +160,24 @@ class Plan(SeaPlan):
     def is_runner(self, contact: Contact) -> bool:
         return self.runner is not None and contact.last.description == self.runner.name
 
+    @cached_property
+    def sought(self) -> Belief:
+        """Where the runner may be, or failing that, any of them."""
+        belief, runner = self.mind.belief, self.runner
+        if runner is None or not self.skilled:
+            return belief
+        tracks = {one.track for one in self.view.contacts if self.is_runner(one)}
+        labels = {
+            force.label
+            for force in self.view.estimates
+            if any(one.unit_class == runner.name for one in force.strengths)
+        }
+        hers = belief.where(lambda one: one.track in tracks if tracks else one.label in labels)
+        return hers if hers or tracks else belief
+
     def unlocated(self, fit: Fit) -> Belief:
         """Those that it could find and fight."""
-        belief = self.mind.belief
+        belief = self.sought
         below = belief.of("submarine")
         if fit.form.flies:
             return below if fit.form.of.sonars and below else belief.of("surface")
@@ -148,22 +189,35 @@ class Plan(SeaPlan):
         """Points count only where nobody has a goal."""
         return not (self.goal or self.bars_the_way) and self.lead > 0
 
+    def bounty(self, form: Form) -> float:
+        """Sister ships look alike, so each is worth her chance of being the one that is named."""
+        bounties = self.mind.victory.get("bounties", [])
+        named = sum(points for unit_class, points in bounties if unit_class == form.name)
+        strengths = (one for force in self.view.estimates for one in force.strengths)
+        sisters = sum(one.most for one in strengths if one.unit_class == form.name)
+        return float(named / max(1, sisters))
+
+    def points(self, form: Form) -> float:
+        table = self.book.damage.victory
+        if form.flies:
+            return table.aircraft_points
+        return table.submarine_points if form.dives else form.hull
+
+    def points_left(self, contact: Contact) -> float:
+        """What destroying her would add to the score."""
+        form = self.form_of(contact)
+        return max(1, self.points(form) - self.dealt(contact)) + self.bounty(form) if form else 1
+
     @cached_property
     def lead(self) -> int:
         """The points that it has been seen to score, less those that it has given away."""
-        table = self.book.damage.victory
-
-        def worth(form: Form) -> float:
-            return (
-                table.aircraft_points
-                if form.flies
-                else (table.submarine_points if form.dives else form.hull)
-            )
-
-        theirs = ((one, self.form_of(one)) for one in self.view.contacts)
-        won = sum(worth(f) if one.last.destroyed else self.dealt(one) for one, f in theirs if f)
+        won = sum(
+            self.points(form) + self.bounty(form) if one.last.destroyed else self.dealt(one)
+            for one in self.view.contacts
+            if (form := self.form_of(one))
+        )
         own = (fit_of(self.book, self.view, one) for one in self.view.units if one.facts)
         lost = sum(
-            worth(f.form) if f.craft.state == UnitState.LOST else f.craft.damage for f in own
+            self.points(f.form) if f.craft.state == UnitState.LOST else f.craft.damage for f in own
         )
         return round(won - lost)

@@ -5,17 +5,22 @@ from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset, turn_d
 from game.core.knowledge.contacts import Contact, Domain
 from game.core.opponent.open_sea import Approach, Step, written
 from game.rulesets.sbg import tactics
-from game.rulesets.sbg.book import WeaponKind
+from game.rulesets.sbg.book import TURN_S, WeaponKind, run_nm
 from game.rulesets.sbg.formulas import reach_of
 from game.rulesets.sbg.formulas.fit import Fit
 from game.rulesets.sbg.setup import Goal
+from game.rulesets.sbg.staff.opponent.evasion import evasion
 from game.rulesets.sbg.staff.opponent.plan import RUNNER, Plan, missiles_of
 
 SILENT_KT = 12.0
 LISTENING_KT = 14
+SPRINT_KT = 28
 SONAR_NM = 12
 """The best band of either sonar."""
 EARSHOT_NM = 30
+ALONGSIDE_NM = 5
+"""From here a speedboat can be alongside in a turn."""
+_CLOSING_NM = 20
 COVER_NM = 0.7
 """Inside the mile at which a gun defends a consort."""
 
@@ -23,6 +28,8 @@ COVER_NM = 0.7
 def vessel_orders(plan: Plan, fit: Fit) -> list[Step]:
     if plan.goal and plan.goal.unit == fit.name:
         return _run_through(plan, fit)
+    if (steps := evasion(plan, fit, _post(plan, fit))) is not None:
+        return steps
     if fit.craft.prize or not fit.form.weapons or fit is plan.ward or fit.form.role == "dhow":
         return _keep_clear(plan, fit)
     if (steps := _at_close_quarters(plan, fit)) is not None:
@@ -33,9 +40,23 @@ def vessel_orders(plan: Plan, fit: Fit) -> list[Step]:
     if guide and _keeps_station(plan, fit, guide):
         return _station(plan, fit, guide)
     quarry = _quarry(plan, fit)
+    if (steps := _outrange(plan, fit)) is not None:
+        return steps
     if off_nm := _stand_off_nm(plan, fit):
         return _stand_off(plan, fit, quarry, off_nm)
     return _fight(plan, fit, quarry) if quarry else _search(plan, fit)
+
+
+def _post(plan: Plan, fit: Fit) -> Point | None:
+    """Where its duty lies, if that matters more than its safety."""
+    if plan.goal and plan.ward:
+        return plan.ward.craft.point
+    if not plan.bars_the_way:
+        return None
+    enemy = _threat(plan, fit)
+    goals = (goal for goal, _ in plan.enemy_goals)
+    goal = min(goals, key=lambda one: distance_nm(enemy, one), default=enemy)
+    return offset(enemy, bearing_deg(enemy, goal), min(4, distance_nm(enemy, goal)))
 
 
 def _run_through(plan: Plan, fit: Fit) -> list[Step]:
@@ -45,38 +66,51 @@ def _run_through(plan: Plan, fit: Fit) -> list[Step]:
         steps = plan.speed(fit, SILENT_KT, "The fastest that she runs silent.")
     else:
         steps = plan.speed(fit, fit.form.top_kt, "Every turn at sea is another chance for him.")
-    if detour := _turn_away(plan, fit, goal):
-        return [*steps, detour]
+    if jink := _jink(plan, fit, goal):
+        return [*steps, jink]
     if plan.has_passage(fit.name, goal.at, goal.radius_nm):
         return steps
     speed_kt = min(fit.top_kt, SILENT_KT) if fit.form.dives else fit.top_kt
     # Every turn in his reach is a risk too, so she spends only part of her spare time.
-    way = plan.passage(fit.craft.point, goal.at, goal.radius_nm, 0.7 * speed_kt, SONAR_NM)
+    if plan.expert and not _can_slip_past(plan, fit):
+        why = "He is sure to find her, so she gives him as few turns as she can."
+        straight = Step(f"goto {written(goal.at)}", why)
+        return steps + plan.unless_straight_already(fit.name, straight, goal.at, goal.radius_nm)
+    found = [one.point for one in plan.enemies if one.point and one.last.domain != Domain.AIR]
+    way = plan.passage(fit.craft.point, goal.at, goal.radius_nm, 0.7 * speed_kt, SONAR_NM, found)
     return steps + plan.unless_straight_already(fit.name, way, goal.at, goal.radius_nm)
 
 
-def _turn_away(plan: Plan, fit: Fit, goal: Goal) -> Step | None:
-    """Boats that must come alongside take twice as long about it, under her escort's gun."""
-    here, helm = fit.craft.point, plan.helm(fit.name)
-    boats = [plan.range_nm(fit, one) for one in plan.held if "speedboat" in one.last.words]
-    escorted = any(one is not fit and one.form.weapons for one in plan.ships)
-    direct = helm is not None and len(helm.positions("route")) == 1
-    if not (plan.skilled and escorted and direct and boats and 3 < min(boats) < SONAR_NM):
+def _can_slip_past(plan: Plan, fit: Fit) -> bool:
+    """A way round is worth its time only if he starts well out of earshot."""
+    return distance_nm(fit.craft.point, _threat(plan, fit)) > EARSHOT_NM + SONAR_NM
+
+
+def _jink(plan: Plan, fit: Fit, goal: Goal) -> Step | None:
+    """A boat steers for where she would have been, and its guns do not reach where she is."""
+    here, stride_nm = fit.craft.point, run_nm(fit.top_kt)
+    boats = [one for one in plan.held if "speedboat" in one.last.words and not plan.is_wreck(one)]
+    if not (plan.skilled and any(plan.range_nm(fit, one) < ALONGSIDE_NM for one in boats)):
         return None
     to_go_nm = distance_nm(here, goal.at) - goal.radius_nm
-    run_nm = min(4, (0.95 * fit.top_kt * plan.left_s / 3600 - to_go_nm - 2) / 2)
-    berth = offset(here, bearing_deg(_threat(plan, fit), here), run_nm)
-    if run_nm < 1.5 or not plan.is_open(berth) or land.land_between(here, berth):
+    if not stride_nm < to_go_nm < 0.9 * fit.top_kt * plan.left_s / 3600:
         return None
-    why = "To give her escort more shots at the boats."
-    return Step(f"goto {written(berth)} {written(goal.at)}", why)
+    course_deg = fit.craft.markers.course_deg
+    off_deg = turn_deg(course_deg, bearing_deg(here, goal.at))
+    change_deg = min(44, max(38, abs(off_deg) + 21)) * (1 if off_deg >= 0 else -1)
+    corner = offset(here, course_deg + change_deg, 1.5 * stride_nm)
+    if not plan.is_open(corner) or land.land_between(here, corner):
+        return None
+    why = "A new course each turn keeps the boats from laying her alongside."
+    return Step(f"goto {written(corner)} {written(goal.at)}", why)
 
 
 def _keep_clear(plan: Plan, fit: Fit) -> list[Step]:
     """Under way, inside the area, and as far from the enemy as that allows."""
     if plan.doing(fit.name) == "goto" or not fit.top_kt:
         return []
-    berth = _farthest(plan, fit)
+    swing = {Approach.LEFT: -30, Approach.RIGHT: 30}.get(plan.approach, 0)
+    berth = plan.away_from(fit, _threat(plan, fit), 6, swing)
     if berth is None:
         return []
     steps = plan.speed(fit, fit.form.top_kt * 0.8, "To open the range, with her escort.")
@@ -84,20 +118,11 @@ def _keep_clear(plan: Plan, fit: Fit) -> list[Step]:
 
 
 def _threat(plan: Plan, fit: Fit) -> Point:
-    ships = [one for one in plan.enemies if one.last.domain != Domain.AIR]
+    ships = [
+        one for one in plan.enemies if one.last.domain != Domain.AIR and not plan.is_wreck(one)
+    ]
     nearest = min(ships, key=lambda one: plan.range_nm(fit, one), default=None)
     return (nearest and nearest.point) or plan.likeliest(plan.mind.belief) or plan.area.at
-
-
-def _farthest(plan: Plan, fit: Fit) -> Point | None:
-    here, threat = fit.craft.point, _threat(plan, fit)
-    swing = {Approach.LEFT: -30, Approach.RIGHT: 30}.get(plan.approach, 0)
-    away = bearing_deg(threat, here) + swing
-    for turn in (0, 45, -45, 90, -90, 135, -135, 180):
-        berth = offset(here, away + turn, 6)
-        if plan.is_open(berth) and not land.land_between(here, berth):
-            return berth
-    return None
 
 
 def _at_close_quarters(plan: Plan, fit: Fit) -> list[Step] | None:
@@ -124,7 +149,8 @@ def _should_retire(plan: Plan, fit: Fit) -> bool:
         return True
     if fit.form.dives:
         return plan.lead > plan.by_temper(0, 4, 8)
-    return plan.lead > 0 and not missiles_of(fit)
+    targets = plan.surface_forms or not plan.view.estimates
+    return plan.lead > 0 and not (missiles_of(fit) and targets)
 
 
 def _retire(plan: Plan, fit: Fit) -> list[Step]:
@@ -152,24 +178,70 @@ def _keeps_station(plan: Plan, fit: Fit, guide: Fit) -> bool:
         for weapon in form.weapons.values()
     )
     near = distance_nm(fit.craft.point, guide.craft.point) <= 8
-    return plan.skilled and exposed and near and not fit.form.of.fast_craft
+    return plan.skilled and exposed and near and not (fit.form.of.fast_craft or fit.form.civilian)
 
 
 def _station(plan: Plan, fit: Fit, guide: Fit) -> list[Step]:
-    if plan.doing(fit.name) in ("station", "screen") and plan.guide_of(fit.name) == guide.name:
-        return []
     escorts = [one for one in plan.ships if one is not guide and one.form.weapons]
     number = escorts.index(fit) if fit in escorts else 0
+    if (steps := _against_boats(plan, fit, guide, number)) is not None:
+        return steps
+    if plan.doing(fit.name) in ("station", "screen") and plan.guide_of(fit.name) == guide.name:
+        return []
     bearing = bearing_deg(guide.craft.point, _threat(plan, guide))
     bearing += 70 * ((number + 1) // 2) * (-1) ** number
     why = f"Her guns and missiles cover {guide.name} from there."
-    if not number and not any(one.hull > 2 or one.flies for one in plan.enemy_forms):
-        why = f"From there her gun bears on any boat that closes {guide.name}."
-        station = Step(f"station {COVER_NM:g} nm astern of {guide.name}", why)
-        return [*plan.speed(fit, fit.form.top_kt, "To reach her station."), station]
     off_nm = COVER_NM * (1 + number // 5)
     station = Step(f"station {off_nm:g} nm {bearing % 360:03.0f} from {guide.name}", why)
     return [*plan.speed(fit, fit.form.top_kt, "To reach her station."), station]
+
+
+def _against_boats(plan: Plan, fit: Fit, guide: Fit, number: int) -> list[Step] | None:
+    """She goes out to meet craft that must close to hurt, and falls in astern as they get past."""
+    guns = [one for one in fit.arms_against(Domain.SURFACE) if one.kind == WeaponKind.GUN]
+    reach_nm = max((one.reach_nm for one in guns), default=0)
+    if not (plan.skilled and plan.goal and plan.enemy_forms and reach_nm > 1):
+        return None
+    there, threat = guide.craft.point, _threat(plan, guide)
+    range_nm, out_nm = distance_nm(there, threat), 0.8 * reach_nm
+    if plan.missile_threat or plan.air_threat or plan.submarine_threat:
+        boats = [one for one in plan.held if one.last.domain == Domain.SURFACE]
+        sams = [one.reach_nm for one in fit.arms_against(Domain.MISSILE) if one.is_sam]
+        out_nm = min(out_nm, 0.8 * max(sams, default=0))
+        if out_nm < 2 or all(plan.range_nm(guide, one) > _CLOSING_NM for one in boats):
+            return None
+    steps = plan.speed(fit, fit.form.top_kt, "To reach her station.")
+    if range_nm > 0.7 * reach_nm:
+        post = offset(there, bearing_deg(there, threat) + 10 * number, min(0.8 * range_nm, out_nm))
+        if plan.is_open(post):
+            why = f"To have them under her gun before they reach {guide.name}."
+            return steps + plan.send(fit.name, "goto", post, 1.5, why)
+    why = f"From there her gun bears on any boat that closes {guide.name}."
+    astern = f"{COVER_NM * (1 + number):g} nm astern of {guide.name}"
+    return steps + plan.task(fit.name, "station", "", astern, why)
+
+
+def _outrange(plan: Plan, fit: Fit) -> list[Step] | None:
+    """A submarine whose torpedoes outrange his rockets stays beyond them until those have run."""
+    arms = [one for form in plan.enemy_forms for one in form.weapons.values()]
+    rockets_nm = max((one.carry_nm for one in arms), default=0)
+    if not (plan.skilled and fit.form.dives and rockets_nm) or plan.bars_the_way:
+        return None
+    running = {one.description for one in plan.view.units if one.parent == fit.name}
+    longer = [one for one in fit.form.weapons.values() if one.reach_nm > rockets_nm + 2]
+    if not any(
+        w.kind == WeaponKind.TORPEDO and (fit.per_turn(w) or w.name in running) for w in longer
+    ):
+        return None
+    threat = _threat(plan, fit)
+    range_nm = distance_nm(fit.craft.point, threat)
+    if range_nm > rockets_nm + 4 and not running:
+        return None
+    if range_nm < rockets_nm - 3 or not (berth := plan.away_from(fit, threat, 4)):
+        return _lie_still(plan, fit) if running else None
+    steps = plan.speed(fit, SILENT_KT, "The fastest that she runs silent.")
+    why = "Her torpedoes reach farther than his rockets."
+    return steps + plan.send(fit.name, "goto", berth, 2.5, why)
 
 
 def _quarry(plan: Plan, fit: Fit) -> Contact | None:
@@ -202,9 +274,10 @@ def _stand_off(plan: Plan, fit: Fit, quarry: Contact | None, off_nm: float) -> l
     post = next(filter(plan.is_open, posts), None)
     if post is None:
         return _fight(plan, fit, quarry) if quarry else _search(plan, fit)
-    torpedo = any(one.held and one.last.domain == Domain.TORPEDO for one in plan.view.contacts)
-    if torpedo or distance_nm(here, threat) < off_nm - 3:
+    if distance_nm(here, threat) < off_nm - 3:
         steps = plan.speed(fit, fit.form.top_kt, "To open the range.")
+    elif quarry and distance_nm(here, threat) > off_nm + 3:
+        steps = plan.speed(fit, fit.form.top_kt, "To bring her rockets into range.")
     else:
         steps = plan.speed(fit, LISTENING_KT, "Any faster and her sonar is dulled.")
     why = "From there her rockets reach him, and his torpedoes have far to run."
@@ -212,14 +285,19 @@ def _stand_off(plan: Plan, fit: Fit, quarry: Contact | None, off_nm: float) -> l
 
 
 def _fight(plan: Plan, fit: Fit, quarry: Contact) -> list[Step]:
+    if (steps := _hem_in(plan, fit, quarry)) is not None:
+        return steps
     range_nm, below = plan.range_nm(fit, quarry), quarry.last.domain == Domain.SUBMARINE
+    in_reach = any(range_nm < one.reach_nm for one in missiles_of(fit))
     if fit.form.dives:
         if _can_wait(plan, fit, quarry):
             return _lie_still(plan, fit)
         steps = plan.speed(fit, SILENT_KT, "The fastest that she runs silent.")
     elif below and not _must_hurry(plan, fit, range_nm):
         steps = plan.speed(fit, LISTENING_KT, "Any faster and her sonar is dulled.")
-    elif plan.skilled and not below and any(range_nm < one.reach_nm for one in missiles_of(fit)):
+    elif below and plan.skilled:
+        steps = plan.speed(fit, SPRINT_KT, "To close him without quite deafening her sonar.")
+    elif plan.skilled and not (below or plan.bars_the_way) and in_reach:
         steps = plan.speed(fit, LISTENING_KT, "Her missiles reach already, and speed is heard.")
     else:
         steps = plan.speed(fit, fit.form.top_kt, "To bring her weapons into range.")
@@ -227,10 +305,26 @@ def _fight(plan: Plan, fit: Fit, quarry: Contact) -> list[Step]:
     return steps + plan.task(fit.name, "attack", quarry.track, "", why)
 
 
+def _hem_in(plan: Plan, fit: Fit, quarry: Contact) -> list[Step] | None:
+    """Boats with only light arms take a side each, so that one is near whichever way she turns."""
+    boats = [one for one in plan.ships if one.form.role == "speedboat"]
+    if not (plan.skilled and fit in boats and boats[1:] and quarry.held):
+        return None
+    side = ("port", "starboard")[boats.index(fit) % 2]
+    why = "With a boat on each side, she is under fire whichever way she turns."
+    helm = plan.helm(fit.name)
+    where = helm.position("where") if helm and helm.verb == "station" else None
+    if where and (where.track, where.bearing_deg > 180) == (quarry.track, side == "port"):
+        return []
+    steps = plan.speed(fit, fit.form.top_kt, "To bring her weapons into range.")
+    return [*steps, Step(f"station 0.45 nm {side} of {quarry.track}", why)]
+
+
 def _must_hurry(plan: Plan, fit: Fit, range_nm: float) -> bool:
     """A submarine that is bound somewhere is not caught at listening speed."""
-    reach_nm = max((one.reach_nm for one in fit.arms_against(Domain.SUBMARINE)), default=0)
-    return plan.bars_the_way and range_nm > 1.1 * reach_nm
+    arms = fit.arms_against(Domain.SUBMARINE)
+    reach_nm = max((one.carry_nm or run_nm(one.speed_kt) for one in arms), default=0)
+    return plan.bars_the_way and range_nm > reach_nm + 0.5
 
 
 def _can_wait(plan: Plan, fit: Fit, quarry: Contact) -> bool:
@@ -248,6 +342,7 @@ def _lie_still(plan: Plan, fit: Fit) -> list[Step]:
 
 def _search(plan: Plan, fit: Fit) -> list[Step]:
     here, belief = fit.craft.point, plan.unlocated(fit)
+    far = any(one.reach_nm >= 2 * SONAR_NM for one in missiles_of(fit))
     early = plan.view.time_s < plan.view.limit_s / 4
     if fit.form.dives and plan.approach is Approach.WAIT and early and not plan.bars_the_way:
         return _lie_still(plan, fit)
@@ -255,7 +350,7 @@ def _search(plan: Plan, fit: Fit) -> list[Step]:
         speed_kt, why = SILENT_KT, "The fastest that she runs silent."
     elif fit.form.of.sonars and _may_hear(plan, fit):
         speed_kt, why = LISTENING_KT, "A submarine may be near, and speed dulls her sonar."
-    elif plan.skilled and missiles_of(fit) and belief.chance_within(here, EARSHOT_NM) >= 0.5:
+    elif plan.skilled and far and belief.chance_within(here, EARSHOT_NM) >= 0.5:
         speed_kt, why = LISTENING_KT, "He may be near enough to hear her at speed."
     else:
         speed_kt, why = fit.form.top_kt, "To find him before time runs out."
@@ -264,8 +359,13 @@ def _search(plan: Plan, fit: Fit) -> list[Step]:
     radius_nm = reach_of(plan.book.radars[radar], True) if radar and belief.of("surface") else 8
     radius_nm = min(radius_nm, SONAR_NM)
     enemy = plan.likeliest(belief) or plan.area.at
-    if plan.runner and (bar := plan.barrier(here, enemy, speed_kt, plan.runner.top_kt)):
-        return steps + plan.send(fit.name, "goto", bar, 3, "To get between him and his goal.")
+    if runner := plan.runner:
+        if plan.skilled and belief and not runner.dives and speed_kt >= 1.5 * runner.top_kt:
+            # She can catch him wherever he is, so she looks where he will be when she gets there.
+            run_s = 3600 * distance_nm(here, enemy) / (speed_kt + runner.top_kt)
+            belief = belief.after(TURN_S * round(run_s / TURN_S))
+        elif bar := plan.barrier(here, enemy, speed_kt, runner.top_kt):
+            return steps + plan.send(fit.name, "goto", bar, 3, "To get between him and his goal.")
     point = plan.search_point(here, belief, radius_nm, speed_kt)
     if point is None:
         return steps + _keep_clear(plan, fit)[-1:]
