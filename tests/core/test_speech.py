@@ -100,7 +100,7 @@ MEANINGS = [
     (ATLANTIC, "Holland W 3", "Holland: goto 3 zones W"),
     (ATLANTIC, "Holland, slow to speed 2", "Holland: speed 2"),
     (ATLANTIC, "Faroes Patrol, maintain present position", "Faroes Patrol: stay"),
-    (ATLANTIC, "get the Hudsons at Sumburgh to look west", "Sumburgh: search 2 sector 225 to 315"),
+    (ATLANTIC, "get the Hudsons at Sumburgh to look west", "Sumburgh: search sector 225 to 315"),
     (ATLANTIC, "Home Fleet put up fighters", "Home Fleet: cap"),
     (ATLANTIC, "Repulse is detached", "Home Fleet: detach Repulse"),
     (CORAL, "the bombers go for the carriers", f"{BOMBERS}: strike carriers"),
@@ -408,10 +408,12 @@ def test_every_figure_of_an_accepted_line_counts():
 
 
 def test_the_grammar_and_the_dialects_agree():
-    intents = {phrase.meaning for phrase in grammar.grammar_with(()).phrases[grammar.ORDERS]}
+    intents = {phrase.meaning for phrase in grammar.common_grammar().phrases[grammar.ORDERS]}
+    intents = {name for name in intents if not name.startswith(grammar.OWN_WORDING)}
     spoken = {name for one in registry.rulesets() for name in registry.ruleset(one).dialect.orders}
     assert spoken - intents == set()
     assert {name for name in intents - spoken if grammar.lacking(name) == ("", [])} == {
-        "fire_again"
+        "fire_again",
+        "fire_next",
     }
     assert set(figures.READERS) == set(grammar.FIGURES)

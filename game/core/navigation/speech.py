@@ -97,6 +97,7 @@ def turning(steer: Steer) -> dict[str, Rendering]:
             "How far?", *some(intent, (sign(intent) * by_deg for by_deg in (30, 45, 90)))
         ),
         "turn_unsided": unsided,
+        "between": between,
         "reverse": reverse,
         "steady": lambda intent: from_now(intent, 0),
         "flee": lambda intent: steer(
@@ -175,6 +176,18 @@ def on_quarter(intent: Intent) -> Choice:
     bearing = degrees(round(guide.course_deg + intent.number("quarter")))
     note = f"That is {bearing} on her present course. The station stays so if she turns."
     return noted(f"station {intent['range']} {bearing} from {guide.name}", note)
+
+
+def between(intent: Intent) -> Choice:
+    """Halfway along the line from one thing to the other, measured from an own unit if one is."""
+    view, ends = intent.view, [intent["first"], intent["second"]]
+    first, second = sorted(ends, key=lambda name: view.unit(name) is None)
+    start, end = (read_position(view, name) for name in (first, second))
+    far, bearing = view.space.distance(start, end) / 2, round(view.space.bearing(start, end)) % 360
+    where = f"{round(far, 1) if view.space.kind == 'sea' else max(1, round(far)):g}"
+    where += f" {view.space.unit} {degrees(bearing)} from {first}"
+    orders = [f"station {where}"] * bool(view.unit(first)) + [f"goto {where}"]
+    return Choice(tuple(orders), f"That is halfway from {first} to {second}, as they are now.")
 
 
 def go_active(intent: Intent, radar_is_on: bool) -> Choice:

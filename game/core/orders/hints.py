@@ -43,17 +43,22 @@ class Hints:
         if near and (near[0].isupper() or not self.interpreter.dialect.orders):
             return Advice(f"{reason} Did you mean {near}?")
         if self._is_speech(error.scan):
-            reason = "I cannot make an order of that. Try one short order at a time."
-            return Advice(reason + _HELP)
+            followed, rest = self.interpreter.followed(error.scan.view, line)
+            if followed and rest:
+                reason = f"I can follow “{shorten(followed, 60)}”, but not “{shorten(rest, 60)}”."
+                return Advice(f"{reason} Say that part another way, or on a line of its own.")
+            if not _has_begun(error.scan):
+                return Advice(f"I know those words, but find no order in them.{_HELP}")
         return Advice(reason + _HELP * reason.endswith("nor an order."))
 
     def _is_speech(self, scan: Scan) -> bool:
-        """It stopped at an everyday word, before any verb of the order language had begun."""
+        """It has no strange words, and stopped at an everyday one or before any verb."""
         everyday = self.interpreter.grammar.plain_forms(scan.text(max(0, scan.miss.at)))
-        known = not self.interpreter.unknown_words(scan.view, scan.line) and ":" not in scan.line
-        # "Take" opens a posture only by the way.
-        begun = scan.miss.verb and scan.miss.verb.name != "posture"
-        return bool(everyday and known and self.interpreter.dialect.orders) and not begun
+        plain = (
+            everyday and ":" not in scan.line if _has_begun(scan) else scan.miss.at > 0 or everyday
+        )
+        spoken = plain and self.interpreter.dialect.orders
+        return bool(spoken) and not self.interpreter.unknown_words(scan.view, scan.line)
 
     def _respelt(self, scan: Scan) -> tuple[str, str]:
         """The word that was nearly typed, and the line with it put right."""
@@ -95,6 +100,11 @@ class Hints:
             if len(found) == MOST_READINGS:
                 break
         return found
+
+
+def _has_begun(scan: Scan) -> bool:
+    """A verb of the order language was found. "Take" opens a posture only by the way."""
+    return bool(scan.miss.verb and scan.miss.verb.name != "posture")
 
 
 def is_forbidden_shot(failure: Refusal | None) -> bool:

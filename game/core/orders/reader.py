@@ -369,4 +369,6 @@ def _may_be_misread(accepted: Sequence[Accepted]) -> bool:
     first, *others = (entry.order for entry in accepted)
     verb = first.commands[0].verb
     flies_now = any(order.stages[0].task and order.stages[0].at_s is None for order in others)
-    return verb == "mark" or (verb == "launch" and first.stages[0].at_s is not None and flies_now)
+    return verb in ("mark", "name") or (
+        verb == "launch" and first.stages[0].at_s is not None and flies_now
+    )

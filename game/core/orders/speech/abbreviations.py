@@ -62,14 +62,18 @@ def _stands_for(line: Line, at: int, word: str) -> bool:
     if len(typed) == 1:
         return line.scan.kind(at + 1) == "number"
     if line.is_known(at):
-        return "COMPANY" in line.hits[at] and _is_skeleton(typed, word)
+        # `Torp Kates`.
+        clipped = len(typed) > 3 and word.startswith(typed) and "=arm" in line.hits[at]
+        return clipped or ("COMPANY" in line.hits[at] and _is_skeleton(typed, word))
     return not is_measure(line.scan, at) and (word.startswith(typed) or _is_skeleton(typed, word))
 
 
 def _is_skeleton(typed: str, word: str) -> bool:
     """Its consonants, or some of them, in order. No English word is one."""
     letters = iter(word)
-    return not set(typed[1:]) & set("aeiouy") and all(letter in letters for letter in typed)
+    return not set(typed[1:].removesuffix("y")) & set("aeiouy") and all(
+        letter in letters for letter in typed
+    )
 
 
 @lru_cache(maxsize=1024)

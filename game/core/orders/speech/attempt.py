@@ -125,6 +125,12 @@ class Attempt:
         able = list(outcomes.values())
         if len(able) == 1 and len(own) <= _MOST_UNITS_TRIED:
             return [(able[0], "")]
+        # "Two fighters over Malta" is for Malta's own.
+        named = {value for order in sentence.orders for value in order.values.values()}
+        if sentence.orders[0].name == "cap" and (
+            at_home := [w for w in able if w.units[0] in named]
+        ):
+            return [(at_home[0], "")]
         if not able and len(own) <= MOST_TRIED:
             raise self.errors[0]
         if not 0 < len(able) <= MOST_TRIED:
@@ -151,9 +157,11 @@ class Attempt:
         if not units:
             self.errors.append(Refusal(f"{who.units[0]} has no aircraft that can do that."))
         shares, failures = [], []
+        spoken_of = self.implied.units if self.implied else []
         for unit in units:
             try:
-                shares.append((unit, choices_for(self.clerk, self.view, sentence, unit, who.ship)))
+                choices = choices_for(self.clerk, self.view, sentence, unit, who.ship, spoken_of)
+                shares.append((unit, choices))
             except Refusal as error:
                 failures.append((unit, error))
         asked = [c for _, choices in shares for c in choices if c.question or c.objection]

@@ -1,15 +1,17 @@
 """Turns one unit's sentence into the orders that could carry it out, in its ruleset's verbs."""
 
+from collections.abc import Sequence
+
 from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain, Identity, UnitState
 from game.core.orders.entering import Clerk
 from game.core.orders.model import IT
 from game.core.orders.speech.dialect import Choice, Intent, fill, noted
+from game.core.orders.speech.grammar import OWN_WORDING
 from game.core.orders.speech.items import Item, Role
 from game.core.orders.speech.sentences import Sentence
 from game.core.view import Unit, View
 
-OWN_WORDING = "="
 _OPPOSITES = {"radar_on": "radar_off", "sonar_on": "sonar_off", "jammer_on": "jammer_off"}
 _OPPOSITES |= {after: before for before, after in _OPPOSITES.items()} | {"zigzag": "zigzag_off"}
 _OPPOSITES |= {"silent": "unsilent", "array_out": "array_in", "smoke_on": "smoke_off"}
@@ -19,8 +21,9 @@ _OPPOSITES |= dict.fromkeys(("speed", "pace"), "resume_speed")
 
 
 def choices_for(
-    clerk: Clerk, view: View, sentence: Sentence, unit: Unit, ship: str
+    clerk: Clerk, view: View, sentence: Sentence, unit: Unit, ship: str, spoken_of: Sequence[str]
 ) -> list[Choice]:
+    """`spoken_of` are the units that the line before was for."""
     choices, later, weapon = [], False, dict[str, str]()
     for item in sentence.items:
         later = later or item.role == Role.JOINT
@@ -36,6 +39,8 @@ def choices_for(
                 if not weapon:
                     raise Refusal("Say what to do at that track.")
                 name, values = "fire", weapon | dict(values)
+            if name == "fire_next":
+                raise Refusal("Give one count for the salvo, as in “fire 3”.")
             if values.get("target") == IT and not later:
                 values = {**values, "target": _only_hostile(view)}
             if values.get("course") == "ahead":
@@ -45,7 +50,7 @@ def choices_for(
             if values.get("by") == "shell" and unit.domain == Domain.AIR:
                 name, values = "strike", {"target": values["target"]}
             if values.get("guide") == "her":
-                raise Refusal("Name the unit that it is to keep with.")
+                values = {**values, "guide": _her(view, unit, spoken_of)}
             if name == "detach" and ship:
                 values = {"ship": ship, **values}
             weapon = dict(values) if name == "fire" else {}
@@ -71,6 +76,15 @@ def reverting(sentence: Sentence) -> Sentence:
         return sentence
     more = Item(Role.JOINT, 0, 0, "then"), Item(Role.INTENT, 0, 0, after)
     return Sentence(sentence.who, [*sentence.items, *more])
+
+
+def _her(view: View, unit: Unit, spoken_of: Sequence[str]) -> str:
+    """The unit last spoken of, or else the only other ship."""
+    ships = [one.name for one in view.commandable if one.domain == Domain.SURFACE]
+    for names in (spoken_of, ships):
+        if len(others := [name for name in names if name != unit.name]) == 1:
+            return others[0]
+    raise Refusal("Name the unit that it is to keep with.")
 
 
 def _only_hostile(view: View) -> str:

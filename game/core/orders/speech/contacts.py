@@ -1,6 +1,5 @@
 """Contacts, by their numbers or by what the reports called them."""
 
-import re
 from collections.abc import Collection, Iterator
 
 from game.core.common.text import listing, squash
@@ -99,10 +98,8 @@ class Contacts:
         """A name from the briefing may be the one contact, but no report has said so."""
         if at >= len(self.line) or self.line.is_known(at):
             return
-        names = re.findall(r"(?<=[a-z,] )[A-Z][\w-]+(?: [A-Z]\w+)?", self.view.briefing)
         for end, typed in self.scan.runs(at):
-            ours = typed in self.roster.index or typed in self.roster.landmarks
-            if typed in map(squash, names) and not ours:
+            if typed in self.roster.briefed:
                 # The only battleship on the plot is the one that the briefing names.
                 word = self.roster.word_for_class(typed)
                 doubt = f"No contact is reported as {self.scan.typed(at, end)}."

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from game.core.errors import Refusal
 from game.core.lookup.entries import Tables
 from game.core.orders.speech.grammar import lacking
-from game.core.orders.verbs import Wording
 from game.core.view import Unit, View
 
 _SHADINGS = {
@@ -113,8 +113,8 @@ Rendering = str | Choice | Callable[[Intent], str | Choice]
 @dataclass(frozen=True)
 class Dialect:
     orders: Mapping[str, Rendering] = field(default_factory=dict)
-    wordings: tuple[Wording, ...] = ()
-    """Phrases for the orders that only this ruleset has."""
+    phrases: Path | None = None
+    """A file of phrases for the orders that only this ruleset has."""
     kinds: Callable[[Tables, Unit], Collection[str]] = lambda tables, unit: ()
     """The `kind`s of `words.toml` that a unit is, beyond those in its description."""
     word_for_class: Callable[[Tables, str], str] = lambda tables, name: ""

@@ -38,10 +38,11 @@ _OPENERS = {
         "fl",
         "flight",
     ),
-    "cherubs",
+    *("cherubs", "quarter", "third"),
 }
 _VERTICAL = ("up", "down", "climb", "descend", "rise", "drop", "deeper", "higher", "lower")
 _MEASURED = ("DIVE", "DEPTH", "ALTITUDE", "RANGE", "FOLLOW", "=aspect")
+_LEAD_TO_A_RANGE = ("within", "inside", "radius", "beyond", "stn", "station", "sta")
 _POINT_DEG = 11.25
 
 
@@ -55,7 +56,8 @@ def _numeral(line: Line, at: int) -> tuple[int, float, int] | None:
         at += 1
     if scan.kind(at) == "number":
         text = scan.text(at)
-        return None if text[0] == "-" else (at + 1, float(text), len(text.partition(".")[0]))
+        digits = len(text.partition(".")[0])
+        return None if text[0] == "-" else (*_and_a_half(scan, at + 1, float(text)), digits)
     if (value := _NUMBERS.get(scan.text(at))) is None:
         return None
     end = at + 1
@@ -71,7 +73,12 @@ def _numeral(line: Line, at: int) -> tuple[int, float, int] | None:
         value, end = value * size, end + 1
         if rest and rest[1] < size and scan.kind(rest[0] - 1) == "word":
             value, end = value + int(rest[1]), rest[0]
-    return end, value, len(str(value))
+    return *_and_a_half(scan, end, value), len(str(value))
+
+
+def _and_a_half(scan: Scan, end: int, value: float) -> tuple[int, float]:
+    more = scan.texts[end : end + 3] == ["and", "a", "half"]
+    return end + 3 * more, value + 0.5 * more
 
 
 def figure(line: Line, at: int) -> Iterator[Span]:
@@ -82,7 +89,7 @@ def figure(line: Line, at: int) -> Iterator[Span]:
 
 
 def small(line: Line, at: int) -> Iterator[Span]:
-    if line.gap(at).strip() in ("", "/") and line.before(at) not in ("to", "for", "in", "on"):
+    if line.gap(at).strip() in ("", "/") and line.before(at) not in ("to", "for", "in", "on", "at"):
         # "NE 20" is shorthand for a speed, but "go north 20" may be miles.
         doubt = "I take that number as a speed. For a distance, give its unit."
         doubt *= line.before(at).startswith(_POINTS) and line.scan.view.space.kind == "sea"
@@ -128,6 +135,12 @@ def compass(line: Line, at: int) -> Iterator[Span]:
     # The `s` of `s30` is a speed.
     if found and (line.texts[at] != "s" or line.gap(found[0]) or not any(joined(line, found[0]))):
         yield Span(found[0], _bearing(found[1]))
+
+
+def facing(line: Line, at: int) -> Iterator[Span]:
+    """A compass point as it was typed, for an order that takes no bearing."""
+    for span in compass(line, at):
+        yield replace(span, value="".join(line.texts[at : span.end]))
 
 
 def beside(line: Line, at: int) -> Iterator[Span]:
@@ -197,9 +210,18 @@ def distance(line: Line, at: int) -> Iterator[Span]:
     start = scan.skip(found[0], "sea", "marine", "more")
     if unit := quantities.distance_unit(scan, start):
         yield Span(unit[0], f"{found[1]:g} {unit[1]}")
+    elif line.before(at) in _LEAD_TO_A_RANGE and _is_bare(line, at, found[0]):
+        # As in the order language, it is in the map's own unit.
+        yield Span(found[0], f"{found[1]:g}", 0.1)
     elif scan.view.space.kind != "sea":
         cells = line.hits[start].get("CELL", ())
         yield from (Span(end, f"{found[1]:g} {scan.view.space.unit}") for end, _ in cells)
+
+
+def _is_bare(line: Line, at: int, end: int) -> bool:
+    """A number of up to three digits, with no unit after it."""
+    measured = line.scan.text(end) in _MEASURES or "CELL" in line.hits[end]
+    return line.scan.kind(at) == "number" and len(line.texts[at]) < 4 and not measured
 
 
 def cells(line: Line, at: int) -> Iterator[Span]:
@@ -221,6 +243,12 @@ def metres(line: Line, at: int) -> Iterator[Span]:
     if (found := _numeral(line, at)) and (size := _METRES.get(unit := line.scan.text(found[0]))):
         value = f"{found[1] * size:g} {found[1]:g} {unit}"
         yield Span(found[0] + 1, value, doubt=_to_or_by(line, at, found[0] + 1))
+
+
+def feet(line: Line, at: int) -> Iterator[Span]:
+    """No aircraft's height is given in so many metres."""
+    if (found := _numeral(line, at)) and 20_000 <= found[1] <= 80_000:
+        yield Span(found[0], f"{found[1] * 0.3048:g} {found[1]:g} ft")
 
 
 def level_number(line: Line, at: int) -> Iterator[Span]:
@@ -295,14 +323,22 @@ def percent(line: Line, at: int) -> Iterator[Span]:
         yield Span(found[0] + 1, f"{found[1]:g}%")
     elif found and (end := line.scan.phrase(found[0], ("per cent", "pct", "pc"))):
         yield Span(end, f"{found[1]:g}%")
-    elif line.texts[at] == "half":
-        yield Span(at + 1, "50%")
+    elif end := line.scan.phrase(at, ("three quarters",)):
+        yield Span(end, "75%")
+    elif share := {"half": 50, "third": 33, "quarter": 25}.get(line.texts[at]):
+        yield Span(at + 1, f"{share}%")
+    elif found and any("DAMAGE" in hits for hits in line.hits[:at]) and 10 <= found[1] <= 100:
+        yield Span(found[0], f"{found[1]:g}%", 0.2)
 
 
 def duration(line: Line, at: int) -> Iterator[Span]:
     scan = line.scan
     if end := scan.phrase(at, ("half an hour", "half hour")):
         yield Span(end, "30 min")
+    elif end := scan.phrase(at, ("quarter of an hour", "quarter hour")):
+        yield Span(end, "15 min")
+    elif scan.texts[at : at + 2] == ["couple", "of"] and scan.text(at + 2) in quantities.TIME_UNITS:
+        yield Span(at + 3, f"2 {scan.text(at + 2)}")
     elif scan.kind(at) == "word" and (found := _numeral(line, at)):
         if scan.text(found[0]) in quantities.TIME_UNITS:
             yield Span(found[0] + 1, f"{found[1]:g} {scan.text(found[0])}")
@@ -396,7 +432,7 @@ READERS: dict[str, Callable[[Line, int], Iterator[Span]]] = {
             *(figure, small, joined, plus, knots, amount, compass, edge, course, heading),
             *(direction, angle, yards, metres, angels, count, steps, times, tubes, percent),
             *(duration, time, level_number, difference, clock, bare_time, beside, cells),
-            *(degrees, more_knots, turns_to_go),
+            *(degrees, more_knots, turns_to_go, feet, facing),
         )
     },
 }

@@ -1,6 +1,7 @@
 """Loads `words.toml` and `phrases.toml`, whose headings describe the notation."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from operator import or_
@@ -9,10 +10,13 @@ from typing import Any
 
 from game.core.common.files import read_built_in
 from game.core.orders.speech.lexicon import Entry, Lexicon
+from game.core.orders.verbs import Wording
 
 ORDERS = "orders"
 JOINTS = "joints"
 DETAILS = "details"
+OWN_WORDING = "="
+"""Begins a meaning that is no intent, but a template in the order language."""
 COMMA = "COMMA"
 FIGURE = "#figure"
 NAME = "#name"
@@ -23,7 +27,17 @@ FIGURES = (
     *("figure", "small", "joined", "plus", "knots", "amount", "compass", "edge", "course"),
     *("heading", "direction", "angle", "yards", "metres", "angels", "count", "steps", "times"),
     *("tubes", "percent", "duration", "time", "range", "level_number", "difference"),
-    *("clock", "bare_time", "beside", "cells", "degrees", "more_knots", "turns_to_go"),
+    *(
+        "clock",
+        "bare_time",
+        "beside",
+        "cells",
+        "degrees",
+        "more_knots",
+        "turns_to_go",
+        "feet",
+        "facing",
+    ),
 )
 """The kinds of slot that `figures` reads."""
 _FOLDER = Path(__file__).parent
@@ -67,27 +81,46 @@ class Phrase:
 class Grammar:
     """What all rulesets share is built once, and each adds its own wordings to that."""
 
-    def __init__(self, wordings: Iterable[tuple[str, str]], common: "Grammar | None") -> None:
+    def __init__(self, wordings: Iterable[Wording], common: "Grammar | None") -> None:
         self.masks: dict[str, int] = dict(common.masks) if common else {}
         """For each word list, and FIGURE and NAME, the bits of the atoms that it could begin."""
         self.phrases: dict[str, list[Phrase]] = dict(common.phrases) if common else {}
         self._bits: dict[tuple[str, ...], int] = dict(common._bits) if common else {}
         self._parts: dict[str, Part] = dict(common._parts) if common else {}
         """One object for a part that many phrases have, so that a line is matched to it once."""
+        self._keyed: dict[str, dict[str, list[int]]] = {}
         words = _file("words.toml")
         self.articles = frozenset(words["filler"]["article"].split(", "))
         self.inner = self.articles | {*words["filler"]["inner"].split(", ")}
         self.nicknames: dict[str, str] = words["nicknames"]
+        self.short_forms: dict[str, str] = words["short_forms"]
         self.valued = frozenset(words["values"])
         self._lists = [] if common else _word_lists(words)
         for kind in _file("phrases.toml"):
             self._phrases_of(kind)
-        own = [self._phrase(meaning, text) for meaning, text in wordings]
+        own = [self._phrase(OWN_WORDING + one.order, one.phrase) for one in wordings]
         self.phrases[ORDERS] = self.phrases[ORDERS] + own
+        self.echoes: list[tuple[frozenset[str], Atom]] = (
+            common.echoes
+            if common
+            else [
+                (frozenset(intents.split()), self._atom("|".join(lists.split())))
+                for intents, lists in _file("echoes.toml").items()
+            ]
+        )
+        """Some intents, and the words that only say any of them again."""
         self.lexicon: Lexicon = Lexicon(self._lists, common.lexicon if common else None)
         self.plain_forms = self.lexicon.plain_forms
         self._lists.clear()
         self.every = (1 << len(self._bits)) - 1
+
+    def possible(self, kind: str, lists: set[str], lacking: int) -> list[Phrase]:
+        """The phrases that a line could hold, given its word lists and the atoms that it lacks."""
+        if kind not in self._keyed:
+            self._keyed[kind] = _keyed(self.phrases[kind])
+        keyed, phrases = self._keyed[kind], self.phrases[kind]
+        places = set(keyed.get("", ())).union(*(keyed[name] for name in lists if name in keyed))
+        return [phrases[place] for place in sorted(places) if not phrases[place].needs & lacking]
 
     def _phrases_of(self, kind: str) -> list[Phrase]:
         if kind not in self.phrases:
@@ -147,9 +180,16 @@ class Grammar:
 
 
 @cache
-def grammar_with(wordings: tuple[tuple[str, str], ...]) -> Grammar:
-    """The common grammar and a ruleset's own patterns, each with its meaning."""
-    return Grammar(wordings, grammar_with(()) if wordings else None)
+def common_grammar() -> Grammar:
+    return Grammar((), None)
+
+
+@cache
+def grammar_with(file: Path | None, wordings: tuple[Wording, ...]) -> Grammar:
+    """The common grammar, with a ruleset's own phrases and those of its verbs."""
+    table = read_built_in(file)[ORDERS] if file else {}
+    own = [Wording(phrase, order) for order, phrases in table.items() for phrase in phrases]
+    return Grammar((*own, *wordings), common_grammar())
 
 
 def lacking(intent: str) -> tuple[str, list[str]]:
@@ -159,6 +199,26 @@ def lacking(intent: str) -> tuple[str, list[str]]:
             subject, _, near = text.partition(";")
             return subject, near.split()
     return "", []
+
+
+def _keyed(phrases: Sequence[Phrase]) -> dict[str, list[int]]:
+    """The place of each phrase, under the word lists of its least common atom, or else under ""."""
+    needed = [
+        [
+            atom.lists or (f"={atom.kind}",) * (atom.kind in _file("words.toml")["values"])
+            for part in phrase.parts
+            for atom in part.atoms
+            if not (part.optional or atom.optional or atom.kind == "kind")
+        ]
+        for phrase in phrases
+    ]
+    uses = Counter(name for atoms in needed for names in atoms for name in names)
+    keyed: dict[str, list[int]] = {}
+    for place, atoms in enumerate(needed):
+        rarest = min(filter(None, atoms), key=lambda n: sum(uses[one] for one in n), default=("",))
+        for name in rarest:
+            keyed.setdefault(name, []).append(place)
+    return keyed
 
 
 def _word_lists(words: Mapping[str, Any]) -> list[Entry]:

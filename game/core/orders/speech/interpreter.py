@@ -1,6 +1,6 @@
 """Reads a line of speech as orders. What could mean two things becomes a question."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -14,20 +14,21 @@ from game.core.orders.entering import Clerk, Progress
 from game.core.orders.scan import Scan
 from game.core.orders.speech import figures
 from game.core.orders.speech.attempt import MOST_TRIED, WHICH, Attempt, Reading
-from game.core.orders.speech.choices import OWN_WORDING
 from game.core.orders.speech.grammar import Grammar, grammar_with
 from game.core.orders.speech.items import Parse
 from game.core.orders.speech.line import Line, Who
+from game.core.orders.speech.matcher import Matcher
 from game.core.orders.speech.merging import merged
 from game.core.orders.speech.names import Names
 from game.core.orders.speech.parser import Parser
-from game.core.orders.speech.rewording import Rewording, rewordings
+from game.core.orders.speech.rewording import Rewording, rewordings, spelt_out, without_slashes
 from game.core.orders.speech.roster import Roster
 from game.core.orders.tokens import tokenise
 from game.core.view import View
 
 LONGEST_SPEECH = 60
 """In tokens. A longer line must be in the order language."""
+_ECHOES_TRIED = 3
 _TIE = 0.035
 
 
@@ -38,43 +39,70 @@ class Interpreter:
 
     @cached_property
     def grammar(self) -> Grammar:
-        wordings = [
-            *self.dialect.wordings,
-            *(w for verb in self.clerk.verbs for w in verb.wordings),
-        ]
-        return grammar_with(tuple((OWN_WORDING + w.order, w.phrase) for w in wordings))
+        wordings = tuple(one for verb in self.clerk.verbs for one in verb.wordings)
+        return grammar_with(self.dialect.phrases, wordings)
 
     def parses(self, view: View, text: str) -> list[Parse]:
-        roster = self._rosters.get(view.viewpoint)
-        if roster is None or not roster.serves(view):
-            tables, nicknames = self.clerk.staff.tables, self.grammar.nicknames
-            roster = self._rosters[view.viewpoint] = Roster(view, self.dialect, tables, nicknames)
+        roster = self._roster(view)
         if len(tokenise(text)) > LONGEST_SPEECH or not (roster.own and self.dialect.orders):
             return []
-        waiting, lenient = [Rewording(text)], []
+        waiting, failed = [Rewording(without_slashes(text))], []
         for said in islice(waiting, MOST_TRIED):
-            line = Line(Scan(said.text, view, roster.any_unit), self.grammar)
-            names = Names(line, roster, self.clerk.contact_words)
-            parser = Parser(line, names, self.clerk.verbs)
+            parser = self._parser(roster, view, said.text)
             found = self._fitting(parser, said)
             # "Depart Rabaul at 0600 for Tulagi" has more to give once the time is set aside.
             if found and all(item.name != "depart" for item in found[0].items):
                 return found
-            if parser.matcher.has_strange_word():
+            if (longer := spelt_out(parser.line)) != said.text:
+                waiting.append(replace(said, text=longer))
+            elif parser.matcher.has_strange_word():
                 return []
-            waiting += (said.then(one) for one in rewordings(parser))
-            if any("~weak" in hits for hits in line.hits):
-                lenient.append((line, names, said))
-        each = (self._lenient(*one) for one in lenient[:3])
-        return min(filter(None, each), key=lambda parses: parses[0].cost, default=[])
+            else:
+                waiting += (said.then(one) for one in rewordings(parser))
+                failed.append((parser, said))
+        for reread in (self._echoing, self._lenient):
+            if found := _cheapest(reread(*one) for one in failed[:3]):
+                return found
+        return []
 
-    def _lenient(self, line: Line, names: Names, said: Rewording) -> list[Parse]:
+    def followed(self, view: View, text: str) -> tuple[str, str]:
+        """As much of a line as makes orders, and the words that stand in the way."""
+        parser = self._parser(self._roster(view), view, without_slashes(text))
+        read, unread = (parser.scan.typed(one.start, one.stop) for one in parser.followed())
+        return read, unread.strip(" ,")
+
+    def _roster(self, view: View) -> Roster:
+        roster = self._rosters.get(view.viewpoint)
+        if roster is None or not roster.serves(view):
+            tables, nicknames = self.clerk.staff.tables, self.grammar.nicknames
+            roster = self._rosters[view.viewpoint] = Roster(view, self.dialect, tables, nicknames)
+        return roster
+
+    def _parser(self, roster: Roster, view: View, text: str) -> Parser:
+        line = Line(Scan(text, view, roster.any_unit), self.grammar)
+        return Parser(
+            Matcher(line, Names(line, roster, self.clerk.contact_words)), self.clerk.verbs
+        )
+
+    def _echoing(self, parser: Parser, said: Rewording) -> list[Parse]:
+        """Passes over words that only say the order again: "crash into T1 to ram it"."""
+        if any("NOT" in hits for hits in parser.line.hits):
+            return []
+
+        def read(intents: frozenset[str], lists: Sequence[str]) -> list[Parse]:
+            found = self._fitting(parser.passing(echoes=lists), said)
+            return [one for one in found if any(item.verb in intents for item in one.items)]
+
+        return _cheapest(read(*one) for one in parser.matcher.likely_echoes()[:_ECHOES_TRIED])
+
+    def _lenient(self, parser: Parser, said: Rewording) -> list[Parse]:
         """Passes over as few `weak` words as it can, and says which."""
+        line = parser.line
         weak = {at for at, hits in enumerate(line.hits) if "~weak" in hits}
-        found = self._fitting(Parser(line, names, self.clerk.verbs, weak), said)
+        found = self._fitting(parser.passing(weak), said) if weak else []
         for at in sorted(weak) if found else ():
             if len(weak) > 1:
-                fewer = self._fitting(Parser(line, names, self.clerk.verbs, weak - {at}), said)
+                fewer = self._fitting(parser.passing(weak - {at}), said)
                 if fewer and fewer[0].cost <= found[0].cost + _TIE:
                     weak, found = weak - {at}, fewer
         passed = tuple(line.scan.typed(at, line.hits[at]["~weak"][-1][0]) for at in sorted(weak))
@@ -83,7 +111,8 @@ class Interpreter:
     def _fitting(self, parser: Parser, said: Rewording) -> list[Parse]:
         by_mission = not self.dialect.steering_launches
         parses = (merged(parse, parser.scan.view, by_mission) for parse in parser.parses())
-        return [replace(one, companion=said.companion) for one in parses if said.fits(one)]
+        fitting = [one for one in parses if said.fits(one)]
+        return [replace(one, companion=True) for one in fitting] if said.companion else fitting
 
     def unknown_words(self, view: View, text: str) -> list[tuple[int, int, str]]:
         """Where each word that means nothing stands, and any known word that is spelt nearly so."""
@@ -128,6 +157,10 @@ class Interpreter:
             addressed = named[:1] if escorts else named
             left = [parse for parse in left[len(tied) :] if _named(parse) in (named, addressed)]
         raise attempt.errors[0]
+
+
+def _cheapest(each: Iterable[list[Parse]]) -> list[Parse]:
+    return min(filter(None, each), key=lambda parses: parses[0].cost, default=[])
 
 
 def _nearly(word: str, spellings: Sequence[str]) -> str:

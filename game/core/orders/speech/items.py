@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from game.core.orders.speech.grammar import OWN_WORDING
 from game.core.orders.speech.line import Who
 
 
@@ -26,6 +27,11 @@ SHOTS = ("fire", "snapshot", "tubes", "charges", "throw", "ram")
 """Orders that cannot be taken back once they are carried out."""
 
 
+def verb_of(meaning: str) -> str:
+    """An intent's name, or the first word of a template in the order language."""
+    return meaning.removeprefix(OWN_WORDING).partition(" ")[0]
+
+
 @dataclass(slots=True)
 class Item:
     role: Role
@@ -38,6 +44,10 @@ class Item:
     doubt: str = ""
     pronoun: bool = False
     """It was said of "it", the unit last spoken of."""
+
+    @property
+    def verb(self) -> str:
+        return verb_of(self.name)
 
 
 @dataclass(slots=True)

@@ -30,6 +30,12 @@ class Landmarks:
             self._landmarks[at] = list(self._read_landmark(at))
         return iter(self._landmarks[at])
 
+    def cell(self, at: int) -> Iterator[Span]:
+        """A hex or zone by its number, in a phrase where that can be no time."""
+        if self.view.space.kind != "sea":
+            fixes = places.fix(self.scan, at)
+            yield from (Span(end, self.scan.typed(at, end)) for end, _ in fixes)
+
     def _read_landmark(self, at: int) -> Iterator[Span]:
         scan, line = self.scan, self.line
         if at >= len(line):
@@ -68,6 +74,9 @@ class Landmarks:
 
     def _abbreviated_place(self, at: int, fixed: Collection[str]) -> Iterator[Span]:
         letter, kind = self.line.texts[at][0], "=kind" in self.line.hits[at]
+        initialled = [name for name in fixed if first_letters(name) == self.line.texts[at]]
+        if len(initialled) == 1 < len(self.line.texts[at]) and not is_a_word(self.line, at):
+            yield Span(at + 1, initialled[0], 0.05)
         near = (name for name in fixed if kind or letter in first_letters(name))
         ends = {name: abbreviation_end(self.line, at, name_words(name)) for name in near}
         if len(fits := [name for name, end in ends.items() if end > at]) == 1:

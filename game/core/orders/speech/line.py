@@ -7,7 +7,7 @@ from game.core.orders.speech.grammar import COMMA, FOE, Grammar
 from game.core.orders.speech.lexicon import Node
 
 _SOUGHT = ("warship", "battleship", "cruiser", "destroyer", "merchant", "transport", "tanker")
-_DESCRIBING = frozenset(("=kind", "ENEMY", "NEAREST", "LARGEST"))
+_DESCRIBING = frozenset(("=kind", "ENEMY", "UNIT", "NEAREST", "LARGEST"))
 _BESIDE = ("next", "beside", "alongside", "by", "close", "near")
 
 
@@ -96,8 +96,20 @@ class Line:
         """ "Any heavy British ship" is a kind of enemy, and "their fleet" is any enemy."""
         hits = self.hits[at]
         if kinds := hits.get("=kind"):
-            hits[FOE] = list(kinds)
+            # "The carriers of the enemy".
+            owners = [self.hits[end].get("THEIRS", ()) for end, _ in kinds]
+            theirs = [(end, k) for (_, k), of in zip(kinds, owners, strict=True) for end, _ in of]
+            kinds = hits[FOE] = [*kinds, *theirs]
             hits.setdefault("FOES", []).extend(hit for hit in kinds if hit[1] in _SOUGHT)
+        for end, kind in (*hits.get(FOE, ()), *hits.get("UNIT", ())):
+            # "The ship that is nearest".
+            start = self.scan.skip(end, "that", "which", "who", "is", "the")
+            for name in ("NEAREST", "LARGEST") if kind in ("", "ship", "warship") else ():
+                if (
+                    self.texts[start:][:1] not in (["closer"], ["nearer"])
+                    and name in self.hits[start]
+                ):
+                    hits.setdefault(name, []).extend(self.hits[start][name])
         for end, _ in hits.get("ENEMY", ()):
             for name in (FOE, "FOES", "SUBS", "NEAREST", "LARGEST"):
                 if found := self.hits[end].get(name):

@@ -1,6 +1,7 @@
 """Matches one phrase of the grammar at one token, passing over filler between its words."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from copy import copy
 from functools import partial
 from itertools import accumulate
 from operator import or_
@@ -13,10 +14,12 @@ from game.core.orders.speech.grammar import (
     FIGURE,
     FOE,
     NAME,
+    ORDERS,
     Atom,
     Part,
     Phrase,
 )
+from game.core.orders.speech.items import verb_of
 from game.core.orders.speech.line import Line, Span
 from game.core.orders.speech.names import Names
 
@@ -25,6 +28,7 @@ _FILLER_COSTS = {"~article": 0.0, "~polite": 0.005, "~purpose": 0.12, "~link": 0
 _FILLER_LISTS = frozenset((*_FILLER_COSTS, "~holding", "~weak", "SETOFF"))
 HOLDING_COST = 0.3
 _WEAK_COST = 1.2
+_ECHO_COST = 0.35
 _COMMA_COST = 0.45
 _SETTINGS = ("RADAR", "SONAR", "WEAPONS", "HOLDFIRE", "SILENT", "QUIET", "ZIGZAG", "DIVE")
 _DEPARTS = ("leave", "break", "get")
@@ -35,9 +39,9 @@ Match = tuple[int, Slots, float]
 
 
 class Matcher:
-    def __init__(self, line: Line, names: Names, weak: Collection[int] = ()) -> None:
-        """It may also pass over the `weak` words that begin at these tokens."""
-        self.weak = weak
+    def __init__(self, line: Line, names: Names) -> None:
+        self.weak: Collection[int] = ()
+        self.echoes: Sequence[str] = ()
         self.line, self.scan, self.names = line, line.scan, names
         self._readers: dict[str, Callable[[int], Iterable[Span]]] = {
             "who": names.units.who,
@@ -50,6 +54,7 @@ class Matcher:
             "target": names.contacts.target,
             "class": names.contacts.contact_class,
             "landmark": names.landmarks.landmark,
+            "cell": names.landmarks.cell,
             "spot": names.spot,
             "origin": names.origin,
             "weapon": names.stores.weapon,
@@ -67,14 +72,45 @@ class Matcher:
         self._opening = [self._could_begin(at) for at in range(len(line))] + [0]
         self._lacking = [line.grammar.every ^ m for m in accumulate(self._opening[::-1], or_)][::-1]
         """The bits of the atoms that could begin neither at each token nor after it."""
-        self.fillers = [self._fillers(at) for at in range(len(line))] + [[]]
+        self._present = {name for hits in line.hits for name in hits}
+        self._find_fillers()
+
+    def _find_fillers(self) -> None:
+        self.fillers = [self._fillers(at) + self._echoed(at) for at in range(len(self.line))] + [[]]
         self._reach = self._skipping()
+
+    def passing(self, weak: Collection[int], echoes: Sequence[str]) -> "Matcher":
+        """One that may also pass over the `weak` words at these tokens, and these word lists."""
+        other = copy(self)
+        other.weak, other.echoes, other._parts = weak, echoes, {}
+        made_of_phrases = self.line.grammar.phrases
+        other._spans = {key: s for key, s in self._spans.items() if key[0] not in made_of_phrases}
+        other._find_fillers()
+        return other
+
+    def likely_echoes(self) -> list[tuple[frozenset[str], Sequence[str]]]:
+        """The intents that the line could hold with their echoes, the most often echoed first."""
+        verbs = {verb_of(phrase.meaning) for phrase in self._candidates(ORDERS)}
+        counted = [
+            (sum(bool(mask & atom.bit) for mask in self._opening), intents, atom.lists)
+            for intents, atom in self.line.grammar.echoes
+            if not verbs.isdisjoint(intents)
+        ]
+        counted.sort(key=lambda one: -one[0])
+        return [(intents, lists) for count, intents, lists in counted if count]
+
+    def _echoed(self, at: int) -> list[tuple[int, float, bool]]:
+        # "Stop going north" is not "stop, north".
+        if not self.echoes or (self.line.ends(at, "CEASE") and "STOP" not in self.echoes):
+            return []
+        ends = {end for name in self.echoes for end, _ in self.line.hits[at].get(name, ())}
+        return [(end, _ECHO_COST, False) for end in sorted(ends)]
 
     def has_strange_word(self) -> bool:
         """One that no order of the words could explain."""
         line, named = self.line, 0
         for at in range(len(line)):
-            plain = line.is_known(at) or self.scan.kind(at) != "word"
+            plain = line.is_known(at) or "FOES" in line.hits[at] or self.scan.kind(at) != "word"
             if self.may_name[at]:
                 kinds = ("who", "target", "landmark", "weapon", "plane")
                 named = max([named, *(s.end for kind in kinds for s in self.spans(kind, at))])
@@ -103,6 +139,11 @@ class Matcher:
             and "OFF" not in line.hits[max(0, at - 2)]
         ):
             return []
+        if word == "so" and (
+            self.scan.text(at + 1) in ("the", "that") or "WE" in line.hits[at + 1]
+        ):
+            # It opens a reason.
+            return [] if at else [(1, _FILLER_COSTS["~polite"], False)]
         # "Too fast" is a remark, but "stop too" is an order.
         found = [(at + 1, 0.0, False)] if word == "too" and at + 1 == len(line) else []
         after = self.scan.text(at + 1)
@@ -143,14 +184,16 @@ class Matcher:
             reach[at] = list(best.items())
         return reach
 
+    def _candidates(self, kind: str) -> list[Phrase]:
+        if kind not in self._possible:
+            self._possible[kind] = self.line.grammar.possible(kind, self._present, self._lacking[0])
+        return self._possible[kind]
+
     def phrases(
         self, kind: str, at: int, on: str = ""
     ) -> Iterator[tuple[Phrase, int, Slots, float]]:
-        if kind not in self._possible:
-            lacking, every = self._lacking[0], self.line.grammar.phrases[kind]
-            self._possible[kind] = [phrase for phrase in every if not phrase.needs & lacking]
         opening, lacking = self._opening[at], self._lacking[at]
-        for phrase in self._possible[kind]:
+        for phrase in self._candidates(kind):
             if (
                 opening & phrase.opens
                 and not lacking & phrase.needs
@@ -183,12 +226,20 @@ class Matcher:
                     ):
                         # A name that comes first is read as an address.
                         continue
+                    if first and part.optional and self._is_a_destination(slots, start, end):
+                        continue
                     left = parts[:place] + parts[place + 1 :]
                     if not left or all(other.optional for other in left):
                         yield end, slots, skipped + cost
                     if left and self._reach[end]:
                         for stop, more, further in self._match(left, end, False):
                             yield stop, slots + more, skipped + cost + further
+
+    def _is_a_destination(self, slots: Slots, start: int, end: int) -> bool:
+        """In "Jomard, CAP 4" the place is where to go, and no part of what follows."""
+        if self.scan.text(end) != "," or not slots or slots[0][0] != "place":
+            return False
+        return any(span.end == end for span in self.spans("landmark", start))
 
     def _part(self, part: Part, at: int) -> list[Match]:
         found = self._parts.get((part, at))
@@ -235,6 +286,8 @@ class Matcher:
         line = self.line
         if kind == "kind":
             return (Span(end, value) for end, value in line.hits[at].get(FOE, ()))
+        if kind == "pace" and self._is_a_share(at):
+            return ()
         if kind in line.grammar.valued:
             return (Span(end, value) for end, value in line.hits[at].get(f"={kind}", ()))
         if kind in line.grammar.phrases:
@@ -247,6 +300,15 @@ class Matcher:
         if kind in figures.READERS:
             return figures.READERS[kind](line, at)
         return self._readers.get(kind, partial(self.names.stores.carried, kind))(at)
+
+    def _is_a_share(self, at: int) -> bool:
+        """ "Half the fighters" is no speed."""
+        after = self.scan.skip(at + 1, "of", *self.line.grammar.articles)
+        return (
+            self.line.texts[at] == "half"
+            and after > at + 1
+            and "SPEED" not in self.line.hits[after]
+        )
 
     def _formal_condition(self, at: int) -> Iterator[Span]:
         for end, _ in triggers.conditions(self.scan, at, list(self.names.classes)):

@@ -26,6 +26,7 @@ _HERALDS = {
     "descend": _LEVELS,
     "steady": ("course",),
     "orbit": ("cap",),
+    "rest": ("cap",),
     "surface": ("blow",),
     "search": ("interdict",),
     "depart": (
@@ -79,6 +80,7 @@ _UNDER_WAY = ("goto", "course", "return", "leave", "patrol")
 _ARRIVAL = "goto "
 _ON_THE_MOVE = frozenset(("goto", "patrol", "escort", "follow", "station", "wait_at", "shadow"))
 _TWO_MOVES = "The second of those would replace the first. Put “then” between them for both."
+_GO_OR_KEEP = "Is that a distance to go? To keep a station instead, leave out the direction."
 _SLOW_KT = 12
 WAIT = "wait"
 
@@ -224,8 +226,29 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
         cues = vague.name == "fire" or (vague.name == "attack" and vague is first)
         if cues and not vague.values and exact.name in _SHOTS:
             return _with(exact, vague)
+    if second.name == "fire_next" and first.name in ("fire", "tubes"):
+        # "Fire one, fire two" counts the tubes off.
+        if one.get("count", "").isdecimal() and two["count"] == str(int(one["count"]) + 1):
+            return replace(first, values={**one, **two})
+        return None
     if first.name == "course" and second.name == "run":
         return replace(first, name="goto", values={"place": f"{two['range']} {one['course']}"})
+    far = two.get("range") or " ".join(two.get("where", "").split()[:2])
+    beside = far and second.name in ("station", "follow", "goto") and first.end == second.start
+    if first.name == "course" and beside:
+        values = {"place": f"{far} {one['course']}"}
+        return replace(first, name="goto", values=values, doubt=_GO_OR_KEEP)
+    if second.name == "stop" and two.get("by") == "there":
+        if first.name in _WITH_A_GUIDE[:3] or first.name in (
+            "station",
+            "wait_at",
+            "shadow",
+            "quarter",
+        ):
+            return first
+        if first.name == "goto" and view.unit(one["place"].partition(" from ")[2]):
+            # "Go 3 miles south of Ajax and keep that position".
+            return replace(first, name="station", values={"where": one["place"]})
     if first.name == second.name == "course" and two.get("by") == "restating":
         return replace(second, who=first.who)
     if second.name in _LEADS_INTO.get(first.name, ()) and {*one} <= {"side", "hard"}:
@@ -260,7 +283,7 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
 
 def _fits(pace: Item, speed: Item) -> bool:
     if "knots" not in speed.values:
-        return True
+        return pace.values["pace"] != "half"
     return (pace.values["pace"] == "slow") == (float(speed.values["knots"]) <= _SLOW_KT)
 
 
@@ -283,7 +306,7 @@ def _gone_to(goto: Item, then: Item, view: View) -> Item | None:
 
 def _inheriting(item: Item, before: list[Item]) -> Item:
     """In "go to Tulagi, then shell it", or "close T1 and fire", the object is not said twice."""
-    named = [one.who for one in before if one.who]
+    named = [one.who for one in (*before, item) if one.who]
     if item.values.get("guide") == "her" and len(named) > 1 and len(named[-2].units) == 1:
         # "Send Ajax to Malta and have Leander follow her".
         return replace(item, values={**item.values, "guide": named[-2].units[0]})

@@ -36,6 +36,16 @@ class Names:
         self.contacts, self.stores = Contacts(line, roster, classes), Stores(line, roster)
         self.landmarks = Landmarks(line, roster)
         self.units = OwnUnits(line, roster, self.landmarks)
+        self._find_foes()
+
+    def _find_foes(self) -> None:
+        """A ship that the briefing names can be looked for or awaited, like any enemy."""
+        for at, word in enumerate(self.line.texts):
+            if self.line.is_known(at) or len(word) < 4 or word in self.roster.first_words:
+                continue
+            for end, typed in self.scan.runs(at) if not is_measure(self.scan, at) else ():
+                if typed in self.roster.briefed:
+                    self.line.hits[at].setdefault("FOES", []).append((end, ""))
 
     def could_begin(self, at: int) -> bool:
         word, hits = self.line.texts[at], self.line.hits[at]

@@ -36,6 +36,7 @@ _FORMATIONS = ("flight", "section", "division", "squadron", "group")
 _ORDINALS = ("first", "second", "third", "fourth")
 _PAUSES = ("", ",", "and", "then", "them", "it", "her", "up")
 _NEVER_OURS = ("bogey", "bandit", "goblin")
+_CARRIED = ("aircraft", "helicopter", "fighter", "bomber", "scout", "boat", "escort")
 _BOTH = ("both of you", "both units", "both of them", "both of us")
 FIRST_WORDS = frozenset(
     phrase.split()[0] for phrase in (*_EVERYONE, *_FLEET, *_QUANTIFIERS, *_PREFIXES, *_ORDINALS)
@@ -306,11 +307,14 @@ class OwnUnits:
             if len(hulls) == 1 and (len(scan.text(at)) > 2 or at == 0):
                 yield Span(at + 1, Who((hulls[0],)))
         flights = self.roster.flights
+        launched = self.line.ends(at, "LAUNCH") and scan.text(at + 1) in ("and", ",")
         # After "Skiffs 1 and 2 go east," a bare "3 and 4" are skiffs too.
         again = (
             scan.text(at - 1) == "," and scan.kind(at) == "number" and scan.kind(at - 2) == "word"
         )
-        for end, typed in [(at, scan.text(0))] if again else scan.runs(at):
+        runs = [(at, scan.text(0))] if again else scan.runs(at)
+        # "Launch 5 and 6", if only one call sign has numbers.
+        for end, typed in [(at, *flights)] if launched and len(flights) == 1 else runs:
             flight = flights.get(typed) or flights.get(typed.removesuffix("s"))
             end = scan.skip(end, "number", "no", "nr")
             names: list[str] = []
@@ -339,7 +343,8 @@ class OwnUnits:
             named = tuple(u.name for u in self.own if kind in pieces(u.name) and kind == "convoy")
             if line.texts[at] == "escort" and self.scan.text(at - 1) not in ("the", "our", "my"):
                 continue
-            if line.texts[at] in _NEVER_OURS:
+            theirs = self.scan.text(at - 1) == "their" and kind not in _CARRIED
+            if theirs or line.texts[at] in _NEVER_OURS:
                 continue
             if units := named or self.roster.of_kind(kind):
                 yield end, units, 0.12

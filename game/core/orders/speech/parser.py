@@ -13,7 +13,7 @@ from game.core.orders.speech.grammar import (
     Phrase,
 )
 from game.core.orders.speech.items import ORDER_ROLES, Item, Parse, Role
-from game.core.orders.speech.line import Line, Who
+from game.core.orders.speech.line import Who
 from game.core.orders.speech.matcher import (
     HOLDING_COST,
     OBJECT_MARKERS,
@@ -22,7 +22,6 @@ from game.core.orders.speech.matcher import (
     doubt_of,
     texts_of,
 )
-from game.core.orders.speech.names import Names
 from game.core.orders.speech.reasons import REASON_LISTS, reasons
 from game.core.orders.verbs import Verb
 
@@ -46,6 +45,10 @@ _BRIEF = (
 )
 """Orders that may stand beside another with no comma between."""
 _STEERS = ("course", "turn", "turn_unsized", "goto", "speed", "reverse", "depth")
+_AT_A_FOE = (
+    *("attack", "engage", "fire", "strike", "weapons_free", "strikes_free", "priority", "seek"),
+    *("trail", "shadow", "intercept", "chase", "search", "hunt", "avoid"),
+)
 _EN_ROUTE = ("", "then", "goto", "speed", "pace")
 _KEPT = 8
 _MARGIN = 0.5
@@ -69,18 +72,38 @@ class Host(NamedTuple):
 
 
 class Parser:
-    def __init__(
-        self, line: Line, names: Names, verbs: Sequence[Verb], weak: Collection[int] = ()
-    ) -> None:
-        self.line, self.scan, self.names, self.verbs = line, line.scan, names, verbs
-        self.matcher = Matcher(line, names, weak)
+    def __init__(self, matcher: Matcher, verbs: Sequence[Verb]) -> None:
+        self.matcher, self.verbs = matcher, verbs
+        self.line, self.scan, self.names = matcher.line, matcher.scan, matcher.names
         self._begun: dict[int, list[tuple[Item, float, Phrase | None]]] = {}
         self._details: dict[tuple[int, str], list[tuple[Item, float]]] = {}
         self._rests: dict[tuple[int, str, Host], list[Parse]] = {}
 
+    def passing(self, weak: Collection[int] = (), echoes: Sequence[str] = ()) -> "Parser":
+        return Parser(self.matcher.passing(weak, echoes), self.verbs)
+
+    def followed(self) -> tuple[range, range]:
+        """Some tokens of a line that make orders, and the ones beside them that do not."""
+        self.parses()
+        line, size = self.line, len(self.line)
+        reached = {at for at, last, host in self._rests if last != START and not host.owed}
+        # "Ping on" is no order, though "on" may be a part of one.
+        orders = [
+            range(item.start, item.end)
+            for at in range(size)
+            for item, _, phrase in self.beginning_at(at)
+            if item.role in ORDER_ROLES and "~link" not in line.hits[item.end - 1]
+            if at in reached or item.end in reached or not (phrase and (phrase.on or phrase.after))
+        ]
+        if end := max(reached & {order.stop for order in orders}, default=0):
+            return range(end), range(self.scan.skip(end, ",", "and"), size)
+        named = max((span.end for span in self.matcher.spans("who", 0)), default=0)
+        order = max(orders, key=len, default=range(0))
+        return order, range(self.scan.skip(named, ",", ":"), order.start)
+
     def parses(self) -> list[Parse]:
         """The best first."""
-        found = [parse for parse in self._rest(0, START, Host(owed=True)) if parse.orders]
+        found = [parse for parse in self._rest(0, START, Host(owed=True)) if _is_whole(parse)]
         if self.names.units.begins_line():
             # "Faroes Patrol" is not an order to patrol the Faroes.
             found = [parse for parse in found if any(item.who for item in parse.items)]
@@ -153,6 +176,9 @@ class Parser:
                 assert isinstance(span.value, Who)
                 if parted or last in ("course", "speed") or self.scan.text(span.end) == ":":
                     cost = _ADDRESS_COST + span.cost + 0.5 * (not parted)
+                    # "Weapons free, bombers first" is not said to the bombers.
+                    if line.texts[span.end :] == ["first"]:
+                        continue
                     yield Item(Role.ADDRESS, at, span.end, who=span.value, doubt=span.doubt), cost
         if at == 0 and self.names.units.opens_line():
             return
@@ -179,13 +205,18 @@ class Parser:
     def _follows_a_preposition(self, at: int) -> bool:
         line = self.line
         start = line.back_over_articles(at)
-        return start > 0 and line.texts[start - 1] in OBJECT_MARKERS
+        # In "go first Tulagi" the airfield is not spoken to.
+        start -= self.scan.text(start - 1) == "first"
+        return start > 0 and line.texts[start - 1] in (*OBJECT_MARKERS, "go")
 
     def _may_run_on(self, at: int, last: str, name: str) -> bool:
         """With no comma after the order before. "For a look" says why, and is no order."""
         line, before = self.line, self.line.before(at)
         if last == _BARE:
             return name in ("speed", "pace") and before == "at"
+        if last in _AT_A_FOE and line.texts[at].endswith("ing") and before != "by":
+            # In "attack the ship heading north" it is the enemy who heads north.
+            return False
         if last == "pace" and line.ends(at, "DEGREE") and name not in _STEERS:
             # "Max CAP" is no speed.
             return False
@@ -229,6 +260,13 @@ class Parser:
                 item = Item(Role.DETAIL, at, end, "", values, doubt=doubt_of(slots))
                 found.append((item, _DETAIL_COST + cost))
         return self._details[at, order]
+
+
+def _is_whole(parse: Parse) -> bool:
+    """A weapon's name alone is an order only with a condition: "Asroc on contact"."""
+    bare = any(item.values.get("by") == "cue" for item in parse.items)
+    cued = any(item.name.startswith(("when ", "each ")) for item in parse.items)
+    return parse.orders > 0 and (cued or not bare)
 
 
 def _clashes(detail: Item, host: Host) -> bool:

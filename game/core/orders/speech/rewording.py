@@ -4,11 +4,12 @@
 but the preposition that marked who obeys.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from game.core.orders.speech.items import ORDER_ROLES, Parse, Role
-from game.core.orders.speech.line import Who
+from game.core.orders.speech.line import Line, Span, Who
 from game.core.orders.speech.parser import Parser
 
 _MOVING = frozenset(("course", "course_speed", "turn", "reverse", "speed", "pace", "goto", "leave"))
@@ -17,7 +18,7 @@ _SETTING = _MOVING - {"goto", "leave"} | {
     *("radar_on", "radar_off", "sonar_on", "sonar_off", "array_out", "array_in", "zigzag"),
     *("jammer_on", "jammer_off", "depth", "altitude", "stop", "one_ping", "radar", "sonar"),
 }
-_FLYING = frozenset(("search", "cap", "hunt", "strike", "bomb", "launch", "buoys"))
+_FLYING = frozenset(("search", "cap", "hunt", "strike", "bomb", "launch", "buoys", "search_off"))
 _FIRING = frozenset(("fire", "snapshot", "tubes", "attack", "engage", "charges", "decoy"))
 _TOGETHER = _MOVING | _FLYING | _FIRING | {"return", "patrol", "close", "intercept", "bombard"}
 _WHO_OBEYS: dict[str, frozenset[str] | None] = {
@@ -36,6 +37,19 @@ _AT_A_BASE = ("at", "from", "of", "in", "on")
 _SET_ASIDE = ("speed", "pace", "altitude", "depth", "zigzag")
 
 
+_SLASHED = {
+    re.compile(pattern, re.IGNORECASE): word
+    for pattern, word in {
+        r"\bw/ ?in?\b": "within",
+        r"\bw/o(?:ut)?\b": "without",
+        r"\bb/w\b": "between",
+        # `W/3` is a course and a speed.
+        r"\bw/(?: |(?=[a-z]{3}))": "with ",
+        r"(?:(?<=engage )|(?<=defend )|(?<=\beng )|(?<=\bdef ))w/? ?(?=\d)": "with ",
+    }.items()
+}
+
+
 @dataclass(frozen=True)
 class Rewording:
     text: str
@@ -52,9 +66,24 @@ class Rewording:
         return self.intents is None or self.intents.issuperset(said)
 
 
+def without_slashes(text: str) -> str:
+    for pattern, word in _SLASHED.items() if "w" in text.lower() else ():
+        text = pattern.sub(word, text)
+    return text
+
+
+def spelt_out(line: Line) -> str:
+    """The line with its short forms in full."""
+    text, short_forms = line.scan.line, line.grammar.short_forms
+    for token in reversed(line.scan.tokens):
+        if token.text in short_forms:
+            text = f"{text[: token.start]} {short_forms[token.text]} {text[token.end :]}"
+    return text if text == line.scan.line else " ".join(text.split())
+
+
 def rewordings(parser: Parser) -> Iterator[Rewording]:
     line, scan = parser.line, parser.scan
-    lead = max((span.end for span in parser.matcher.spans("who", 0)), default=0)
+    lead = _longest(parser.matcher.spans("who", 0))
     head, body = scan.typed(0, lead), scan.skip(lead, ",", ":")
 
     def without(start: int, end: int) -> str:
@@ -86,6 +115,13 @@ def rewordings(parser: Parser) -> Iterator[Rewording]:
                 yield Rewording(f"{name}: {without(start, passed)}")
             elif not head and passed == len(line) and "~link" not in line.hits[start - 1]:
                 yield Rewording(f"{name}: {without(start, passed)}", _SETTING | {"weapons_free"})
+    for at in range(body + 1, len(line) - 2):
+        # "Attack with guns the nearest ship".
+        means = (s for kind in ("weapon", "plane") for s in parser.matcher.spans(kind, at + 1))
+        if line.texts[at] in ("with", "using") and 0 < (end := _longest(means)) < len(line):
+            yield Rewording(
+                f"{scan.typed(0, at)} {scan.typed(end, len(line))} {scan.typed(at, end)}"
+            )
     passed = body
     for at in range(body + 1, len(line) - 1):
         movable = [
@@ -102,6 +138,10 @@ def rewordings(parser: Parser) -> Iterator[Rewording]:
                 moved = f"{without(start, passed)}{comma} {scan.typed(start, passed)}"
                 if not any("THEN" in hits for hits in line.hits[passed:]):
                     yield Rewording(f"{head}{':' * bool(head)} {moved}")
+
+
+def _longest(spans: Iterable[Span]) -> int:
+    return max((span.end for span in spans), default=0)
 
 
 def _ends_with_planes(parser: Parser, end: int) -> bool:

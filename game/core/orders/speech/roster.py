@@ -38,6 +38,10 @@ COVERS = {
 """Descriptions that a kind covers, beside its own word."""
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _ORDINALS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th"}
+_ROMAN = [
+    "X" * (n // 10) + ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")[n % 10]
+    for n in range(40)
+]
 _SQUADRONS = {"fighting": "vf", "bombing": "vb", "scouting": "vs", "torpedo": "vt"}
 
 
@@ -59,6 +63,11 @@ def spellings(name: str) -> frozenset[str]:
         spelt.add(squadron + words[-1])
     for spelt_out, figure in _ORDINALS.items():
         spelt |= {key.replace(spelt_out, figure), key.replace(figure, spelt_out)}
+    if len(words) > 1 and words[0] in ("Mark", "Mk"):
+        number = str(_ROMAN.index(words[1])) if words[1] in _ROMAN else words[1]
+        spelt |= {squash(mark + n) for mark in ("mk", "mark") for n in (words[1], number)}
+    elif numbered := re.match(r"Mk(\d+)", name):
+        spelt.add(f"mark{numbered[1]}")
     if len(words) > 2:
         spelt.add(squash("".join(word[0] for word in words)))
     if len(words) == 2 and words[1].isalpha():
@@ -132,6 +141,12 @@ class Roster:
             if space.kind != "sea" and len(one.areas) == 1 and not one.areas[0].radius
             if any(strength.domain == Domain.LAND for strength in one.strengths)
         }
+
+    @cached_property
+    def briefed(self) -> frozenset[str]:
+        """The proper names in the briefing that are no unit or place of this side's."""
+        names = re.findall(r"(?<=[a-z,] )[A-Z][\w-]+(?: [A-Z]\w+)?", self.view.briefing)
+        return frozenset(map(squash, names)).difference(self.index, self.landmarks, self.bases)
 
     @cached_property
     def _heads(self) -> frozenset[str]:

@@ -92,8 +92,12 @@ def launches_another(items: Sequence[Item]) -> bool:
 def _vocative_first(items: list[Item]) -> list[Item]:
     """As in "follow T1, Ajax"."""
     named = [item for item in items if item.role == Role.ADDRESS]
-    if len(items) > 2 and named == items[-1:] and items[-2].role == Role.COMMA:
-        return [items[-1], *items[:-2]]
+    if len(items) > 2 and named[-1:] == items[-1:] and items[-2].role == Role.COMMA:
+        first, last = named[0].who, named[-1].who
+        assert first and last
+        # "Keep the fighters up, Dog 1 and 2" says which of them.
+        if len(named) == 1 or (len(named) == 2 and {*last.units} <= {*first.units}):
+            return [items[-1], *(item for item in items[:-2] if item not in named)]
     return items
 
 

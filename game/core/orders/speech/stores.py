@@ -26,6 +26,9 @@ class Stores:
                 fits = self._shortened(kind, forms - {typed} if typed.isdecimal() else forms)
                 if not fits and len(word := self.scan.typed(at, end)) > 1 and word.isupper():
                     fits = set(index.get(word, ()))
+            if not fits and kind == "torpedo" and end > at + 1:
+                # `T-5` is the Homing T-5.
+                fits = {name for key in index if key.endswith(typed) for name in index[key]}
             if fits:
                 # The unit's own list settles which: `Harpoon` may be its Harpoon 1A.
                 yield Span(end, min(fits) if len(fits) == 1 else min(forms, key=len))
@@ -46,7 +49,7 @@ class Stores:
             named += [Span(end, role, 0.02) for end, role in self.line.hits[at].get("=role", ())]
         for span in named:
             yield span
-            if self.scan.text(span.end) == "and":
+            if self.scan.text(span.end) in ("and", ",", "plus"):
                 for more in self.planes(self.scan.skip(span.end + 1, "the")):
                     yield Span(more.end, f"{span.value}+{more.value}", span.cost + more.cost)
 

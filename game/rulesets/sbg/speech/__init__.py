@@ -1,14 +1,23 @@
 """Everyday orders in the verbs of Surface Battle Group."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
 from game.core.orders.speech import weapons
-from game.core.orders.speech.dialect import Choice, Dialect, Intent, ask, first_of, noted, offer
-from game.core.orders.verbs import Wording
+from game.core.orders.speech.dialect import (
+    Choice,
+    Dialect,
+    Intent,
+    ask,
+    first_of,
+    noted,
+    offer,
+    rendered,
+)
 from game.core.tactics.verbs import SECTOR
 from game.core.view import Unit
 from game.rulesets.sbg.book import Form, WeaponKind, open_book
@@ -64,6 +73,8 @@ def _engage(intent: Intent) -> str | Choice:
         return noted(intent.say("engage {what} [within {range}]", what=pick), note)
     template = "engage {what} with [{count}] {arm} [within {range}]"
     orders = [intent.say(template, what=pick, arm=weapon) for weapon in _weapons(intent)]
+    if "count" in intent:
+        return Choice(tuple(orders), note, question="Which weapon?")
     return noted(", ".join(orders), note)
 
 
@@ -122,49 +133,26 @@ def _follow(intent: Intent) -> Choice:
     return navigation.follow(intent)
 
 
+def _escort(intent: Intent) -> Choice:
+    screen = rendered(_SEA["escort"], intent)
+    if intent["by"] == "cover" and intent.unit.domain == Domain.SURFACE:
+        note = "It defends her against missiles. To sail with her as well, say “escort”."
+        return Choice((f"cover {intent['guide']}", *screen.orders), note)
+    return screen
+
+
 def _cap(intent: Intent) -> Choice:
     guide = intent["place"] or intent.unit.parent
     station = f"station {guide}, " if guide else ""
     return noted(f"{station}engage aircraft", "Combat air patrol is a station and an engagement.")
 
 
-_MODES = {
-    "attack|offence|offense|offensive|strike|anti_ship": "attack",
-    "defend|defence|defense|defensive|self_defence|self_defense|air_defence|air_defense": "defend",
-    "auto|automatic": "auto",
-}
-_WORDINGS = (
-    Wording(
-        "keep|save|hold|reserve {figure} missile|sam|round? in_reserve|back",
-        "reserve {figure}",
-    ),
-    Wording(
-        "FIRE|defend? {figure} missile|sam? AGAINST|per each|every?"
-        " incoming|missile missile|round?",
-        "defend with {figure}",
-    ),
-    Wording("fix|mend|repair engine|engines first?", "repair engines"),
-    Wording("fix|mend rudder|steering first?", "repair rudder"),
-    Wording("fix|mend|repair radar|sonar first?", "repair sensors"),
-    Wording("fix|mend|repair gun|launcher|weapon first?", "repair mounts"),
-    Wording("MOVE? and? board|capture|seize {target}", "board {target}"),
-    Wording("jam BEARING? {course:heading}", "jam {course}"),
-    Wording("jam {target}", "jam {target}"),
-    *(
-        wording
-        for words, mode in _MODES.items()
-        for wording in (
-            Wording(f"EVERY? director|dir|dirs|launcher|vls, {words}", f"directors {mode}"),
-            Wording(f"{{director}}, {words}; cost=-0.05", f"director {{director}} {mode}"),
-        )
-    ),
-    Wording("CEASE share contact?", "share off"),
-    Wording("share contact", "share on"),
-)
+_SEA = navigation.open_sea(lambda intent: _form(intent).top_kt)
 
 DIALECT = Dialect(
     {
-        **navigation.open_sea(lambda intent: _form(intent).top_kt),
+        **_SEA,
+        "escort": _escort,
         "follow": _follow,
         "join": _follow,
         "ram": lambda intent: f"ram {navigation.sole_target(intent)}",
@@ -231,7 +219,7 @@ DIALECT = Dialect(
         "return": _return,
         "refuel": noted("return", "It refuels aboard (5.1)."),
     },
-    wordings=_WORDINGS,
+    phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,
     destructive=frozenset({"ram"}),
     titles={

@@ -1,6 +1,7 @@
 """Everyday orders in Harpoon's verbs, depth bands and altitude levels."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 from game.core.common.text import squash
 from game.core.errors import Refusal
@@ -9,7 +10,6 @@ from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
 from game.core.orders.speech import weapons
 from game.core.orders.speech.dialect import Choice, Dialect, Intent, ask, noted, offer
-from game.core.orders.verbs import Wording
 from game.core.tactics.verbs import SECTOR
 from game.core.view import Unit
 from game.rulesets.harpoon.book import open_book
@@ -183,7 +183,8 @@ def _engage(intent: Intent) -> str | Choice:
         ranged.sort(key=lambda contact: own.range_nm(contact) or 0)
         if intent["pick"] == "nearest" and ranged:
             return noted(f"attack {ranged[0].track}", f"{ranged[0].track} is the nearest hostile.")
-        return offer("Name the track, or let it choose.", "weapons free")
+        why = "Name the track" if ranged else "No hostile track has a range yet. Name one"
+        return offer(f"{why}, or let it choose.", "weapons free")
     only_prey = kind == "submarine" and _flies(intent) and not own.weapons(Domain.SURFACE)
     if not (kind or "weapon" in intent or "range" in intent) or only_prey:
         return "weapons free"
@@ -193,6 +194,9 @@ def _engage(intent: Intent) -> str | Choice:
     cue = f"each hostile {kind or 'contact'} {test}"
     if "weapon" not in intent:
         return f"{cue} then attack it"
+    if "count" in intent:
+        shots = (f"fire {weapons.rounds(intent, w)} {w} at it" for w in _weapons(intent))
+        return ask("Which weapon?", *(f"{cue.replace('each', 'when')} then {one}" for one in shots))
     return ask("Which weapon?", *(f"{cue} then attack it with {w}" for w in _weapons(intent)))
 
 
@@ -304,20 +308,6 @@ def _leave(intent: Intent) -> str | Choice:
 
 _SEA = navigation.open_sea(lambda intent: _own(intent).platform.speed_kt, _steer)
 
-_WORDINGS = (
-    Wording("int|intermediate|inter {figure}, [DEPTH], [VERTICAL]", "depth intermediate {figure}"),
-    Wording("jettison|dump|ditch, bomb|load|ordnance|store|weapon", "jettison"),
-    Wording(
-        "all_back|back|astern|all_astern|reverse_engine|back_down, [full]; cost=0.1",
-        "astern",
-    ),
-    Wording("back|astern|backward|reverse {knots}; cost=-0.1", "astern {knots}"),
-    Wording("hide, cloud", "hide in cloud"),
-    Wording("flood magazine", "flood magazines"),
-    Wording("blip|blip_enhancer, ON, [SWITCH]", "blip on"),
-    Wording("abandon_ship_and_scuttle|scuttle ship|boat", "scuttle"),
-)
-
 DIALECT = Dialect(
     {
         **_SEA,
@@ -399,7 +389,7 @@ DIALECT = Dialect(
         "refuel": lambda i: i.say("refuel from {guide}") if "guide" in i else _return(i),
         "arm": _arm,
     },
-    wordings=_WORDINGS,
+    phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,
     twilight=lambda tables, view: SideFacts.model_validate(view.picture.facts).twilight,
     destructive=frozenset({"scuttle", "flood", "ram", "jettison", "withdraw", "blow"}),

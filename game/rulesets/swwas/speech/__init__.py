@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from itertools import pairwise
+from pathlib import Path
 
 from game.core.common.text import listing, squash
 from game.core.errors import Refusal
@@ -19,7 +20,6 @@ from game.core.orders.speech.dialect import (
     offer,
     rendered,
 )
-from game.core.orders.verbs import Wording
 from game.core.view import Unit, View
 from game.rulesets.swwas.book import open_book
 from game.rulesets.swwas.book.ratings import BOMBERS, KINDS, Role
@@ -124,6 +124,9 @@ def _role(intent: Intent) -> Role | None:
 
 def _search(intent: Intent) -> str | Choice:
     steps, unit = _steps(intent), intent.unit
+    if _role(intent) == Role.PATROL and "steps" not in intent:
+        # They are who searches unless told, and at the rate that they can keep up.
+        steps = ""
     intent.waive("light")
     if not of_unit(unit).air and unit.domain != Domain.LAND:
         note = "It has no search aircraft, so it looks for itself."
@@ -332,68 +335,6 @@ _MOVES: dict[str, Rendering] = {
     "speed": "speed [{knots} kt][{figure}]",
 }
 
-_WORDINGS = (
-    Wording("SPEED|FASTER|SLOWER SPEED? {figure} plus", "speed {figure}.5"),
-    Wording(
-        "shadow|shadow_and_report|shadow_but_do_not_engage; cost=0.1", "each contact then shadow it"
-    ),
-    Wording("fight to|until|till end|last|death", "break off at 100%"),
-    Wording("REGARDLESS, [FIGHTON]; cost=-0.9", "break off at 100%"),
-    Wording(
-        "NOT night|dark|night_time fly|flight|flight_op|op|operation|sortie", "flying cautious"
-    ),
-    Wording(
-        "fly|flight|flight_op only? by_day|in_day|in_daylight|in_daytime; cost=-0.1",
-        "flying cautious",
-    ),
-    *(
-        Wording(f"mission is?, {words}; cost=-0.3", f"mission {words.partition('|')[0]}")
-        for words in (
-            *("intercept|interception", "raid|commerce_raid", "transport", "bombardment|bombard"),
-            *("minelaying|lay_mine", "minesweeping|sweep_mine"),
-        )
-    ),
-    Wording("NOT retreat|retire|withdraw|break_off", "break off at 100%"),
-    Wording("run|flee|run_away|withdraw if|when WE SEE SOMETHING; cost=-0.1", "battle avoid"),
-    Wording("shadow|trail|follow any|all? contact|enemy|sighting FOUND?; cost=0.05", "shadow on"),
-    Wording("CEASE shadow; cost=-0.1", "shadow off"),
-    Wording("fight|engage|close {figure} hex in_battle?", "battle fight at {figure} hexes"),
-    Wording("take {ship} in_tow|under_tow", "tow {ship}"),
-    Wording("cast_off|drop|slip tow", "slip tow"),
-    Wording("leave|detach|drop cripple|straggler|damaged_ship behind?", "cripples detach"),
-    Wording("keep|wait_for|stay_with cripple|straggler|damaged_ship", "cripples keep"),
-    Wording(
-        "transfer|move|fly|send|rebase|ferry {steps}? step? {plane} to {guide:unit}",
-        "transfer [{steps}] {plane} to {guide}",
-    ),
-    Wording("commerce_raid|raid_commerce|raid_shipping|raid_convoy|go_raiding", "mission raid"),
-    Wording(
-        "lay|make? smoke|smoke_screen,"
-        " if|when WE? IS? battle|action|fight|engaged|attacked; cost=-0.2",
-        "smoke on",
-    ),
-    Wording("NOT fly|flight|flight_op, night|dark, [or weather|bad_weather]", "flying cautious"),
-    Wording("fly even? rain|storm|night|weather|bad_weather", "flying bold"),
-    Wording("fight ANY|SOMETHING? WHEN WE? SEE SOMETHING; cost=-0.2", "battle fight"),
-    Wording("fly any_weather|all_weather|bad_weather|boldly|whatever_weather", "flying bold"),
-    Wording(
-        "fly good_weather|fair_weather|cautiously; cost=-0.1",
-        "flying cautious",
-    ),
-    Wording("fly when|if weather is good|fair|fine|clear; cost=-0.1", "flying cautious"),
-    Wording("NOT fly bad_weather|storm|gale; cost=-0.1", "flying cautious"),
-    Wording("NOT wait_for|keep|slow_for cripple|straggler|damaged_ship", "cripples detach"),
-    Wording("NOT leave|abandon cripple|straggler|damaged_ship|anyone behind?", "cripples keep"),
-    Wording("FIRE torpedo|torp close_range|short_range|point_blank; cost=-0.3", "torpedoes at 1"),
-    Wording("FIRE torpedo|torp long_range|maximum_range|max_range; cost=-0.3", "torpedoes at 4"),
-    Wording("fighter_sweep {place:landmark}; cost=-0.1", "sweep {place}"),
-    Wording(
-        "run|flee|run_away|withdraw if|when WE? IS? engaged|attacked; cost=-0.1", "battle avoid"
-    ),
-    Wording("raid|raid_mission; cost=0.2", "mission raid"),
-    Wording("load cargo|troop|supplies", "load"),
-)
-
 DIALECT = Dialect(
     {
         **_MOVES,
@@ -451,8 +392,12 @@ DIALECT = Dialect(
         "unload": "[goto {place} then] unload",
         "zigzag": offer("Zigzagging is part of every force's speed in these rules."),
         "search": _search,
-        "search_off": "search off",
-        "hunt": lambda intent: _over(intent, "asw"),
+        "search_off": lambda intent: _by_air(intent, "search off"),
+        "hunt": lambda i: (
+            i.say("goto {place} then stay")
+            if i.unit.domain == Domain.SUBMARINE and "place" in i
+            else _over(i, "asw")
+        ),
         "cap": _cap,
         "cap_off": "cap off",
         "launch": _launch,
@@ -493,7 +438,7 @@ DIALECT = Dialect(
         ),
         **dict.fromkeys(("depth", "dive", "surface", "deeper"), offer(_NO_DEPTHS)),
     },
-    wordings=_WORDINGS,
+    phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,
     twilight=_twilight,
     destructive=frozenset({"scuttle", "abort"}),

@@ -1,6 +1,7 @@
 """Everyday orders in this ruleset's verbs and hexes."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 from game.core.common.text import squash
 from game.core.errors import Refusal
@@ -17,7 +18,6 @@ from game.core.orders.speech.dialect import (
     offer,
     rendered,
 )
-from game.core.orders.verbs import Wording
 from game.core.view import Unit, View
 from game.rulesets.toaw import facts
 from game.rulesets.toaw.book import FLAG_WORDS, Role, open_book
@@ -101,16 +101,21 @@ def _follow(intent: Intent) -> str | Choice:
         side = side or ("ahead" if intent.name == "escort" else "astern")
         return f"station {far} {side} of {guide.name}"
     leads = facts.of_unit(guide).leader == intent.unit.name
-    if intent.name == "follow" and intent["by"] != "company" and not leads:
+    apart = intent["by"] == "cover" or (intent.name == "follow" and intent["by"] != "company")
+    if apart and not leads:
         return f"station {guide.name}"
     if facts.of_unit(guide).leader == facts.of_unit(intent.unit).leader and not intent.later:
         return noted("", f"{intent.unit.name} already sails with {guide.name}: nothing changes.")
     return f"join {guide.name}"
 
 
-def _attack(intent: Intent) -> str | Choice:
+def _with_own_weapons(intent: Intent) -> None:
     if intent.values.get("weapon") in ("bomb" if _flies(intent) else "gun", "torpedo"):
         intent.waive("weapon")
+
+
+def _attack(intent: Intent) -> str | Choice:
+    _with_own_weapons(intent)
     target = navigation.sole_target(intent)
     if target == "it" and not intent.later:
         target = "nearest"
@@ -124,6 +129,7 @@ def _attack(intent: Intent) -> str | Choice:
 
 def _engage(intent: Intent) -> Choice:
     kind, pick = intent["kind"], intent["pick"]
+    _with_own_weapons(intent)
     if kind == "submarine":
         raise Refusal("There are no submarines in these rules.")
     if kind == "carrier" and _flies(intent):
@@ -179,6 +185,15 @@ def _cover(intent: Intent) -> Choice:
     return noted("cover", "It covers all within its reach." * intent.waive("place"))
 
 
+def _launch(intent: Intent) -> Choice:
+    plane = open_book(intent.tables).planes.get(intent.unit.description)
+    if plane and plane.role == Role.FIGHTER:
+        return noted("cover", "Fighters that are sent up fly cover (2).")
+    if plane and plane.role == Role.PATROL:
+        return noted("search", "Patrol aircraft that are sent up search (2).")
+    return offer("Air units fly by mission (2). Which?", "search", "cover", "interdict")
+
+
 def _bomb(intent: Intent) -> Choice:
     verbs = ("raid", "strike") if _flies(intent) else ("bombard",)
     return Choice(tuple(f"{verb} {intent['place']}" for verb in verbs))
@@ -214,14 +229,6 @@ def _return(intent: Intent) -> str | Choice:
 
 _SPEEDS = navigation.speeds(_top_kt)
 _MOVES: dict[str, Rendering] = {**navigation.turning(_steer), **_SPEEDS}
-
-_WORDINGS = (
-    Wording("NOT retreat|retire|withdraw|break_off", "never retire"),
-    Wording("fight to_last|to_end|to_death", "never retire"),
-    Wording("REGARDLESS, [FIGHTON]; cost=-0.9", "never retire"),
-    Wording("land {place:landmark}", "goto {place}"),
-    Wording("escort|cover|protect|accompany strike|bomber|raid|attack; cost=-0.1", "cover"),
-)
 
 DIALECT = Dialect(
     {
@@ -271,7 +278,7 @@ DIALECT = Dialect(
         "cap_off": "rest",
         "rest": "rest",
         "interdict": "interdict",
-        "launch": offer("Air units fly by mission (2). Which?", "search", "cover", "interdict"),
+        "launch": _launch,
         "weapons_free": _weapons_free,
         "guns_free": _weapons_free,
         "fight": _weapons_free,
@@ -294,7 +301,7 @@ DIALECT = Dialect(
             ("radar_on", "radar_off", "sonar_on", "sonar_off", "silent"), offer(_NO_SWITCHES)
         ),
     },
-    wordings=_WORDINGS,
+    phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,
     twilight=lambda tables, view: (open_book(tables).light.dawn, open_book(tables).light.night),
     word_for_class=_word_for_class,

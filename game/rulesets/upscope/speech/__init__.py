@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 
 from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain, Identity
@@ -19,7 +20,6 @@ from game.core.orders.speech.dialect import (
     offer,
     rendered,
 )
-from game.core.orders.verbs import Wording
 from game.core.tactics.verbs import SECTOR
 from game.core.view import Unit
 from game.rulesets.upscope import facts
@@ -85,6 +85,14 @@ def _turn(intent: Intent) -> str | Choice:
         side = "S" if right else "P"
         return offer("The least turn is a sidestep or a hexside (6.2).", f"{side}30", f"{side}60")
     return _steer(intent, course_deg)
+
+
+def _turn_later(intent: Intent) -> Choice:
+    """`FR`: forward, and then right."""
+    side = "S" if intent["side"] == "right" else "P"
+    path = "FT".ljust(_vessel(intent).speed, "F")
+    orders = f"{side}60, path {path}", f"{side}60", f"{side}30"
+    return offer("A turn of a hexside, or a sidestep (6.2)?", *orders)
 
 
 def _reverse(intent: Intent) -> str | Choice:
@@ -195,6 +203,12 @@ def _follow(intent: Intent) -> Choice:
     return noted(order, "Give a distance for another station." * ("range" not in intent))
 
 
+def _patrol(intent: Intent) -> str | Choice:
+    if "second" in intent:
+        return intent.say("goto {first}, {second} then repeat")
+    return offer("A patrol here is between two hexes.", intent.say("[goto {first} then] hunt"))
+
+
 def _hunt(intent: Intent) -> str:
     target = intent["target"]
     order = "[goto {place} then] hunt {track} [depth {figure}]"
@@ -208,6 +222,7 @@ def _fire(intent: Intent) -> str | Choice:
     target, weapon = navigation.sole_target(intent), intent["weapon"]
     if _is_modern(intent):
         named = weapon not in ("", "missile", "torpedo", "gun", "sam", "bomb")
+        intent.waive(*["count"] * (intent.values.get("count") == "1"))
         return f"fire {weapon * named} at {target}"
     if weapon == "gun" or (not weapon and not _is_boat(intent)):
         return f"guns on {target}" if target != "it" or intent.later else "guns free"
@@ -256,7 +271,12 @@ def _engage(intent: Intent) -> str | Choice:
         made = as_choice(_attack(intent.with_values(target=track)))
         return replace(made, note=f"{track} is the nearest. {made.note}".strip())
     if intent["weapon"] == "gun":
+        intent.waive(*["pick"] * (intent.values.get("pick") == "nearest"))
         return "guns free"
+    if intent.values.get("pick") == "nearest":
+        # With nothing in sight, the nearest is the first that is found.
+        intent.waive("pick")
+        kind = kind or "contact" * ("weapon" in intent)
     if intent["weapon"] == "torpedo" and kind and not _is_modern(intent):
         test = intent.say("[within {range}]") or "detected"
         kind = "escort" if kind == "destroyer" else kind
@@ -275,8 +295,14 @@ def _engage(intent: Intent) -> str | Choice:
 
 
 def _weapons_free(intent: Intent) -> Choice:
+    released = intent.values.get("by") in ("state", "leave")
+    if _is_modern(intent) and released:
+        note = "She fires at each new contact, and keeps her course. To close as well: “hunt”."
+        return noted("fire at it" if intent.later else "each contact then fire at it", note)
+    if _is_boat(intent) and intent["by"] == "state":
+        return offer("A boat's torpedoes wait for an attack (7.22). Which?", "hunt", "guns free")
     if _is_boat(intent) or _is_modern(intent):
-        return noted("hunt", "Weapons free is “hunt”: she closes and attacks what she finds.")
+        return noted("hunt", "That is “hunt”: she closes and attacks what she finds.")
     return noted("guns free", "To attack with depth charges too, order “hunt”.")
 
 
@@ -309,8 +335,8 @@ def _charges(intent: Intent) -> Choice:
         intent.waive("count")
         at = f"{intent['target']} depth {depth}" if depth else intent["target"]
         return Choice((f"attack {at}", f"hunt {at}"), note)
-    where = f"in {intent['place']}" if "place" in intent else "at point 1"
-    if "place" not in intent:
+    where = f"in {intent['place']}" if "place" in intent else f"at point {intent['point'] or 1}"
+    if not ("place" in intent or "point" in intent):
         note += " It falls at the first point of the move."
     sizes = [intent["count"]] if intent["count"] in ("2", "4", "5") else ["5", "4", "2"]
     if depth:
@@ -324,9 +350,8 @@ def _throw(intent: Intent) -> Choice:
         return offer(
             "A run on a track picks its own weapons (7.12).", intent.say("attack {target}")
         )
-    return noted(
-        intent.say("{thrower} [depth {figure}] at point 1"), "At the first point of the move."
-    )
+    order = intent.say("{thrower} [depth {figure}] at point {at}", at=intent["point"] or 1)
+    return noted(order, "At the first point of the move." * ("point" not in intent))
 
 
 def _search(intent: Intent) -> str | Choice:
@@ -363,23 +388,6 @@ _APPROACH = navigation.on_sight("goto")
 _MOVES: dict[str, Rendering] = {**navigation.turning(_steer), "speed": _speed}
 _COURSE_SPEED = navigation.both(_MOVES, "course", "speed")
 
-_WORDINGS = (
-    Wording("sidestep|side_step|jink|shift port|left", "P30"),
-    Wording("sidestep|side_step|jink|shift starboard|right|stbd", "S30"),
-    Wording("STREAM, explosive_sweep|sweep_gear", "stream sweep"),
-    Wording("STREAM, foxer|noisemaker", "stream foxer"),
-    Wording(
-        "RELOAD|use|switch|change|swap TUBE|torpedo? electric|steam|acoustic|homing? {torpedo}"
-        " torpedo|fish?, [on|in {who}]; cost=-0.1",
-        "load {torpedo}",
-    ),
-    Wording("TURN, port|left, twice|two_time|2_time; cost=-0.1", "P60 then P60"),
-    Wording("TURN, starboard|right, twice|two_time|2_time; cost=-0.1", "S60 then S60"),
-    Wording("SEARCH? SONAR? active and passive SONAR?; cost=-0.1", "search both"),
-    Wording("release|leak|discharge|dump oil", "oil on"),
-    Wording("lie|sit|rest|settle|lay bottom|seabed|sea_bed", "bottom"),
-)
-
 DIALECT = Dialect(
     {
         **_MOVES,
@@ -389,6 +397,7 @@ DIALECT = Dialect(
         ),
         "turn": _turn,
         "turn_unsized": _turn,
+        "turn_later": _turn_later,
         "reverse": _reverse,
         "steady": "steady",
         "pace": _pace,
@@ -416,6 +425,7 @@ DIALECT = Dialect(
         ),
         "ram": lambda intent: f"ram {navigation.sole_target(intent)}",
         "rescue": "rescue",
+        "patrol": _patrol,
         "wait_at": "goto {place} then stop",
         "sonar_side": lambda i: f"search {'port' if i['side'] == 'left' else 'starboard'}",
         "torpedoes_free": "hunt",
@@ -466,7 +476,7 @@ DIALECT = Dialect(
         "return": _land,
         "alert": noted("", "Crews are always at action stations in these rules."),
     },
-    wordings=_WORDINGS,
+    phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,
     destructive=frozenset({"ram", "leave"}),
     titles={
