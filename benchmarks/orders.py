@@ -4,7 +4,8 @@
 
 A row gives a line and the same order in the order language. The line is read as meant if both
 have the same read-back, or leave the side's units alike after two turns. An order after `!` must
-not result. `-v` lists the lines that were refused or questioned too.
+not result. `+battle` after a scenario means its saved game in `positions/`, and not its start.
+`-v` lists the lines that were refused or questioned too.
 """
 
 import csv
@@ -16,24 +17,24 @@ from functools import cache
 from pathlib import Path
 from statistics import mean, median
 
-from game.core import registry
-from game.core.common.pace import Pace
-from game.core.match import Match, Setup, TurnInputs, TurnResult
+from benchmarks._positions import position
+from game.core.match import TurnInputs
 from game.core.orders.sheet import Sheet
+from game.core.view import View
 
 SAMPLE = Path(__file__).with_suffix(".tsv")
 
 
 @cache
-def opening(scenario: str) -> tuple[Match, TurnResult]:
-    match = Match(Setup.of(registry.scenario(scenario), seed="1", pace=Pace.FIXED))
-    return match, match.start()
+def view_of(scenario: str, side: str) -> View:
+    match, state = position(scenario)
+    return match.view(state, side)
 
 
 def read(row: dict[str, str], text: str) -> Sheet:
     """`{course-20}` is the named unit's present course less 20."""
-    match, start = opening(row["scenario"])
-    view, lines = start.views[row["side"]], []
+    match, _ = position(row["scenario"])
+    view, lines = view_of(row["scenario"], row["side"]), []
     for line in text.removeprefix("!").split(" | "):
         unit = view.unit(line.partition(":")[0])
         if turn := re.search(r"\{course([-+]\d+)\}", line):
@@ -44,11 +45,11 @@ def read(row: dict[str, str], text: str) -> Sheet:
 
 
 def outcome(row: dict[str, str], sheet: Sheet) -> list[object]:
-    match, result = opening(row["scenario"])
+    match, state = position(row["scenario"])
     for orders in (sheet.orders, []):
-        if not result.state.over:
-            result = match.resolve(result.state, TurnInputs(orders={row["side"]: orders}))
-    return [unit.model_dump(exclude={"shapes"}) for unit in result.views[row["side"]].units]
+        if not state.over:
+            state = match.resolve(state, TurnInputs(orders={row["side"]: orders})).state
+    return [unit.model_dump(exclude={"shapes"}) for unit in match.view(state, row["side"]).units]
 
 
 def verdict(row: dict[str, str]) -> str:
