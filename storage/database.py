@@ -48,10 +48,10 @@ class Database:
         )
         self.on_failure: Callable[[], None] = lambda: None
         """Called when a transaction finds the database unavailable."""
-        self._writer = self.engine.execution_options(writing=True)
+        self._is_sqlite = is_sqlite
         # A reader sees one moment throughout, as it does in SQLite.
-        snapshot = {} if is_sqlite else {"isolation_level": "REPEATABLE READ"}
-        self._reader = self.engine.execution_options(**snapshot)
+        snapshot = self.engine.execution_options(isolation_level="REPEATABLE READ")
+        self._reader = self.engine if is_sqlite else snapshot
         try:
             self._migrate()
         except DBAPIError as error:
@@ -70,6 +70,7 @@ class Database:
             self._noting_failure(),
             Session(self._reader, expire_on_commit=False, autoflush=False) as session,
         ):
+            self._begin(session.connection(), "BEGIN")
             yield session
 
     @contextmanager
@@ -78,9 +79,10 @@ class Database:
         with (
             self._noting_failure(),
             self._one_writer,
-            Session(self._writer, expire_on_commit=False) as session,
+            Session(self.engine, expire_on_commit=False) as session,
             session.begin(),
         ):
+            self._begin(session.connection())
             yield session
 
     def close(self) -> None:
@@ -94,13 +96,27 @@ class Database:
             self.on_failure()
             raise
 
+    def _begin(self, connection: Connection, statement: str = "BEGIN IMMEDIATE") -> None:
+        """Taking the write lock first does for SQLite what SELECT FOR UPDATE does elsewhere.
+
+        A listener for `begin` could do this, but an engine with any is slower in every statement.
+        """
+        if self._is_sqlite:
+            connection.exec_driver_sql(statement)
+
+    @contextmanager
+    def _connected(self) -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            self._begin(connection)
+            yield connection
+
     def _migrate(self) -> None:
-        with self._writer.begin() as connection:
+        with self._connected() as connection:
             if _revisions_of(connection) == [latest_revision()]:
                 return
         from storage.upgrading import upgrade  # Alembic is slow to load
 
-        upgrade(self._writer)
+        upgrade(self._connected)
 
 
 def cause_of(error: DBAPIError) -> str:
@@ -143,7 +159,7 @@ def _sqlite(address: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: Any) -> None:
-        connection.isolation_level = None  # `begin` below opens the transactions
+        connection.isolation_level = None  # `Database._begin` opens the transactions
         # FULL makes a receipt true after a power cut; secure_delete makes erasure real.
         # Without fullfsync, macOS leaves a commit in the drive's own cache.
         for pragma in (
@@ -155,11 +171,5 @@ def _sqlite(address: URL) -> Engine:
             "secure_delete=ON",
         ):
             connection.execute(f"PRAGMA {pragma}")
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
-        # Taking the write lock first does for SQLite what SELECT FOR UPDATE does elsewhere.
-        writing = connection.get_execution_options().get("writing")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
 
     return engine

@@ -1,11 +1,13 @@
 """Running the migrations that a database lacks."""
 
 import threading
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy import Connection, func, select
 
 from storage.packing import StorageError
 
@@ -14,8 +16,8 @@ _MIGRATION_LOCK = int.from_bytes(b"flagplot")
 _migrating = threading.Lock()
 
 
-def upgrade(engine: Engine) -> None:
-    with _migrating, engine.begin() as connection:
+def upgrade(transaction: Callable[[], AbstractContextManager[Connection]]) -> None:
+    with _migrating, transaction() as connection:
         if connection.dialect.name == "postgresql":  # several processes may start at once
             connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         try:

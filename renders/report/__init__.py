@@ -3,7 +3,8 @@
 Event number N is `view.events[N - 1]`, in every form of the report and in the JSON.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import cached_property
 
 from game.core.common.text import shorten
 from game.core.knowledge.events import Event
@@ -34,26 +35,40 @@ MOST_WORDS = 800
 _FOLDED_TOLD = 5
 
 
-@dataclass(frozen=True)
 class Report:
-    """All three are Markdown."""
+    """In three lengths, all Markdown. Each is written only if it is asked for."""
 
-    short: str
-    """For one message."""
-    folded: str
-    """For mail and the terminal: at most `MOST_WORDS`."""
-    full: str
-    """Every event, contact and unit on a line of its own."""
-    is_abridged: bool
-    """The full report has lines that the short one lacks."""
+    def __init__(self, view: View, limit: int) -> None:
+        self._view, self._limit = view, limit
+        self._outline = outline_of(view)
+        self._whole = written(self._outline)
+
+    @cached_property
+    def short(self) -> str:
+        """For one message."""
+        return self._fitted(len, self._limit)[: self._limit]
+
+    @cached_property
+    def folded(self) -> str:
+        """For mail and the terminal: at most `MOST_WORDS`."""
+        return self._fitted(word_count, MOST_WORDS)
+
+    @cached_property
+    def full(self) -> str:
+        """Every event, contact and unit on a line of its own."""
+        return written(outline_of(self._view, folded=False))
+
+    @property
+    def is_abridged(self) -> bool:
+        """The full report has lines that the short one lacks."""
+        return self.short != self._whole or self.short.count("\n") != self.full.count("\n")
+
+    def _fitted(self, size: Callable[[str], int], limit: int) -> str:
+        return self._whole if size(self._whole) <= limit else fitted(self._outline, size, limit)
 
 
 def write_report(view: View, limit: int = SHORT_LIMIT) -> Report:
-    folded = outline_of(view)
-    short = fitted(folded, len, limit)[:limit]
-    full = written(outline_of(view, folded=False))
-    is_abridged = short.count("\n") != full.count("\n") or short != written(folded)
-    return Report(short, fitted(folded, word_count, MOST_WORDS), full, is_abridged)
+    return Report(view, limit)
 
 
 def numbered_event(view: View, number: int) -> Event | None:

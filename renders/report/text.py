@@ -20,8 +20,6 @@ def word_count(text: str) -> int:
 
 def fitted(outline: Outline, size: Callable[[str], int], limit: int) -> str:
     """The most pressing items that fit, with a count of the rest under each heading."""
-    if size(whole := written(outline)) <= limit:
-        return whole
     items = [item for one in outline.sections for item in one.items]
     ranks = {item.rank + extra for item in items for extra in (0, _DETAIL_RANK)}
     cuts = sorted(ranks)

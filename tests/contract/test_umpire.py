@@ -234,7 +234,7 @@ def test_a_false_contact_moves_can_be_fired_at_and_is_nothing_to_its_side(case):
         assert "Zefir" not in result.views[case.enemy].model_dump_json()
         assert "Zefir" not in result.public.model_dump_json()
         assert list(result.views) == list(table.history[0].views)
-    assert write_report(table.result.truth)
+    assert write_report(table.result.truth).full
 
 
 @every

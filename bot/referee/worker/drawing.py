@@ -19,7 +19,7 @@ from bot.referee.model.buttons import (
 from bot.referee.model.errors import log_fault, passing_on_refusals
 from bot.referee.model.first_steps import FollowLesson, StartTutorial
 from bot.referee.model.messages import MAX_TEXT, Button, File, Message
-from bot.referee.worker.packed import match_from, view_from
+from bot.referee.worker.packed import rules_from, view_from
 from game.core.choices.tree import Choices
 from game.core.geo.sphere import Point
 from game.core.knowledge.decisions import MOST_ANSWERS
@@ -101,7 +101,7 @@ class Answering:
 
     def buttons(self, game_id: int, view: View) -> list[Button]:
         """A row for each of the first things to decide. The order panel has the rest."""
-        answers = Choices(match_from(*self.setup).reader, view, self.may_order).answers()
+        answers = Choices(rules_from(*self.setup).reader, view, self.may_order).answers()
         asked = islice(groupby(answers, key=lambda answer: answer.detail), _DECISIONS_ANSWERED)
         try:
             rows = [list(islice(some, MOST_ANSWERS)) for _, some in asked]
@@ -183,4 +183,4 @@ class StoredReport:
 def tracks_in(setup: tuple[bytes, bytes, bytes], view: View) -> list[Shape]:
     if view.over or view.viewpoint in (TRUTH, PUBLIC):
         return []
-    return match_from(*setup).preview(view)
+    return rules_from(*setup).preview(view)

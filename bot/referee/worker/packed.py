@@ -32,15 +32,20 @@ def _rules(choices: str, scenario: bytes, tables: bytes) -> Match:
     return Match(Setup.model_validate(shared | json.loads(choices) | {"seed": ""}))
 
 
-@lru_cache(maxsize=32)
-def match_from(own: bytes, scenario: bytes, tables: bytes) -> Match:
+def rules_from(own: bytes, scenario: bytes, tables: bytes) -> Match:
+    """Without the game's seed and draws, which neither its reader nor its staff knows."""
     fields = json.loads(unpack(own))
     choices = {
         one: fields[one] for one in ("options", "uploads", "tables_revision") if one in fields
     }
-    rules = _rules(json.dumps(choices), scenario, tables)
+    return _rules(json.dumps(choices), scenario, tables)
+
+
+@lru_cache(maxsize=32)
+def match_from(own: bytes, scenario: bytes, tables: bytes) -> Match:
+    rules = rules_from(own, scenario, tables)
     shared = {one: getattr(rules.setup, one) for one in SHARED}
-    return rules.for_game(Setup.model_validate(fields | shared))
+    return rules.for_game(Setup.model_validate(json.loads(unpack(own)) | shared))
 
 
 @lru_cache(maxsize=4)
