@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from unittest.mock import patch
 
 from sqlmodel import select
 
@@ -19,6 +20,10 @@ SIDES = ("blue", "red", "green")
 SEED = "a seed for tests"
 START = datetime(2027, 3, 1, 19, tzinfo=UTC)
 CHANNEL = Place(DOOR, "channel", "server")
+
+
+async def _at_once(_threads, work, *arguments):
+    return work(*arguments)
 
 
 class Club:
@@ -63,7 +68,9 @@ class Club:
         return room.address or f"room {next(self.ids)}"
 
     def settle(self):
-        self.loop.run_until_complete(self.service.settle())
+        """In this thread: one thing happens at a time here, and handing it over is slow."""
+        with patch.object(self.loop, "run_in_executor", _at_once):
+            self.loop.run_until_complete(self.service.settle())
 
     def wait(self, **duration):
         self.now += timedelta(**duration)
