@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.club.members import DUEL, duel, ladder, posted, resign
 from tests.discord_app.club import TOY
 
@@ -34,6 +36,7 @@ async def test_a_challenge_is_kept_for_the_person_named_and_has_its_terms(club, 
     assert "Bob has taken" in (await cat.press(challenge, "Accept")).text
 
 
+@pytest.mark.slow
 async def test_a_challenge_can_be_declined_or_withdrawn_and_counts_for_nothing(club, four):
     ann, bob, cat, _ = four
     await ann.slash("club challenge", club.lounge, scenario=DUEL, opponent=bob)
@@ -58,6 +61,7 @@ async def test_a_bad_challenge_is_refused_and_leaves_no_game(club, four):
     assert not club.lounge.messages
 
 
+@pytest.mark.slow
 async def test_people_choose_their_pings_on_each_server(club, four):
     ann, bob, cat, dan = four
     elsewhere = club.channel("general", club.add_server("Elsewhere"))
@@ -74,6 +78,7 @@ async def test_people_choose_their_pings_on_each_server(club, four):
     assert not posted(club.lounge, "challenges Bob").pinged and "not to be pinged" in own.text
 
 
+@pytest.mark.slow
 async def test_open_seats_are_the_server_s_own_and_only_in_channels_one_can_see(club, four):
     ann, bob, cat, _ = four
     den, staff = club.channel("den"), club.channel("staff")
@@ -123,6 +128,7 @@ async def test_a_substitute_is_found_but_never_from_the_other_side(club, four):
     assert "no longer on offer" in (await dan.press(call, "Take over")).text
 
 
+@pytest.mark.slow
 async def test_a_rematch_swaps_the_sides_and_keeps_the_terms(club, four):
     ann, bob, cat, _ = four
     await duel(club, ann, bob, deadline="3d", absence="wait")
@@ -153,6 +159,7 @@ async def test_a_rematch_against_the_computer_starts_at_once(club, four):
     assert b"plot surface" in ann.reports[before].pictures[0].data
 
 
+@pytest.mark.slow
 async def test_a_rematch_keeps_a_group_s_own_scenario_with_new_dice(club, four):
     ann, bob, *_ = four
     own = (Path(__file__).parents[1] / "formats" / "format-1" / "upscope.toml").read_bytes()

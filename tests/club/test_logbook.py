@@ -62,6 +62,7 @@ async def test_each_player_writes_their_own_account_and_a_long_one_is_whole(club
     assert read.text.replace("\\", "").count("straddled *again*") == 82
 
 
+@pytest.mark.slow
 async def test_a_confirmed_battle_is_removed_by_both_sides_or_a_moderator(club, four):
     ann, bob, cat, dan = four
 
@@ -86,6 +87,7 @@ async def test_a_confirmed_battle_is_removed_by_both_sides_or_a_moderator(club, 
     assert "is removed" in (await remove(dan, await entry(club, dan))).text
 
 
+@pytest.mark.slow
 async def test_a_bad_entry_is_refused_with_its_cause(club, four):
     ann, bob, *_ = four
     assert "once" in (await record(club, ann, ann)).text
@@ -99,6 +101,7 @@ async def test_a_bad_entry_is_refused_with_its_cause(club, four):
     assert "the most" in (await record(club, ann, bob)).text
 
 
+@pytest.mark.slow
 async def test_photographs_outlast_their_links_and_a_bad_one_loses_nothing_else(club, four):
     ann, bob, cat, _ = four
     photos = {"photo": ("at home.jpg", photograph()), "photo2": ("IMG.heic", b"\0\0\0 ftypheic")}
@@ -121,6 +124,7 @@ async def test_photographs_outlast_their_links_and_a_bad_one_loses_nothing_else(
     assert [file.alt for file in read.files] == ["River Plate, photographed by Ann"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "kept", "why"),
     [({}, 8, "can have 8"), ({"photo_mb_per_server": 0.004}, 1, "0.004 MB")],
@@ -159,6 +163,7 @@ def test_a_kept_photograph_is_bounded_and_a_hopeless_one_is_named():
     assert "25 MB" in cleaned(File("a", b"", too_large=True))
 
 
+@pytest.mark.slow
 async def test_a_search_finds_any_words_and_exports_just_those(club, four):
     ann, bob, cat, dan = four
     photo = {"photo": ("a.jpg", photograph())}

@@ -55,17 +55,23 @@ async def test_nothing_that_the_club_says_comes_from_a_running_game_s_secrets():
     assert await differing(a_busy_evening) == {"Bob"}
 
 
+async def a_look_at_a_profile(club, secret):
+    ann, bob = await club.game(pace="fixed")
+    await bob.dm("Boyky: dive" if secret else "help")
+    await club.wait(hours=24)
+    await ann.slash("club profile", club.lounge, player=bob)
+    return [ann]
+
+
+async def test_a_profile_says_nothing_of_a_running_game():
+    assert await differing(a_look_at_a_profile) == set()
+
+
+@pytest.mark.slow
 async def test_the_twins_catch_a_profile_that_counts_a_running_game_s_deadlines(monkeypatch):
     def leaky(session, player_id, *_):
         seats = session.exec(select(Seat).where(Seat.player_id == player_id)).all()
         return sum(s.deadlines_met for s in seats), sum(s.deadlines_missed for s in seats)
 
-    async def play(club, secret):
-        ann, bob = await club.game(pace="fixed")
-        await bob.dm("Boyky: dive" if secret else "help")
-        await club.wait(hours=24)
-        await ann.slash("club profile", club.lounge, player=bob)
-        return [ann]
-
     monkeypatch.setattr("bot.referee.club.standings.deadlines_of", leaky)
-    assert await differing(play) == {"Ann"}
+    assert await differing(a_look_at_a_profile) == {"Ann"}

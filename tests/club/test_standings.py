@@ -8,6 +8,7 @@ from PIL import Image
 from tests.club.members import DUEL, beat, confirmed, duel, ladder, posted, resign, tallies
 
 
+@pytest.mark.slow
 async def test_only_results_between_people_on_this_server_count(club, four):
     ann, bob, cat, dan = four
     await ann.slash("game new", club.lounge, scenario=DUEL, solo=True)

@@ -1,8 +1,11 @@
 """Communiqués, and a channel that hears only what is worth reading."""
 
+import pytest
+
 from tests.club.members import posted
 
 
+@pytest.mark.slow
 async def test_a_commander_s_communique_reaches_everyone_as_the_side_s_own_words(club):
     ann, cat, bob = await club.team_game()
     eve = club.person("Eve")

@@ -23,6 +23,7 @@ def goal(order):
     return order.commands[-1].positions("route")[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scenario", "line", "near"),
     [

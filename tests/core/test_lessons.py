@@ -101,6 +101,7 @@ def test_the_lessons_win_and_then_offer_a_real_battle(scenario, titles):
     assert not registry.scenario(views[-1].lesson.offers).tutorial
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", "abcdef")
 @pytest.mark.parametrize("scenario", MISTAKES)
 def test_the_lessons_still_win_after_three_wrong_moves(scenario, seed):

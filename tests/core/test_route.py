@@ -16,6 +16,7 @@ THE_GULF = (53.0, 26.0)
 GULF_OF_OMAN = (58.0, 24.8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "end", "least_nm", "most_nm"),
     [

@@ -51,6 +51,7 @@ def night_runs():
     return [deployed(one) for one in games(registry.read_scenario(example(), "n.toml"), 300)]
 
 
+@pytest.mark.slow
 def test_alternatives_change_add_and_are_drawn_by_weight(night_runs):
     flotillas = Counter((units["Hornet"].description, "Gnat" in units) for units in night_runs)
     assert len(flotillas) == 3 and min(flotillas.values()) > 75
@@ -143,6 +144,7 @@ def test_every_scenario_but_the_tutorial_varies_or_tells():
             assert bool(drawn) == (scenario.ruleset != "upscope" and not scenario.tutorial)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", VARIED, ids=lambda setup: setup.scenario.id)
 def test_as_printed_is_the_file_without_its_variety(setup):
     bare = setup.scenario.model_copy(update={"variety": None})
@@ -228,6 +230,7 @@ def test_a_campaign_can_be_played_as_printed():
     assert not setup.scenario.ends_when_settled
 
 
+@pytest.mark.slow
 def test_a_report_of_the_enemy_is_not_centred_on_him():
     errors = set()
     for match in games(registry.scenario("toaw/denmark-strait"), 12):

@@ -28,6 +28,7 @@ def full_disk(club):
         yield
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("back_after_minutes", [5, 20])
 @pytest.mark.parametrize("by_command", [False, True])
 async def test_orders_refused_before_a_deadline_earn_a_fresh_window(

@@ -32,6 +32,7 @@ async def test_reminders_go_to_the_silent_at_their_own_times(club):
     assert "You are ready" in (await bob.answer("Ready")).text
 
 
+@pytest.mark.slow
 async def test_a_last_second_extension_holds_and_extensions_run_out(club):
     ann, bob = await club.game(extensions=1)
     await club.wait(hours=23, minutes=59, seconds=59)

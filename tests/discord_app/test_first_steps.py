@@ -80,6 +80,7 @@ async def test_a_battle_is_shown_and_played_against_the_computer(club):
     assert report.pictures[0].data.split()[1].decode() == gulf.playable[1]
 
 
+@pytest.mark.slow
 async def test_a_posted_battle_shows_its_card_until_it_begins(club):
     ann, bob, gulf = (
         club.person("Ann"),
@@ -115,6 +116,7 @@ async def test_a_join_post_s_chart_is_the_same_whatever_the_seed(club, scenario)
     assert b'"units":[],"contacts":[]' in chart and b"label=" in chart
 
 
+@pytest.mark.slow
 async def test_no_suggestion_waits_for_a_file_once_the_bot_has_warmed_up(club):
     caches = registry._scenarios_of, search._index, game_data._shipped_cards
     for cache in caches:
@@ -150,6 +152,7 @@ async def test_help_fits_the_asker_and_names_only_commands_that_exist(club):
     assert "Play the tutorial" in (await club.order(eve, "hello?")).buttons
 
 
+@pytest.mark.slow
 async def test_a_commander_gives_units_and_takes_them_back_by_tapping(club):
     ann, _ = await club.game(teams=True)
     cat = club.person("Cat")
@@ -167,6 +170,7 @@ async def test_a_commander_gives_units_and_takes_them_back_by_tapping(club):
     assert "Only your side's commander" in (await cat.slash("team assign")).text
 
 
+@pytest.mark.slow
 async def test_ships_are_allotted_by_tapping(club):
     ann = club.person("Ann")
     [chosen] = (await ann.complete("campaign new", club.lounge, campaign="ten days")).values()

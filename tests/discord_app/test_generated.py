@@ -47,6 +47,7 @@ async def test_one_is_posted_by_tapping_and_only_once(club):
     assert "bering-sea-1982" in status.content
 
 
+@pytest.mark.slow
 async def test_a_dm_opens_one_against_the_computer(club):
     ann = club.person("Ann")
     await club.order(ann, "generate the Bering Sea in 1983")

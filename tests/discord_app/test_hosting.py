@@ -29,6 +29,7 @@ async def test_a_missing_permission_is_named_before_a_game_opens(club):
     assert "Edit Channel → Permissions" in refusal.text and not bare.messages
 
 
+@pytest.mark.slow
 async def test_a_permission_lost_in_play_is_named_once_and_the_notices_follow(club):
     ann, bob = await club.game()
     club.lounge.denied.add("send_messages")
@@ -61,6 +62,7 @@ async def test_lost_channels_servers_and_players_stall_no_game(club):
     assert "turn 2" in club.status_message(home).content
 
 
+@pytest.mark.slow
 async def test_a_player_can_be_forgotten(club):
     ann, bob = await club.game(players=[club.person("Ann"), club.person("Bartholomew")])
     await bob.dm("signal blue: my address is 1 Quay Street")

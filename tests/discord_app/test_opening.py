@@ -47,6 +47,7 @@ async def test_a_bad_request_opens_nothing(club):
     assert not club.lounge.messages
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["thread", "forum post"])
 async def test_one_status_message_is_kept_current(club, kind):
     home = club.thread("Battle", club.lounge) if kind == "thread" else club.forum_post("Battle")

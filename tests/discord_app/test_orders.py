@@ -4,6 +4,7 @@ import asyncio
 import io
 import threading
 
+import pytest
 from PIL import Image
 
 from tests.discord_app.club import Club
@@ -15,6 +16,7 @@ async def in_force(player):
     return (await player.slash("status")).text
 
 
+@pytest.mark.slow
 async def test_a_receipt_has_a_preview_and_a_ready_button(real_plots, club):
     [ann] = await club.game(players=1)
     receipt = await club.order(ann, "Ajax: goto Buoy\nAjx: dive")
@@ -97,6 +99,7 @@ async def test_a_refused_form_hands_back_what_was_typed(club):
     assert refusal.private and refusal.message.files[0].data == b"Ajax: a long plan"
 
 
+@pytest.mark.slow
 async def test_the_last_ready_can_be_taken_back_for_a_minute():
     async with Club(take_back_seconds=60) as club:
         ann, bob = await club.game()

@@ -34,6 +34,7 @@ async def test_an_order_can_be_adjusted_undone_and_cancelled(club):
     assert "make 20 kt" not in await in_force(ann)
 
 
+@pytest.mark.slow
 async def test_a_second_panel_cannot_undo_or_repeat_what_it_has_not_seen(club):
     ann, _ = await club.game()
     old = await tap(ann, await open_panel(ann), "Ajax", "Speed", "Speed 2")
@@ -44,6 +45,7 @@ async def test_a_second_panel_cannot_undo_or_repeat_what_it_has_not_seen(club):
     assert "make 3 kt" in await in_force(ann)
 
 
+@pytest.mark.slow
 async def test_the_panel_outlives_a_restart_but_not_its_turn(club):
     ann, bob = await club.game()
     panel = await tap(ann, await open_panel(ann), "Ajax", "Speed")
@@ -125,6 +127,7 @@ async def test_a_decision_is_answered_from_the_report_and_targets_show_range_and
     assert "**Workings**" in why.content
 
 
+@pytest.mark.slow
 async def test_a_report_goes_out_even_if_its_answers_cannot_be_worked_out(
     club, monkeypatch, caplog
 ):

@@ -64,6 +64,7 @@ async def test_a_limit_on_the_whole_bot_stops_every_request_for_as_long_as_it_sa
     assert "dive" in ann.inbox[-1].text and "dive" in bob.inbox[-1].text
 
 
+@pytest.mark.slow
 async def test_a_warning_against_opening_dms_delays_only_new_ones(club):
     ann, _ = await club.game()
     warning = club.fail(400, 40003, on="POST /users/@me/channels", times=None)

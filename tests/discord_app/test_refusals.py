@@ -31,6 +31,7 @@ async def test_a_game_is_not_moved_to_where_the_bot_cannot_post(club):
     assert club.turns_run == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("trouble", "remedy"),
     [
@@ -90,6 +91,7 @@ async def test_a_failure_while_people_are_let_in_makes_no_second_room(club, faul
     assert [room.members for room in rooms(club)] == [{ann.id, cat.id}]
 
 
+@pytest.mark.slow
 async def test_a_leaver_is_put_out_of_a_locked_room_once_it_is_unlocked(club):
     ann, cat, _ = await club.team_game()
     await ann.slash("team room")
@@ -103,6 +105,7 @@ async def test_a_leaver_is_put_out_of_a_locked_room_once_it_is_unlocked(club):
     assert room.members == {ann.id, eve.id}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("from_the_start", [True, False])
 async def test_dms_refused_with_http_400_are_closed_dms(club, from_the_start):
     ann, bob = club.person("Ann"), club.person("Bob")
@@ -135,6 +138,7 @@ async def test_a_channel_that_loses_attach_files_gets_every_notice_and_the_remed
     assert is_over(club.lounge) and "**Attach Files**" in club.lounge.text
 
 
+@pytest.mark.slow
 async def test_a_notice_that_automod_blocks_does_not_block_the_rest(club, caplog):
     ann, bob = await club.game()
     club.fail(403, 200000, on=f"POST /channels/{club.lounge.id}/messages", times=5)

@@ -63,6 +63,7 @@ async def test_a_dm_forwarded_while_the_bot_was_down_counts(club):
     assert "dive" in (await ann.slash("status")).text
 
 
+@pytest.mark.slow
 async def test_a_file_whose_link_has_expired_is_fetched_by_a_new_one(club):
     ann, _ = await club.game(deadline="none")
     stale = ann.dm_unheard(files={"orders.txt": b"Ajax: dive"}).payload()

@@ -26,6 +26,7 @@ async def test_a_game_can_wait_for_missing_orders(club):
     assert club.turns_run == 1
 
 
+@pytest.mark.slow
 async def test_the_computer_stands_in_and_hands_back(club):
     ann, bob = await club.game(pace="fixed")
     await ann.slash("game absence", policy="computer", after=1)

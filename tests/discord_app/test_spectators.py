@@ -1,6 +1,9 @@
 """Watching the public log, one side, or the truth."""
 
+import pytest
 
+
+@pytest.mark.slow
 async def test_anyone_may_follow_the_public_log(club):
     ann, bob = await club.game()
     eve = club.person("Eve")
@@ -17,6 +20,7 @@ async def test_anyone_may_follow_the_public_log(club):
     assert "Turn 2" not in eve.heard
 
 
+@pytest.mark.slow
 async def test_a_sides_view_needs_that_sides_consent(club):
     ann, bob = await club.game()
     eve = club.person("Eve")

@@ -19,6 +19,7 @@ TURNS = 4
 TAPS = int(os.environ.get("TAPS", 8))
 
 
+@pytest.mark.slow
 @every_real_ruleset
 async def test_the_shortest_scenario_is_played_to_its_end_by_tapping(club, ruleset_id):
     [ann] = await club.game(shortest(ruleset_id).id, players=1)

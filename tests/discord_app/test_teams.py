@@ -19,6 +19,7 @@ async def test_a_captain_needs_the_commanders_consent(club):
     assert "Blue refused" in eve.heard and "bluebell" not in eve.heard and ann.reports
 
 
+@pytest.mark.slow
 async def test_a_captain_orders_only_his_units_and_hears_of_overrides(club):
     ann, cat, bob = await club.team_game()
     assert "Cat: L'Audacieux" in (await cat.slash("team roster")).text
@@ -42,6 +43,7 @@ async def test_a_captain_orders_only_his_units_and_hears_of_overrides(club):
     assert "20 kt" in cat.reports[-1].text and "dived" not in cat.reports[-1].text
 
 
+@pytest.mark.slow
 async def test_a_side_does_not_wait_for_an_absent_captain(club):
     ann, cat, bob = await club.team_game()
     await ann.slash("game absence", policy="standing", after=1)

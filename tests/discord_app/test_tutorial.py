@@ -6,6 +6,7 @@ from functools import partialmethod
 import pytest
 
 from bot.referee.lobby.joining import Lobby
+from tests.depth import slow_except
 from tests.discord_app.thumb import TROUBLE, as_seen, give_likeliest, open_panel
 from tests.standin import until
 
@@ -52,6 +53,7 @@ async def test_both_are_won_with_buttons_alone_and_lead_to_a_real_game(club):
     assert len(server.system_channel.messages) == 1
 
 
+@pytest.mark.slow
 async def test_it_is_won_with_direct_messages_closed(club):
     ann = club.person("Ann")
     ann.close_dms()
@@ -79,7 +81,7 @@ async def test_it_recovers_from_idle_turns_and_stray_taps(club):
     assert "Blue: victory" in (await follow_to_the_end(ann)).text
 
 
-@pytest.mark.parametrize("form", ["{}", "```\n{}\n```", "```{}```"])
+@pytest.mark.parametrize("form", slow_except(["{}", "```\n{}\n```", "```{}```"], "{}"))
 async def test_a_lesson_s_lines_are_taken_when_pasted(club, form):
     ann = club.person("Ann")
     await ann.slash("tutorial")

@@ -28,6 +28,7 @@ async def test_neither_a_playing_organiser_nor_a_stranger_has_an_umpires_powers(
     assert "has no umpire" in (await bob.slash("ask", text="May I?")).text
 
 
+@pytest.mark.slow
 async def test_an_umpire_is_appointed_by_consent_and_can_never_play(club):
     ann, bob = await club.game()
     una = club.person("Una")
@@ -46,6 +47,7 @@ async def test_an_umpire_is_appointed_by_consent_and_can_never_play(club):
     assert "seen the true plot" in (await una.slash("game join", club.lounge, side="red")).text
 
 
+@pytest.mark.slow
 async def test_a_held_turn_is_edited_and_then_released(club):
     una, ann, bob = await club.umpired_game()
     await una.slash("umpire review", on=True)
@@ -65,6 +67,7 @@ async def test_a_held_turn_is_edited_and_then_released(club):
     assert club.turns_run == 2
 
 
+@pytest.mark.slow
 async def test_requests_messages_and_a_declared_result(club):
     una, ann, bob = await club.umpired_game()
     await ann.slash("ask", club.lounge, text="Can I rig a false funnel?")
@@ -99,6 +102,7 @@ async def test_a_rollback_is_announced_and_rolls_the_same_dice(club):
         assert again.pictures[0].data == report.pictures[0].data
 
 
+@pytest.mark.slow
 async def test_without_an_umpire_every_side_must_agree_to_roll_back(club):
     ann, bob, cat = await club.game(players=3)
     await club.turn(ann, bob, cat)

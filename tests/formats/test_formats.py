@@ -45,6 +45,7 @@ def test_a_stored_database_opens_and_every_game_plays_on(folder, tmp_path):
         assert "Gannet" in referee.logs.log(referee.local.caller("finished", "blue"), 1).text
 
 
+@pytest.mark.slow
 @every_format
 def test_a_stored_game_has_a_staff_and_a_belief_before_and_after_its_next_turn(folder, tmp_path):
     with closing(opened(folder, tmp_path)) as referee:
@@ -63,6 +64,7 @@ def test_a_stored_game_has_a_staff_and_a_belief_before_and_after_its_next_turn(f
         assert shaded
 
 
+@pytest.mark.slow
 @every_format
 def test_a_stored_view_takes_orders_before_its_next_turn(folder, tmp_path):
     """It was written by an older engine, and lacks whatever facts have been added since."""
@@ -87,6 +89,7 @@ def a_new_table(monkeypatch):
     packed._rules.cache_clear()
 
 
+@pytest.mark.slow
 @every_format
 def test_a_stored_game_s_archive_records_the_upgrade_under_the_first_seal(
     folder, tmp_path, a_new_table

@@ -138,6 +138,7 @@ def test_daylight_follows_the_latitude_and_season():
     assert hours == pytest.approx([24, 16.4, 12, 0], abs=0.2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", registry.writers())
 def test_secret_forces_are_bought_in_a_set_up_turn(rules):
     request = Request("Barents", 1986, mission=Mission.MEETING, ruleset=rules, secret_forces=True)

@@ -108,6 +108,7 @@ def test_orders_that_crossed_with_a_report_are_asked_about(club):
     assert len(club.rows(Submission)) == 2
 
 
+@pytest.mark.slow
 def test_a_dm_for_one_of_two_games_is_asked_about_once(club):
     ann, _ = club.game(name="first")
     club.game(("Ann", "Cat"), name="second")

@@ -88,6 +88,7 @@ def test_nobody_misses_a_turn_whose_report_could_not_be_delivered(club, caplog):
     assert len(bob.reports) == 2 and club.row().deadline == club.now + timedelta(hours=24)
 
 
+@pytest.mark.slow
 def test_refusals_for_everyone_halt_private_messages_and_alert_the_host(club, caplog):
     players = [*club.game(("Ann", "Bob", "Cat")), *club.game(("Dan", "Eve", "Fay"))]
     for player in players:
@@ -130,6 +131,7 @@ def test_a_missing_permission_is_named_once_and_messages_go_when_it_is_mended(cl
     assert "Turn 1 has run" in club.public
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["found out", "channel", "server"])
 def test_a_game_goes_on_without_its_channel_and_can_be_given_another(club, how):
     ann, bob = club.game()

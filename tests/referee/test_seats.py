@@ -114,6 +114,7 @@ def test_asking_to_replace_a_player_does_not_show_whether_they_have_missed_turns
         assert "If they have dropped out and nobody refuses, it goes ahead" in text
 
 
+@pytest.mark.slow
 def test_a_player_who_has_dropped_out_is_replaced_after_a_public_wait(club):
     _, sue = ask_to_replace_a_dropout(club)
     club.wait(hours=71)
@@ -130,6 +131,7 @@ def test_a_player_who_comes_back_is_no_longer_replaced_by_silence(club):
     assert not sue.inbox
 
 
+@pytest.mark.slow
 def test_time_away_is_never_silence(club):
     bob, sue = ask_to_replace_a_dropout(club)
     bob.do(Deadlines.away, "10d")
@@ -149,6 +151,7 @@ def test_where_no_deadline_can_be_missed_two_weeks_of_silence_are_dropping_out(c
     assert "redwing" in sue.heard
 
 
+@pytest.mark.slow
 def test_nobody_crosses_sides_by_leaving_and_the_organisers_part_passes_on(club):
     ann, bob, cat = club.game(("Ann", "Bob", "Cat"))
     ann.do(Lobby.leave)

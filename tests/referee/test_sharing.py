@@ -78,6 +78,7 @@ def test_a_worker_runs_no_turn_until_orders_sent_before_the_deadline_have_been_r
     assert club.row().turn == 2 and len(ann.reports) == 2
 
 
+@pytest.mark.slow
 def test_a_leased_game_is_left_alone_until_its_holder_stops_renewing(shared):
     club, worker = shared
     ann, bob = club.game()

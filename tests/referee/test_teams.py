@@ -56,6 +56,7 @@ def test_captains_order_their_own_units_and_the_commander_overrides_with_notice(
         ann.do(Teams.assign, cal, "Boyky")
 
 
+@pytest.mark.slow
 def test_nobody_waits_for_an_absentee_and_a_captain_stands_in_for_the_commander(club):
     ann, cal, bob = team_game(club)
     ann.do(Seats.absence, "standing", 1)
@@ -122,6 +123,7 @@ def test_under_radio_discipline_a_captain_knows_his_own_units_and_what_is_signal
     assert verify(club.referee.local.archive("three-flags", as_host=True)).result == "verified"
 
 
+@pytest.mark.slow
 def test_a_captain_who_joins_mid_battle_under_radio_discipline_sees_nothing_until_given_a_unit(
     club,
 ):

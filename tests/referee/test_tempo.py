@@ -68,6 +68,7 @@ def hours_taken(club, ann):
     return (club.now - began) / timedelta(hours=1)
 
 
+@pytest.mark.slow
 def test_a_sleeper_is_ready_at_any_moment_of_the_window(club):
     ann, bob = club.game()
     bob.write("sleep for 5 h")
@@ -77,6 +78,7 @@ def test_a_sleeper_is_ready_at_any_moment_of_the_window(club):
     assert 0 < min(hours) < 8 and 16 < max(hours) <= 24 and len(set(hours)) > 5
 
 
+@pytest.mark.slow
 def test_with_no_deadline_a_sleeper_takes_about_as_long_as_turns_have(club):
     ann, bob = club.game(deadline="none")
     bob.write("sleep for 5 h")

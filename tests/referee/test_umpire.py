@@ -39,6 +39,7 @@ def test_an_organiser_who_plays_gets_none_of_the_umpires_powers(club):
         ann.do(Signals.ask_umpire, "hello?")
 
 
+@pytest.mark.slow
 def test_an_umpire_appointed_in_play_needs_consent_and_can_never_play(club):
     ann, bob = club.game()
     uma = club.member("Uma")
@@ -170,6 +171,7 @@ def test_the_umpire_writes_to_all_sides_with_attachments_and_nothing_is_posted(c
     assert "Truce" not in club.public
 
 
+@pytest.mark.slow
 def test_of_the_umpires_edits_only_a_new_time_limit_is_posted(club, umpired):
     uma, ann, bob = umpired
     for edit in (

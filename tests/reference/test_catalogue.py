@@ -82,6 +82,7 @@ def test_every_entry_reads_on_a_phone(ruleset_id):
                 assert max(map(len, grid.splitlines())) <= PHONE_WIDTH, entry.section
 
 
+@pytest.mark.slow
 @every_ruleset
 def test_every_card_has_a_source_and_a_key_that_finds_it(ruleset_id):
     cards = SHELF.cards(ruleset_id)

@@ -58,6 +58,7 @@ def test_why_keeps_it_back_while_the_fog_outlasts_the_game(club, monkeypatch):
     assert "Roll" not in ann.do(Explanations.why, number, 2).text
 
 
+@pytest.mark.slow
 def test_why_finds_the_roll_of_an_event_in_a_sleeper_s_digest(club):
     uma, ann, bob, _ = skirmish(club)
     gil = club.member("Gil")

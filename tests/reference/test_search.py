@@ -13,6 +13,7 @@ def found(query, **scope):
     return [(hit.ruleset, hit.entry.section) for hit in find_rules(query, **scope)]
 
 
+@pytest.mark.slow
 @every_ruleset
 def test_every_entry_is_first_by_its_section_its_title_and_its_suggestion(ruleset_id):
     for entry in registry.rule_entries(ruleset_id):

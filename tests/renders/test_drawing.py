@@ -161,6 +161,7 @@ def test_a_ring_round_the_pole_or_the_world_still_gives_a_plot():
     assert len(draw_plot(strait(), extra=rings, small=True).png) < 400_000
 
 
+@pytest.mark.slow
 def test_after_warming_up_a_plot_loads_nothing_more():
     code = (
         "import sys; from renders.plot import draw_plot, warm_up;"

@@ -90,6 +90,7 @@ def test_the_enemy_is_in_the_frame_and_no_label_covers_another_or_a_symbol(sampl
         assert panel.unlabelled == 0
 
 
+@pytest.mark.slow
 def test_the_bytes_do_not_depend_on_caches_threads_or_the_process():
     views = [strait(), convoy(), atlantic()]
     alone = [draw_plot(view).png for view in views]
@@ -157,6 +158,7 @@ def test_a_ring_is_drawn_at_its_true_range_even_far_north():
         assert changed[y - 2 : y + 3, x - 2 : x + 3].any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", SAMPLES[:3], ids=NAMES[:3])
 @pytest.mark.parametrize("kind", [Line, Area, Ring, Cells, Marker])
 def test_every_style_of_every_shape_shows_and_looks_like_no_other(sample, kind):

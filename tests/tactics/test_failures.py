@@ -123,6 +123,7 @@ def test_a_plan_whose_markers_were_not_shown_is_reported():
     assert "did not show the markers" in failures(game, SUB)[0].text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scenario",
     [
@@ -188,6 +189,7 @@ def test_aircraft_that_are_launched_with_no_task_ask_for_one():
     assert line.text.startswith("Harrier 2 is") and "Harrier 2: return" in line.answers
 
 
+@pytest.mark.slow
 def test_a_slow_chaser_is_not_sent_to_a_sea_that_it_cannot_reach():
     table = Table("swwas/bismarck")
     theatre = table.match.engine.theatre

@@ -230,6 +230,7 @@ def test_7_3_2_3_burning_cargo_adds_one_to_the_fire_s_roll(rig, cargo_alight, d1
     assert f"Minor fire, D10 {d10}" in labels
 
 
+@pytest.mark.slow
 def test_the_submarine_duel_has_a_stalk():
     def stalk_s(seed):
         match = Match(Setup.of(registry.scenario("harpoon/barents-duel"), seed))

@@ -1,5 +1,7 @@
 """Missiles, guns, air defence and rules of engagement."""
 
+import pytest
+
 from game.core.geo.spaces import latitude_longitude
 from game.core.geo.sphere import distance_nm, offset
 from tests.rulesets.harpoon.sea import MIDDLE, battle, events, held, own, run, share, told, unit
@@ -146,6 +148,7 @@ def test_armour_halves_shells_that_cannot_pierce_it():
     assert "gunfire: 3 points" in told(run(table, 3, blue="Ship: fire 76mm at T1"), "red")
 
 
+@pytest.mark.slow
 def test_fires_and_floods_run_on_by_the_half_hour():
     def spreads(seed):
         table = shoot(

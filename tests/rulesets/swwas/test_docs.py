@@ -7,6 +7,8 @@ import re
 from itertools import islice
 from pathlib import Path
 
+import pytest
+
 from game.core import registry, simulation
 from game.core.match import Match, Setup
 from renders.report import write_report
@@ -24,6 +26,7 @@ def playthrough():
     return "\n\n".join(pages) + "\n"
 
 
+@pytest.mark.slow
 def test_the_recorded_game_plays_the_same():
     assert playthrough() == RECORD.read_text("utf-8")
 

@@ -1,3 +1,5 @@
+import pytest
+
 from game.core.campaign.builtin import campaign
 from game.core.campaign.progress import Ship
 from game.core.campaign.runner import CampaignRunner
@@ -6,6 +8,7 @@ from game.core.match import Match
 from game.core.simulation import play
 
 
+@pytest.mark.slow
 def test_damage_and_losses_carry_through_ironbottom_sound():
     runner = CampaignRunner(CampaignSetup.of(campaign("toaw/ironbottom-sound"), "seed"))
     progress, scarred = runner.start(), 0

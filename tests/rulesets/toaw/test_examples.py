@@ -174,6 +174,7 @@ def volleys(shot, hull, due, count):
         yield [hit for hit in fallen if hit]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", STRAIT, ids=lambda case: case[0])
 def test_monte_carlo_gunfire_on_hood(case):
     name, skill, shots, _, _, hits, _, penetrations, each = case
@@ -188,6 +189,7 @@ def test_monte_carlo_gunfire_on_hood(case):
         assert agrees([sum(hit.damage for hit in run) for run in runs], 34.28 + 32.91)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", PEARL, ids=lambda case: case[0])
 def test_monte_carlo_planes_on_arizona(case):
     name, _, skill, attacking, through, each, _ = case

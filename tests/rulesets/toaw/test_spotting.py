@@ -75,6 +75,7 @@ def test_planes_do_not_search_at_night_or_at_rest():
     assert not battle.held("blue")
 
 
+@pytest.mark.slow
 def test_cloud_spoils_some_air_searches():
     games = [scouting("Carrier", 3, chart={"weather": "overcast"}, seed=str(n)) for n in range(40)]
     assert 11 <= sum(len(game.held("blue")) for game in games) <= 28
