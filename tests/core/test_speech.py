@@ -415,5 +415,6 @@ def test_the_grammar_and_the_dialects_agree():
     assert {name for name in intents - spoken if grammar.lacking(name) == ("", [])} == {
         "fire_again",
         "fire_next",
+        "next_target",
     }
     assert set(figures.READERS) == set(grammar.FIGURES)

@@ -1,7 +1,9 @@
 """What the intents of movement come to, for the rulesets that share `verbs` or a map of cells."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from math import atan2, cos, pi, radians, sin
 
 from game.core.errors import Refusal
 from game.core.geo.grid import Cell
@@ -90,6 +92,13 @@ def turning(steer: Steer) -> dict[str, Rendering]:
         note = f"That is one degree short, so that it turns {intent['side']}."
         return replace(made, note=made.note or note)
 
+    def flee(intent: Intent) -> str | Choice:
+        """From several tracks, it turns away from the middle of their bearings."""
+        tracks = intent["target"].split(", ")
+        bearings = [radians(bearing_of(intent, track)) for track in tracks]
+        middle = atan2(sum(map(sin, bearings)), sum(map(cos, bearings)))
+        return steer(intent, round(middle * 180 / pi + 180) % 360)
+
     return {
         "course": course,
         "turn": lambda intent: from_now(intent, sign(intent) * intent.number("angle")),
@@ -100,9 +109,7 @@ def turning(steer: Steer) -> dict[str, Rendering]:
         "between": between,
         "reverse": reverse,
         "steady": lambda intent: from_now(intent, 0),
-        "flee": lambda intent: steer(
-            intent, round(bearing_of(intent, intent["target"]) + 180) % 360
-        ),
+        "flee": flee,
     }
 
 
@@ -206,6 +213,23 @@ def is_at(intent: Intent) -> bool:
     return space.cell(here) == space.cell(read_position(intent.view, intent["place"]))
 
 
+def identify(intent: Intent) -> str:
+    """Several tracks are looked at one after another."""
+    listed = re.fullmatch(r"T\d+((,| and|, and) T\d+)+", intent["target"], re.IGNORECASE)
+    tracks = re.findall(r"\w+\d", intent["target"]) if listed else [intent["target"]]
+    return " then ".join(f"close {track} until identified" for track in tracks)
+
+
+def get_away(intent: Intent) -> list[str]:
+    """What "get out of there" could mean, where the sea has no edge."""
+    view, here = intent.view, intent.unit.point
+    foes = [c for c in view.contacts if c.point and c.identity == Identity.HOSTILE and c.held]
+    ranges = [(view.space.distance(here, c.point), c.track) for c in foes if here and c.point]
+    away = [round(bearing_of(intent, track) + 180) for _, track in sorted(ranges)[:1]]
+    home = ["return"] * (intent.unit.domain == Domain.AIR)
+    return [*(f"course {degrees(course)}, speed full" for course in away), *home]
+
+
 def sole_target(intent: Intent) -> str:
     """The track meant by "it", or by no word at all, where nothing earlier names one."""
     target = intent["target"] or IT
@@ -286,11 +310,19 @@ def open_sea(top_kt: Callable[[Intent], float], steer: Steer | None = None) -> d
         "return_low": noted("when fuel below 25% then return", "Give a percentage for another."),
         "seek": on_sight("close"),
         "trail": on_sight("shadow"),
-        "identify": "close {target} until identified",
+        "identify": identify,
         "intercept": "intercept {target} [to {range}]",
         "patrol": patrol,
         "give_up": give_up,
         "detach": noted("", "Units sail on their own in these rules: just give it its orders."),
         "alert": noted("", "Crews are always at action stations in these rules."),
     }
-    return orders | {"course_speed": both(orders, "course", "speed")}
+    away = orders["flee"]
+
+    def keep_off(intent: Intent) -> Choice:
+        if "range" not in intent:
+            return rendered(away, intent)
+        ways = intent.say("shadow {target} at {range}"), intent.say("stand off {range}")
+        return offer("Is it to keep pace at that range, or only come no nearer?", *ways)
+
+    return orders | {"flee": keep_off, "course_speed": both(orders, "course", "speed")}

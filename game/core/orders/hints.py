@@ -11,6 +11,7 @@ from game.core.orders.scan import Scan
 from game.core.orders.speech.interpreter import Interpreter
 
 _WORDS_PASSED_OVER = 2
+_CONDITIONS = "An order can wait for a contact, a range, an attack, damage, low fuel or a time."
 _HELP = " Send “help” for the orders."
 
 Trial = Callable[[str], tuple[str, set[str]] | None]
@@ -21,6 +22,8 @@ Trial = Callable[[str], tuple[str, set[str]] | None]
 class Advice:
     reason: str
     readings: list[str] = field(default_factory=list)
+    is_about_speech: bool = False
+    """An example of the order language would be beside the point."""
 
 
 @dataclass(frozen=True)
@@ -42,23 +45,29 @@ class Hints:
             return found
         if near and (near[0].isupper() or not self.interpreter.dialect.orders):
             return Advice(f"{reason} Did you mean {near}?")
-        if self._is_speech(error.scan):
-            followed, rest = self.interpreter.followed(error.scan.view, line)
-            if followed and rest:
-                reason = f"I can follow “{shorten(followed, 60)}”, but not “{shorten(rest, 60)}”."
-                return Advice(f"{reason} Say that part another way, or on a line of its own.")
-            if not _has_begun(error.scan):
-                return Advice(f"I know those words, but find no order in them.{_HELP}")
-        return Advice(reason + _HELP * reason.endswith("nor an order."))
-
-    def _is_speech(self, scan: Scan) -> bool:
-        """It has no strange words, and stopped at an everyday one or before any verb."""
-        everyday = self.interpreter.grammar.plain_forms(scan.text(max(0, scan.miss.at)))
-        plain = (
-            everyday and ":" not in scan.line if _has_begun(scan) else scan.miss.at > 0 or everyday
+        return self._in_the_way(error.scan) or Advice(
+            reason + _HELP * reason.endswith("nor an order.")
         )
-        spoken = plain and self.interpreter.dialect.orders
-        return bool(spoken) and not self.interpreter.unknown_words(scan.view, scan.line)
+
+    def _in_the_way(self, scan: Scan) -> Advice | None:
+        """For speech with no strange word in it: which part was not followed."""
+        everyday = self.interpreter.grammar.plain_forms(scan.text(max(0, scan.miss.at)))
+        if not self.interpreter.dialect.orders or (_has_begun(scan) and ":" in scan.line):
+            return None
+        if self.interpreter.unknown_words(scan.view, scan.line):
+            return None
+        followed, rest = self.interpreter.followed(scan.view, scan.line)
+        if followed and rest.lower().startswith(("if ", "when ", "once ", "unless ", "only if ")):
+            reason = f"I cannot test “{shorten(rest.partition(',')[0], 60)}”. {_CONDITIONS}"
+            return Advice(reason, is_about_speech=True)
+        if followed and rest and (everyday or not _has_begun(scan)):
+            reason = f"I can follow “{shorten(followed, 60)}”, but not “{shorten(rest, 60)}”."
+            return Advice(f"{reason} Say that part another way.", is_about_speech=True)
+        if _has_begun(scan) or not (everyday or scan.miss.at > 0):
+            return None
+        return Advice(
+            f"I know those words, but find no order in them.{_HELP}", is_about_speech=True
+        )
 
     def _respelt(self, scan: Scan) -> tuple[str, str]:
         """The word that was nearly typed, and the line with it put right."""

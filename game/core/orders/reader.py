@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import islice
+from typing import NamedTuple
 
 from game.core.common.text import closest, shorten, squash, suggestion
 from game.core.errors import Refusal
@@ -51,6 +52,7 @@ _SAID_AS: dict[Directive, str] = {
 }
 _DIRECTIVES = {words: directive for directive, said in _SAID_AS.items() for words in said.split()}
 _SIGNAL = re.compile(r"^[\s>*_`•-]*signal\b(?:\s+to\b)?([^:]*):(?:\*+(?=\s))?(.*)$", re.IGNORECASE)
+_GOES_ON = re.compile(r"(and )?(then|after that|afterwards)\b", re.IGNORECASE)
 _COMMON_OPENERS = tuple(openers(common_verbs.VERBS))
 _COMMON_DESTRUCTIVE = ("drop", "cancel", "belay", "merge", "unmark", "ungroup")
 
@@ -102,6 +104,15 @@ class Reader:
         return message.carried is not None and message.carried.units == [name]
 
 
+class _Point(NamedTuple):
+    """How far a message had been read."""
+
+    progress: Progress
+    carried: Address | None
+    accepted: int
+    skipped: int
+
+
 class _Message:
     def __init__(
         self, reader: Reader, view: View, first_number: int, may_order: Collection[str] | None
@@ -113,6 +124,8 @@ class _Message:
         self.spoken = ""
         """The last line of speech, in the order language."""
         self.carried: Address | None = None
+        self.last: tuple[_Point, int, str] | None = None
+        """The line before, if it gave a unit orders: where it began, its number and its text."""
         self.heading: tuple[int, str, Address | None] | None = None
         """A line that gave nothing but a name, until an order is found under it."""
         own = [u.name for u in view.commandable if may_order is None or u.name in may_order]
@@ -126,8 +139,9 @@ class _Message:
         lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip()]
         for number, line in lines[:MOST_LINES]:
             try:
-                self.take(number, line)
+                self._take_or_continue(number, line)
             except Refusal as error:
+                self.last = None
                 self.sheet.refused.append(self._refused(number, line, error))
                 self.heading = None
         self._report_heading()
@@ -137,6 +151,27 @@ class _Message:
         # Any order wakes a sleeper, so a sleep goes last wherever it was written.
         self.sheet.accepted.sort(key=lambda entry: Sheet(accepted=[entry]).sleeps)
         return self.sheet
+
+    def _take_or_continue(self, number: int, line: str) -> None:
+        """A line that begins with "then" is read as the end of the line before."""
+        now = _Point(self.progress, self.carried, len(self.sheet.accepted), len(self.sheet.skipped))
+        if self.last and _GOES_ON.match(tidy(line[:LONGEST_LINE])):
+            start, number, first = self.last
+            whole = f"{split_comment(tidy(first))[0].rstrip(' .,;')}, {tidy(line)}"
+            sheet = self.sheet
+            accepted, skipped = sheet.accepted[: start.accepted], sheet.skipped[: start.skipped]
+            self.sheet = sheet.model_copy(update={"accepted": accepted, "skipped": skipped})
+            self.progress, self.carried = start.progress, start.carried
+            try:
+                self.take(number, whole)
+            except Refusal:
+                self.progress, self.carried, self.sheet = now.progress, now.carried, sheet
+                raise
+            self.last = start, number, whole
+            return
+        self.take(number, line)
+        ordered = any(entry.order.unit for entry in self.sheet.accepted[now.accepted :])
+        self.last = (now, number, line) if ordered else None
 
     def take(self, number: int, typed: str) -> None:
         if (signal := _SIGNAL.match(typed)) and self._signal(signal[1], signal[2].strip()):
@@ -333,7 +368,7 @@ class _Message:
         if len(self.sheet.refused) < _LINES_HELPED:
             hints = Hints(self.reader.interpreter, self.reader.destructive, self._trial)
             advice = hints.advice(line, error)
-            if isinstance(error, Misread) and not advice.readings:
+            if isinstance(error, Misread) and not (advice.readings or advice.is_about_speech):
                 example = self._example(error.verb)
         return Refused(
             line=number,

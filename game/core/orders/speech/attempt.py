@@ -27,6 +27,8 @@ _FOR_A_FLEET = (
     "wait_at",
 )
 """Intents that are for the whole force if no unit is named and all its ships sail together."""
+_ON_AN_ALARM = ("radar_on", "radar_off", "radar", "sonar_on", "sonar_off", "sensors_on", "evade")
+"""The same, if they wait on a condition."""
 WHICH = "That could mean more than one thing."
 
 
@@ -115,7 +117,7 @@ class Attempt:
             unit for unit in out if unit.state == UnitState.ACTIVE and unit.domain == Domain.SURFACE
         ]
         fleet = Who(tuple(unit.name for unit in ships), group=True)
-        for_all = len(ships) > 1 and all(map(_is_for_a_fleet, sentence.orders))
+        for_all = len(ships) > 1 and _is_for_a_fleet(sentence, self.view)
         if for_all and _sail_together(ships, self.view):
             return [(fleet, "")]
         outcomes: dict[str, Who] = {}
@@ -152,7 +154,9 @@ class Attempt:
         named = [unit for name in who.units if (unit := self.view.unit(name))]
         first, tables = sentence.orders[0], self.clerk.staff.tables
         intents = (Intent(first.name, first.values, u, self.view, tables, False) for u in named)
-        units = [one for intent in intents for one in self.dialect.performers(intent)]
+        units = [
+            *{u.name: u for intent in intents for u in self.dialect.performers(intent)}.values()
+        ]
         who = replace(who, group=who.group or units != named)
         if not units:
             self.errors.append(Refusal(f"{who.units[0]} has no aircraft that can do that."))
@@ -245,8 +249,17 @@ class Attempt:
         raise errors[0] if errors else Refusal(choices[0].objection or WHICH)
 
 
-def _is_for_a_fleet(order: Item) -> bool:
-    return order.name in _FOR_A_FLEET or (order.name == "fire" and {*order.values} <= {"target"})
+def _is_for_a_fleet(sentence: Sentence, view: View) -> bool:
+    cued = sentence.items[0].name.startswith(("when ", "each "))
+
+    def fits(order: Item) -> bool:
+        target = view.contact(order.values.get("target", ""))
+        if target and target.last.domain == Domain.AIR:
+            return False
+        unarmed = order.name == "fire" and {*order.values} <= {"target"}
+        return unarmed or order.name in _FOR_A_FLEET or (cued and order.name in _ON_AN_ALARM)
+
+    return all(map(fits, sentence.orders))
 
 
 def _sail_together(ships: Sequence[Unit], view: View) -> bool:

@@ -45,6 +45,8 @@ def choices_for(
                 values = {**values, "target": _only_hostile(view)}
             if values.get("course") == "ahead":
                 values = {**values, "course": _course_to_be(sentence, unit)}
+            if values.get("place", "").endswith(" ahead") and unit.state == UnitState.ABOARD:
+                values = {**values, "place": f"{values['place']} of {unit.parent}"}
             if name == "leave" and unit.state == UnitState.ABOARD and not values:
                 name = "launch"
             if values.get("by") == "shell" and unit.domain == Domain.AIR:

@@ -47,7 +47,7 @@ class Contacts:
     def _target(self, at: int) -> Iterator[Span]:
         yield from self.track(at)
         scan, line = self.scan, self.line
-        for end, _ in targets.read_targets(scan, at, lists=False):
+        for end, _ in targets.read_targets(scan, at, lists=True):
             yield Span(end, scan.typed(at, end), -0.05)
         groups = [
             one for one in self.view.contact_groups if one.name.startswith(scan.text(at) + " ")
@@ -64,7 +64,9 @@ class Contacts:
             for c in self.view.contacts
             if not c.last.destroyed and c.identity != Identity.FRIENDLY
         ]
-        if not live or at >= len(line) or line.before(at) in ("any", "all", "every"):
+        if not live or at >= len(line) or line.before(at) in ("any", "every"):
+            return
+        if line.before(at) == "all" and "UNKNOWN" not in line.hits[at]:
             return
         if scan.text(at - 1) in ("a", "an", "our", "my"):
             return
@@ -72,6 +74,10 @@ class Contacts:
         found: list[tuple[int, list[Contact]]] = []
         if scan.text(start) in ("contact", "target") or start > at:
             afloat = [c for c in live if c.last.domain != Domain.LAND]
+            hostile = [c for c in afloat if c.identity == Identity.HOSTILE]
+            afloat = hostile if start > at and hostile else afloat
+            if scan.texts[at - 1 : start] == ["the", "hostile"] and len(hostile) == 1:
+                yield Span(start, hostile[0].track, -0.1)
             end = scan.skip(start, "contact", "target", "force", "fleet", "group", "squadron")
             if end > start or scan.text(at - 1) in ("the", "to", "from", "toward", "towards"):
                 found.append((end, afloat))
@@ -79,20 +85,43 @@ class Contacts:
             found.append((at + 1, [c for c in live if c.identity == Identity.HOSTILE]))
         for end, kind in line.hits[start].get("=kind", ()):
             words = {kind, *COVERS.get(kind, ())}
-            found.append((end, [c for c in live if not words.isdisjoint(_described(c))]))
+            found.append((end, _called(live, words)))
+        unknown = [c for c in live if c.identity == Identity.UNKNOWN]
+        found += [(end, unknown) for end, _ in line.hits[at].get("UNKNOWN", ())]
+        if scan.texts[at - 1 : at + 1] == ["the", "datum"]:
+            found.append((at + 1, _called(live, {"submarine"})))
+        for end, _ in line.hits[at].get("NEAREST", ()):
+            for stop, _ in line.hits[end].get("UNKNOWN", ()):
+                yield from self._nearest(stop, unknown)
+            for stop, kind in line.hits[end].get(FOE, ()):
+                yield from self._nearest(stop, _called(live, {kind, *COVERS.get(kind, ())}))
         for end, typed in scan.runs(start):
             if len(typed) > 2 and not all(line.is_known(n) for n in range(start, end)):
                 words = {typed, *singular(typed), line.grammar.nicknames.get(typed, typed)}
                 if not typed.isdecimal():
-                    found.append((end, [c for c in live if not words.isdisjoint(_described(c))]))
+                    found.append((end, _called(live, words)))
         for end, contacts in found:
             doubt = ""
+            if len(contacts) > 1 and scan.text(end - 1).endswith("s"):
+                # An order that takes only one track falls back on the question.
+                held = [contact for contact in contacts if contact.held] or contacts
+                yield Span(end, ", ".join(contact.track for contact in held))
             if len(contacts) > 1:
                 tracks = listing([contact.track for contact in contacts[:6]], "or")
                 doubt = f"“{scan.typed(at, end)}” could be {tracks}."
             yield from (Span(end, contact.track, 0.05, doubt) for contact in contacts[:3])
         if len(live) == 1 and not any(contacts for _, contacts in found):
             yield from self._briefed(start, live[0])
+
+    def _nearest(self, end: int, contacts: list[Contact]) -> Iterator[Span]:
+        """Only where there is no doubt from which unit to measure."""
+        own = self.roster.own
+        named = [unit for unit in own if self.scan.phrase(0, [unit.name])]
+        here = [u.point for u in named or (u for u in own if not u.parent) if u.point]
+        distance = self.view.space.distance
+        ranges = [(distance(at, c.point), c.track) for at in here for c in contacts if c.point]
+        if len(here) == 1 and ranges:
+            yield Span(end, min(ranges)[1], 0.4)
 
     def _briefed(self, at: int, only: Contact) -> Iterator[Span]:
         """A name from the briefing may be the one contact, but no report has said so."""
@@ -125,6 +154,13 @@ class Contacts:
         near |= {"troops": "transport", "boat": "ship"}
         words = (kind, near.get(kind, ""), *COVERS.get(kind, ())[:2] * (kind != "boat"))
         return next((word for word in words if word in common or word in self.classes), "")
+
+
+def _called(contacts: list[Contact], words: set[str]) -> list[Contact]:
+    """A convoy with a cruiser in it is not "the cruisers", if there is a cruiser force."""
+    fits = [one for one in contacts if not words.isdisjoint(_described(one))]
+    heads = (one for one in fits if words & pieces(one.last.description.partition(" (")[0]))
+    return [*heads] or fits if any(" force" in one.last.description for one in fits) else fits
 
 
 def _described(contact: Contact) -> set[str]:

@@ -51,6 +51,10 @@ class Line:
                 self._walk(start, start, root)
             if self.texts[start] == "," and not self.splits_a_number(start):
                 self.hits[start][COMMA] = [(start + 1, "")]
+            if self.texts[start] == "first" and self.scan.text(start - 1) == "the":
+                # "The first tanker" is not "tankers first".
+                self.hits[start].pop("first", None)
+                self.hits[start].pop("FIRST", None)
             if self.texts[start] == "w" and self.gap(start + 1).startswith("/ "):
                 self.hits[start] = {name: [(start + 1, "")] for name in ("~link", "with")}
         for start in reversed(range(len(self.texts))):

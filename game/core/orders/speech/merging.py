@@ -182,6 +182,15 @@ def _with(item: Item, more: Item, **values: str) -> Item:
 
 
 def _add(items: list[Item], item: Item, view: View, flies_by_mission: bool) -> None:
+    if item.name == "next_target":
+        # "Check T2, then T3".
+        last = next(one for one in items[::-1] if one.role in ORDER_ROLES)
+        again = replace(last, values={**last.values, "target": item.values["target"]}, who=None)
+        items += [
+            Item(Role.JOINT, item.start, item.start, "then"),
+            replace(again, doubt=item.doubt),
+        ]
+        return
     timed = [one for one in items if one.role not in (Role.COMMA, Role.AND)][-1:]
     if item.values.get("by") == "then" and timed and timed[0].name.startswith(("for ", "until ")):
         # "Hold until 0900, then Rennell".

@@ -25,7 +25,8 @@ _OPENERS = {
     *NATIONS,
     *("contact", "target", "tgt", "enemy", "hostile", "t", "track", IT, "him", "them", "here"),
     *("point", "mark", "hex", "zone", "n", "s", "two", "three", "four", "one", "anti", "against"),
-    *("tf", "tg", "forward", "other", "five", "six", "seven", "eight", "nine", "ten"),
+    *("tf", "tg", "unknown", "unknowns", "unidentified", "everything", "nearest", "closest"),
+    *("forward", "other", "five", "six", "seven", "eight", "nine", "ten"),
     *(f"{nation}s" for nation in NATIONS),
 }
 
@@ -41,11 +42,13 @@ class Names:
     def _find_foes(self) -> None:
         """A ship that the briefing names can be looked for or awaited, like any enemy."""
         for at, word in enumerate(self.line.texts):
-            if self.line.is_known(at) or len(word) < 4 or word in self.roster.first_words:
+            if self.line.is_known(at) or len(word) < 4 or word in self.roster.index:
                 continue
             for end, typed in self.scan.runs(at) if not is_measure(self.scan, at) else ():
                 if typed in self.roster.briefed:
-                    self.line.hits[at].setdefault("FOES", []).append((end, ""))
+                    lists = ("FOES", "ANY", "SOMETHING") if self.roster.has_one_foe else ("FOES",)
+                    for name in lists:
+                        self.line.hits[at].setdefault(name, []).append((end, ""))
 
     def could_begin(self, at: int) -> bool:
         word, hits = self.line.texts[at], self.line.hits[at]

@@ -94,6 +94,9 @@ class OwnUnits:
             name for n in range(at) for span in self._exact_or_short(n) for name in _units(span)
         }
         out = tuple(unit.name for unit in self.own if unit.state != UnitState.ABOARD)
+        if named and named <= set(self.roster.with_trait("aircraft")):
+            # After an order to some aircraft, the rest are aircraft too.
+            out = self.roster.with_trait("aircraft")
         pools = [(end, out) for end, _ in hits["OTHERS"] if self.scan.text(end - 1) != "other"]
         for end, _ in hits["OTHERS"]:
             start = self.scan.skip(end, "of", "the", "our", "my")
@@ -129,9 +132,9 @@ class OwnUnits:
         return any(span.end > at + 1 for at in starts for span in self._exact(at))
 
     def everyone(self, at: int) -> Iterator[Span]:
-        if self.scan.text(at) in ("all", "every") and not self.view.unit(
-            self.scan.typed(at, at + 1)
-        ):
+        word = self.scan.text(at)
+        total = word in ("all", "every") or (word == "everything" and self.line.ends(at, "LAUNCH"))
+        if total and not self.view.unit(self.scan.typed(at, at + 1)):
             yield Span(at + 1, Who(tuple(unit.name for unit in self.own), True, True))
 
     def unit(self, at: int) -> Iterator[Span]:

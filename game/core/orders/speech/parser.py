@@ -8,6 +8,7 @@ from game.core.orders.patterns import drafts
 from game.core.orders.speech.dialect import fill
 from game.core.orders.speech.grammar import (
     DETAILS,
+    FOE,
     JOINTS,
     ORDERS,
     Phrase,
@@ -50,6 +51,11 @@ _AT_A_FOE = (
     *("trail", "shadow", "intercept", "chase", "search", "hunt", "avoid"),
 )
 _EN_ROUTE = ("", "then", "goto", "speed", "pace")
+_DEEDS = frozenset(("MOVE", "TURN", "FIRE", "ATTACK", "DIVE", "SURFACE", "PING", "STOP", "CLOSE"))
+_TESTS = frozenset(("SEE", "SEEN", "WITHIN", "BEYOND"))
+_SOMEONE = ("anything", "something", "anyone", "someone", "anybody", "somebody")
+_PRONOUNS = frozenset(("it", "its", "she", "shes", "he", "hes", "they", "theyre", "thats"))
+_DETERMINERS = frozenset(("the", "a", "an", "their", "any", "those", "that"))
 _KEPT = 8
 _MARGIN = 0.5
 _ONE_OF = (
@@ -186,6 +192,8 @@ class Parser:
         for item, cost, phrase in self.beginning_at(at):
             if phrase and phrase.on and host.name not in phrase.on:
                 continue
+            if item.name == "next_target" and ("target" not in host.slots):
+                continue
             if phrase and phrase.after:
                 placed = last in phrase.after or (parted and START in phrase.after)
                 if placed and not ranged:
@@ -244,6 +252,10 @@ class Parser:
                 found.append((item, 1 + cost, phrase))
             for phrase, end, slots, cost in self.matcher.phrases(JOINTS, at):
                 text = fill(phrase.meaning, texts_of(slots))
+                if text.startswith(("when ", "each ", "until ")) and self._is_cut_short(at, end):
+                    continue
+                if text.endswith("detected") and self._is_about_one_track(at, end):
+                    continue
                 item = Item(Role.JOINT, at, end, text, phrase.fixed, _who(slots), doubt_of(slots))
                 found.append((item, _JOINT_COST + cost, phrase))
             for end, draft in drafts(self.scan, at, self.verbs):
@@ -251,6 +263,25 @@ class Parser:
                 item = Item(Role.FORMAL, at, end, draft.verb.name, values)
                 found.append((item, _FORMAL_COST, None))
         return self._begun[at]
+
+    def _is_about_one_track(self, start: int, end: int) -> bool:
+        """ "If it's hostile" is not "if a hostile is detected"."""
+        seeing = any("SEE" in hits for hits in self.line.hits[start:end])
+        return not (seeing or _PRONOUNS.isdisjoint(self.line.texts[start:end]))
+
+    def _is_cut_short(self, start: int, end: int) -> bool:
+        """In "if the escorts turn away" or "if anything shoots", the verb is the condition's."""
+        line = self.line
+        if _DEEDS.isdisjoint(line.hits[end]) or line.parts(end):
+            return False
+        if any(not _TESTS.isdisjoint(hits) for hits in line.hits[start + 1 : end - 1]):
+            return False
+        last, verb = line.texts[end - 1], line.texts[end]
+        if line.ends(end, "SEEN") or line.ends(end, "ATTACKED") or line.ends(end, "HIT"):
+            return False
+        subject = last in _SOMEONE or line.ends(end, FOE) or line.ends(end, "FOES")
+        spelt_out = last in _SOMEONE or not _DETERMINERS.isdisjoint(line.texts[start:end])
+        return subject and (spelt_out or verb.endswith("s"))
 
     def _details_at(self, at: int, order: str) -> list[tuple[Item, float]]:
         if (at, order) not in self._details:

@@ -146,7 +146,14 @@ class Roster:
     def briefed(self) -> frozenset[str]:
         """The proper names in the briefing that are no unit or place of this side's."""
         names = re.findall(r"(?<=[a-z,] )[A-Z][\w-]+(?: [A-Z]\w+)?", self.view.briefing)
+        names += [estimate.label for estimate in self.view.estimates if not estimate.neutral]
         return frozenset(map(squash, names)).difference(self.index, self.landmarks, self.bases)
+
+    @cached_property
+    def has_one_foe(self) -> bool:
+        """Whatever is found can only be she, or an aircraft of hers."""
+        strengths = (one for estimate in self.view.estimates for one in estimate.strengths)
+        return sum(one.most for one in strengths if one.domain != Domain.AIR) == 1
 
     @cached_property
     def _heads(self) -> frozenset[str]:

@@ -303,7 +303,8 @@ def _leave(intent: Intent) -> str | Choice:
         return offer("The sea has no edge.", f"course {intent['edge']}", "withdraw")
     if _flies(intent):
         return ask("Back to base, or out of the game?", "return", "withdraw")
-    return offer("A unit that withdraws leaves the game for good (3.7).", "withdraw")
+    reason = "A unit that withdraws leaves the game for good (3.7)."
+    return offer(reason, *navigation.get_away(intent), "withdraw")
 
 
 _SEA = navigation.open_sea(lambda intent: _own(intent).platform.speed_kt, _steer)

@@ -1,5 +1,6 @@
 """Everyday orders in the verbs of Surface Battle Group."""
 
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -67,6 +68,8 @@ def _fire(intent: Intent) -> str | Choice:
 
 def _engage(intent: Intent) -> str | Choice:
     kind = intent["kind"]
+    if intent["pick"] == "nearest" and _PICKS.get(kind) in ("aircraft", "submarines"):
+        intent = intent.with_values(pick="")
     pick = intent["pick"] or intent["target"] or _PICKS.get(kind, "ships" * bool(kind))
     note = f"It cannot pick out one kind of {pick}." * bool(kind and kind not in pick)
     if "weapon" not in intent:
@@ -83,7 +86,14 @@ def _attack(intent: Intent) -> str | Choice:
         return _fire(intent)
     if "weapon" in intent or not ("target" in intent or intent.later):
         return _engage(intent)
-    return f"attack {navigation.sole_target(intent)}"
+    target = navigation.sole_target(intent)
+    first = intent.view.contact(re.split(r",| and ", target)[0].upper())
+    if first and first.last.domain == Domain.AIR and intent.unit.domain != Domain.AIR:
+        # No ship can close an aircraft.
+        return Choice((f"engage {target}", "engage aircraft"))
+    if intent["by"] == "engage":
+        return first_of(f"engage {target}", f"attack {target}")
+    return f"attack {target}"
 
 
 def _depth(intent: Intent) -> Choice:
@@ -141,6 +151,12 @@ def _escort(intent: Intent) -> Choice:
     return screen
 
 
+def _leave(intent: Intent) -> Choice:
+    if "edge" in intent:
+        return offer("The sea has no edge.", f"course {intent['edge']}")
+    return offer("Say which way it is to go.", *navigation.get_away(intent))
+
+
 def _cap(intent: Intent) -> Choice:
     guide = intent["place"] or intent.unit.parent
     station = f"station {guide}, " if guide else ""
@@ -159,7 +175,7 @@ DIALECT = Dialect(
         "zigzag": offer(
             "Zigzagging has no effect in these rules, which move in straight legs (3.1)."
         ),
-        "leave": lambda i: offer("The sea has no edge.", *[f"course {i['edge']}"] * ("edge" in i)),
+        "leave": _leave,
         "search": _search,
         "hunt": _hunt,
         "cap": _cap,

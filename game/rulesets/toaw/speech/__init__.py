@@ -257,6 +257,7 @@ DIALECT = Dialect(
         ),
         "avoid": f"each hostile detected then evade it by {2 * _SHADOW_KM} km",
         "refuel": lambda i: i.say("goto {place}") if "place" in i else _return(i),
+        "chase": lambda i: _attack(i) if _flies(i) else i.say("close {target} [to {range}]"),
         "identify": "close {target}",
         "intercept": "close {target} [to {range}]",
         "flee": lambda i: i.say(

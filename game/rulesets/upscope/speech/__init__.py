@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from game.core.errors import Refusal
+from game.core.geo.sphere import turn_deg
 from game.core.knowledge.contacts import Domain, Identity
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
@@ -306,12 +307,18 @@ def _weapons_free(intent: Intent) -> Choice:
     return noted("guns free", "To attack with depth charges too, order “hunt”.")
 
 
+def _is_abaft(intent: Intent) -> bool:
+    return abs(turn_deg(_facing_deg(intent), navigation.bearing_of(intent, intent["target"]))) > 90
+
+
 def _tubes(intent: Intent) -> str | Choice:
     if "target" in intent:
-        intent.waive("end")
         counts = ("6", "4", "3", "2", "1") if intent["count"] == "all" else (intent["count"],)
         aimed = (f"fire {f'spread of {n}' * bool(n)} at {intent['target']}" for n in counts)
-        return Choice(tuple(aimed), "The plot uses whichever tubes bear.")
+        note = "A shot at a track uses whichever tubes bear (7.22)."
+        if intent["end"] and not intent.later and (intent["end"] == "stern" or _is_abaft(intent)):
+            return offer(note, next(aimed), intent.say("fire {end}"))
+        return Choice(tuple(aimed), note)
     if intent["count"] == "all":
         return first_of(*(f"fire {count} {intent['end'] or 'bow'}" for count in (6, 4, 3, 2, 1)))
     helm = f"{'S' if intent['side'] == 'right' else 'P'}{intent['angle']}" * ("angle" in intent)
@@ -424,6 +431,7 @@ DIALECT = Dialect(
             "Zigzag a turn at a time, with sidesteps (6.2).", "P30 then S30 then P30 then S30"
         ),
         "ram": lambda intent: f"ram {navigation.sole_target(intent)}",
+        "evade": offer("Say which way to turn (6.2).", "HP", "HS"),
         "rescue": "rescue",
         "patrol": _patrol,
         "wait_at": "goto {place} then stop",
