@@ -8,7 +8,7 @@ from math import ceil, cos, floor, radians
 import numpy as np
 from matplotlib.path import Path
 
-from game.core.geo.shores import coarsely, outlines_in_box
+from game.core.geo.shores import outlines_in_box
 from game.core.geo.spaces import HexMap, OpenSea, Space, ZoneMap
 from game.core.geo.sphere import NM_PER_DEGREE
 from renders.plot.canvas import Canvas, path_of
@@ -28,27 +28,34 @@ class Background:
     """Where labels must not go."""
 
 
+@dataclass
+class _Place:
+    """A background is kept from its second use, as a busy host draws most of them only once."""
+
+    was_drawn: bool = False
+    background: Background | None = None
+
+
 def canvas_on(space: Space, window: Window, size: Box, scale: float) -> tuple[Canvas, list[Box]]:
     """A canvas with only the background on it, and the places taken by its lettering."""
     canvas = Canvas.to_cover(size.width, size.height, scale)
     grid = None if isinstance(space, OpenSea) else space.grid
     laid = (space.centre, space.unit_nm) if isinstance(space, ZoneMap) else None
-    kept = kept_backgrounds(size, scale)(window, grid, laid, contours_of(space))
-    if kept:
-        canvas.pixels[:] = kept[0].pixels
-    else:
-        lettered = draw_background(canvas, space, window, size)
-        kept[:] = [Background(canvas.pixels.copy(), tuple(lettered))]
-    return canvas, list(kept[0].lettered)
+    place = kept_backgrounds(size, scale)(window, grid, laid, contours_of(space))
+    if kept := place.background:
+        canvas.pixels[:] = kept.pixels
+        return canvas, list(kept.lettered)
+    lettered = draw_background(canvas, space, window, size)
+    if place.was_drawn:
+        place.background = Background(canvas.pixels.copy(), tuple(lettered))
+    place.was_drawn = True
+    return canvas, lettered
 
 
 @lru_cache(maxsize=3)
-def kept_backgrounds(size: Box, scale: float) -> Callable[..., list[Background]]:
-    """Places for three each of plots, previews and close-ups: at most 32 MB.
-
-    A place starts empty, so that its background can be drawn on the canvas that needs it.
-    """
-    return lru_cache(maxsize=3)(lambda *key: [])
+def kept_backgrounds(size: Box, scale: float) -> Callable[..., _Place]:
+    """Places for three each of plots, previews and close-ups: at most 32 MB."""
+    return lru_cache(maxsize=3)(lambda *key: _Place())
 
 
 def draw_background(canvas: Canvas, space: Space, window: Window, size: Box) -> list[Box]:
@@ -92,10 +99,9 @@ def _draw_land(canvas: Canvas, window: Window) -> None:
     if not len(points):
         return
     pixels = window.from_plane(window.projection.forward(points, wrap=False))
-    codes = np.full(len(pixels), Path.LINETO)
+    codes = np.full(len(pixels), Path.LINETO, Path.code_type)
     codes[starts] = Path.MOVETO
-    keep = coarsely(pixels, starts, 2 / canvas.scale)  # Finer detail adds nothing but time.
-    path = Path(pixels[keep], codes[keep])
+    path = Path(pixels, codes)
     # Filling over the line leaves its seaward half, and hides the joins between pieces of land.
     canvas.stroke(path, Pen(COAST, 3.5))
     canvas.fill(path, LAND)

@@ -100,7 +100,7 @@ def _spans(starts: Points, ends: Points, width: int, height: int) -> NDArray[np.
 
 def spray(words: Words, stencil: Stencil, spots: NDArray[np.intp], colour: Colour) -> None:
     """Paint through the stencil at every spot. Where two copies overlap, only the later counts."""
-    if not len(stencil.shares):
+    if not (len(stencil.shares) and len(spots)):
         return
     (height, width), flat = words.shape, words.reshape(-1)
     x, y = spots.T

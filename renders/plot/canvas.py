@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from renders.plot import blend
 from renders.plot.lettering import Pixels, Sprite, Text, inked, picture_of, stencil_of
-from renders.plot.projection import Points
+from renders.plot.projection import Points, as_points
 from renders.plot.theme import SEA, Box, Colour, Pen
 
 Drawing = Callable[["Canvas", tuple[float, float]], None]
@@ -95,15 +95,11 @@ class Canvas:
 
     def repeat(self, line: Points, pen: Pen, spots: Points) -> None:
         """One short line at many spots of an opaque canvas, each to the nearest half pixel."""
-        reach = ceil((np.abs(line).max() + pen.width) * self.scale) + 1
+        spots = spots[spots[:, 1].argsort(kind="stable")]  # In the order of the pixels in memory.
         whole, halves = np.divmod(np.rint(2 * self.scale * spots).astype(np.intp), 2)
-        for half in ((0, 0), (0, 1), (1, 0), (1, 1)):
-            if (alike := (halves == half).all(axis=1)).any():
-                scrap = Canvas(2 * reach / self.scale, 2 * reach / self.scale, self.scale)
-                moved = Path(line + (reach + np.array(half) / 2) / self.scale)
-                scrap._agg.draw_path(_context(pen, False, self.scale), moved, scrap._upright)
-                stencil = blend.Stencil.of(scrap.pixels[:, :, 3], (reach, reach))
-                blend.spray(self._words, stencil, whole[alike], pen.colour)
+        stencils = _stencils(tuple(line.ravel().tolist()), pen, self.scale)
+        for half, stencil in enumerate(stencils):
+            blend.spray(self._words, stencil, whole[halves @ (2, 1) == half], pen.colour)
 
     def number(self, numbers: list[str], spots: Points, size: int, colour: Colour) -> None:
         """Many numbers of one length on an opaque canvas, each hanging by its middle."""
@@ -194,6 +190,20 @@ def _stamp(drawing: Drawing, scale: float) -> Sprite:
     middle = len(canvas.pixels) // 2
     pixels = canvas.pixels[rows, columns][::-1].copy()
     return Sprite(pixels, columns.start - middle, rows.stop - middle)
+
+
+@lru_cache(maxsize=64)
+def _stencils(line: tuple[float, ...], pen: Pen, scale: float) -> list[blend.Stencil]:
+    """The line where it is, and moved by half a pixel down, across and both."""
+    points, stencils = as_points(line), []
+    reach = ceil((np.abs(points).max() + pen.width) * scale) + 1
+    scrap = Canvas(2 * reach / scale, 2 * reach / scale, scale)
+    for half in ((0, 0), (0, 1), (1, 0), (1, 1)):
+        scrap._agg.clear()
+        moved = Path(points + (reach + np.array(half) / 2) / scale)
+        scrap._agg.draw_path(_context(pen, False, scale), moved, scrap._upright)
+        stencils.append(blend.Stencil.of(scrap.pixels[:, :, 3], (reach, reach)))
+    return stencils
 
 
 def _rgba(colour: Colour, alpha: float) -> tuple[float, float, float, float]:

@@ -138,6 +138,13 @@ def _neighbours(grid: Grid) -> CellArray:
     return np.array([[steps((column, row)) for row in (2, 3)] for column in (2, 3)])
 
 
+@lru_cache(maxsize=64)
+def _edge_numbers(grid: Grid) -> tuple[dict[int, str], dict[int, str]]:
+    """Of the columns and of the rows."""
+    tops = {n: column_and_row(grid, (n, 1))[0] for n in range(1, grid.columns + 1)}
+    return tops, {n: column_and_row(grid, (1, n))[1] for n in range(1, grid.rows + 1)}
+
+
 def _draw_rulers(
     canvas: Canvas, window: Window, layout: Layout, columns: range, rows: range
 ) -> list[Box]:
@@ -148,22 +155,21 @@ def _draw_rulers(
         found: list[list[float]] = window.from_plane(layout.centres(cells)).tolist()
         return found
 
-    def every(stride: int, names: dict[int, str]) -> list[int]:
-        return [place for place, name in names.items() if int(name) % stride == 0]
+    def every(stride: int, places: range, names: dict[int, str]) -> list[int]:
+        return [place for place in places if int(names[place]) % stride == 0]
 
     def stride(least_px: float) -> int:
         return next((n for n in (1, 2, 5, 10, 20, 50) if n * cell_px >= least_px), 100)
 
-    tops = {column: column_and_row(grid, (column, 1))[0] for column in columns}
-    sides = {row: column_and_row(grid, (1, row))[1] for row in rows}
+    tops, sides = _edge_numbers(grid)
     lettered = []
     ((west, north),) = spots([(1, 1)])
-    cells = [(column, 1) for column in every(stride(32 * grid.digits), tops)]
+    cells = [(column, 1) for column in every(stride(32 * grid.digits), columns, tops)]
     for (column, _), (x, _) in zip(cells, spots(cells), strict=True):
         if box.left + 76 < x < box.right - 24:
             y = max(box.top + 6, north - cell_px / 2 - 42)
             lettered.append(canvas.write(Text(tops[column], NUMBER_SIZE, GREY), x, y, across=0.5))
-    cells = [(1, row) for row in every(stride(50), sides)]
+    cells = [(1, row) for row in every(stride(50), rows, sides)]
     for (_, row), (_, y) in zip(cells, spots(cells), strict=True):
         if box.top + 50 < y < box.bottom - 90:
             text = Text(sides[row], NUMBER_SIZE, GREY)

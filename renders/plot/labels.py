@@ -160,15 +160,19 @@ def _pattern(spots: int, steps: int) -> Points:
 
 def _ink_under(canvas: Canvas, boxes: Points) -> Points:
     """The cost of what each box would hide: where a sample of the picture changes sharply."""
-    stride = round(_INK_CELL * canvas.scale)
-    green = canvas.pixels[::stride, ::stride, 1].astype(np.int16)
+    if not len(boxes):
+        return np.zeros(0)
+    # With a little to spare, as a label that touches another symbol seems to name it.
+    left, top, right, bottom = ((boxes / _INK_CELL).astype(int) + _SPARE).T
+    x, y, stride = left.min(), top.min(), round(_INK_CELL * canvas.scale)
+    sample = canvas.pixels[::stride, ::stride, 1]
+    green = sample[y : bottom.max() + 2, x : right.max() + 2].astype(np.int16)
     change = np.abs(green[1:, 1:] - green[:-1, 1:]) + np.abs(green[1:, 1:] - green[1:, :-1])
     height, width = change.shape
     sums = np.zeros((height, width + -width % 4), np.uint16)
     sums[:, :width] = change > _INK_CONTRAST
     # Four columns are summed at a time. Along rows the sums may wrap, as no box holds that much.
     sums = sums.view(np.uint64).cumsum(axis=0).view(np.uint16).cumsum(axis=1, dtype=np.uint16)
-    # With a little to spare, as a label that touches another symbol seems to name it.
-    left, top, right, bottom = ((boxes / _INK_CELL).astype(int) + _SPARE).T
+    left, top, right, bottom = left - x, top - y, right - x, bottom - y
     under = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
     return np.asarray(0.22 * under)

@@ -18,7 +18,7 @@ except ImportError:  # ISA-L is several times quicker, but is built for x86-64 a
     from zlib import compress
 
 _FLAT_RUN = 12
-_BAND_ROWS = 24  # Few enough to stay in the processor's cache.
+_BAND_ROWS = 96  # Few enough to stay in the processor's cache.
 _TABLE = Lock()  # Each plot writes its own flat colours in the table, and takes them out again.
 
 
@@ -39,8 +39,10 @@ def encode(pixels: Pixels) -> bytes:
         try:
             table[keys] = len(blends) + first
             for top in range(0, height, _BAND_ROWS):
-                band = slice(top, top + _BAND_ROWS)
-                rows[band, 1:] = table.take(_key(packed[band]), mode="wrap")
+                band = packed[top : top + _BAND_ROWS]
+                rows[top : top + _BAND_ROWS, 1:] = _looked_up(table, band.ravel()).reshape(
+                    -1, width
+                )
         finally:
             table[keys] = nearest
 
@@ -51,6 +53,19 @@ def encode(pixels: Pixels) -> bytes:
         b"IEND": b"",
     }
     return b"\x89PNG\r\n\x1a\n" + b"".join(_chunk(*chunk) for chunk in chunks.items())
+
+
+def _looked_up(table: Pixels, colours: NDArray[np.uint32]) -> Pixels:
+    """Most runs of eight pixels are of one colour, which is looked up once."""
+    if spare := -len(colours) % 8:
+        return _looked_up(table, np.pad(colours, (0, spare)))[:-spare]
+    changes = np.empty(len(colours), bool)
+    np.not_equal(colours[1:], colours[:-1], out=changes[1:])
+    changes[::8] = False
+    mixed = np.flatnonzero(changes.view(np.uint64) != 0)
+    eights = table.take(_key(colours[::8])) * np.uint64(0x0101010101010101)
+    eights[mixed] = table.take(_key(colours.reshape(-1, 8).take(mixed, 0).ravel())).view(np.uint64)
+    return eights.view(np.uint8)
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:

@@ -26,11 +26,10 @@ def shades(contours_m: Sequence[int]) -> list[Colour]:
 
 def shade_sea(canvas: Canvas, window: Window, contours_m: Sequence[int]) -> None:
     """Cover a canvas with a Mercator chart's sea. Hard edges keep the PNG's palette small."""
-    height, width, _ = canvas.pixels.shape
-    xs, ys = (
-        (np.arange(count := size // _SAMPLED_EVERY_PX) + 0.5) * size / count / canvas.scale
-        for size in (width, height)
-    )
+    words, every = canvas.pixels.view("<u4")[:, :, 0], _SAMPLED_EVERY_PX
+    height, width = words.shape
+    xs = (np.arange(count := width // every) + 0.5) * width / count / canvas.scale
+    ys = (np.arange(0, height + every, every) + 0.5) / canvas.scale
     lons = window.points(np.column_stack([xs, np.zeros_like(xs)]))[:, 0]
     lats = window.points(np.column_stack([np.zeros_like(ys), ys]))[:, 1]
     # Bytes are far quicker to enlarge than depths. Each band gets an equal run of them.
@@ -42,8 +41,14 @@ def shade_sea(canvas: Canvas, window: Window, contours_m: Sequence[int]) -> None
     small = Image.fromarray(levels.clip(0, 255).astype(np.uint8))
     colours = np.array([(*shade, 255) for shade in shades(contours_m)], np.uint8).view("<u4")
     table = colours.ravel()[np.minimum(np.arange(256) // run, len(contours_m))]
-    enlarged = np.asarray(small.resize((width, height), Image.Resampling.BILINEAR))
-    table.take(enlarged, out=canvas.pixels.view("<u4")[:, :, 0], mode="wrap")
+    widened = np.asarray(small.resize((width, len(ys)), Image.Resampling.BILINEAR))
+    # Only where a contour passes between two sampled rows do the rows between them differ.
+    sampled = table.take(widened)
+    crossed = np.flatnonzero(sampled[:-1] != sampled[1:])
+    above, below = (widened.take(crossed + down).astype(np.uint16) for down in (0, width))
+    for step in range(every):
+        sampled.put(crossed, table.take((above * (every - step) + below * step) // every))
+        words[step::every] = sampled[: len(words[step::every])]
 
 
 def draw_key(contours_m: Sequence[int], canvas: Canvas, x: float, y: float) -> None:

@@ -7,12 +7,14 @@ from itertools import product
 
 import numpy as np
 import pytest
+import shapely
 from PIL import Image
 
 from game.core.geo import land
+from game.core.geo.depths import depths_m
 from game.core.geo.grid import Grid
 from game.core.geo.shores import outlines_in_box
-from game.core.geo.spaces import HexMap, ZoneMap
+from game.core.geo.spaces import HexMap, OpenSea, ZoneMap
 from game.core.knowledge.shapes import Area, Ring
 from renders.plot import Frame, draw_plot, png
 from renders.plot.background import canvas_on, kept_backgrounds
@@ -20,6 +22,7 @@ from renders.plot.canvas import Canvas, path_of
 from renders.plot.cells import Layout
 from renders.plot.lettering import Text
 from renders.plot.projection import Window
+from renders.plot.soundings import shade_sea, shades
 from renders.plot.theme import BLUE, GRID, PANEL, SEA, Box
 from tests.renders.samples import FRIGATE, atlantic, convoy, fleet_action, strait, view_of
 from tests.renders.test_plot import composed, run, shows
@@ -154,6 +157,42 @@ def test_shores_cut_to_any_box_enclose_its_land():
         area = sum((r[:-1, 0] * r[1:, 1] - r[1:, 0] * r[:-1, 1]).sum() / 2 for r in rings)
         assert area == pytest.approx(land.land_in_box(*box).area, abs=1e-9), box
         assert all(np.abs(np.diff(ring, axis=0)).max() <= 0.5 + 1e-9 for ring in rings)
+
+
+@pytest.mark.parametrize("box", [(4, 59, 8, 62), (-76, -52, -73, -49), (178, -19, 182, -16)])
+def test_a_simplified_shore_keeps_within_its_grain_and_loses_no_islet(box):
+    def rings(grain_deg):
+        points, starts = outlines_in_box(*box, grain_deg=grain_deg)
+        true = points * (np.cos(np.radians(box[1] + 1.5)), 1)
+        return [shapely.LineString(ring) for ring in np.split(true, starts[1:])]
+
+    exact, simple = rings(0), rings(0.02)
+    assert shapely.get_num_points(simple).sum() < 0.7 * shapely.get_num_points(exact).sum()
+    assert len(simple) == len(exact)
+    inside = [n for n, ring in enumerate(exact) if ring.is_ring]
+    assert max(shapely.hausdorff_distance(exact[n], simple[n]) for n in inside) < 0.04
+
+
+@both_sizes
+def test_the_sea_is_shaded_by_the_depth_under_each_pixel(scale):
+    space, canvas = OpenSea(contours_m=(100, 200, 1000)), sea(scale)
+    window = Window.on(space, Frame((-9.0, 48.5), 300), BOX)
+    shade_sea(canvas, window, space.contours_m)
+    ys, xs = np.indices(canvas.pixels.shape[:2]).reshape(2, -1)
+    points = window.points(np.column_stack([xs + 0.5, ys + 0.5]) / scale)
+    bands = np.searchsorted(space.contours_m, depths_m(*points.T))
+    assert len(set(bands.tolist())) == 4
+    right = canvas.pixels[ys, xs, :3] == np.array(shades(space.contours_m))[bands]
+    assert right.all(axis=1).mean() > 0.95
+
+
+@pytest.mark.parametrize("width", [64, 61])
+def test_every_pixel_of_a_png_is_in_its_place(width):
+    stripes = np.random.default_rng(1).integers(0, 3, (101, width)).repeat(3, axis=1)[:, :width]
+    stripes[::2, : width // 2] = 0
+    pixels = np.array([(*colour, 255) for colour in (SEA, BLUE, GRID)], np.uint8)[stripes]
+    read = np.asarray(Image.open(BytesIO(png.encode(pixels))).convert("RGBA"))
+    assert np.abs(read.astype(int) - pixels).max() <= 8
 
 
 def test_a_ring_round_the_pole_or_the_world_still_gives_a_plot():

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 COASTLINES = Path(__file__).with_name("coastlines.npz")
+DETAIL = Path(__file__).with_name("coast_detail.npz")
+TOLERANCES_DEG = 2 ** np.arange(-9, -1.9, 0.5)
 STEPS_PER_DEGREE = 1024  # A power of two, so that every stored point is an exact float.
 _STRETCH_POINTS = 48
 
@@ -34,13 +36,13 @@ def outlines_in_box(
     east: float,
     north: float,
     longest_side_deg: float | None = None,
-    grain_deg: float | None = None,
+    grain_deg: float = 0.0,
 ) -> tuple[Points, Indices]:
     """The shores inside a box, for drawing: every point, and where each closed ring starts.
 
     Far quicker than `land_in_box`, as it does not mend the rings that it cuts: what lies outside
     is pressed flat against the box. Lakes wind the other way from land. Detail finer than
-    `grain_deg` may be left out.
+    `grain_deg` of latitude may be left out, but no islet is lost.
     """
     parts = [np.empty((0, 3))]
     for turn in range(math.floor((west + 180) / 360), math.ceil((east + 180) / 360)):
@@ -57,20 +59,13 @@ def outlines_in_box(
     return rings[:, :2], np.flatnonzero(np.diff(rings[:, 2], prepend=np.inf))
 
 
-def coarsely(points: NDArray[np.floating], starts: Indices, grain: float) -> NDArray[np.bool_]:
-    """Which points of the rings to keep, if one in each small square will do. No islet is lost."""
-    x, y = np.floor(points / grain).T
-    keep = np.concatenate([[True], (x[1:] != x[:-1]) | (y[1:] != y[:-1])])
-    sides = np.diff(starts, append=len(points)) - 1
-    keep[starts + np.outer(range(4), sides) // 3] = True
-    return keep
-
-
 @dataclass(frozen=True)
 class _Shores:
     """The rings in short stretches, each with its bounds and its ring's."""
 
     points: NDArray[np.float32]
+    detail: NDArray[np.uint8]
+    """For each point, how many of `TOLERANCES_DEG` keep it."""
     firsts: Indices
     lengths: Indices
     rings: Indices
@@ -81,11 +76,14 @@ class _Shores:
 @cache
 def _shores() -> _Shores:
     exact, ring_starts, polygon_starts = read_coastlines()
+    with np.load(DETAIL) as stored:
+        detail = stored["detail"]
     outer, firsts = set(polygon_starts.tolist()), []
     for ring, (start, end) in enumerate(pairwise(ring_starts.tolist())):
         x, y = exact[start:end].T
         if ((x[:-1] * y[1:] - x[1:] * y[:-1]).sum() > 0) != (ring in outer):
             exact[start:end] = exact[start:end][::-1]
+            detail[start:end] = detail[start:end][::-1]
         firsts += [*range(start, end - 1, _STRETCH_POINTS), end - 1]
     points, at = exact.astype(np.float32), np.array(firsts)
     lengths, rings = np.diff(at, append=len(points)), ring_starts.searchsorted(at, "right") - 1
@@ -93,26 +91,27 @@ def _shores() -> _Shores:
     ends = points[np.minimum(at + lengths, ring_starts[rings + 1] - 1)]
     bounds = np.hstack([f(f.reduceat(points, at), ends) for f in (np.minimum, np.maximum)])
     whole = np.hstack([f.reduceat(points, ring_starts[:-1]) for f in (np.minimum, np.maximum)])
-    whole[(np.abs(whole) <= 1).all(axis=1)] = np.nan  # Natural Earth's make-believe islet.
-    return _Shores(points, at, lengths, rings, bounds.T.copy(), whole[rings].T.copy())
+    whole[(np.abs(whole) <= 1).all(axis=1)] = np.inf  # Natural Earth's make-believe islet.
+    return _Shores(points, detail, at, lengths, rings, bounds.T.copy(), whole[rings].T.copy())
 
 
-def _near(box: Bounds, grain_deg: float | None) -> Points:
-    """Longitude, latitude and ring. A stretch that keeps out of the box is one straight side."""
+def _near(box: Bounds, grain_deg: float) -> Points:
+    """Longitude, latitude and ring. Stretches that keep out of the box are one straight side."""
     shores, (west, south, east, north) = _shores(), np.array(box)
 
-    def touch(bounds: NDArray[np.float32]) -> NDArray[np.bool_]:
-        across = (bounds[0] <= east) & (bounds[2] >= west)
-        return np.asarray(across & (bounds[1] <= north) & (bounds[3] >= south))
+    def beyond(bounds: NDArray[np.float32]) -> NDArray[np.uint8]:
+        """A bit for each side of the box that they lie wholly outside."""
+        sides = bounds[0] > east, bounds[2] < west, bounds[1] > north, bounds[3] < south
+        return np.asarray(sum(side.view(np.uint8) << n for n, side in enumerate(sides)))
 
-    wanted = np.flatnonzero(touch(shores.ring_bounds))
-    counts = np.where(touch(shores.bounds)[wanted], shores.lengths[wanted], 1)
-    points = shores.points.take(shores.firsts[wanted].repeat(counts) + _counting(counts), axis=0)
-    rings = shores.rings[wanted].repeat(counts)
-    if grain_deg and len(points):
-        keep = coarsely(points, np.flatnonzero(np.diff(rings, prepend=-1)), grain_deg)
-        points, rings = points.compress(keep, axis=0), rings[keep]
-    return np.column_stack([points, rings])
+    wanted = np.flatnonzero(beyond(shores.ring_bounds) == 0)
+    sides, rings = beyond(shores.bounds.take(wanted, axis=1)), shores.rings[wanted]
+    counts = np.where(sides, 1, shores.lengths[wanted])
+    counts[1:-1][(sides[1:-1] > 0) & (sides[1:-1] == sides[:-2]) & (rings[:-2] == rings[2:])] = 0
+    steps = _counting(counts)
+    at = shores.firsts[wanted].repeat(counts) + steps
+    keep = (shores.detail[at] >= TOLERANCES_DEG.searchsorted(grain_deg, "right")) | (steps == 0)
+    return np.column_stack([shores.points.take(at[keep], axis=0), rings.repeat(counts)[keep]])
 
 
 def _counting(counts: Indices) -> Indices:
