@@ -118,7 +118,7 @@ class DiscordCourier:
         """Look for an earlier attempt. Discord forgets a nonce within minutes, and hides it."""
         forms = [delivery.message, delivery.message.without_cards()]
         forms += [less for one in forms for code in FILES_REFUSED if (less := with_less(one, code))]
-        wanted = {*(ready_to_post(one).mark for one in forms), *delivery.tried_as}
+        wanted = {mark for one in forms for mark in ready_to_post(one).marks} | {*delivery.tried_as}
         async for posted in channel.history(after=tried_at - _CLOCK_SKEW, limit=200):
             if posted.author == self._client.user and mark_of_posted(posted) in wanted:
                 return posted.id

@@ -9,7 +9,7 @@ import discord
 
 from bot.discord_app.components import actions_in, embeds_of, view_of
 from bot.discord_app.error_codes import ErrorCode
-from bot.referee import Message, Person, mark_of
+from bot.referee import Message, Person, amended, mark_of
 
 DOOR = "discord"
 
@@ -76,8 +76,10 @@ def without_files(message: Message, code: int) -> Message:
 
 
 def mark_of_posted(posted: discord.Message) -> str:
-    """The `mark` of the message from which this was made."""
-    return mark_of(_MENTIONS.sub("", posted.content), len(posted.attachments), actions_in(posted))
+    """One of the `marks` of the message from which this was made."""
+    text = _MENTIONS.sub("", posted.content)
+    is_amended = posted.edited_at or amended(text, "") != text.strip()
+    return mark_of(text, len(posted.attachments), None if is_amended else actions_in(posted))
 
 
 def arguments(message: Message) -> dict[str, Any]:

@@ -88,6 +88,19 @@ async def test_a_late_repeat_is_found_in_the_history(club, courier):
     assert [str(message.id) for message in ann.inbox] == [sent.id]
 
 
+async def test_a_report_is_not_repeated_after_a_tap_on_it_has_amended_it(club, caplog):
+    ann, bob = await club.game()
+    club.rest.nonce_window_s = 0
+    await ann.dm("ready")
+    club.fail(503, on=f"POST /channels/{ann.dms.id}/messages", done=True)
+    await bob.dm("ready")
+    await ann.press(ann.reports[1], "Ready")
+    assert "You are ready" in ann.reports[1].text
+    await club.wait(minutes=10)
+    assert len(ann.reports) == 2
+    assert "will be tried again" in caplog.text
+
+
 async def test_a_players_copy_of_a_message_does_not_count_as_its_delivery(club, courier):
     ann, tried_at = club.person("Ann"), club.now()
     await ann.dm("Turn 3")

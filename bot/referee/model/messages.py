@@ -165,8 +165,10 @@ class Message:
         return replace(self, text=f"{note}\n\n{self.text}", files=tuple(files), at_length=at_length)
 
     @property
-    def mark(self) -> str:
-        return mark_of(self.text, len(self.files), [one.action for one in self.buttons])
+    def marks(self) -> tuple[str, str]:
+        """As it is posted, and once a button such as Ready has amended it."""
+        actions, files = [one.action for one in self.buttons], len(self.files)
+        return mark_of(self.text, files, actions), mark_of(self.text, files, None)
 
     @property
     def in_full(self) -> str:
@@ -209,8 +211,12 @@ class Choice:
     value: str
 
 
-def mark_of(text: str, files: int, actions: list[str]) -> str:
-    """By this a message is known again once posted. It gives away no name or secret."""
+def mark_of(text: str, files: int, actions: list[str] | None) -> str:
+    """By this a message is known again once posted. It gives away no name or secret.
+
+    Without `actions`, it leaves out all that an amendment changes.
+    """
+    text = amended(text, "") if actions is None else text
     return sha256(ascii((text.strip(), files, actions)).encode()).hexdigest()[:32]
 
 

@@ -247,9 +247,9 @@ def _delivery(
 
 def _with_earlier_wordings(item: OutboxItem, delivery: Delivery) -> Delivery:
     """A deadline or a name can change between attempts, and the door must know every one."""
-    draft, mark = Draft.stored_in(item), delivery.message.mark
-    if mark not in draft.tried_as:
-        noted = draft.model_copy(update={"tried_as": [*draft.tried_as, mark]})
+    draft, marks = Draft.stored_in(item), delivery.message.marks
+    if marks[0] not in draft.tried_as:
+        noted = draft.model_copy(update={"tried_as": [*draft.tried_as, *marks]})
         item.content = pack(noted.model_dump_json())
     return replace(delivery, tried_as=tuple(draft.tried_as))
 
