@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
+from bot.garbage import keep_what_is_loaded
+
 if TYPE_CHECKING:
     from bot.referee import Courier, Referee, Service
     from bot.settings import Settings
@@ -107,6 +109,10 @@ async def _run(referee: "Referee", doors: Sequence[Door], as_worker: bool) -> No
     couriers = [door.courier for door in doors if door.courier]
     service = Service(referee, couriers, as_worker=as_worker)
     await service.start()
+    if not as_worker:
+        print("Loading the rules and charts…", flush=True)
+        await service.warm_up()
+        keep_what_is_loaded()
     running = [
         asyncio.create_task(door.run(service, lambda text: print(text, flush=True)))
         for door in doors
@@ -114,8 +120,6 @@ async def _run(referee: "Referee", doors: Sequence[Door], as_worker: bool) -> No
     if as_worker:
         print("Working for `flagplot serve`. Ctrl+C stops this worker alone.", flush=True)
         running.append(asyncio.create_task(_for_ever()))
-    else:
-        service.warm_up()
     every_door = asyncio.gather(*running)
     with suppress(NotImplementedError, RuntimeError):  # on Windows, or off the main thread
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, every_door.cancel)

@@ -127,7 +127,7 @@ def test_warming_up_rehearses_each_scenario_once_and_changes_nothing(club):
     club.game()
     club.game(("Cat", "Dan"))
     before = club.rows(Game), club.rows(OutboxItem)
-    _drawing, rehearsal = warming_steps(club.referee.backend)
+    _suggestions, _drawing, rehearsal = warming_steps(club.referee.backend)
     rehearsal()
     assert (club.rows(Game), club.rows(OutboxItem)) == before
 

@@ -17,7 +17,7 @@ from bot.referee.model.errors import log, log_fault
 from bot.referee.outbox.loop import Loop
 from bot.referee.outbox.sender import Sender
 from bot.referee.referee import Referee
-from bot.referee.service.warming import load_suggestions, warming_steps
+from bot.referee.service.warming import warming_steps
 from bot.referee.store.backend import Backend
 from bot.referee.store.open_game import OpenGame
 from bot.referee.turns.resolve import attend, is_plainly_due, run_turn
@@ -28,8 +28,10 @@ from storage.leases import OpenDoor
 FAULT_PAUSE = timedelta(seconds=30)
 WORKER_POLL_S = 1.0
 """Nothing but the database tells a worker that there is work."""
+WARMING_S = 10.0
+"""The doors wait so long at most for the bot to warm up."""
 QUIET_S = 1.0
-"""Warming up waits until nothing has been written for so long."""
+"""The rest of warming up waits until nothing has been written for so long."""
 
 
 class Turns(Loop):
@@ -150,7 +152,6 @@ class Service:
         self.referee = referee
         backend = referee.backend
         self._open_since: dict[str, datetime] = {}
-        self._opened = asyncio.Event()
         self._changed_at = -QUIET_S
         self._turns = (WorkersTurns if as_worker else Turns)(backend, self._open_since)
         self._loops: list[Loop] = [self._turns]
@@ -177,9 +178,14 @@ class Service:
         if backend.leases.shared:
             self._tasks.append(asyncio.create_task(self._keep_leases()))
 
-    def warm_up(self) -> None:
-        """In the background, once a door has opened and whenever the bot is quiet."""
-        self._tasks.append(asyncio.create_task(self._warm_up()))
+    async def warm_up(self) -> None:
+        """Before the doors open. What takes too long is left for when the bot is quiet."""
+        until, steps = monotonic() + WARMING_S, iter(list[Callable[[], None]]())
+        with suppress(DBAPIError):  # the loops log a database that is away
+            steps = iter(await asyncio.to_thread(warming_steps, self.referee.backend))
+        while monotonic() < until and (step := next(steps, None)):
+            await _try(step)
+        self._tasks.append(asyncio.create_task(self._finish_warming(list(steps))))
 
     async def stop(self) -> None:
         self.referee.backend.on_change = lambda: None
@@ -197,7 +203,6 @@ class Service:
     def door_open(self, door: str) -> None:
         """The door is connected and has passed on its waiting messages: turns may run."""
         self._open_since.setdefault(door, self.referee.backend.clock())
-        self._opened.set()
         self._wake()
 
     def door_shut(self, door: str) -> None:
@@ -205,7 +210,7 @@ class Service:
         self._open_since.pop(door, None)
 
     def before_turns(self, collect: Callable[[], Awaitable[None]]) -> None:
-        """For a door that polls: what came in time must be read before a deadline is acted on."""
+        """What came in time must be read before a deadline is acted on."""
         self._turns.collections.append(collect)
 
     async def settle(self) -> None:
@@ -226,16 +231,12 @@ class Service:
     async def _on_alarm(self) -> None:
         self._wake()  # a coroutine, so that APScheduler runs it on the event loop
 
-    async def _warm_up(self) -> None:
-        await asyncio.to_thread(load_suggestions)  # while the doors are logging in
-        await self._opened.wait()
-        with suppress(DBAPIError):  # the loops log a database that is away
-            for step in await asyncio.to_thread(warming_steps, self.referee.backend):
-                # It would slow the very receipts that it is for, and a rush of turns.
-                while (wait_s := self._changed_at + QUIET_S - monotonic()) > 0:
-                    await asyncio.sleep(wait_s)
-                with suppress(Exception):  # whoever needs it in earnest will meet the fault
-                    await asyncio.to_thread(step)
+    async def _finish_warming(self, steps: Sequence[Callable[[], None]]) -> None:
+        for step in steps:
+            # It would slow the very receipts that it is for, and a rush of turns.
+            while (wait_s := self._changed_at + QUIET_S - monotonic()) > 0:
+                await asyncio.sleep(wait_s)
+            await _try(step)
         log.info("Warmed up.")
 
     async def _keep_leases(self) -> None:
@@ -260,3 +261,8 @@ class Service:
                     self._on_alarm, "date", run_date=at, id=loop.name, replace_existing=True
                 )
             await loop.woken.wait()
+
+
+async def _try(step: Callable[[], None]) -> None:
+    with suppress(Exception):  # whoever needs it in earnest will meet the fault
+        await asyncio.to_thread(step)

@@ -27,7 +27,8 @@ def warming_steps(backend: Backend) -> list[Callable[[], None]]:
     """Each is short, so that the bot can stop between them. None changes anything."""
     with backend.database.read() as session:
         games = one_game_of_each_scenario(session, RULES_KEPT)
-    return [warm_up, *(partial(_rehearse, backend, game_id) for game_id in games)]
+    rehearsals = [partial(_rehearse, backend, game_id) for game_id in games]
+    return [load_suggestions, warm_up, *rehearsals]
 
 
 def _rehearse(backend: Backend, game_id: int) -> None:
