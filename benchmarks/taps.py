@@ -1,84 +1,89 @@
-"""How long the referee takes over each kind of tap, plots and all: python -m benchmarks.taps
+"""How long each kind of tap takes, plots and all: python -m benchmarks.taps [--keep FILE]
 
 In each game, both players open the panel and give their first unit or group its first three
-orders. It is CPU time in the referee's own process, without Discord's round trip.
+orders. It is timed from the tap to the answer's arrival at the stand-in, through the real
+`flagplot serve`, which has been started afresh since it sent the reports.
 """
 
-import time
-from collections import defaultdict
 from contextlib import closing
-from statistics import median
-from tempfile import TemporaryDirectory
+from pathlib import Path
 
 from sqlmodel import select
 
-from benchmarks._games import fill
-from bot.garbage import collect_seldom
-from bot.referee import Caller, Message, Person, Referee
-from bot.referee.service.warming import warming_steps
+from benchmarks._answers import STARTS, Stopwatch, run
+from benchmarks.thousand_games import move_in
+from bot.referee import Referee
 from bot.settings import Settings
-from storage.tables import Game
+from storage.tables import Game, Seat
+from tests.discord_app.thumb import gave_an_order
+from tests.e2e.host import Host
+from tests.standin import StandIn
 
-GAMES = 25
 ORDERS_EACH = 3
-TARGET_MS = 300
 
 
 class Player:
-    def __init__(self, referee: Referee, person: Person, scenario: str, timings: dict) -> None:
-        self.referee, self.caller = referee, Caller(person)
-        self.scenario, self.timings = scenario, timings
+    def __init__(self, watch: Stopwatch, person, scenario: str, report) -> None:
+        self.watch, self.person, self.scenario, self.report = watch, person, scenario, report
 
-    def tap(self, kind: str, action: str) -> Message:
-        began = time.process_time()
-        answer = self.referee.press(self.caller, action)
-        self.timings[kind].append(((time.process_time() - began) * 1000, self.scenario))
-        return answer
+    async def press(self, kind: str, message, label: str):
+        with self.watch.timing(kind, self.scenario):
+            return (await self.person.press(message, label)).message
 
-    def give_orders(self, game: Game) -> None:
-        panel = self.tap("open the panel", f"orders:{game.id}")
-        if panel.menus[-1].prompt.startswith("Unit"):
-            panel = self.tap("pick a unit or group", panel.menus[-1].options[0].action)
-        for option in panel.menus[-1].options[:ORDERS_EACH]:
-            action = option.action
-            while action.startswith("show:"):
-                values = self.tap("pick an order", action)
-                action = (values.menus[-1].options if values.menus else values.buttons)[0].action
-            self.tap("give it, with the preview", action)
+    async def choose(self, kind: str, message, menu: str, place: int = 0):
+        with self.watch.timing(kind, self.scenario):
+            await self.person.choose(message, message.menus[menu][place], menu=menu)
 
-    def look(self, game: Game) -> None:
-        at = f"{game.id}:{game.turn - 1}"
-        plot = self.tap("Plot", f"plot:{at}")
-        self.tap("move the plot", next(b for b in plot.buttons if b.label == "Zoom in").action)
-        for menu in self.tap("Details", f"details:{at}").menus:
-            for option in menu.options[:1]:
-                self.tap("Details", option.action)
+    async def give_orders(self) -> None:
+        panel = await self.press("open the panel", self.report, "Orders")
+        if _lowest(panel).startswith("Unit"):
+            await self.choose("pick a unit or group", panel, _lowest(panel))
+        for place in range(min(ORDERS_EACH, len(panel.menus[_lowest(panel)]))):
+            await self.choose("pick an order", panel, _lowest(panel), place)
+            while not _lowest(panel).startswith("Order for"):
+                if panel.menus:
+                    await self.choose("pick an order", panel, _lowest(panel))
+                else:
+                    await self.press("pick an order", panel, panel.buttons[0])
+            if gave_an_order(panel):
+                self.watch.timings[-1].kind = "give it, with the preview"
+
+    async def look(self) -> None:
+        plot = await self.press("Plot", self.report, "Plot")
+        await self.press("move the plot", plot, "Zoom in")
+        details = await self.press("Details", self.report, "Details")
+        for menu in list(details.menus):
+            if menu in details.menus:
+                await self.choose("Details", details, menu)
 
 
-def measure(url: str) -> None:
-    timings: dict[str, list[tuple[float, str]]] = defaultdict(list)
-    with closing(Referee(Settings(_env_file=None, database_url=url))) as referee:
-        for step in warming_steps(referee.backend):
-            step()
-        with referee.backend.database.read() as session:
-            games = session.exec(select(Game)).all()
-        for game in games:
-            for side in "ab":
-                person = Person("discord", game.name.removeprefix("game-") + side)
-                player = Player(referee, person, game.scenario, timings)
-                player.give_orders(game)
-                player.look(game)
-    for kind, taken in timings.items():
-        slowest, where = max(taken)
-        print(
-            f"{kind}: median {median(ms for ms, _ in taken):.0f} ms, "
-            f"{sum(ms < TARGET_MS for ms, _ in taken)} of {len(taken)} under {TARGET_MS} ms, "
-            f"slowest {slowest:.0f} ms ({where})"
-        )
+def _lowest(message) -> str:
+    return next(reversed(message.menus), "")
+
+
+async def measure(folder: Path) -> None:
+    async with StandIn() as standin:
+        host = Host(standin, folder)
+        watch, players = Stopwatch(host), []
+        with closing(Referee(Settings(_env_file=None, database_url=host.database_url))) as referee:
+            people = move_in(referee.backend, standin)
+            with referee.backend.database.read() as session:
+                seats = session.exec(select(Seat.player_id, Game.scenario).join(Game)).all()
+        async with host:
+            for number, scenario in seats:
+                person = people[number - 1]
+                report = (await person.slash("report")).message
+                players.append(Player(watch, person, scenario, report))
+        for start in range(STARTS):
+            await watch.start_bot()
+            try:
+                for player in players[start::STARTS]:
+                    await player.give_orders()
+                    await player.look()
+            finally:
+                await host.kill()
+        watch.show()
 
 
 if __name__ == "__main__":
-    collect_seldom()
-    with TemporaryDirectory() as scratch:
-        fill(database_url := f"sqlite:///{scratch}/games.db", GAMES)
-        measure(database_url)
+    run(measure, __doc__)

@@ -1,102 +1,132 @@
-"""A game played twice: in peace, which writes its script, and by DM to a failing bot."""
+"""A game played twice: in peace, which writes its script, and against a failing bot."""
 
 import asyncio
+from collections import Counter
 from contextlib import closing
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
 from sqlmodel import select
 
 from bot.referee import Caller, NewGame, Person, Place, Referee
+from bot.referee.store.clock import set_deadline
 from bot.referee.store.history import inputs_of, result_of
 from bot.referee.turns.resolve import attend
 from bot.settings import Settings
 from game.core import registry
 from storage.games import game_named
 from storage.tables import Turn
+from tests.faults.players import ByDM, ByMail, ByTapping, once
 
-CROSSED = "I have not taken it"
+DM, TAPS, MAIL = "DM", "taps", "mail"
+MARGIN_S = 0.05
+"""A deadline falls at least so long after the last order was sent."""
 
 
-def referee_at(url):
-    return Referee(Settings(_env_file=None, database_url=url, workers=0, take_back_seconds=0))
+@dataclass(frozen=True)
+class Plan:
+    scenario: str
+    ways: tuple[str, str] = (DM, DM)
+    """How each side plays. The first organises the game, and so is on Discord."""
+    most_turns: int = 1000
+
+
+def referee_at(url, **settings):
+    return Referee(
+        Settings(_env_file=None, database_url=url, workers=0, take_back_seconds=0, **settings)
+    )
 
 
 class Twins:
-    def __init__(self, standin, referee, folder, scenario, name, most_turns):
-        self._standin, self._scenario, self.name = standin, scenario, name
+    def __init__(self, standin, smtp, referee, folder, plan, name, dice):
+        self._referee, self._scenario, self.name, self._dice = referee, plan.scenario, name, dice
         self.channel = standin.channel(name)
-        sides = registry.scenario(scenario).playable
-        self.players = {side: standin.person(f"{side} of {name}") for side in sides}
-        self.script = {side: [] for side in self.players}
-        """For each turn, the DMs that a side sends."""
-        self.sent = []
-        self.asked_again = 0
+        self._place = Place("discord", str(self.channel.id), str(standin.server.id))
+        address = referee.backend.settings.mail_address
+        self.players = {
+            side: ByMail(f"{side}-{name}", smtp, address)
+            if way == MAIL
+            else {DM: ByDM, TAPS: ByTapping}[way](standin.person(f"{side} of {name}"))
+            for side, way in zip(registry.scenario(plan.scenario).playable, plan.ways, strict=True)
+        }
+        self.sets_up = bool(registry.scenario(plan.scenario).secret_forces)
+        self._waits = []
+        """For each turn, the side that never says Ready, so that the deadline runs it, or None."""
+        self.deadlines = {}
         with closing(referee_at(f"sqlite:///{folder}/{name}.db")) as peaceful:
-            self._play_in_peace(peaceful, most_turns)
+            self._play_in_peace(peaceful, plan.most_turns)
             self.expected = self.history(peaceful)
-        self._open(referee)
 
     def history(self, referee):
         """Every stored turn, with all that went into it and came out of it."""
+        game, turns = self._stored(referee)
+        return [(t.number, inputs_of(t), t.state_hash, result_of(t)) for t in turns], game.result
+
+    async def play(self):
+        organiser = Caller(next(iter(self.players.values())).known_as, self._place)
+        self._open(self._referee, organiser)
+        for side, player in self.players.items():
+            own = organiser if isinstance(player, ByMail) else Caller(player.known_as, self._place)
+            await player.join(self._referee, own, side)
+        for turn, waits in enumerate(self._waits):
+            await asyncio.gather(*(self._play_side(side, turn) for side in self.players))
+            if waits:
+                self._bring_deadline_forward(turn + 1)
+        for player in self.players.values():
+            await once(lambda player=player: len(player.reports) > len(self._waits))
+
+    def audit(self):
+        turns, result = self.history(self._referee)
+        for own, twin in zip(turns, self.expected[0], strict=True):
+            assert own[1] == twin[1], f"{self.name}, turn {own[0]}:\n{own[1]}\nand not\n{twin[1]}"
+        assert (turns, result) == self.expected, f"{self.name} is not as its twin"
+        for turn in self._stored(self._referee)[1]:
+            assert turn.resolved_at >= self.deadlines.get(turn.number, turn.resolved_at)
+        tally = Counter({"games": 1, "games ended": result is not None, "turns": len(turns) - 1})
+        tally["turns run by a deadline"] = len(self.deadlines)
+        tally["set-up turns"] = turns[0][3].public.setting_up and len(turns) > 1
+        for side, player in self.players.items():
+            player.audit(side, len(turns))
+            tally.update(player.tally, reports=len(player.reports))
+        return tally
+
+    def _stored(self, referee):
         with referee.backend.database.read() as session:
             game = game_named(session, self.name)
-            turns = session.exec(select(Turn).where(Turn.game_id == game.id).order_by(Turn.id))
-            return [
-                (t.number, inputs_of(t), t.state_hash, result_of(t)) for t in turns
-            ], game.result
+            query = select(Turn).where(Turn.game_id == game.id).order_by(Turn.id)
+            return game, session.exec(query).all()
 
-    async def play(self, dice):
-        await asyncio.gather(*(self._play_side(side, dice) for side in self.players))
-
-    def _open(self, referee):
-        place = Place("discord", str(self.channel.id), str(self._standin.server.id))
-        callers = {
-            side: Caller(Person("discord", str(player.id), player.name), place)
-            for side, player in self.players.items()
-        }
-        organiser = next(iter(callers.values()))
+    def _open(self, referee, organiser):
         referee.lobby.open(organiser, NewGame(self._scenario, self.name), seed=self.name)
-        for side, caller in callers.items():
-            referee.lobby.join(caller, side)
-        return callers
 
     def _play_in_peace(self, referee, most_turns):
-        callers = self._open(referee)
-        for _ in range(most_turns):
+        callers = {s: Caller(Person("discord", s, s), self._place) for s in self.players}
+        self._open(referee, next(iter(callers.values())))
+        for side, caller in callers.items():
+            referee.lobby.join(caller, side)
+        for turn in range(most_turns):
             for side, caller in callers.items():
                 with referee.backend.read_game(1) as table:
                     if table.row.phase == "over":
                         return
                     typed = table.history.match.computer_orders(table.history.view(side))
-                first, _, rest = typed.strip().partition("\n")
-                self.script[side].append([text for text in (first, rest, "ready") if text])
-                for text in self.script[side][-1]:
-                    referee.orders.submit(caller, text)
+                self.players[side].rehearse(referee, caller, typed)
+            for caller in callers.values():
+                referee.orders.submit(caller, "ready")
             attend(referee.backend, 1, datetime.min.replace(tzinfo=UTC))
+            ordering = [side for side, player in self.players.items() if player.script[turn]]
+            self._waits.append(self._dice.choice(ordering) if ordering and turn % 2 else None)
 
-    async def _play_side(self, side, dice):
-        """A player knows only their inbox, and writes whether or not the bot is there."""
+    async def _play_side(self, side, turn):
         player = self.players[side]
-        for turn, (first, *rest) in enumerate(self.script[side]):
-            while len(player.reports) <= turn:
-                await asyncio.sleep(0.05)
-            # If the bot cannot tell that its report arrived, it asks whether orders still stand.
-            while True:
-                await asyncio.sleep(dice.uniform(0.01, 0.5))
-                before = len(player.inbox)
-                self.sent.append(await player.dm(first))
-                while not (answers := list(filter(is_answer, player.inbox[before:]))):
-                    await asyncio.sleep(0.05)
-                if CROSSED not in answers[0].text:
-                    break
-                self.asked_again += 1
-            for text in rest:
-                await asyncio.sleep(dice.uniform(0, 0.2))
-                self.sent.append(await player.dm(text))
-        while len(player.reports) <= len(self.script[side]):
-            await asyncio.sleep(0.05)
+        await once(lambda: len(player.reports) > turn)
+        await player.play(player.script[turn], side != self._waits[turn], self._dice)
 
-
-def is_answer(message):
-    marks = ("**Orders for turn", "You are ready", CROSSED)
-    return any(mark in message.text for mark in marks) and "· Turn " not in message.content
+    def _bring_deadline_forward(self, turn):
+        """To just after the last orders were sent, which the bot may not have read yet."""
+        with self._referee.backend.database.read() as session:
+            game_id = game_named(session, self.name).id
+        with self._referee.backend.write_game(game_id) as game:
+            assert game.row.turn == turn, f"{self.name} has run turn {turn} early"
+            self.deadlines[turn] = game.now + timedelta(seconds=MARGIN_S + self._dice.random() / 4)
+            set_deadline(game, self.deadlines[turn])

@@ -12,6 +12,7 @@ from tests.e2e.host import Host
 
 SLOW_IMPORTS = (
     "bot.discord_app.door",
+    "bot.mail.door",
     "matplotlib.backends.backend_agg",
     "psycopg",
     "sqlalchemy.dialects.postgresql",
@@ -22,12 +23,12 @@ SLOW_IMPORTS = (
 def fork_on_request():
     """For each line of settings that comes in, print a bot's pid and then its exit status."""
     from bot.cli import main
-    from game.core import registry
+    from bot.referee.service.warming import load_suggestions
     from renders.plot import warm_up
 
     for module in SLOW_IMPORTS:
         importlib.import_module(module)
-    registry.scenarios()
+    load_suggestions()
     warm_up()
     gc.freeze()
     while line := sys.stdin.readline():
