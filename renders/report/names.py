@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from game.core.common.text import listing
+from game.core.common.text import counted, listing
 from game.core.view import View
+
+_COMMON_NOUN = re.compile(r"(?:^| )[a-z-]+(?<!craft)(?<!unknown)(?<![sy])$")
 
 _NUMBERED = re.compile(r"(.*?)(\d{1,6})")
 
@@ -58,7 +60,7 @@ def say_units(view: View, names: Iterable[str]) -> str:
 
 
 def tallied(kinds: Iterable[str], most: int = 3) -> str:
-    """`7 Tu-22M bomber, 3 large aircraft and 2 others`. A class's name takes no plural."""
+    """`7 Tu-22M bombers, 3 large aircraft and 2 others`. A class's name takes no plural."""
     return listing(tallies(kinds, most))
 
 
@@ -66,4 +68,4 @@ def tallies(kinds: Iterable[str], most: int = 3) -> list[str]:
     counts = Counter(kinds).most_common()
     if len(counts) > most:
         counts[most - 1 :] = [("others", sum(count for _, count in counts[most - 1 :]))]
-    return [f"{count} {kind}" for kind, count in counts]
+    return [counted(n, kind) if _COMMON_NOUN.search(kind) else f"{n} {kind}" for kind, n in counts]

@@ -226,11 +226,14 @@ def _decisions(view: View) -> list[Decision]:
         return []
     everyone = view.address([unit.name for unit in armed])
     if not held:
-        text = f"Nobody fires without orders. “{armed[0].name}: engage” fires on whatever is found."
+        text = f"Nobody fires without orders. “{everyone}: engage” fires on whatever is found."
         return [Decision(text=text, answers=[f"{everyone}: engage"])]
     group = view.group_of(held[0].track)
     target = group.name if group else held[0].track
-    line = f"{armed[0].name}: attack {target}"
-    text = f"No unit has orders to fire. Try “{line}”, or “fire” for a single salvo."
-    answers = [f"{everyone}: engage", f"{everyone}: attack {target}", line]
+    text = "No unit has orders to fire."
+    answers = [
+        f"{everyone}: engage",
+        f"{everyone}: attack {target}",
+        f"{armed[0].name}: attack {target}",
+    ]
     return [Decision(text=text, answers=answers)]

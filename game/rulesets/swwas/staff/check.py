@@ -213,8 +213,8 @@ class Check:
         notes = [f"Its slowest ship allows {self.book.speed_name(pace)}."] * (pace < speed)
         if self.own.fuel is not None and pace:
             days = self.own.fuel / fuel_a_turn(pace) / 6
-            boxes = 6 * fuel_a_turn(pace) / PARTS_OF_A_BOX
-            notes.append(f"{boxes:.2g} boxes of fuel a day: enough for {days:.1f} days.")
+            boxes = counted(round(6 * fuel_a_turn(pace) / PARTS_OF_A_BOX, 2), "box")
+            notes.append(f"{boxes} of fuel a day: enough for {days:.1f} days.")
         if not self.own.free and self.mission != Mission.ABORT and not self.later:
             delay = self.book.figure("passage", "turns plotted ahead")
             notes.append(f"From {self.view.clock.say(self.view.time_s + delay * TURN_S)}.")
