@@ -11,8 +11,8 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, m
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlmodel import Session
 
-from storage.migrations import latest_revision
 from storage.packing import StorageError
+from storage.revision import latest_revision
 
 Unavailable = OperationalError
 """The database cannot be reached or written to, whatever was asked of it."""

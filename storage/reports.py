@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from storage.kinds import EntryKind
-from storage.migrations import latest_revision
+from storage.revision import latest_revision
 
 if TYPE_CHECKING:
     from sqlmodel import Session

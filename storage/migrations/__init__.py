@@ -1,9 +1,1 @@
 """Alembic migrations, applied whenever the database is opened."""
-
-from pathlib import Path
-
-
-def latest_revision() -> str:
-    """A migration's file begins with its revision."""
-    files = (Path(__file__).parent / "versions").glob("*.py")
-    return max(file.name.partition("_")[0] for file in files)

@@ -10,15 +10,8 @@ from sqlmodel import Session
 
 from bot.referee.model.errors import Refusal
 from bot.referee.model.messages import literal
-from bot.referee.worker.packed import (
-    SHARED,
-    Outline,
-    PackedTurn,
-    match_from,
-    outline_from,
-    result_from,
-    view_from,
-)
+from bot.referee.worker.packed import Outline, PackedTurn, match_from, outline_from, result_from
+from bot.referee.worker.stored_views import SHARED, view_from
 from game.core import registry
 from game.core.campaign.claims import sealed
 from game.core.common.level import Level

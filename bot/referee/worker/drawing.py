@@ -19,7 +19,8 @@ from bot.referee.model.buttons import (
 from bot.referee.model.errors import log_fault, passing_on_refusals
 from bot.referee.model.first_steps import FollowLesson, StartTutorial
 from bot.referee.model.messages import MAX_TEXT, Button, File, Message
-from bot.referee.worker.packed import rules_from, view_from
+from bot.referee.worker.packed import rules_from
+from bot.referee.worker.stored_views import view_from
 from game.core.choices.tree import Choices
 from game.core.geo.sphere import Point
 from game.core.knowledge.decisions import MOST_ANSWERS

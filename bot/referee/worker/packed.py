@@ -8,9 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.json import decode
 
-from bot.referee.worker.stored_views import SHARED as SHARED
-from bot.referee.worker.stored_views import parts_of
-from bot.referee.worker.stored_views import view_from as view_from
+from bot.referee.worker.stored_views import SHARED, parts_of
 from game.core.match import Match, Setup, TurnInputs, TurnResult
 from game.core.turns.state import State
 from game.core.view import Outcome, View
