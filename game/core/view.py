@@ -122,6 +122,8 @@ class Picture(Frozen):
     """The side's own, where a unit is many ships or aircraft. Otherwise they are its lost units."""
     fastest_kt: dict[str, float] = {}
     """For furthest-on circles: how fast a contact may be, by a class word or else its domain."""
+    leeway: float = added(0)
+    """How far an enemy may move his own start, in the map's unit."""
     facts: dict[str, JsonValue] = {}
     """Anything more that the ruleset's staff needs."""
 

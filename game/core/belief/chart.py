@@ -72,17 +72,16 @@ class Chart:
         within = (np.abs(places.real) < self.half[0]) & (np.abs(places.imag) < self.half[1])
         if not self.on_earth:
             return within
-        columns, rows = (
-            (along / self.square + SQUARES / 2).astype(int).clip(0, SQUARES - 1)
-            for along in (places.real, places.imag)
-        )
-        return np.where(within, _water(self)[rows, columns], not self.bounded)
+        columns = (places.real / self.square + SQUARES / 2).astype(int)
+        rows = (places.imag / self.square + SQUARES / 2).astype(int)
+        wet = _water(self).take(rows * SQUARES + columns, mode="clip")
+        return np.where(within, wet, not self.bounded)
 
     def can_sail(self, starts: Places, steps: Places) -> Flags:
         """One that starts ashore, as in a port, has only to end afloat."""
         longest = float(np.abs(steps).max(initial=0))
         count = min(_MOST_SOUNDINGS, ceil(longest / self.square) + 1) if self.on_earth else 1
-        wet = self.is_water(starts + steps * np.linspace(0, 1, count + 1)[:, None])
+        wet = self.is_water(starts + steps * (np.arange(count + 1) / count)[:, None])
         return np.where(wet[0], wet.all(axis=0), wet[-1])
 
 

@@ -5,13 +5,14 @@ looks that it adds. All figures here are house values.
 """
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from game.core.belief.chart import Chart, Figures, Places
 from game.core.geo.sphere import Point
@@ -26,7 +27,10 @@ _BLIND_LEGS = 8
 _TURNS_A_GAME = 3.0
 _TURNS_AFTER_CONTACT = 8.0
 _PURPOSEFUL = 0.65
+_CONVOY_PURPOSEFUL = 0.95
 _SLOW_KT = 10
+_DAWDLING = 0.3
+"""How often a force that steams at a known speed is making much less."""
 _SHEERS = np.exp(1j * np.radians([35, -35, 75, -75, 120, -120, 180]))
 
 
@@ -57,6 +61,10 @@ class Origin(NamedTuple):
     speed_kt: float | None = None
     latest_s: int = 0
     """If he may come into play later than `time_s`, the latest."""
+    flat_out: bool = False
+    """`fastest_kt` is this very force's speed, which it mostly makes."""
+    is_convoy: bool = False
+    """It has a port to make, and does not wander."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +97,14 @@ class Cloud:
 
     def after(self, seconds: int) -> "Cloud":
         """As it will be later, if nobody looks."""
-        return replace(self, samples=_blind(self.origin, self.samples, seconds))
+        if seconds not in self._later:
+            self._later[seconds] = replace(self, samples=_blind(self.origin, self.samples, seconds))
+        return self._later[seconds]
+
+    @cached_property
+    def _later(self) -> dict[int, "Cloud"]:
+        """Every unit of a side asks about the same hours."""
+        return {}
 
 
 def samples_at(origin: Origin, looks: tuple[Look, ...], time_s: int) -> Samples:
@@ -125,7 +140,7 @@ def _start(origin: Origin) -> Samples:
         ]
     )
     places = random.choice(np.concatenate(parts), SAMPLES, p=odds / odds.sum())
-    velocities = _new_courses(origin, places, random)
+    velocities = _new_courses(origin, places, random, np.arange(SAMPLES))
     if origin.course_deg is not None:
         ahead = chart.heading(origin.patches[0].centre, origin.course_deg)
         held = ahead * np.exp(1j * random.normal(0, 0.25, SAMPLES)) * np.abs(velocities)
@@ -154,18 +169,29 @@ def _spread(chart: Chart, patch: Patch, count: int, random: np.random.Generator)
     return places[fits] if fits.any() else places
 
 
-def _new_courses(origin: Origin, places: Places, random: np.random.Generator) -> Places:
+@lru_cache(maxsize=64)
+def _placed(chart: Chart, points: tuple[Point, ...]) -> Places:
+    return np.array([chart.place(point) for point in points])
+
+
+def _new_courses(
+    origin: Origin, places: Places, random: np.random.Generator, which: NDArray[np.intp]
+) -> Places:
+    """For the samples of those indices."""
     count = len(places)
-    ways = np.exp(2j * np.pi * random.random(count))
+    angles = 2 * np.pi * random.random(count)[which]
     if origin.aims:
-        aims = random.choice([origin.chart.place(aim) for aim in origin.aims], count)
-        toward = np.exp(1j * (np.angle(aims - places) + random.normal(0, 0.5, count)))
-        ways = np.where(random.random(count) < _PURPOSEFUL, toward, ways)
+        aims = _placed(origin.chart, origin.aims)[random.integers(len(origin.aims), size=count)]
+        toward = np.angle((aims - places)[which]) + random.normal(0, 0.5, count)[which]
+        purposeful = _CONVOY_PURPOSEFUL if origin.is_convoy else _PURPOSEFUL
+        angles = np.where(random.random(count)[which] < purposeful, toward, angles)
     # What is slow mostly uses all its speed, and a fast submarine seldom does.
-    skew = 0.5 if origin.fastest_kt <= _SLOW_KT else 1.5 if origin.domain == Domain.SUBMARINE else 1
-    shares = random.uniform(0.02, 1, count) ** skew
+    skew = 0.5 if origin.fastest_kt <= _SLOW_KT else 1.5 if origin.domain == "submarine" else 1
+    draws = random.uniform(0.02, 1, count)[which]
+    dawdling = _DAWDLING / (1 + 2 * origin.is_convoy)
+    shares = np.interp(draws, (0, dawdling, 1), (0, 0.8, 1)) if origin.flat_out else draws**skew
     speeds = origin.fastest_kt / origin.chart.unit_nm * shares
-    return np.asarray(ways * speeds, dtype=complex)
+    return np.asarray(np.exp(1j * angles) * speeds, dtype=complex)
 
 
 def _blind(origin: Origin, samples: Samples, seconds: int, most_legs: int = _BLIND_LEGS) -> Samples:
@@ -179,9 +205,10 @@ def _blind(origin: Origin, samples: Samples, seconds: int, most_legs: int = _BLI
 def _sailed(origin: Origin, samples: Samples, time_s: int) -> Samples:
     chart, random, places = origin.chart, _generator(origin, time_s), samples.places
     rate = _TURNS_A_GAME if origin.course_deg is None else _TURNS_AFTER_CONTACT
-    turns = random.random(SAMPLES) < rate * (time_s - samples.time_s) / origin.limit_s
-    velocities = np.where(turns, _new_courses(origin, places, random), samples.velocities)
-    hours = (time_s - np.maximum(samples.time_s, samples.begin_s)).clip(0) / 3600
+    chance = rate * (time_s - samples.time_s) / origin.limit_s
+    turning, velocities = np.flatnonzero(random.random(SAMPLES) < chance), samples.velocities.copy()
+    velocities[turning] = _new_courses(origin, places, random, turning)
+    hours = np.maximum(time_s - np.maximum(samples.time_s, samples.begin_s), 0) / 3600
     steps = velocities * hours
     if len(stuck := np.flatnonzero(~chart.can_sail(places, steps))):
         # Each takes the least turn that clears the land, and waits if there is none.

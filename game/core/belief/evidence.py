@@ -22,7 +22,8 @@ from game.core.view import View
 
 MOST_TRACKS = 16
 """Of those that are lost, the freshest."""
-_USUAL_KT = {Domain.SURFACE: 30.0, Domain.SUBMARINE: 12.0}
+_USUAL_KT = {"surface": 30.0, "submarine": 12.0}
+_CONVOY_KT = 15
 _DOUBTFUL = 0.5
 _BEARING_NM = 60.0
 _BEARING_ERROR_DEG = {"sea": 4.0, "zones": 8.0, "hex": 25.0}
@@ -69,7 +70,11 @@ class Evidence:
     @cached_property
     def aims(self) -> tuple[Point, ...]:
         """He has come for us, or for what we have come for."""
-        aims = list(dict.fromkeys(self.home))[:4]
+        return (*list(dict.fromkeys(self.home))[:4], *self.objectives)
+
+    @cached_property
+    def objectives(self) -> tuple[Point, ...]:
+        aims: list[Point] = []
         for shape in self.view.picture.shapes:
             if shape.style == "objective" and isinstance(shape, Ring | Cells):
                 aims += [shape.centre] if isinstance(shape, Ring) else shape.points[:2]
@@ -97,8 +102,9 @@ class Evidence:
 
     def _forces(self) -> Iterator[_Force]:
         for estimate in self.estimates:
+            leeway = self.view.picture.leeway * (estimate.steams_kt != 0)
             patches = tuple(
-                Patch(a.centre, max(a.radius, self.grain), a.chance, tuple(a.outline))
+                Patch(a.centre, max(a.radius + leeway, self.grain), a.chance, tuple(a.outline))
                 for a in estimate.areas
             )
             for domain in get_args(Afloat):
@@ -109,8 +115,14 @@ class Evidence:
                 if self.space.kind == "zones" and domain == Domain.SURFACE:
                     size = min(size, 1)  # A track there is a whole force.
                 origin = self._origin(domain, patches, estimate.earliest_s)
+                if estimate.steams_kt is not None:
+                    origin = self._steaming(origin, estimate.steams_kt)
                 if size:
                     yield _Force(estimate, size, origin._replace(latest_s=estimate.latest_s))
+
+    def _steaming(self, origin: Origin, knots: float) -> Origin:
+        origin = origin._replace(fastest_kt=knots, flat_out=True, is_convoy=knots <= _CONVOY_KT)
+        return origin._replace(aims=self.objectives or self.aims) if origin.is_convoy else origin
 
     def _origin(
         self, domain: Afloat, patches: tuple[Patch, ...], time_s: int, words: tuple[str, ...] = ()
@@ -181,6 +193,8 @@ class Evidence:
         seen, time_s = contact.last, self.view.time_s
         force = next((one for one in forces if any(c is contact for c in one.found)), None)
         origin = self._from(seen, force.origin.domain if force else _domain(seen))
+        if force and force.origin.flat_out:
+            origin = origin._replace(flat_out=True)
         # The sensors that hold him have not missed him.
         samples = samples_at(origin, () if contact.held else self.looks, time_s)
         earlier = force.origin if force else None

@@ -49,6 +49,8 @@ class Estimate(Frozen):
     """What the side has to spend, where this is its list of secret forces, or a part of it."""
     share: float = added(1.0)
     """Of the whole list, how much those points can buy."""
+    steams_kt: float | None = added(None)
+    """The speed of its slowest ship, where the rules keep a force together at that."""
 
 
 class Terms(Frozen):

@@ -99,6 +99,8 @@ def _estimates(
         leaders = dict.fromkeys(e.name for f in seen for e in f if not e.follows)
         arrivals = [formation[0].arrives_s for formation in seen] or [0]
         spreads = [base.space.distance(f[0].point, e.point) + e.length for f in seen for e in f]
+        paces = ([e.steams_kt for e in f if e.steams_kt is not None] for f in seen)
+        speeds = [min(pace) for pace in paces if pace]
         counts = [[_counts(forces.get(key, [])) for forces in choice] for choice in others]
         estimates.append(
             Estimate(
@@ -112,6 +114,7 @@ def _estimates(
                 spread=0 if is_zoned else ceil(round(max(spreads, default=0), 1)),
                 earliest_s=min(arrivals),
                 latest_s=max(arrivals),
+                steams_kt=max(speeds, default=None),
             )
         )
     return estimates

@@ -35,6 +35,8 @@ class Entry:
     zone: Sequence[Point] = ()
     """The outline within which its owner may place it."""
     zone_text: str = ""
+    steams_kt: float | None = None
+    """Its slowest ship's speed, where the rules keep a force together at that."""
 
     @property
     def floats(self) -> bool:

@@ -19,6 +19,8 @@ class OwnShip(Frozen):
     guns: dict[str, int]
     lost_boxes: dict[str, int] = {}
     lost_speed: float = 0
+    reached: list[str] = []
+    """The objectives for which she has scored."""
 
 
 class UnitFacts(Frozen):

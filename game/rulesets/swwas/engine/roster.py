@@ -14,8 +14,8 @@ from game.core.rules.names import look_up, name_in
 from game.core.scenario import Scenario
 from game.core.variety.roster import Bought, Entry, Rating, Roster
 from game.rulesets.swwas.book import open_book
-from game.rulesets.swwas.formulas.theatre import theatre_of
-from game.rulesets.swwas.setup import ForceSetup, Objective, ObjectiveKind, Setup
+from game.rulesets.swwas.formulas.theatre import KNOTS_A_ZONE, theatre_of
+from game.rulesets.swwas.setup import ForceSetup, Mission, Objective, Setup
 
 _TYPES = {"BB": "battleship", "CA": "heavy cruiser", "CV": "carrier", "TR": "transport"}
 _SMALLER_TYPES = {"BC": "battlecruiser", "CL": "light cruiser", "DD": "destroyer"}
@@ -155,6 +155,7 @@ class SwwasRoster(Roster):
             count = sisters.count or len(sisters.names)
             classes[look_up(self.book.ships, sisters.of, "ship class").name] += count
             air.update({name: count * planes for name, planes in sisters.air.items()})
+        slowest = min(self.book.ships[name].speed for name in classes)
         together = [(one.side, one.name, one.at) for one in self.setup.forces]
         entry = Entry(
             *(force.side, force.name, Domain.SURFACE, classes, self._zone(force.at)),
@@ -162,6 +163,8 @@ class SwwasRoster(Roster):
             follows=force.escorts if (force.side, force.escorts, force.at) in together else "",
             scatter=force.scatter_zones,
             arrives_s=force.arrives_hour * 3600,
+            # Warships save their fuel, but a convoy keeps the speed of its plot.
+            steams_kt=KNOTS_A_ZONE * slowest if force.mission == Mission.TRANSPORT else None,
         )
         yield entry
         yield from self._air(entry, air)

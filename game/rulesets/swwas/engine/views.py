@@ -106,10 +106,18 @@ def _facts(theatre: Theatre, world: World, element: Force | Boat | Base) -> Unit
 
 
 def _own_ship(book: Book, ship: Ship) -> OwnShip:
-    own, built = OwnShip.model_validate(ship, from_attributes=True), book.ships[ship.of]
-    lost = {box: full - ship.boxes[box] for box, full in built.boxes.items()}
-    lost = {box: count for box, count in lost.items() if count}
-    return own.model_copy(update={"lost_boxes": lost, "lost_speed": built.speed - ship.speed})
+    built, boxes = book.ships[ship.of], ship.boxes
+    return OwnShip(
+        name=ship.name,
+        of=ship.of,
+        type=ship.type,
+        way=ship.way,
+        radar=ship.radar,
+        guns=ship.guns,
+        lost_boxes={box: n - boxes[box] for box, n in built.boxes.items() if n != boxes[box]},
+        lost_speed=built.speed - ship.speed,
+        reached=ship.reached,
+    )
 
 
 def _force(

@@ -9,7 +9,7 @@ from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.scenario import Scenario
 from game.core.variety.roster import Bought, Entry, Rating, Roster
-from game.rulesets.toaw.book import FLAG_WORDS, open_book
+from game.rulesets.toaw.book import FLAG_WORDS, TRANSPORTS, open_book
 from game.rulesets.toaw.engine.victory import DECISIVE_RATIO
 from game.rulesets.toaw.setup import Setup
 
@@ -37,6 +37,7 @@ class ToawRoster(Roster):
                     *(side, unit.name, self._domain(next(iter(classes))), classes, point),
                     keys=() if host else ("sides", side, "units", number),
                     follows=host.name if host else "",
+                    steams_kt=0 if unit.moored else self._knots(classes),
                 )
             entries += earlier.values()
         return entries
@@ -96,6 +97,12 @@ class ToawRoster(Roster):
             f" {DECISIVE_RATIO} times the enemy's score wins decisively. An invasion ends with its"
             " last transport, and any other battle with a side's last ship.",
         ]
+
+    def _knots(self, classes: Counter[str]) -> float | None:
+        if TRANSPORTS in classes:
+            return self.book.sailing.embarked_knots
+        ships = self.book.ships
+        return min((ships[name].knots for name in classes if name in ships), default=None)
 
     def _domain(self, unit_class: str) -> Domain:
         if unit_class in self.book.planes:

@@ -133,6 +133,7 @@ class Views:
             situation=situation,
             shapes=shapes,
             losses=self._losses(world, view),
+            leeway=self.book.sailing.deploy_hexes,
             fastest_kt={
                 "transport": self.book.sailing.embarked_knots,
                 "surface": _FASTEST_LIKELY_KT,

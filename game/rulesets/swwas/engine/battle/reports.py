@@ -27,9 +27,13 @@ _SALVOS_SHOWN = 12
 
 def look_out(battle: SurfaceAction) -> None:
     """Note who is in sight. Ships are named as they come into view, by what can be seen."""
+    sights: dict[tuple[str, bool], int] = {}
     for one in battle.afloat():
-        one.sight = battle.sight_of(one)
-    seen = {enemy: None for one in battle.afloat() for enemy in battle.seen_by(one)}
+        if (eyes := (one.ship.nation, one.radar)) not in sights:
+            sights[eyes] = battle.sight_of(one)
+        one.sight = sights[eyes]
+    lookouts = {(one.side, one.cell, one.sight, one.smoke): one for one in battle.afloat()}
+    seen = {enemy: None for one in lookouts.values() for enemy in battle.seen_by(one)}
     for one in sorted(battle.afloat(), key=lambda one: (one.cell, one.ship.type)):
         one.in_sight = one in seen
         if not one.in_sight:

@@ -3,8 +3,7 @@
 from game.core.knowledge.contacts import Domain, UnitState
 from game.core.opponent.mind import Advice, Mind
 from game.rulesets.swwas.formulas.theatre import Theatre
-from game.rulesets.swwas.staff.opponent import air, battle, submarines, voyages
-from game.rulesets.swwas.staff.opponent.forces import Commander
+from game.rulesets.swwas.staff.opponent import air, battle, forces, submarines, voyages
 from game.rulesets.swwas.staff.opponent.situation import Situation
 from game.rulesets.swwas.state import VOYAGES
 
@@ -24,6 +23,6 @@ def advise(theatre: Theatre, mind: Mind) -> list[Advice]:
             advice += battle.orders(situation, unit)
         elif own.mission in VOYAGES:
             advice += voyages.orders(situation, unit)
-        elif unit.domain == Domain.SURFACE:
-            advice += Commander(situation, unit).orders()
+        elif unit.domain == "surface":
+            advice += forces.orders(situation, unit)
     return advice

@@ -9,6 +9,7 @@ from game.core.knowledge.contacts import Domain
 from game.core.opponent.mind import Advice
 from game.core.view import Unit
 from game.rulesets.swwas.book.ratings import BOMBERS, CARRIERS, FLOAT_PLANE, Role
+from game.rulesets.swwas.staff.opponent.enemies import Enemy
 from game.rulesets.swwas.staff.opponent.situation import Situation
 
 _SECTOR_STEP_DEG = 30
@@ -19,7 +20,7 @@ _ANY_CHANCE = 0.05
 def orders(situation: Situation, unit: Unit) -> Iterator[Advice]:
     air = situation.own[unit.name].air
     if situation.skill and any(name != FLOAT_PLANE for name in air):
-        for part in (_search, _cover, _strikes):
+        for part in (_search, _cover, _strikes, _flying):
             yield from (Advice(unit.name, *one) for one in part(situation, unit))
 
 
@@ -50,12 +51,16 @@ def _search(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
             yield f"search {steps}", "He could be on any side."
 
 
+def _matters(enemy: Enemy) -> bool:
+    return enemy.transports > 2 or enemy.power > 5 or enemy.has_carriers
+
+
 def _sector(situation: Situation, unit: Unit, reach: int) -> tuple[int, int] | None:
     """The narrowest that holds most of the enemy within reach. The one in force, if that does."""
     belief = situation.mind.belief.of("surface")
     chart, theatre = belief.chart, situation.theatre
     places, weights = belief.samples()
-    seen = [chart.place(theatre.point(situation.reckoned(one))) for one in situation.enemies]
+    seen = [chart.place(theatre.point(one.at(1))) for one in situation.enemies if _matters(one)]
     # A force must be sighted again and again to be struck.
     around = np.array([one + off for one in seen for off in (1.5, -1.5, 1.5j, -1.5j)], complex)
     places, weights = np.append(places, around), np.append(weights, np.full(len(around), 0.5))
@@ -68,11 +73,16 @@ def _sector(situation: Situation, unit: Unit, reach: int) -> tuple[int, int] | N
     now = situation.own[unit.name].doctrine.sector
     if weights.sum() < _ANY_CHANCE:
         return (round(now[0]), round(now[1])) if now else None
+    lefts = range(0, 360, _SECTOR_STEP_DEG)
+    slices = np.bincount(
+        (bearings // _SECTOR_STEP_DEG).astype(int) % len(lefts), weights, len(lefts)
+    )
+    twice_round = (slices / weights.sum()).tolist() * 2
     for width in (90, 180):
         shares = {
-            left: weights[(bearings - left) % 360 <= width].sum() / weights.sum()
+            left: sum(twice_round[n : n + width // _SECTOR_STEP_DEG])
             + 0.05 * (now == (left, (left + width) % 360))
-            for left in range(0, 360, _SECTOR_STEP_DEG)
+            for n, left in enumerate(lefts)
         }
         left = max(shares, key=lambda one: round(shares[one], 3))
         if shares[left] >= _MOST_OF_HIM:
@@ -92,21 +102,31 @@ def _cover(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
         return
     reach = _reach(situation, unit, Role.FIGHTER)
     for convoy in situation.convoys:
-        if situation.theatre.distance(own.cell, situation.own[convoy.name].cell) <= reach + 2:
+        if situation.theatre.distance(own.cell, situation.own[convoy.name].cell) <= reach + 1:
             if doctrine.cap_over != convoy.name or (doctrine.cap_steps or 0) < steps:
                 yield f"cap {steps} over {convoy.name}", "It is coming within their reach."
             return
+    if doctrine.cap_over:
+        yield f"cap {steps}", f"{doctrine.cap_over} is beyond their reach."
+
+
+def _flying(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
+    is_normal = situation.own[unit.name].doctrine.flying == "normal"
+    if situation.skill > 1 and is_normal and situation.bombers(unit):
+        yield "flying cautious", "A strike that risks crashes seldom finds its target."
 
 
 def _strikes(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
     own = situation.own[unit.name]
     if not situation.bombers(unit):
         return
-    duel = unit.domain == Domain.SURFACE and situation.expects(CARRIERS) and not own.escorts
-    sunk = sum("carrier" in kind for one in situation.view.contacts for kind in one.damage.sunk)
-    if duel and sunk < 2:
+    duel = unit.domain == "surface" and situation.expects(CARRIERS) and not own.escorts
+    stops_a_convoy = situation.goals(["deliver"], ours=False)
+    reach = _reach(situation, unit, *BOMBERS)
+    near = [e for e in situation.enemies if situation.theatre.distance(own.cell, e.at()) <= reach]
+    if duel and (not stops_a_convoy or not near or any(one.ships.get("CV") for one in near)):
         wanted, reason = "carriers", "They are worth most, and can strike back."
-    elif situation.goals(["deliver"], ours=False):
+    elif stops_a_convoy:
         wanted, reason = "transports", "Each one sunk scores, and lands no cargo."
     else:
         return

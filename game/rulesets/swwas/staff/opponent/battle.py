@@ -6,11 +6,17 @@ from game.core.opponent.mind import Advice, Temperament
 from game.core.view import Unit
 from game.rulesets.swwas.book.ratings import CARRIERS, MERCHANTS, SMALL, TYPE_NAMES
 from game.rulesets.swwas.formulas import FOUL
-from game.rulesets.swwas.staff.opponent.situation import GUN_POWER, Situation
+from game.rulesets.swwas.staff.opponent.enemies import GUN_POWER
+from game.rulesets.swwas.staff.opponent.situation import Situation
 
-ODDS = {Temperament.CAUTIOUS: 1.1, Temperament.STEADY: 0.95, Temperament.BOLD: 0.8}
+_ODDS = {Temperament.CAUTIOUS: 1.1, Temperament.STEADY: 0.95, Temperament.BOLD: 0.8}
 """The least share of the enemy's strength with which it fights."""
 _TYPES = {name: kind for kind, name in TYPE_NAMES.items()}
+
+
+def odds_wanted(situation: Situation, for_a_prize: bool) -> float:
+    """Transports and carriers are worth a fight at worse odds."""
+    return _ODDS[situation.mind.temperament] * (0.85 if for_a_prize else 1)
 
 
 def orders(situation: Situation, unit: Unit) -> Iterator[Advice]:
@@ -28,7 +34,7 @@ def _choices(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
         for one in situation.view.commandable
         if situation.own[one.name].in_action and situation.own[one.name].cell == own.cell
     ]
-    ours = sum(situation.power(one) for one in beside if not situation.own[one.name].escorts)
+    ours = sum(map(situation.guns_of, beside))
     theirs = sum(GUN_POWER.get(kind, 0) for kind in foes.values())
     fair = own.weather not in FOUL
     smoke = fair and any(ship.type in SMALL for ship in own.ships)
@@ -41,7 +47,7 @@ def _choices(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
             yield "torpedo attack", "She is outgunned, and cannot leave the convoy."
     elif all(ship.type in SMALL for ship in own.ships) and fair and own.torpedoes:
         yield "torpedo attack", "Torpedoes are all that she can hurt him with."
-    elif ours < theirs * ODDS[situation.mind.temperament] * (1.4 if shy and not prizes else 0.85):
+    elif ours < theirs * odds_wanted(situation, bool(prizes)) * (1.4 if shy else 0.85):
         yield "disengage", "She is outgunned."
         if smoke:
             yield "make smoke", "It covers her retreat."
