@@ -49,6 +49,7 @@ class SideFacts(Frozen):
     beaches: list[str]
     raid: str
     shock: float
+    critical_scalar: float = 10
 
 
 def of_unit(unit: Unit) -> UnitFacts:

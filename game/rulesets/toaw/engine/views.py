@@ -126,7 +126,7 @@ class Views:
             ports=list(theatre.anchorages),
             homes=[name for name in theatre.anchorages if self._is_home(name, view.side)],
             search=[theatre.grid.number(theatre.cell(where)) for where in forces.search],
-            **forces.model_dump(include={"exit", "beaches", "raid", "shock"}),
+            **forces.model_dump(include={"exit", "beaches", "raid", "shock", "critical_scalar"}),
         )
         decisions = self._decisions(world, view)
         return Picture(

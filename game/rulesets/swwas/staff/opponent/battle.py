@@ -40,6 +40,8 @@ def _choices(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
     smoke = fair and any(ship.type in SMALL for ship in own.ships)
     prizes = [kind for kind in foes.values() if kind in (*MERCHANTS, *CARRIERS)]
     shy = own.doctrine.stance == "avoid"
+    has_carriers = any(s.type in CARRIERS for one in beside for s in situation.own[one.name].ships)
+    wanted = odds_wanted(situation, bool(prizes)) * (0.85 if prizes else 1.1 + 0.2 * has_carriers)
     if any(one.merchant for one in beside):
         if unit.merchant and smoke:
             yield "make smoke", "It hides the transports."
@@ -47,7 +49,7 @@ def _choices(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
             yield "torpedo attack", "She is outgunned, and cannot leave the convoy."
     elif all(ship.type in SMALL for ship in own.ships) and fair and own.torpedoes:
         yield "torpedo attack", "Torpedoes are all that she can hurt him with."
-    elif ours < theirs * odds_wanted(situation, bool(prizes)) * (1.4 if shy else 0.85):
+    elif ours < theirs * wanted:
         yield "disengage", "She is outgunned."
         if smoke:
             yield "make smoke", "It covers her retreat."

@@ -22,7 +22,7 @@ from game.rulesets.swwas.tactics import routes
 Ships = Mapping[str, float]
 """How many of each type."""
 
-GUN_POWER = {"BB": 12, "BC": 10, "CD": 4, "CA": 3, "CL": 2.3, "DD": 0.8, "TB": 0.5, "DE": 0.3}
+GUN_POWER = {"BB": 16, "BC": 13, "CD": 4, "CA": 3, "CL": 2.3, "DD": 0.8, "TB": 0.5, "DE": 0.3}
 """What a ship of each type counts for in a surface action."""
 FRESH_TURNS = 3
 _USUAL: Ships = {"BB": 1, "CV": 1, "CA": 2, "CL": 2, "DD": 4, "TR": 6}
@@ -98,6 +98,26 @@ class Enemy:
         """It is steering for the port where it must unload, so its way is known zone by zone."""
         return bool(self.contact and self.goal and self.goal.kind == "deliver") and not self._detour
 
+    @property
+    def unloads_over_a_beach(self) -> bool:
+        goal, theatre = self.goal, self.theatre
+        if goal is None or goal.kind != "deliver":
+            return False
+        return not theatre.in_major_port(theatre.spot(goal.place), goal.side)
+
+    @cached_property
+    def lurking_places(self) -> list[tuple[int, Cell]]:
+        """The zones that a convoy has yet to enter before it scores, each with the move.
+
+        It may be late, so the last is kept when its time has passed. Off a beach it lies for days.
+        """
+        if self.goal is None:
+            return []
+        end, within = self.theatre.spot(self.goal.place), self.goal.within_zones
+        short = [one for one in self.passage if self.theatre.distance(one[1], end) > within]
+        to_come = [(turn, cell) for turn, cell in short if turn > 0]
+        return [*to_come, (99, end)] if self.unloads_over_a_beach else to_come or short[-1:]
+
     def at(self, turns: int = 0) -> Cell:
         """After so many more moves."""
         if self.goal:
@@ -167,17 +187,19 @@ def plotted(theatre: Theatre, view: View, forces: list[Briefed], wary: bool) -> 
         expected -= is_main_body
     for force in convoys if expected > 0 else ():
         start = theatre.open_water_near(force.estimate.areas[0].centre)
-        if start and (goal := goal_from(start)) and goal.kind == "deliver":
+        if start and (goal := goal_from(start)):
             ships, since_s = force.usual, force.estimate.earliest_s
             enemies.append(Enemy(theatre, view.time_s, None, ships, speed, start, since_s, goal))
     return [one for one in enemies if not _is_in_harbour(one)]
 
 
 def _is_in_harbour(enemy: Enemy) -> bool:
-    """Seen there, or long overdue."""
+    """Or at its objective: seen there, or long overdue."""
     theatre, goal = enemy.theatre, enemy.goal
-    if not (goal and theatre.in_major_port(theatre.spot(goal.place), goal.side)):
+    if not goal or enemy.unloads_over_a_beach:
         return False
+    if goal.kind == "reach":
+        return theatre.distance(enemy.at(), theatre.spot(goal.place)) < goal.within_zones - 2
     return not enemy.passage or enemy.passage[-1][0] < -2 * FRESH_TURNS
 
 

@@ -4,13 +4,15 @@ from game.core.opponent.mind import Advice
 from game.core.view import Unit
 from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book.ratings import CARRIERS, MERCHANTS, SMALL, Aircraft
-from game.rulesets.swwas.setup import Mission
+from game.rulesets.swwas.formulas.tally import d6_chance
+from game.rulesets.swwas.setup import Mission, Weather
 from game.rulesets.swwas.staff.opponent import raider
 from game.rulesets.swwas.staff.opponent.enemies import Enemy
 from game.rulesets.swwas.staff.opponent.helm import DANGER_ZONES, Helm
 from game.rulesets.swwas.staff.opponent.situation import HEAVY, Situation
 
 _BEATEN_PCT = 45
+_LAME_PCT = 30
 _CHASE_ZONES = 26
 _LEAST_PREY = 2
 """The gun power below which a force with no transports is not worth a chase."""
@@ -40,7 +42,8 @@ def orders(situation: Situation, unit: Unit) -> list[Advice]:
 
 def _must_go_home(helm: Helm) -> bool:
     own, spare = helm.own, helm.fuel_to_spare()
-    is_beaten, is_dry = helm.unit.damage_pct >= _BEATEN_PCT, spare is not None and spare < 0
+    is_beaten = helm.unit.damage_pct >= (_BEATEN_PCT if len(own.ships) > 1 else _LAME_PCT)
+    is_dry = spare is not None and spare < 0
     home = helm.zones_home(own.cell)
     if not (home and (is_dry or is_beaten) and helm.theatre.nearest_port(own.cell, helm.unit.side)):
         return is_beaten
@@ -84,7 +87,7 @@ def _convoy_to_cover(helm: Helm) -> Unit | None:
     name, need = helm.unit.name, situation.worst_threat
     if situation.goals(["deliver"]):
         plans = {
-            "cover": 1,
+            "cover": 2,
             "seek": (situation.skill == 1) * situation.is_striking_force(helm.unit),
         }
         if helm.mind.choose(f"duty {name}", plans) == "seek" and _carriers_afloat(helm):
@@ -115,7 +118,8 @@ def _fly_strikes(helm: Helm) -> None:
     nearest = min(carriers, key=helm.zones_to, default=None)
     if convoys and situation.skill and not (nearest and helm.zones_to(nearest) <= 2 * DANGER_ZONES):
         convoy = max(convoys, key=lambda one: one.transports)
-        if helm.can_beat(convoy) and helm.can_catch(convoy) and not convoy.ships.get("CV"):
+        has_arrived = convoy.unloads_over_a_beach and len(convoy.lurking_places) <= 3
+        if has_arrived and helm.can_beat(convoy) and not convoy.ships.get("CV"):
             helm.advice.clear()
             helm.attack(convoy, "Her cruisers can destroy it, and his carriers are not near.")
         else:
@@ -143,10 +147,12 @@ def _stand_off(helm: Helm, enemy: Enemy) -> None:
 
 def _striking_range(helm: Helm, duel: bool) -> int:
     situation, book = helm.situation, helm.theatre.book
+    weather = formulas.Environment(book, Weather.CLOUDY, False, helm.theatre.start.year)
 
     def blow(planes: list[tuple[Aircraft, float]], zones: int) -> float:
         needed = formulas.range_needed(book, zones, True, True)
-        return sum(plane.naval * steps for plane, steps in planes if plane.range_zones >= needed)
+        finding = d6_chance(formulas.strike(weather, zones, True, False, False).needs)
+        return finding * sum(p.naval * steps for p, steps in planes if p.range_zones >= needed)
 
     ours, theirs = situation.bombers(helm.unit), situation.enemy_carrier_planes * duel
     # He moves too, so she allows a zone either way.
@@ -209,9 +215,10 @@ def _rallies(helm: Helm, convoy: Enemy) -> bool:
         and situation.guns_of(one) > helm.power
         and helm.can_beat(convoy, situation.power(one))
     ]
-    if seniors and situation.skill:
-        helm.escort(seniors[0], f"Only together are they a match for {convoy.name}.")
-    return bool(seniors and situation.skill)
+    if not (seniors and situation.skill and helm.power >= _LEAST_PREY):
+        return False
+    helm.escort(seniors[0], f"Only together are they a match for {convoy.name}.")
+    return True
 
 
 def _keeps_touch(helm: Helm, threat: Enemy) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import ceil
+from typing import NamedTuple
 
 from game.core.geo.grid import Cell
 from game.core.opponent.mind import Advice
@@ -14,9 +15,19 @@ from game.rulesets.swwas.state import fuel_a_turn
 
 DANGER_ZONES = 5
 _CHASE_TURNS = 8
+_BEAT_TURNS = 2
+_FAIR_CHANCE = 0.3
 _FUEL_IN_HAND = 8
 """In 24ths of a box, beyond what it takes to creep home at one of them a zone."""
+_FIGHT = "fight", "She is a match for him."
 _VERBS = {"intercept": "intercept", "shadow": "trail"}
+
+
+class _Ambush(NamedTuple):
+    cell: Cell
+    turn: int
+    """The move in which the convoy should enter it."""
+    speed: float
 
 
 class Helm:
@@ -51,7 +62,7 @@ class Helm:
 
     def goto(self, cell: Cell | None, reason: str, slack: int = 2) -> None:
         """An order in force is kept unless the new zone is more than `slack` from its own."""
-        is_idle = not (self.task or self.own.escorts)
+        is_idle = self.doing in ("", "stay") and not self.own.escorts
         bound = self.start if is_idle else self.situation.bound_for(self.unit)
         if cell and (not bound or self.theatre.distance(bound, cell) > slack):
             self.say(f"goto {self.situation.zone(cell)}", reason)
@@ -94,7 +105,7 @@ class Helm:
         """A stern chase at equal speed only burns fuel."""
         if not self.situation.skill:
             return True
-        if enemy.goal and enemy.goal.kind == "deliver":
+        if enemy.goal and (enemy.goal.kind == "deliver" or not enemy.is_fresh):
             return self._ambush(enemy) is not None
         speed, distance = min(3.5, self.own.best_speed), self.theatre.distance
         return any(
@@ -104,43 +115,74 @@ class Helm:
 
     def attack(self, enemy: Enemy, reason: str) -> None:
         """Two plots seldom cross by chance, so she lies in a convoy's way if that is known."""
-        self.stance("fight", "She is a match for him.")
+        self.stance(*_FIGHT)
         ambush = self._ambush(enemy) if self.situation.skill else None
-        is_near = enemy.is_fresh and self.zones_to(enemy) <= 2 * DANGER_ZONES
+        is_near = enemy.is_fresh and self.zones_to(enemy) <= DANGER_ZONES
         if ambush and (enemy.is_on_its_last_leg or not is_near):
-            cell, speed = ambush
-            if cell != self.start:
-                zones = self.theatre.distance(self.start, cell)
-                self.speed(speed, f"She must get ahead of {enemy.name}.", zones)
-            reason = f"She can lie in wait there for {enemy.name}."
-            self.goto(cell, reason, slack=0 if enemy.is_on_its_last_leg else 1)
+            self._lie_in_wait(enemy, ambush)
         elif enemy.contact:
             self.speed(3.5, "He must be caught before he is lost.", self.zones_to(enemy) + 6)
             self.chase("intercept", enemy, reason)
 
-    def _ambush(self, enemy: Enemy) -> tuple[Cell, float] | None:
-        """The first zone on a convoy's way that she can be in before it, and at what speed."""
-        speeds = [one for one in (3.5, 3, 2.5, 2, 1.5) if one <= self.own.best_speed]
-        bound = self.situation.bound_for(self.unit) or self.start
+    def _lie_in_wait(self, convoy: Enemy, ambush: _Ambush) -> None:
+        """A forecast may be a zone out, so as the time nears she steams to and fro across it."""
+        situation, (cell, turn, speed) = self.situation, ambush
+        zones = self.theatre.distance(self.start, cell)
+        line = self._line_across(convoy, cell)
+        if (
+            line
+            and turn - self.delay <= _BEAT_TURNS + zones / speed
+            and self._has_fuel(3, zones + 9)
+        ):
+            if self.doing != "patrol" or situation.marks_of(self.unit) != line:
+                self.speed(max(3, speed), "She must cover the line before he passes.", zones + 9)
+                order = (
+                    f"patrol {', '.join(map(situation.zone, line))} for {4 * (max(turn, 1) + 1)} h"
+                )
+                self.say(order, f"It lies across the way of {convoy.name}.")
+            return
+        if zones:
+            self.speed(speed, f"She must get ahead of {convoy.name}.", zones)
+        reason = f"She can lie in wait there for {convoy.name}."
+        self.goto(cell, reason, slack=0 if convoy.is_on_its_last_leg else 1)
+        if not (zones or self.task) and turn < self.situation.turns_left:
+            self.say(f"stay for {4 * max(1, turn - self.delay - _BEAT_TURNS)} h", reason)
+
+    def _line_across(self, convoy: Enemy, cell: Cell) -> list[Cell]:
+        """The zones on either side of one on its way."""
+        theatre, way = self.theatre, [convoy.cell, *(one for _, one in convoy.passage)]
+        if cell not in way[1:-1]:
+            return []
+        before, after = (theatre.point(way[way.index(cell, 1) + n]) for n in (-1, 1))
+        course_deg = theatre.space.bearing(before, after)
+        sides = (theatre.space.offset(theatre.point(cell), course_deg + a, 1) for a in (75, -105))
+        exits = [one for one in theatre.sea.exits(cell) if one not in theatre.ice]
+        ends = [end if (end := theatre.cell(side)) in exits else cell for side in sides]
+        return ends if ends[0] != ends[1] else []
+
+    def _ambush(self, enemy: Enemy) -> _Ambush | None:
+        """The first zone on a convoy's way that she can be in before it, by day if she can."""
+        speeds = [one for one in (1.5, 2, 2.5, 3, 3.5) if one <= self.own.best_speed]
+        margin = 0 if enemy.contact else 1
         found = [
-            (cell, turn, speed)
-            for turn, cell in lurking_places(enemy)
-            if (speed := next(self._speeds_to(cell, turn, speeds), None))
+            _Ambush(cell, turn, speed)
+            for turn, cell in enemy.lurking_places
+            if (speed := next(self._speeds_to(cell, turn - margin, speeds), None))
         ]
-        if self.situation.skill > 1:
-            # The first of them by day, when a convoy cannot slip past unseen.
-            now_s, is_night = enemy.now_s, self.theatre.is_night
-            found = [f for f in found if not is_night(f[0], now_s + (f[1] - 1) * TURN_S)] or found
-        best = next((one for one in found[:3] if one[0] == bound), found[0] if found else None)
-        return (best[0], best[2]) if best else None
+        now_s, is_night = enemy.now_s, self.theatre.is_night
+        found = [f for f in found if not is_night(f.cell, now_s + (f.turn - 1) * TURN_S)] or found
+        marks = self.situation.marks_of(self.unit)[-2:] or [self.start]
+        kept = (f for f in found[:4] if marks in ([f.cell], self._line_across(enemy, f.cell)))
+        return next(kept, found[0] if found else None)
 
     def _speeds_to(self, cell: Cell, turn: int, speeds: list[float]) -> Iterator[float]:
         """Those that her fuel allows and that bring her there before that move, slowest first."""
         zones = self.theatre.distance(self.start, cell)
-        if 0 < zones <= 4 * (turn - self.delay):
+        if 1 < zones <= 4 * (turn - self.delay):
             zones = len(self.theatre.way(self.start, cell)) or 999
-        for speed in reversed(speeds):
-            in_time = not zones or self.delay + ceil(zones / speed) < turn
+        is_there = zones <= 1 and self.theatre.distance(self.own.cell, cell) <= 1
+        for speed in speeds:
+            in_time = is_there or self.delay + ceil(zones / speed) < turn
             if in_time and self._has_fuel(speed, zones):
                 yield max(speed, min(2, self.own.best_speed))
 
@@ -168,29 +210,18 @@ class Helm:
             knots = min(2.5, self.own.best_speed) * KNOTS_A_ZONE
             quarry = lost if lost and types == HEAVY else belief
             meeting = quarry.cut_off(here, knots, 3 + short, 6 * TURN_S * (1 + (not lost)))
-            cell = situation.water_near(meeting.point, self.start) if meeting else None
+            if meeting and (meeting.chance >= _FAIR_CHANCE or not goals or types != HEAVY):
+                cell = situation.water_near(meeting.point, self.start)
         if cell is None and goals:
             cell, reason = theatre.spot(goals[0].place), f"He must come to {goals[0].place}."
             short = short or 2 * (goals[0].kind != "reach")
         elif cell is None and (spot := belief.search(3, here)):
             cell = situation.water_near(spot.point, self.start)
+        if types == HEAVY and situation.skill:
+            is_weaker = self.power < 0.9 * situation.worst_threat
+            self.stance(*(("avoid", "She is no match for him.") if is_weaker else _FIGHT))
         if cell and len(way := theatre.way(self.start, cell)) > short:
             self.speed(2.5, "It saves fuel for the chase.", len(way) + 16)
             self.goto(way[-1 - short], reason, slack=3)
         elif self.is_chasing:
             self.say("stay", "She is where he should pass.")
-
-
-def lurking_places(convoy: Enemy) -> list[tuple[int, Cell]]:
-    """The zones that it has yet to enter and can be attacked in, each with the move.
-
-    It may be late, so the last is kept when its time has passed. Off a beach it lies for days.
-    """
-    theatre, goal = convoy.theatre, convoy.goal
-    if goal is None:
-        return []
-    end = theatre.spot(goal.place)
-    if goal.kind == "deliver" and not theatre.in_major_port(end, goal.side):
-        return [*((turn, cell) for turn, cell in convoy.passage if turn > 0), (99, end)]
-    outside = [(turn, cell) for turn, cell in convoy.passage if cell != end]
-    return [(turn, cell) for turn, cell in outside if turn > 0] or outside[-1:]

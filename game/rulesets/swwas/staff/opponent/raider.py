@@ -67,7 +67,8 @@ def _break_out(helm: Helm, goal: Objective) -> None:
     direct = len(theatre.way(start, end))
     ways: dict[str, list[Cell]] = {}
     weights, heavy = dict[str, float](), situation.unlocated(BATTLESHIPS)
-    for name in theatre.chart.places:
+    objectives = [one.place for one in theatre.chart.objectives]
+    for name in (one for one in theatre.chart.places if one not in objectives):
         cell = theatre.spot(name)
         legs = len(theatre.way(start, cell)), len(theatre.way(cell, end))
         if min(legs) > goal.within_zones and sum(legs) <= _LONGEST_DETOUR * direct:

@@ -112,10 +112,16 @@ class Situation:
         commands = commands_in_force(self.view, unit.name, timed=False)
         return next((one for one in commands if one.subject == HELM and one.task), None)
 
-    def bound_for(self, unit: Unit) -> Cell | None:
+    def marks_of(self, unit: Unit) -> list[Cell]:
+        """The zones of the voyage or patrol in force."""
         task = self.task_of(unit)
-        cells = routes.waypoints(self.theatre, task) if task and task.verb == "goto" else []
-        return cells[-1] if cells else None
+        return (
+            routes.waypoints(self.theatre, task) if task and task.verb in ("goto", "patrol") else []
+        )
+
+    def bound_for(self, unit: Unit) -> Cell | None:
+        task, marks = self.task_of(unit), self.marks_of(unit)
+        return marks[-1] if task and marks and task.verb == "goto" else None
 
     def water_near(self, point: Point, start: Cell) -> Cell | None:
         """A zone there that can be reached by sea."""

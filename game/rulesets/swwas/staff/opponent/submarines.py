@@ -8,7 +8,6 @@ from game.core.view import Unit
 from game.rulesets.swwas.book.ratings import MERCHANTS
 from game.rulesets.swwas.formulas.theatre import TURN_S
 from game.rulesets.swwas.staff.opponent.enemies import Enemy
-from game.rulesets.swwas.staff.opponent.helm import lurking_places
 from game.rulesets.swwas.staff.opponent.situation import HEAVY, Situation
 
 _CHASE_ZONES = 12
@@ -43,7 +42,7 @@ def _ambush(situation: Situation, unit: Unit, prey: Enemy) -> Cell | None:
     # Boats move after ships, so she must be there a turn early.
     cells = [
         cell
-        for turn, cell in lurking_places(prey)
+        for turn, cell in prey.lurking_places
         if distance(own.cell, cell) <= int(own.speed * max(0, turn - 1))
     ]
     cell = next((one for one in cells if one not in situation.ambushes), next(iter(cells), None))

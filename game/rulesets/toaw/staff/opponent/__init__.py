@@ -2,8 +2,7 @@
 
 from game.core.opponent.mind import Advice, Mind
 from game.rulesets.toaw.book import Book
-from game.rulesets.toaw.staff.opponent import air
-from game.rulesets.toaw.staff.opponent.groups import Commodore
+from game.rulesets.toaw.staff.opponent import air, groups
 from game.rulesets.toaw.staff.opponent.situation import Situation
 
 
@@ -16,5 +15,5 @@ def advise(book: Book, mind: Mind) -> list[Advice]:
         if leads and own.gun_hexes and not any(one.startswith("engaging") for one in unit.status):
             advice.append(Advice(unit.name, "engage largest", "Her guns then fire every round."))
         if own.leader == unit.name and unit.point and not (own.moored or own.retiring):
-            advice += Commodore(situation, unit, unit.point).orders()
+            advice += groups.orders(situation, unit, unit.point)
     return advice

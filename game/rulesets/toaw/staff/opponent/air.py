@@ -7,7 +7,7 @@ from game.core.knowledge.contacts import Contact
 from game.core.opponent.mind import Advice
 from game.core.view import Unit
 from game.rulesets.toaw import formulas
-from game.rulesets.toaw.book import Role
+from game.rulesets.toaw.book import ROUNDS_PER_TURN, Role
 from game.rulesets.toaw.setup import Mission
 from game.rulesets.toaw.staff.opponent import gunfight
 from game.rulesets.toaw.staff.opponent.situation import Situation, is_ship_killer
@@ -53,15 +53,19 @@ def _mission(situation: Situation, unit: Unit, here: Point, seen_hexes: float) -
     kills_ships = is_ship_killer(situation.book.planes[unit.description])
     target = _target(situation, here, own.air_hexes) if kills_ships else None
     urgent = target and ("carrier" in target.last.words or _is_closing(situation, here, target))
+    if situation.skill and own.strikes >= known.strikes_per_turn:
+        return "interdict", "It has flown its strikes for this game turn, and can search."
     if known.raid and not urgent and port_has_ships(situation):
+        if _can_wait_for_carriers(situation, own.strikes):
+            return "search", "It looks for his carriers while there is still time to raid."
         return f"raid {known.raid}", "Ships in harbour cannot dodge."
     if target is None and situation.skill and _would_waste_a_strike(situation, here, own.air_hexes):
         return "search", "Its strikes are kept for his carriers."
-    if target is None or (situation.skill and own.strikes >= known.strikes_per_turn):
+    if target is None:
         return "interdict", "It searches until there is something to strike."
     carriers = "carrier" in target.last.words
-    if situation.skill and situation.away(here, target) > seen_hexes - 1:
-        if target.last.course_deg is not None:
+    if situation.skill and (situation.away(here, target) > seen_hexes - 1 or not target.held):
+        if target.last.course_deg is not None or not situation.view.time_s:
             return "interdict", f"It must search to keep {target.track} in sight."
         return f"strike {target.track} regardless", "He is stopped, so the strike will find him."
     if carriers:
@@ -69,16 +73,36 @@ def _mission(situation: Situation, unit: Unit, here: Point, seen_hexes: float) -
     return f"strike {target.track}", "It is the best target within reach."
 
 
+def _can_wait_for_carriers(situation: Situation, flown: int) -> bool:
+    """The first raid goes at once, for surprise. A later one needs only the turn's last rounds."""
+    view = situation.view
+    turn, rounds = divmod(view.time_s // view.step_s, ROUNDS_PER_TURN)
+    left = min(ROUNDS_PER_TURN - rounds, (view.limit_s - view.time_s) // view.step_s)
+    spare = left - (situation.known.strikes_per_turn - flown)
+    is_about = any("carrier" in one.last.words for one in situation.enemies)
+    has_time = situation.skill and turn and spare * view.step_s >= view.turn_s
+    return bool(has_time and (is_about or situation.unlocated_carriers))
+
+
 def _target(situation: Situation, here: Point, reach: int) -> Contact | None:
     def value(contact: Contact) -> float:
         ships = gunfight.worth(situation.book, situation.ships_in(contact))
         return ships + 1000 * ("transport" in contact.last.words)
 
-    near = [one for one in situation.enemies if one.held and situation.away(here, one) <= reach]
+    near = [
+        one
+        for one in situation.enemies
+        if _can_be_found(situation, one) and situation.away(here, one) <= reach
+    ]
     best = max(near, key=value, default=None)
     # Strikes are few. While his carriers may turn up, lesser ships get none unless they threaten.
     saves = situation.skill and situation.enemy_bombers and best and value(best) < 1000
     return None if best and saves and not _is_closing(situation, here, best) else best
+
+
+def _can_be_found(situation: Situation, contact: Contact) -> bool:
+    is_stopped = contact.last.course_deg is None and situation.is_fresh(contact)
+    return contact.held or bool(situation.skill and is_stopped)
 
 
 def _would_waste_a_strike(situation: Situation, here: Point, reach: int) -> bool:

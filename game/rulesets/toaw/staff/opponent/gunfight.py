@@ -1,7 +1,7 @@
 """What a round of gunfire at each range is worth to each side, in victory points."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from game.rulesets.toaw import formulas
 from game.rulesets.toaw.book import Book, ShipClass
@@ -12,6 +12,8 @@ Ships = Sequence[tuple[ShipClass, float]]
 """Each class, and how many ships' worth of it is left."""
 _SKILL = 80
 _SPIRIT = 0.85
+_USUAL_SCALAR = 10
+"""How readily his magazines explode is not known."""
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,18 @@ def exchanges(book: Book, known: SideFacts, ours: Ships, theirs: Ships) -> list[
     return [
         Exchange(
             hexes,
-            min(_points(book, known, ours, theirs, hexes), worth(book, theirs)),
-            min(_points(book, known, theirs, ours, hexes), worth(book, ours)),
+            min(_points(book, known, ours, theirs, hexes, _USUAL_SCALAR), worth(book, theirs)),
+            min(
+                _points(book, known, theirs, ours, hexes, known.critical_scalar), worth(book, ours)
+            ),
         )
         for hexes in range(1, reach + 1)
     ]
 
 
-def _points(book: Book, known: SideFacts, firing: Ships, targets: Ships, hexes: int) -> float:
+def _points(
+    book: Book, known: SideFacts, firing: Ships, targets: Ships, hexes: int, scalar: float
+) -> float:
     """Shells are shared among the ships in a hex by what each is worth."""
     range_km = (hexes - 1) * known.hex_km or known.hex_km / 4
     points, total = 0.0, worth(book, targets)
@@ -48,7 +54,8 @@ def _points(book: Book, known: SideFacts, firing: Ships, targets: Ships, hexes: 
         shot = formulas.gun_shot(book, gun, _SKILL, range_km, 1)
         shots = formulas.shots(book, gun, number, _SPIRIT, known.divider)
         for target, afloat in targets:
-            value, hull = book.flags[target.flag].priority, formulas.ship_hull(book, target)
+            value = book.flags[target.flag].priority
+            hull = replace(formulas.ship_hull(book, target), critical_scalar=scalar)
             share = shots * value * afloat / total
             points += value / 100 * expected_damage(book, shot, hull, share, hull.superficial_limit)
     return points

@@ -30,7 +30,7 @@ class Situation:
         self.known, self.sea = facts.of_side(view), facts.sea_of(view)
         self.own = {unit.name: facts.of_unit(unit) for unit in view.commandable}
         self.skill = mind.by_level(0, 1, 2)
-        self.ports = {self.sea.space.cell(view.space.places[n]): n for n in self.known.ports}
+        self.ports = {self.berth(name): name for name in self.known.ports}
         self.enemies = [
             contact
             for contact in view.contacts
@@ -38,10 +38,23 @@ class Situation:
             and contact.last.domain == Domain.SURFACE
             and not (contact.last.destroyed or self.port_at(contact.point))
             and contact.last.sensor != "report"
-            and contact.last.time_s >= view.time_s - _STALE_ROUNDS * view.step_s
+            and (self.is_fresh(contact) or self._may_lie_there_still(contact))
         ]
-        """Those at sea, and seen within the last rounds."""
+        """Those at sea, whose place is more or less known."""
         self.searched: list[Point] = []
+
+    def is_fresh(self, contact: Contact) -> bool:
+        return contact.last.time_s >= self.view.time_s - _STALE_ROUNDS * self.view.step_s
+
+    def _may_lie_there_still(self, contact: Contact) -> bool:
+        """He was stopped, and nobody has had a good look at the place since."""
+        seen = contact.last
+        later = (
+            one for look in self.view.looks if look.time_s > seen.time_s for one in look.sweeps
+        )
+        return bool(self.skill and seen.time_s and seen.course_deg is None) and not any(
+            self.away(one.centre, contact) <= max(1, one.radius - 3) for one in later
+        )
 
     @cached_property
     def unlocated(self) -> Belief:
@@ -72,6 +85,34 @@ class Situation:
             for one in force.strengths
             if one.unit_class in ships and ships[one.unit_class].flag == Flag.CARRIER
         )
+
+    @cached_property
+    def is_outmatched(self) -> bool:
+        """In the air, by more than three carriers to one."""
+        decks = sum(one.icon == Flag.CARRIER for one in self.own.values())
+        return bool(self.skill) and self.enemy_carriers > 3 * max(1, decks)
+
+    @cached_property
+    def unlocated_carriers(self) -> Belief:
+        ships = self.book.ships
+        labels = [
+            force.label
+            for force in self.view.estimates
+            for one in force.strengths
+            if one.unit_class in ships and ships[one.unit_class].flag == Flag.CARRIER
+        ]
+        seen = [one.track for one in self.view.contacts if "carrier" in one.last.words]
+        return self.unlocated.where(lambda c: c.track in seen if c.track else c.label in labels)
+
+    @cached_property
+    def enemy_convoy(self) -> Contact | None:
+        """The latest sighting of it, however old."""
+        convoys = [c for c in self.view.contacts if "transport" in c.last.words and c.point]
+        latest = max(convoys, key=lambda contact: contact.last.time_s, default=None)
+        return None if latest is None or latest.last.destroyed else latest
+
+    def berth(self, port: str) -> Cell:
+        return self.sea.space.cell(self.view.space.places[port])
 
     def members(self, leader: Unit) -> list[Unit]:
         return [one for one in self.view.commandable if self.own[one.name].leader == leader.name]
