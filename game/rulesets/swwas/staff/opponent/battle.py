@@ -6,11 +6,13 @@ from game.core.opponent.mind import Advice, Temperament
 from game.core.view import Unit
 from game.rulesets.swwas.book.ratings import CARRIERS, MERCHANTS, SMALL, TYPE_NAMES
 from game.rulesets.swwas.formulas import FOUL
-from game.rulesets.swwas.staff.opponent.enemies import GUN_POWER
+from game.rulesets.swwas.staff.opponent.reports import GUN_POWER
 from game.rulesets.swwas.staff.opponent.situation import Situation
+from game.rulesets.swwas.state import VOYAGES
 
 _ODDS = {Temperament.CAUTIOUS: 1.1, Temperament.STEADY: 0.95, Temperament.BOLD: 0.8}
 """The least share of the enemy's strength with which it fights."""
+_CLEAR_ZONES = 4
 _TYPES = {name: kind for kind, name in TYPE_NAMES.items()}
 
 
@@ -53,6 +55,7 @@ def _choices(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
         yield "disengage", "She is outgunned."
         if smoke:
             yield "make smoke", "It covers her retreat."
+        yield from _way_clear(situation, unit)
         return
     elif ours > 1.5 * theirs:
         yield "range close", "She is much the stronger, and hits best close in."
@@ -61,3 +64,13 @@ def _choices(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
     if prizes and not any(one.merchant for one in beside):
         kind = "carriers" if any(one in CARRIERS for one in prizes) else "transports"
         yield f"concentrate on {kind}", "They are what she came for."
+
+
+def _way_clear(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
+    """Or she would be brought to action in the same zone again and again."""
+    own, theatre = situation.own[unit.name], situation.theatre
+    port = theatre.nearest_port(own.cell, unit.side)
+    is_lingering = theatre.distance(own.cell, situation.bound_for(unit) or own.start) <= 1
+    if port and is_lingering and not (own.escorts or own.mission in VOYAGES):
+        for cell in theatre.way(own.start, theatre.ports[port])[:_CLEAR_ZONES][-1:]:
+            yield f"goto {situation.zone(cell)}", "It takes her clear of him."

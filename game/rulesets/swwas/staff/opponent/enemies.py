@@ -1,63 +1,25 @@
-"""The enemy's forces as the staff plots them: reports checked against the briefing, and a forecast.
+"""The enemy's forces as the staff plots them, with a forecast of each convoy's passage.
 
 All figures here are house values.
 """
 
-import re
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from game.core.geo.grid import Cell
-from game.core.knowledge.contacts import Contact, Sighting
-from game.core.knowledge.estimates import Estimate
+from game.core.knowledge.contacts import Contact
 from game.core.view import View
-from game.rulesets.swwas.book import Book
-from game.rulesets.swwas.book.ratings import CARRIERS, KINDS, TYPE_NAMES
-from game.rulesets.swwas.formulas.theatre import KNOTS_A_ZONE, TURN_S, Theatre, moves_by
+from game.rulesets.swwas.book.ratings import CARRIERS
+from game.rulesets.swwas.formulas.theatre import TURN_S, Theatre, moves_by
 from game.rulesets.swwas.setup import Objective
+from game.rulesets.swwas.staff.opponent.reports import Briefed, Ships, gun_power, make_up
 from game.rulesets.swwas.state import zones_this_turn
 from game.rulesets.swwas.tactics import routes
 
-Ships = Mapping[str, float]
-"""How many of each type."""
-
-GUN_POWER = {"BB": 16, "BC": 13, "CD": 4, "CA": 3, "CL": 2.3, "DD": 0.8, "TB": 0.5, "DE": 0.3}
-"""What a ship of each type counts for in a surface action."""
 FRESH_TURNS = 3
-_USUAL: Ships = {"BB": 1, "CV": 1, "CA": 2, "CL": 2, "DD": 4, "TR": 6}
-"""For a scenario whose briefing gives no estimate."""
 _CONVOY_SPEED = 1.5
 _ON_COURSE_DEG = 35
 _DOG_LEG_ZONES = 4
-
-
-def gun_power(ships: Ships) -> float:
-    return sum(GUN_POWER.get(kind, 0) * number for kind, number in ships.items())
-
-
-@dataclass(frozen=True)
-class Briefed:
-    """A force of ships in the briefing's estimate."""
-
-    estimate: Estimate
-    usual: Ships
-    most: Ships
-    speed: float
-
-
-def briefed_forces(book: Book, view: View) -> Iterator[Briefed]:
-    for estimate in view.estimates:
-        usual, most, speeds = dict[str, float](), dict[str, float](), list[float]()
-        for one in estimate.strengths:
-            if one.domain == "surface" and (ship := book.ships.get(one.unit_class)):
-                kind, share = ship.spec.type, estimate.share if estimate.points else 0.4
-                usual[kind] = usual.get(kind, 0) + one.least + (one.most - one.least) * share
-                most[kind] = most.get(kind, 0) + one.most
-                speeds += [ship.speed] * bool(one.least)
-        if most and estimate.areas:
-            speed = (estimate.steams_kt or 0) / KNOTS_A_ZONE or min(speeds, default=4)
-            yield Briefed(estimate, usual, most, speed)
 
 
 @dataclass(frozen=True)
@@ -72,6 +34,8 @@ class Enemy:
     seen_s: int
     goal: Objective | None
     """Where a convoy is bound."""
+    is_sure: bool = False
+    """The report leaves little doubt of its types."""
 
     @property
     def name(self) -> str:
@@ -177,10 +141,10 @@ def plotted(theatre: Theatre, view: View, forces: list[Briefed], wary: bool) -> 
         if seen.point is None or seen.domain != "surface":
             continue
         cell = theatre.cell(seen.point)
-        possible = [one for one in forces if _could_be_at(theatre, one, seen)] or forces
-        ships = _made_up_of(contact, possible if wary else [])
+        possible = [one for one in forces if one.could_be(theatre, seen)] or forces
+        ships, is_sure = make_up(theatre.book, contact, possible if wary else [])
         goal = goal_from(cell) if ships.get("TR") else None
-        enemy = Enemy(theatre, view.time_s, contact, ships, speed, cell, seen.time_s, goal)
+        enemy = Enemy(theatre, view.time_s, contact, ships, speed, cell, seen.time_s, goal, is_sure)
         is_main_body = enemy.transports > 2 or "transport" in contact.damage.sunk
         if not seen.destroyed and (enemy.is_fresh or (goal and is_main_body and expected > 0)):
             enemies.append(enemy)
@@ -189,8 +153,18 @@ def plotted(theatre: Theatre, view: View, forces: list[Briefed], wary: bool) -> 
         start = theatre.open_water_near(force.estimate.areas[0].centre)
         if start and (goal := goal_from(start)):
             ships, since_s = force.usual, force.estimate.earliest_s
-            enemies.append(Enemy(theatre, view.time_s, None, ships, speed, start, since_s, goal))
+            convoy = Enemy(theatre, view.time_s, None, ships, speed, start, since_s, goal)
+            enemies.append(_with_escort(convoy, enemies))
     return [one for one in enemies if not _is_in_harbour(one)]
+
+
+def _with_escort(convoy: Enemy, others: list[Enemy]) -> Enemy:
+    """Lookouts may have seen its escort and no more."""
+    ships = dict(convoy.ships)
+    for other in others:
+        if other.is_fresh and convoy.theatre.distance(other.cell, convoy.at()) <= _DOG_LEG_ZONES:
+            ships |= {kind: max(n, ships.get(kind, 0)) for kind, n in other.ships.items()}
+    return replace(convoy, ships=ships)
 
 
 def _is_in_harbour(enemy: Enemy) -> bool:
@@ -201,74 +175,3 @@ def _is_in_harbour(enemy: Enemy) -> bool:
     if goal.kind == "reach":
         return theatre.distance(enemy.at(), theatre.spot(goal.place)) < goal.within_zones - 2
     return not enemy.passage or enemy.passage[-1][0] < -2 * FRESH_TURNS
-
-
-def _could_be_at(theatre: Theatre, force: Briefed, seen: Sighting) -> bool:
-    assert seen.point
-    estimate, moves = force.estimate, moves_by(seen.time_s) - moves_by(force.estimate.earliest_s)
-    away = min(theatre.space.distance(a.centre, seen.point) - a.radius for a in estimate.areas)
-    return seen.time_s >= estimate.earliest_s and away <= force.speed * moves + estimate.spread + 1
-
-
-def _made_up_of(contact: Contact, possible: Collection[Briefed]) -> Ships:
-    """A full report is believed unless he has no such ships there. The briefing fills any gaps."""
-    seen, text = contact.last, contact.last.description
-    named = {
-        kind: found[1]
-        for kind, name in TYPE_NAMES.items()
-        if (found := re.search(rf"(\d+|lone|:|,|and) {name}s?\b(?! carrier)", text))
-    }
-    counted = {kind: 1.0 if n == "lone" else float(n) for kind, n in named.items() if _is_count(n)}
-    most = {kind: sum(one.most.get(kind, 0) for one in possible) for kind in TYPE_NAMES}
-    is_credible = not possible or all(number <= most[kind] for kind, number in counted.items())
-    if seen.certainty >= 3 and counted and is_credible:
-        ships = counted
-    else:
-        likeliest = max(possible, key=lambda one: _likeness(one, seen, named), default=None)
-        usual = likeliest.usual if likeliest else _USUAL
-        if seen.certainty == 2:
-            others = {
-                k: max((one.usual.get(k, 0) for one in possible), default=1) for k in TYPE_NAMES
-            }
-            ships = {kind: max(1, usual.get(kind) or others[kind]) for kind in named}
-        else:
-            ruled_out = [t for word, types in KINDS.items() if f"no {word}" in text for t in types]
-            ships = {kind: n for kind, n in usual.items() if kind not in ruled_out}
-            if not likeliest:
-                ships = {k: n for k, n in ships.items() if k in GUN_POWER or _says(seen, k)}
-            if (size := _size(text)) and size < sum(ships.values()) / 2:
-                ships = {kind: n * size / sum(ships.values()) for kind, n in ships.items()}
-        _strike_off(ships, contact.damage.sunk, 1)
-    _strike_off(ships, contact.damage.crippled, 0.5)
-    return ships
-
-
-def _is_count(word: str) -> bool:
-    return word == "lone" or word.isdecimal()
-
-
-def _says(seen: Sighting, kind: str) -> bool:
-    return any(kind in KINDS.get(word, ()) for word in seen.words)
-
-
-def _size(text: str) -> int:
-    found = re.search(r"of (\d+) ships?", text)
-    return int(found[1]) if found else 0
-
-
-def _likeness(force: Briefed, seen: Sighting, named: Collection[str]) -> float:
-    """A tie goes to the stronger, since a cautious guess costs less."""
-    shared = sum(1 if kind in force.most else -1 for kind in named)
-    shared += sum(_says(seen, kind) for kind in force.most)
-    if seen.certainty >= 2:
-        shared -= sum(kind not in named and n >= 1 for kind, n in force.usual.items())
-    size, usual = _size(seen.description), sum(force.usual.values())
-    gap = abs(size - usual) / max(size, usual) if size else 0
-    return shared - 4 * gap + gun_power(force.usual) / 100
-
-
-def _strike_off(ships: dict[str, float], names: list[str], share: float) -> None:
-    for name in names:
-        kinds = [kind for kind in ships if name == TYPE_NAMES[kind] or kind in KINDS.get(name, ())]
-        if kind := next((kind for kind in kinds if ships[kind] > 0), None):
-            ships[kind] = max(0, ships[kind] - share)

@@ -60,7 +60,7 @@ def _must_go_home(helm: Helm) -> bool:
 def _stay_with_the_convoy(helm: Helm) -> None:
     """A scenario may turn the heavy ships back early. A bolder plan keeps them on."""
     situation, name = helm.situation, helm.unit.name
-    plans = {"as ordered": (1, 1, 0)[situation.skill], "all the way": 4 * situation.skill}
+    plans = {"as ordered": (1, 1, 0)[situation.skill], "all the way": 1.5 * situation.skill}
     if situation.view.time_s or helm.mind.choose("heavy escort", plans) == "as ordered":
         return
     for standing in situation.view.desk.standing:
@@ -133,7 +133,9 @@ def _fly_strikes(helm: Helm) -> None:
 def _stand_off(helm: Helm, enemy: Enemy) -> None:
     """At the range that favours her aircraft, opening it if he comes nearer."""
     situation, theatre = helm.situation, helm.theatre
-    zones, there = _striking_range(helm, bool(enemy.ships.get("CV"))), enemy.at(helm.delay + 1)
+    is_wary = situation.skill > 1 and situation.expects(CARRIERS) and _carriers_afloat(helm)
+    zones = _striking_range(helm, is_wary or bool(enemy.ships.get("CV")))
+    there = enemy.at(helm.delay + 1)
     away = theatre.distance(helm.start, there)
     helm.speed(3, "She must keep the range that suits her aircraft.", abs(away - zones) + 6)
     if enemy.is_fresh and (away >= zones or not situation.skill):
@@ -235,6 +237,6 @@ def _keeps_touch(helm: Helm, threat: Enemy) -> bool:
         helm.chase("shadow", threat, "Her reports will guide stronger forces.")
     elif helm.zones_to(threat) <= DANGER_ZONES:
         helm.run_from(threat.at(helm.delay))
-    elif threat.transports and helm.task:
-        helm.say("stay", "She waits until his covering force has gone.")
+    elif threat.transports:
+        helm.wait("She waits until his covering force has gone.")
     return bool(helm.advice or threat.transports or helm.is_chasing or situation.bombers(helm.unit))

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from game.core.geo.grid import Cell
 from game.core.opponent.mind import Advice
 from game.core.view import Unit
+from game.rulesets.swwas.book.ratings import BATTLESHIPS
 from game.rulesets.swwas.formulas.theatre import KNOTS_A_ZONE, TURN_S
 from game.rulesets.swwas.staff.opponent.battle import odds_wanted
 from game.rulesets.swwas.staff.opponent.enemies import Enemy
+from game.rulesets.swwas.staff.opponent.reports import gun_power
 from game.rulesets.swwas.staff.opponent.situation import HEAVY, Situation
 from game.rulesets.swwas.state import fuel_a_turn
 
@@ -99,7 +101,12 @@ class Helm:
 
     def can_beat(self, enemy: Enemy, help_from: float = 0) -> bool:
         wanted = odds_wanted(self.situation, for_a_prize=enemy.transports > 2)
-        return self.power + help_from >= enemy.power * wanted
+        theirs = enemy.power
+        if enemy.transports > 2 and not (enemy.is_sure and enemy.is_fresh) and self.situation.skill:
+            # She can go and see, since battleships that keep pace with a convoy cannot catch her.
+            small = {kind: n for kind, n in enemy.ships.items() if kind not in BATTLESHIPS}
+            theirs = min(theirs, 0.7 * gun_power(small)) if theirs > gun_power(small) else theirs
+        return self.power + help_from >= theirs * wanted
 
     def can_catch(self, enemy: Enemy, short: int = 0) -> bool:
         """A stern chase at equal speed only burns fuel."""
@@ -128,7 +135,8 @@ class Helm:
         """A forecast may be a zone out, so as the time nears she steams to and fro across it."""
         situation, (cell, turn, speed) = self.situation, ambush
         zones = self.theatre.distance(self.start, cell)
-        line = self._line_across(convoy, cell)
+        is_known = convoy.contact or (convoy.goal and convoy.goal.kind == "deliver")
+        line = self._line_across(convoy, cell) if is_known else []
         if (
             line
             and turn - self.delay <= _BEAT_TURNS + zones / speed
@@ -185,6 +193,11 @@ class Helm:
             in_time = is_there or self.delay + ceil(zones / speed) < turn
             if in_time and self._has_fuel(speed, zones):
                 yield max(speed, min(2, self.own.best_speed))
+
+    def wait(self, reason: str) -> None:
+        """For a set time, so that she is thought of again."""
+        if self.doing != "stay":
+            self.say("stay for 8 h", reason)
 
     def run_from(self, danger: Cell) -> None:
         theatre, here = self.theatre, self.theatre.point(self.start)

@@ -23,7 +23,7 @@ def raid(helm: Helm) -> None:
         for one in situation.enemies
         if one.transports
         and one not in stronger
-        and (helm.zones_to(one) <= 6 or not goal)
+        and (not goal or (one.is_fresh and helm.zones_to(one) <= 6))
         and all(theatre.distance(one.at(helm.delay), at) > 2 for at in guards)
         and helm.can_catch(one)
     ]
@@ -43,8 +43,11 @@ def raid(helm: Helm) -> None:
     elif not (situation.skill and situation.goals(["deliver"], ours=False)):
         helm.look_for(MERCHANTS, "A convoy is likeliest to be found there.")
     elif port := theatre.nearest_port(helm.start, helm.unit.side):
+        reason = "She can reach no convoy that she could beat."
+        if helm.start == theatre.ports[port]:
+            return helm.wait(reason)
         helm.speed(2, "It saves fuel.")
-        helm.goto(theatre.ports[port], "She can reach no convoy that she could beat.", slack=0)
+        helm.goto(theatre.ports[port], reason, slack=0)
 
 
 def _unreached(helm: Helm) -> Objective | None:

@@ -15,7 +15,7 @@ from game.rulesets.swwas.facts import of_unit
 from game.rulesets.swwas.formulas.theatre import TURN_S, Theatre
 from game.rulesets.swwas.setup import Objective
 from game.rulesets.swwas.staff.opponent import enemies
-from game.rulesets.swwas.staff.opponent.enemies import GUN_POWER
+from game.rulesets.swwas.staff.opponent.reports import GUN_POWER, briefed_forces, gun_power
 from game.rulesets.swwas.tactics import routes
 
 HEAVY = (*BATTLESHIPS, "CA", "CL")
@@ -30,7 +30,7 @@ class Situation:
         self.own = {unit.name: of_unit(unit) for unit in view.commandable}
         self.skill = mind.by_level(0, 1, 2)
         self.turns_left = (view.limit_s - view.time_s) // TURN_S
-        self.briefed = list(enemies.briefed_forces(theatre.book, view))
+        self.briefed = list(briefed_forces(theatre.book, view))
         plotted = enemies.plotted(theatre, view, self.briefed, wary=bool(self.skill))
         self.enemies = [one for one in plotted if self.skill or one.is_fresh]
         self.forces = [
@@ -58,7 +58,7 @@ class Situation:
     @cached_property
     def worst_threat(self) -> float:
         """The gun power of the strongest force that he is thought to have."""
-        return max((enemies.gun_power(one.usual) for one in self.briefed), default=GUN_POWER["BB"])
+        return max((gun_power(one.usual) for one in self.briefed), default=GUN_POWER["BB"])
 
     def unlocated(self, types: Collection[str]) -> Belief:
         """Where forces with such ships could be."""

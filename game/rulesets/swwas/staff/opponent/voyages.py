@@ -41,9 +41,7 @@ def orders(situation: Situation, unit: Unit) -> Iterator[Advice]:
 
 
 def _gives_up_its_task(situation: Situation) -> bool:
-    at_risk = situation.goals(["deliver"]) and situation.expects(HEAVY)
-    plans = {"bombard": 1, "escort": 10 * situation.skill**3}
-    return bool(at_risk) and situation.mind.choose("bombarding force", plans) == "escort"
+    return bool(situation.skill and situation.goals(["deliver"])) and situation.expects(HEAVY)
 
 
 def _evasive_route(situation: Situation, unit: Unit) -> list[Cell]:

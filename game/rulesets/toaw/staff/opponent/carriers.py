@@ -55,7 +55,9 @@ def operate(helm: Helm) -> None:
 
 def _can_lie_still(helm: Helm, target: Contact, aloft: list[Unit]) -> bool:
     situation = helm.situation
-    is_in_view = helm.away(target) <= air.search_hexes(situation, aloft) - 1
+    # One that is under way must not slip out of her search.
+    margin = 0 if target.last.course_deg is None else 1
+    is_in_view = helm.away(target) <= air.search_hexes(situation, aloft) - margin
     return bool(situation.skill) and is_in_view and helm.known.light != Light.NIGHT
 
 
