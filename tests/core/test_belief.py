@@ -156,3 +156,20 @@ def test_every_ruleset_says_what_it_swept_and_a_stored_view_gives_the_same_belie
     assert not belief_of(result.truth) and not belief_of(result.public)
     bare = result.state.model_dump(exclude={"posts": {"__all__": {"looks"}}})
     assert State.model_validate(bare).digest() == result.state.digest()
+
+
+def steaming(knots, **fields):
+    view = at_sea(WEST, time_s=2 * HOUR, fastest_kt=30, **fields)
+    (estimate,) = view.estimates
+    known = estimate.model_copy(update={"steams_kt": knots})
+    return belief_of(view.model_copy(update={"estimates": [known]}))
+
+
+def test_a_force_whose_speed_is_known_goes_no_faster_and_a_moored_one_stays():
+    assert steaming(None).chance_within(WEST, 31) < 0.7
+    assert steaming(10).chance_within(WEST, 31) == 1
+    assert steaming(0).chance_within(WEST, 10.5) == 1
+
+
+def test_a_start_that_he_may_shift_is_spread_wider():
+    assert steaming(1, picture=Picture(leeway=10)).chance_within(WEST, 12) < 0.5

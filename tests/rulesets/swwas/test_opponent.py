@@ -1,6 +1,13 @@
 from game.core import registry
 from game.core.common.level import Level
+from game.core.knowledge.contacts import Contact, Sighting
 from game.core.match import Match, Setup
+from game.core.opponent.mind import Mind
+from game.rulesets.swwas.book.ratings import KINDS
+from game.rulesets.swwas.facts import theatre_in
+from game.rulesets.swwas.formulas.theatre import TURN_S
+from game.rulesets.swwas.staff.opponent.situation import Situation
+from tests.rulesets.swwas.sea import force, operation, world
 
 
 def opening(scenario, side, seed, level=Level.CAPTAIN):
@@ -22,3 +29,85 @@ def test_a_captain_narrows_his_searches_and_a_cadet_does_not():
 
     assert sectors(Level.CAPTAIN)
     assert not sectors(Level.CADET)
+
+
+def seen(match, view, track, zone, description, **more):
+    theatre = theatre_in(match.staff.book, view)
+    words = [word for word in KINDS if word in description]
+    fields = {"certainty": 3, "identified": True, "identity": "hostile", "words": words} | more
+    sighting = Sighting(
+        time_s=view.time_s - 3600,
+        observer="Catania",
+        sensor="air search",
+        domain="surface",
+        point=theatre.point(theatre.grid.cell_numbered(zone)),
+        description=description,
+        **fields,
+    )
+    return Contact(track=track, first_s=sighting.time_s, last=sighting)
+
+
+def plotting(scenario, side, hour, *reports):
+    """The staff's picture, with these sightings just made."""
+    match = Match(Setup.of(registry.scenario(scenario), "1"))
+    view = match.start().views[side].model_copy(update={"time_s": hour * 3600})
+    contacts = [seen(match, view, f"T{n}", *report) for n, report in enumerate(reports, 1)]
+    view = view.model_copy(update={"contacts": contacts})
+    return Situation(theatre_in(match.staff.book, view), Mind(view, "1"))
+
+
+def test_a_report_of_ships_that_he_does_not_have_is_corrected_by_the_briefing():
+    report = "4311", "force of 2 battleships and 3 heavy cruisers"
+    (raider,) = plotting("swwas/bismarck", "allies", 16, report).enemies
+    assert (raider.ships, raider.is_sure) == ({"BB": 1, "CA": 1}, False)
+
+
+def test_a_battleship_is_not_believed_in_before_any_can_have_sailed():
+    report = "1308", "force of 2 battleships, 4 heavy cruisers, 4 destroyers and 16 transports"
+    (convoy,) = plotting("swwas/pq-17", "axis", 16, report).enemies
+    assert "BB" not in convoy.ships
+    assert convoy.transports >= 16
+
+
+def test_a_covering_force_seen_apart_no_longer_counts_with_the_convoy():
+    whole = "2308", "force of 2 battleships, 7 light cruisers and 14 transports"
+    apart = "2007", "force of 2 battleships, 3 carriers and 3 light cruisers"
+    assert plotting("swwas/pedestal", "axis", 36, whole).enemies[0].ships["BB"] == 2
+    assert plotting("swwas/pedestal", "axis", 36, whole, apart).enemies[0].ships["BB"] == 0
+
+
+def test_a_convoy_is_forecast_to_its_port_and_is_no_prey_once_there():
+    report = "2308", "force of 4 escorts and 14 transports"
+    situation = plotting("swwas/pedestal", "axis", 36, report)
+    (convoy,), malta = situation.enemies, situation.theatre.ports["Malta"]
+    assert convoy.at(20) == malta
+    assert situation.theatre.distance(convoy.lurking_places[-1][1], malta) == 1
+    in_port = situation.theatre.grid.number(malta), report[1]
+    assert not plotting("swwas/pedestal", "axis", 60, in_port).enemies
+
+
+def test_cruisers_lie_across_the_way_of_a_convoy_and_bring_it_to_action():
+    convoy = force("Convoy", "allies", "Fast freighter", [21.0, 35.5], 4, mission="transport")
+    cruisers = force("Cruisers", "axis", "Trento", [16.0, 34.0], 3)
+    table = operation(convoy, cruisers, seed="3")
+    table.order("allies", "Convoy: goto Tripoli")
+    reasons = []
+    while not (world(table).engagements or table.state.over or table.state.turn > 12):
+        advice = table.match.adviser.advice(table.view("axis"))
+        reasons += [one.reason for one in advice]
+        table.order("axis", "\n".join(one.line for one in advice))
+        table.advance(length_s=TURN_S)
+    assert world(table).engagements
+    assert any("lies across the way" in one or "lie in wait" in one for one in reasons)
+
+
+def test_fighters_are_not_kept_over_a_convoy_that_they_cannot_reach():
+    (cap,) = [
+        one for one in opening("swwas/pq-17", "allies", "1") if one.line.startswith("Vaenga: cap")
+    ]
+    assert cap.order == "cap 2"
+
+
+def test_a_bombarding_force_speeds_up_to_join_the_convoy():
+    lines = [one.line for one in opening("swwas/coral-sea", "axis", "1")]
+    assert {"Covering Force: speed 3", "Covering Force: escort Invasion Force"} <= {*lines}

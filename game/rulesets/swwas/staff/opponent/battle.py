@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from game.core.opponent.mind import Advice, Temperament
 from game.core.view import Unit
-from game.rulesets.swwas.book.ratings import CARRIERS, MERCHANTS, SMALL, TYPE_NAMES
+from game.rulesets.swwas.book.ratings import BATTLESHIPS, CARRIERS, MERCHANTS, SMALL, TYPE_NAMES
 from game.rulesets.swwas.formulas import FOUL
 from game.rulesets.swwas.staff.opponent.reports import GUN_POWER
 from game.rulesets.swwas.staff.opponent.situation import Situation
@@ -18,7 +18,7 @@ _TYPES = {name: kind for kind, name in TYPE_NAMES.items()}
 
 def odds_wanted(situation: Situation, for_a_prize: bool) -> float:
     """Transports and carriers are worth a fight at worse odds."""
-    return _ODDS[situation.mind.temperament] * (0.85 if for_a_prize else 1)
+    return _ODDS[situation.mind.temperament] * (0.95 - 0.12 * situation.skill if for_a_prize else 1)
 
 
 def orders(situation: Situation, unit: Unit) -> Iterator[Advice]:
@@ -45,7 +45,7 @@ def _choices(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
     has_carriers = any(s.type in CARRIERS for one in beside for s in situation.own[one.name].ships)
     wanted = odds_wanted(situation, bool(prizes)) * (0.85 if prizes else 1.1 + 0.2 * has_carriers)
     if any(one.merchant for one in beside):
-        if unit.merchant and smoke:
+        if smoke and (unit.merchant or situation.skill > 1):
             yield "make smoke", "It hides the transports."
         elif fair and own.torpedoes and ours < theirs:
             yield "torpedo attack", "She is outgunned, and cannot leave the convoy."
@@ -57,6 +57,10 @@ def _choices(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
             yield "make smoke", "It covers her retreat."
         yield from _way_clear(situation, unit)
         return
+    elif situation.skill > 1:
+        yield "range close", "She means to win outright, and hits best close in."
+        if not prizes and any(kind in BATTLESHIPS for kind in foes.values()):
+            yield "concentrate on battleships", "They are his strength, and worth the most."
     elif ours > 1.5 * theirs:
         yield "range close", "She is much the stronger, and hits best close in."
     elif shy:

@@ -9,7 +9,7 @@ from functools import cached_property
 from game.core.geo.grid import Cell
 from game.core.knowledge.contacts import Contact
 from game.core.view import View
-from game.rulesets.swwas.book.ratings import CARRIERS
+from game.rulesets.swwas.book.ratings import BATTLESHIPS, CARRIERS
 from game.rulesets.swwas.formulas.theatre import TURN_S, Theatre, moves_by
 from game.rulesets.swwas.setup import Objective
 from game.rulesets.swwas.staff.opponent.reports import Briefed, Ships, gun_power, make_up
@@ -155,7 +155,17 @@ def plotted(theatre: Theatre, view: View, forces: list[Briefed], wary: bool) -> 
             ships, since_s = force.usual, force.estimate.earliest_s
             convoy = Enemy(theatre, view.time_s, None, ships, speed, start, since_s, goal)
             enemies.append(_with_escort(convoy, enemies))
-    return [one for one in enemies if not _is_in_harbour(one)]
+    afloat = [one for one in enemies if not _is_in_harbour(one)]
+    return [_less_detached(one, afloat, forces) if one.goal else one for one in afloat]
+
+
+def _less_detached(convoy: Enemy, others: list[Enemy], forces: list[Briefed]) -> Enemy:
+    """Big ships that have been seen on their own are no longer with it."""
+    ships = dict(convoy.ships)
+    for kind in (one for one in (*BATTLESHIPS, *CARRIERS) if one in ships and forces):
+        apart = max((one.ships.get(kind, 0) for one in others if not one.goal), default=0)
+        ships[kind] = max(0, min(ships[kind], sum(one.most.get(kind, 0) for one in forces) - apart))
+    return replace(convoy, ships=ships)
 
 
 def _with_escort(convoy: Enemy, others: list[Enemy]) -> Enemy:

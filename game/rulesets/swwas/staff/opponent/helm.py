@@ -125,7 +125,7 @@ class Helm:
         self.stance(*_FIGHT)
         ambush = self._ambush(enemy) if self.situation.skill else None
         is_near = enemy.is_fresh and self.zones_to(enemy) <= DANGER_ZONES
-        if ambush and (enemy.is_on_its_last_leg or not is_near):
+        if ambush and (enemy.is_on_its_last_leg or self.doing == "patrol" or not is_near):
             self._lie_in_wait(enemy, ambush)
         elif enemy.contact:
             self.speed(3.5, "He must be caught before he is lost.", self.zones_to(enemy) + 6)
@@ -184,13 +184,13 @@ class Helm:
         return next(kept, found[0] if found else None)
 
     def _speeds_to(self, cell: Cell, turn: int, speeds: list[float]) -> Iterator[float]:
-        """Those that her fuel allows and that bring her there before that move, slowest first."""
+        """Those that her fuel allows and that bring her there by that move, slowest first."""
         zones = self.theatre.distance(self.start, cell)
         if 1 < zones <= 4 * (turn - self.delay):
             zones = len(self.theatre.way(self.start, cell)) or 999
-        is_there = zones <= 1 and self.theatre.distance(self.own.cell, cell) <= 1
+        is_there = zones <= 1 and (self.doing == "patrol" or self.own.cell == cell)
         for speed in speeds:
-            in_time = is_there or self.delay + ceil(zones / speed) < turn
+            in_time = is_there or self.delay + ceil(zones / speed) <= turn
             if in_time and self._has_fuel(speed, zones):
                 yield max(speed, min(2, self.own.best_speed))
 

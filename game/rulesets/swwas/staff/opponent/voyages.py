@@ -24,6 +24,7 @@ def orders(situation: Situation, unit: Unit) -> Iterator[Advice]:
     )
     convoy = next((one for one in situation.convoys if one is not unit), None)
     if convoy and not unit.merchant and not situation.view.time_s and _gives_up_its_task(situation):
+        yield Advice(unit.name, "speed 3", f"She must catch up with {convoy.name}.")
         yield Advice(
             unit.name, f"escort {convoy.name}", "The cargo matters more than her guns' work."
         )

@@ -7,7 +7,7 @@ from game.core.knowledge.contacts import Contact
 from game.core.opponent.mind import Advice
 from game.core.view import Unit
 from game.rulesets.toaw import formulas
-from game.rulesets.toaw.book import ROUNDS_PER_TURN, Role
+from game.rulesets.toaw.book import ROUNDS_PER_TURN, Light, Role
 from game.rulesets.toaw.setup import Mission
 from game.rulesets.toaw.staff.opponent import gunfight
 from game.rulesets.toaw.staff.opponent.situation import Situation, is_ship_killer
@@ -51,8 +51,10 @@ def _mission(situation: Situation, unit: Unit, here: Point, seen_hexes: float) -
     """`seen_hexes` is how far the others search without it."""
     own, known = situation.own[unit.name], situation.known
     kills_ships = is_ship_killer(situation.book.planes[unit.description])
-    target = _target(situation, here, own.air_hexes) if kills_ships else None
+    target = _target(situation, unit, here) if kills_ships else None
     urgent = target and ("carrier" in target.last.words or _is_closing(situation, here, target))
+    if known.light == Light.NIGHT and not situation.book.planes[unit.description].all_weather:
+        return "interdict", "It cannot fly until dawn."
     if situation.skill and own.strikes >= known.strikes_per_turn:
         return "interdict", "It has flown its strikes for this game turn, and can search."
     if known.raid and not urgent and port_has_ships(situation):
@@ -64,10 +66,10 @@ def _mission(situation: Situation, unit: Unit, here: Point, seen_hexes: float) -
     if target is None:
         return "interdict", "It searches until there is something to strike."
     carriers = "carrier" in target.last.words
-    if situation.skill and (situation.away(here, target) > seen_hexes - 1 or not target.held):
-        if target.last.course_deg is not None or not situation.view.time_s:
-            return "interdict", f"It must search to keep {target.track} in sight."
+    if can_strike_blind(situation, target, unit):
         return f"strike {target.track} regardless", "He is stopped, so the strike will find him."
+    if situation.skill and situation.away(here, target) > seen_hexes - 1:
+        return "interdict", f"It must search to keep {target.track} in sight."
     if carriers:
         return "strike carriers", "A carrier is worth ten battleships."
     return f"strike {target.track}", "It is the best target within reach."
@@ -84,7 +86,7 @@ def _can_wait_for_carriers(situation: Situation, flown: int) -> bool:
     return bool(has_time and (is_about or situation.unlocated_carriers))
 
 
-def _target(situation: Situation, here: Point, reach: int) -> Contact | None:
+def _target(situation: Situation, unit: Unit, here: Point) -> Contact | None:
     def value(contact: Contact) -> float:
         ships = gunfight.worth(situation.book, situation.ships_in(contact))
         return ships + 1000 * ("transport" in contact.last.words)
@@ -92,7 +94,8 @@ def _target(situation: Situation, here: Point, reach: int) -> Contact | None:
     near = [
         one
         for one in situation.enemies
-        if _can_be_found(situation, one) and situation.away(here, one) <= reach
+        if (one.held or can_strike_blind(situation, one, unit))
+        and situation.away(here, one) <= situation.own[unit.name].air_hexes
     ]
     best = max(near, key=value, default=None)
     # Strikes are few. While his carriers may turn up, lesser ships get none unless they threaten.
@@ -100,9 +103,13 @@ def _target(situation: Situation, here: Point, reach: int) -> Contact | None:
     return None if best and saves and not _is_closing(situation, here, best) else best
 
 
-def _can_be_found(situation: Situation, contact: Contact) -> bool:
-    is_stopped = contact.last.course_deg is None and situation.is_fresh(contact)
-    return contact.held or bool(situation.skill and is_stopped)
+def can_strike_blind(situation: Situation, contact: Contact, unit: Unit) -> bool:
+    """He was stopped. If that was long ago, only a game turn's first strike is risked on it."""
+    seen, view = contact.last, situation.view
+    is_first = not situation.own[unit.name].strikes
+    is_early = view.time_s // view.step_s % ROUNDS_PER_TURN < ROUNDS_PER_TURN // 2
+    is_likely = situation.is_fresh(contact) or (is_first and is_early and "carrier" in seen.words)
+    return bool(situation.skill and seen.time_s) and seen.course_deg is None and is_likely
 
 
 def _would_waste_a_strike(situation: Situation, here: Point, reach: int) -> bool:

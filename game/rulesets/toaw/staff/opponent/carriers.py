@@ -42,23 +42,37 @@ def operate(helm: Helm) -> None:
         helm.keep("evade", nearest, room + 1, "Guns would soon sink a carrier.")
     elif known.raid and air.port_has_ships(situation) and not (carriers and situation.skill):
         _stand_off_port(helm, min(situation.own[one.name].air_hexes for one in bombers))
-    elif carriers and target and _can_lie_still(helm, target, aloft):
+    elif carriers and target and _can_lie_still(helm, target, aloft, bombers):
         if helm.doing:
             helm.say("hold", "He is within reach, and his searchers attack only what moves.")
     elif target and (carriers or not situation.enemy_carriers or not situation.skill):
-        hexes = _striking_range(helm, aloft, bombers)
-        helm.keep("shadow", target, hexes, "That range suits her planes better than his.")
+        _take_up_range(helm, target, aloft, bombers)
     elif not _follow_the_vanguard(helm):
         dark = known.light == Light.NIGHT and situation.skill
         helm.scout(air.search_hexes(situation, aloft), standoff=room * (2 if dark else 1))
 
 
-def _can_lie_still(helm: Helm, target: Contact, aloft: list[Unit]) -> bool:
+def _can_lie_still(helm: Helm, target: Contact, aloft: list[Unit], bombers: list[Unit]) -> bool:
+    """One that is stopped can be struck unseen. An admiral lets one that is moving come to her."""
     situation = helm.situation
-    # One that is under way must not slip out of her search.
-    margin = 0 if target.last.course_deg is None else 1
-    is_in_view = helm.away(target) <= air.search_hexes(situation, aloft) - margin
-    return bool(situation.skill) and is_in_view and helm.known.light != Light.NIGHT
+    reach = air.search_hexes(situation, aloft) - 1 if situation.skill > 1 else 0
+    if any(air.can_strike_blind(situation, target, one) for one in bombers):
+        reach = max(situation.own[one.name].air_hexes for one in bombers)
+    return bool(situation.skill) and helm.away(target) <= reach and helm.known.light != Light.NIGHT
+
+
+def _take_up_range(helm: Helm, target: Contact, aloft: list[Unit], bombers: list[Unit]) -> None:
+    situation, is_stopped = helm.situation, target.last.course_deg is None
+    hexes, reason = _striking_range(helm, aloft, bombers), "That range suits her planes best."
+    if not situation.skill or (target.held and not is_stopped and helm.known.light != Light.NIGHT):
+        return helm.keep("shadow", target, hexes, reason)
+    # A chase would take her to the very hex in which he was last seen.
+    if is_stopped and (helm.known.light == Light.NIGHT or situation.is_fresh(target)):
+        hexes = max(situation.own[one.name].air_hexes for one in bombers) - 1
+        reason = "He is stopped, and from there she can strike him unseen."
+    assert target.point
+    post = helm.space.offset(target.point, helm.space.bearing(target.point, helm.here), hexes)
+    helm.goto([post], reason, slack=1)
 
 
 def _follow_the_vanguard(helm: Helm) -> bool:
@@ -67,21 +81,22 @@ def _follow_the_vanguard(helm: Helm) -> bool:
     if not situation.skill or helm.known.raid:
         return False
     ahead = [
-        one
+        one.name
         for one in situation.view.commandable
-        if situation.own[one.name].leader == one.name != helm.leader.name
-        and situation.own[one.name].icon in _GUNSHIPS
+        if (own := situation.own[one.name]).leader == one.name != helm.leader.name
+        and own.icon in _GUNSHIPS
         and one.point
+        and one.damage_pct < 50
         and helm.space.distance(helm.here, one.point) <= 4 * _VANGUARD_HEXES
     ]
     spot, gunships = situation.unlocated.search(_VANGUARD_HEXES, helm.here), _gunships(helm)
     if gunships and spot and (cell := situation.open_water(spot.point)):
-        order, names = f"goto {situation.sea.grid.number(cell)}", ", ".join(gunships)
-        helm.advice.append(Advice(names, order, "They go ahead, to draw his first strike."))
-    elif ahead:
-        order = f"station {_VANGUARD_HEXES + situation.skill} hexes astern of {ahead[0].name}"
+        order, ahead = f"goto {situation.sea.grid.number(cell)}", gunships
+        helm.advice.append(Advice(", ".join(ahead), order, "They go ahead, to draw his strikes."))
+    if ahead:
+        order = f"station {_VANGUARD_HEXES + situation.skill} hexes astern of {ahead[0]}"
         helm.start("station", order, "His searchers will find the cruisers first.")
-    return bool(ahead or (gunships and spot))
+    return bool(ahead)
 
 
 def _gunships(helm: Helm) -> list[str]:

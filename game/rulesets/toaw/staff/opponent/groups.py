@@ -99,12 +99,10 @@ def _hunt(helm: Helm) -> None:
 
     target = max(situation.enemies, key=appeal, default=None)
     is_beaten = all(one.damage_pct >= _CRIPPLED_PCT for one in helm.members)
+    if situation.skill and is_beaten and not (target and helm.away(target) <= helm.gun_hexes):
+        return helm.withdraw("She is too badly hurt to fight.")
     if target is None:
-        if situation.skill and is_beaten:
-            helm.withdraw("She is too badly hurt to fight.")
-        else:
-            helm.scout(situation.hexes(situation.book.spotting.day_km) + 1)
-        return
+        return helm.scout(situation.hexes(situation.book.spotting.day_km) + 1)
     best, transports = helm.best_range(target), "transport" in target.last.words
     hopeless = best.gained < 0.4 * best.lost * LOSS_WEIGHT[helm.mind.temperament]
     if _threatens_our_carriers(situation, target):

@@ -49,7 +49,7 @@ def land(helm: Helm) -> None:
 def _should_turn_away(helm: Helm, threat: Contact, rounds_to_go: float) -> bool:
     """Guns that bear on him hold him to a hex a round, which is slower than a transport."""
     situation, view = helm.situation, helm.situation.view
-    is_wary = situation.skill + (helm.mind.temperament != Temperament.BOLD) >= 2
+    is_wary = situation.skill + (helm.mind.temperament == Temperament.CAUTIOUS) >= 2
     spare = (view.limit_s - view.time_s) / view.step_s - rounds_to_go
     cover = [
         one
@@ -89,11 +89,18 @@ def cover(helm: Helm) -> None:
 
 
 def stop_the_landing(helm: Helm) -> bool:
-    """False if no convoy is known of. She does not turn aside to fight its cover."""
+    """False if no convoy is known of. Only a bold captain turns aside to fight its cover."""
     situation, view, grid = helm.situation, helm.situation.view, helm.situation.sea.grid
     convoy = situation.enemy_convoy
     beaches = [one for one in helm.known.ports if one not in helm.known.homes]
     if not (convoy and convoy.point and beaches and situation.skill and helm.gun_hexes):
+        return False
+    is_rash = situation.skill == 1 and helm.mind.temperament == Temperament.BOLD
+    if (
+        is_rash
+        and not convoy.held
+        and any(helm.away(c) <= helm.gun_hexes for c in situation.enemies)
+    ):
         return False
     beach, route = _likeliest_route(situation, convoy, beaches)
     pace = situation.hexes_a_round(situation.book.sailing.embarked_knots)
