@@ -15,7 +15,7 @@ from game.core.scenario import Scenario
 from game.core.variety.roster import Bought, Entry, Rating, Roster
 from game.rulesets.swwas.book import open_book
 from game.rulesets.swwas.formulas.theatre import KNOTS_A_ZONE, theatre_of
-from game.rulesets.swwas.setup import ForceSetup, Mission, Objective, Setup
+from game.rulesets.swwas.setup import ForceSetup, Mission, Objective, ObjectiveKind, Setup
 
 _TYPES = {"BB": "battleship", "CA": "heavy cruiser", "CV": "carrier", "TR": "transport"}
 _SMALLER_TYPES = {"BC": "battlecruiser", "CL": "light cruiser", "DD": "destroyer"}

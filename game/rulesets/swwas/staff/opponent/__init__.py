@@ -23,6 +23,6 @@ def advise(theatre: Theatre, mind: Mind) -> list[Advice]:
             advice += battle.orders(situation, unit)
         elif own.mission in VOYAGES:
             advice += voyages.orders(situation, unit)
-        elif unit.domain == "surface":
+        elif unit.domain == Domain.SURFACE:
             advice += forces.orders(situation, unit)
     return advice

@@ -57,7 +57,7 @@ def _matters(enemy: Enemy) -> bool:
 
 def _sector(situation: Situation, unit: Unit, reach: int) -> tuple[int, int] | None:
     """The narrowest that holds most of the enemy within reach. The one in force, if that does."""
-    belief = situation.mind.belief.of("surface")
+    belief = situation.mind.belief.of(Domain.SURFACE)
     chart, theatre = belief.chart, situation.theatre
     places, weights = belief.samples()
     seen = [chart.place(theatre.point(one.at(1))) for one in situation.enemies if _matters(one)]
@@ -120,13 +120,14 @@ def _strikes(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
     own = situation.own[unit.name]
     if not situation.bombers(unit):
         return
-    duel = unit.domain == "surface" and situation.expects(CARRIERS) and not own.escorts
-    stops_a_convoy = situation.goals(["deliver"], ours=False)
+    duel = unit.domain == Domain.SURFACE and situation.expects(CARRIERS) and not own.escorts
     reach = _reach(situation, unit, *BOMBERS)
     near = [e for e in situation.enemies if situation.theatre.distance(own.cell, e.at()) <= reach]
-    if duel and (not stops_a_convoy or not near or any(one.ships.get("CV") for one in near)):
+    if duel and (
+        not situation.must_stop_cargo or not near or any(one.ships.get("CV") for one in near)
+    ):
         wanted, reason = "carriers", "They are worth most, and can strike back."
-    elif stops_a_convoy:
+    elif situation.must_stop_cargo:
         wanted, reason = "transports", "Each one sunk scores, and lands no cargo."
     else:
         return

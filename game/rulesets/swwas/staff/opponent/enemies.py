@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from game.core.geo.grid import Cell
-from game.core.knowledge.contacts import Contact
+from game.core.knowledge.contacts import Contact, Domain
 from game.core.view import View
 from game.rulesets.swwas.book.ratings import BATTLESHIPS, CARRIERS
 from game.rulesets.swwas.formulas.theatre import TURN_S, Theatre, moves_by
-from game.rulesets.swwas.setup import Objective
+from game.rulesets.swwas.setup import Objective, ObjectiveKind
 from game.rulesets.swwas.staff.opponent.reports import Briefed, Ships, gun_power, make_up
 from game.rulesets.swwas.state import zones_this_turn
 from game.rulesets.swwas.tactics import routes
@@ -60,12 +60,15 @@ class Enemy:
     @cached_property
     def is_on_its_last_leg(self) -> bool:
         """It is steering for the port where it must unload, so its way is known zone by zone."""
-        return bool(self.contact and self.goal and self.goal.kind == "deliver") and not self._detour
+        return (
+            bool(self.contact and self.goal and self.goal.kind == ObjectiveKind.DELIVER)
+            and not self._detour
+        )
 
     @property
     def unloads_over_a_beach(self) -> bool:
         goal, theatre = self.goal, self.theatre
-        if goal is None or goal.kind != "deliver":
+        if goal is None or goal.kind != ObjectiveKind.DELIVER:
             return False
         return not theatre.in_major_port(theatre.spot(goal.place), goal.side)
 
@@ -126,7 +129,7 @@ def plotted(theatre: Theatre, view: View, forces: list[Briefed], wary: bool) -> 
     goals = [
         one
         for one in theatre.chart.objectives
-        if one.side != view.side and (one.kind == "deliver" or "TR" in one.types)
+        if one.side != view.side and (one.kind == ObjectiveKind.DELIVER or "TR" in one.types)
     ]
 
     def goal_from(cell: Cell) -> Objective | None:
@@ -138,7 +141,7 @@ def plotted(theatre: Theatre, view: View, forces: list[Briefed], wary: bool) -> 
     expected = max(1, sum(1 + one.estimate.apart for one in convoys))
     for contact in sorted(view.contacts, key=lambda one: -one.last.time_s):
         seen = contact.last
-        if seen.point is None or seen.domain != "surface":
+        if seen.point is None or seen.domain != Domain.SURFACE:
             continue
         cell = theatre.cell(seen.point)
         possible = [one for one in forces if one.could_be(theatre, seen)] or forces
@@ -182,6 +185,6 @@ def _is_in_harbour(enemy: Enemy) -> bool:
     theatre, goal = enemy.theatre, enemy.goal
     if not goal or enemy.unloads_over_a_beach:
         return False
-    if goal.kind == "reach":
+    if goal.kind == ObjectiveKind.REACH:
         return theatre.distance(enemy.at(), theatre.spot(goal.place)) < goal.within_zones - 2
     return not enemy.passage or enemy.passage[-1][0] < -2 * FRESH_TURNS

@@ -1,5 +1,6 @@
 """Where a force of warships goes: covering a convoy, flying strikes or hunting."""
 
+from game.core.knowledge.contacts import Domain
 from game.core.opponent.mind import Advice
 from game.core.view import Unit
 from game.rulesets.swwas import formulas
@@ -85,7 +86,7 @@ def _convoy_to_cover(helm: Helm) -> Unit | None:
     if not (convoys and situation.skill and situation.expects(HEAVY)):
         return None
     name, need = helm.unit.name, situation.worst_threat
-    if situation.goals(["deliver"]):
+    if situation.must_land_cargo:
         plans = {
             "cover": 2,
             "seek": (situation.skill == 1) * situation.is_striking_force(helm.unit),
@@ -93,7 +94,7 @@ def _convoy_to_cover(helm: Helm) -> Unit | None:
         if helm.mind.choose(f"duty {name}", plans) == "seek" and _carriers_afloat(helm):
             return None
     else:
-        has_lost_him = any(one.last.domain == "surface" for one in situation.view.contacts)
+        has_lost_him = any(one.last.domain == Domain.SURFACE for one in situation.view.contacts)
         plans = {"cover": situation.skill**2, "hunt": 2}
         is_hunter = helm.own.best_speed >= 3 and helm.mind.choose(f"duty {name}", plans) == "hunt"
         if helm.power < 0.8 * need or _prey(helm) or (is_hunter and not has_lost_him):
@@ -203,7 +204,7 @@ def _hunt(helm: Helm) -> None:
     if threat and situation.skill and _keeps_touch(helm, threat):
         return
     if helm.doing != "patrol" and (situation.skill or helm.doing != "goto"):
-        quarry = MERCHANTS if situation.goals(["deliver"], ours=False) else HEAVY
+        quarry = MERCHANTS if situation.must_stop_cargo else HEAVY
         helm.look_for(quarry, "He is likeliest to be cut off there.")
 
 

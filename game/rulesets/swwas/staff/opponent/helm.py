@@ -9,6 +9,7 @@ from game.core.opponent.mind import Advice
 from game.core.view import Unit
 from game.rulesets.swwas.book.ratings import BATTLESHIPS
 from game.rulesets.swwas.formulas.theatre import KNOTS_A_ZONE, TURN_S
+from game.rulesets.swwas.setup import ObjectiveKind
 from game.rulesets.swwas.staff.opponent.battle import odds_wanted
 from game.rulesets.swwas.staff.opponent.enemies import Enemy
 from game.rulesets.swwas.staff.opponent.reports import gun_power
@@ -112,7 +113,7 @@ class Helm:
         """A stern chase at equal speed only burns fuel."""
         if not self.situation.skill:
             return True
-        if enemy.goal and (enemy.goal.kind == "deliver" or not enemy.is_fresh):
+        if enemy.goal and (enemy.goal.kind == ObjectiveKind.DELIVER or not enemy.is_fresh):
             return self._ambush(enemy) is not None
         speed, distance = min(3.5, self.own.best_speed), self.theatre.distance
         return any(
@@ -135,7 +136,7 @@ class Helm:
         """A forecast may be a zone out, so as the time nears she steams to and fro across it."""
         situation, (cell, turn, speed) = self.situation, ambush
         zones = self.theatre.distance(self.start, cell)
-        is_known = convoy.contact or (convoy.goal and convoy.goal.kind == "deliver")
+        is_known = convoy.contact or (convoy.goal and convoy.goal.kind == ObjectiveKind.DELIVER)
         line = self._line_across(convoy, cell) if is_known else []
         if (
             line
@@ -216,7 +217,7 @@ class Helm:
         situation, theatre = self.situation, self.theatre
         belief, here = situation.unlocated(types), theatre.point(self.start)
         lost = belief.where(lambda cloud: bool(cloud.track))
-        goals = situation.goals(("reach", "deliver", "bombard"), ours=False)
+        goals = situation.goals(list(ObjectiveKind), ours=False)
         post = self.mind.choose(f"post {self.unit.name}", {"guard": 1, "seek": 2 if lost else 1})
         cell = None
         if situation.skill and not (goals and types == HEAVY and post == "guard"):
@@ -227,7 +228,7 @@ class Helm:
                 cell = situation.water_near(meeting.point, self.start)
         if cell is None and goals:
             cell, reason = theatre.spot(goals[0].place), f"He must come to {goals[0].place}."
-            short = short or 2 * (goals[0].kind != "reach")
+            short = short or 2 * (goals[0].kind != ObjectiveKind.REACH)
         elif cell is None and (spot := belief.search(3, here)):
             cell = situation.water_near(spot.point, self.start)
         if types == HEAVY and situation.skill:

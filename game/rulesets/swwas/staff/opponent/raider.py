@@ -3,7 +3,7 @@
 from game.core.geo.grid import Cell
 from game.rulesets.swwas.book.ratings import BATTLESHIPS, MERCHANTS
 from game.rulesets.swwas.formulas.theatre import KNOTS_A_ZONE, TURN_S
-from game.rulesets.swwas.setup import Objective
+from game.rulesets.swwas.setup import Objective, ObjectiveKind
 from game.rulesets.swwas.staff.opponent.helm import DANGER_ZONES, Helm
 from game.rulesets.swwas.staff.opponent.situation import HEAVY
 
@@ -40,7 +40,7 @@ def raid(helm: Helm) -> None:
     elif goal:
         reason = f"She scores by reaching {goal.place}."
         helm.goto(theatre.spot(goal.place), reason, max(0, goal.within_zones - 1))
-    elif not (situation.skill and situation.goals(["deliver"], ours=False)):
+    elif not (situation.skill and situation.must_stop_cargo):
         helm.look_for(MERCHANTS, "A convoy is likeliest to be found there.")
     elif port := theatre.nearest_port(helm.start, helm.unit.side):
         reason = "She can reach no convoy that she could beat."
@@ -53,7 +53,7 @@ def raid(helm: Helm) -> None:
 def _unreached(helm: Helm) -> Objective | None:
     """An objective that she has yet to score, and that her written plot does not reach."""
     theatre, own = helm.theatre, helm.own
-    for goal in helm.situation.goals(["reach"]):
+    for goal in helm.situation.goals([ObjectiveKind.REACH]):
         centre = theatre.spot(goal.place)
         ends = (cells[-1] for cells in own.plot if cells)
         is_near = any(theatre.distance(cell, centre) <= goal.within_zones for cell in ends)

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
-from game.core.knowledge.contacts import Contact, Sighting
+from game.core.knowledge.contacts import Contact, Domain, Sighting
 from game.core.knowledge.estimates import Estimate
 from game.core.view import View
 from game.rulesets.swwas.book import Book
@@ -56,7 +56,7 @@ def briefed_forces(book: Book, view: View) -> Iterator[Briefed]:
         nations = Counter[str]()
         share = estimate.share if estimate.points else 0.4
         for one in estimate.strengths:
-            if one.domain == "surface" and (ship := book.ships.get(one.unit_class)):
+            if one.domain == Domain.SURFACE and (ship := book.ships.get(one.unit_class)):
                 kind, number = ship.spec.type, one.least + (one.most - one.least) * share
                 # Forces that the briefing lumps together are met one at a time.
                 usual[kind] = usual.get(kind, 0) + number / (1 + estimate.apart)

@@ -6,6 +6,7 @@ from functools import cached_property
 from game.core.belief import Belief
 from game.core.geo.grid import Cell
 from game.core.geo.sphere import Point
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.opponent.mind import Mind
 from game.core.orders.model import HELM, Command
 from game.core.rules.in_force import commands_in_force
@@ -13,7 +14,7 @@ from game.core.view import Unit
 from game.rulesets.swwas.book.ratings import BATTLESHIPS, BOMBERS, CARRIERS, KINDS, Aircraft
 from game.rulesets.swwas.facts import of_unit
 from game.rulesets.swwas.formulas.theatre import TURN_S, Theatre
-from game.rulesets.swwas.setup import Objective
+from game.rulesets.swwas.setup import Objective, ObjectiveKind
 from game.rulesets.swwas.staff.opponent import enemies
 from game.rulesets.swwas.staff.opponent.reports import GUN_POWER, briefed_forces, gun_power
 from game.rulesets.swwas.tactics import routes
@@ -34,11 +35,15 @@ class Situation:
         plotted = enemies.plotted(theatre, view, self.briefed, wary=bool(self.skill))
         self.enemies = [one for one in plotted if self.skill or one.is_fresh]
         self.forces = [
-            one for one in view.commandable if one.state == "active" and one.domain == "surface"
+            one
+            for one in view.commandable
+            if one.state == UnitState.ACTIVE and one.domain == Domain.SURFACE
         ]
         self.convoys = [one for one in self.forces if one.merchant and not self._is_stray(one)]
         self.escorts = {one.name: self.own[one.name].escorts for one in self.forces}
         """Whom each force sails with, by the orders given so far."""
+        self.must_land_cargo = bool(self.goals([ObjectiveKind.DELIVER]))
+        self.must_stop_cargo = bool(self.goals([ObjectiveKind.DELIVER], ours=False))
         self.searched: list[Point] = []
         self.ambushes: list[Cell] = []
         """Places already given to a searcher, and to a submarine."""
@@ -47,7 +52,7 @@ class Situation:
         sizes = [len(self.own[one.name].ships) for one in self.forces if one.merchant]
         return len(self.own[unit.name].ships) == 1 < max(sizes)
 
-    def goals(self, kinds: Collection[str], ours: bool = True) -> list[Objective]:
+    def goals(self, kinds: Collection[ObjectiveKind], ours: bool = True) -> list[Objective]:
         every = self.theatre.chart.objectives
         return [one for one in every if one.kind in kinds and (one.side == self.view.side) == ours]
 
@@ -70,7 +75,7 @@ class Situation:
             is_unknown = seen and not seen.identified and self.expects(types)
             return bool(is_unknown or (seen and {*words} & {*seen.words}))
 
-        surface = self.mind.belief.of("surface")
+        surface = self.mind.belief.of(Domain.SURFACE)
         return surface.where(
             lambda c: has_them(c.track) if c.track else c.label in labels or not self.view.estimates
         )

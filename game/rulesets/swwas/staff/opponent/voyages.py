@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from game.core.geo.grid import Cell
 from game.core.opponent.mind import Advice
 from game.core.view import Unit
-from game.rulesets.swwas.setup import Mission
+from game.rulesets.swwas.setup import Mission, ObjectiveKind
 from game.rulesets.swwas.staff.opponent.situation import HEAVY, Situation
 from game.rulesets.swwas.tactics import routes
 
-_WORK = {Mission.TRANSPORT: ("deliver", "unload"), Mission.BOMBARDMENT: ("bombard", "bombard")}
+_WORK = {
+    Mission.TRANSPORT: (ObjectiveKind.DELIVER, "unload"),
+    Mission.BOMBARDMENT: (ObjectiveKind.BOMBARD, "bombard"),
+}
 _BERTH_ZONES = 3
 
 
@@ -42,7 +45,7 @@ def orders(situation: Situation, unit: Unit) -> Iterator[Advice]:
 
 
 def _gives_up_its_task(situation: Situation) -> bool:
-    return bool(situation.skill and situation.goals(["deliver"])) and situation.expects(HEAVY)
+    return bool(situation.skill) and situation.must_land_cargo and situation.expects(HEAVY)
 
 
 def _evasive_route(situation: Situation, unit: Unit) -> list[Cell]:
@@ -51,9 +54,11 @@ def _evasive_route(situation: Situation, unit: Unit) -> list[Cell]:
     if situation.view.time_s:
         return []
     planned = routes.waypoints(theatre, task) if task and task.verb == "goto" else []
-    route = planned or [theatre.spot(one.place) for one in situation.goals(["reach"])[:1]]
+    route = planned or [
+        theatre.spot(one.place) for one in situation.goals([ObjectiveKind.REACH])[:1]
+    ]
     here, side = theatre.point(own.cell), situation.mind.choose(unit.name, {"left": 1, "right": 1})
-    for danger in situation.goals(["reach"], ours=False) if situation.skill else ():
+    for danger in situation.goals([ObjectiveKind.REACH], ours=False) if situation.skill else ():
         centre = theatre.spot(danger.place)
         bearing = theatre.space.bearing(here, theatre.point(centre)) + (
             90 if side == "right" else -90

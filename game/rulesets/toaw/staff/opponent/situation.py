@@ -58,7 +58,7 @@ class Situation:
 
     @cached_property
     def unlocated(self) -> Belief:
-        return self.mind.belief.of("surface")
+        return self.mind.belief.of(Domain.SURFACE)
 
     @cached_property
     def convoys(self) -> list[Unit]:
