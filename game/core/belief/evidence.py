@@ -22,7 +22,7 @@ from game.core.view import View
 
 MOST_TRACKS = 16
 """Of those that are lost, the freshest."""
-_USUAL_KT = {"surface": 30.0, "submarine": 12.0}
+_USUAL_KT = {Domain.SURFACE: 30.0, Domain.SUBMARINE: 12.0}
 _CONVOY_KT = 15
 _DOUBTFUL = 0.5
 _BEARING_NM = 60.0
@@ -194,7 +194,8 @@ class Evidence:
         force = next((one for one in forces if any(c is contact for c in one.found)), None)
         origin = self._from(seen, force.origin.domain if force else _domain(seen))
         if force and force.origin.flat_out:
-            origin = origin._replace(flat_out=True)
+            is_moored = not force.origin.fastest_kt and force.found[0] is contact
+            origin = origin._replace(flat_out=True, fastest_kt=origin.fastest_kt * (not is_moored))
         # The sensors that hold him have not missed him.
         samples = samples_at(origin, () if contact.held else self.looks, time_s)
         earlier = force.origin if force else None

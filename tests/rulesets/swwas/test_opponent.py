@@ -1,3 +1,5 @@
+import re
+
 from game.core import registry
 from game.core.common.level import Level
 from game.core.knowledge.contacts import Contact, Sighting
@@ -6,7 +8,10 @@ from game.core.opponent.mind import Mind
 from game.rulesets.swwas.book.ratings import KINDS
 from game.rulesets.swwas.facts import theatre_in
 from game.rulesets.swwas.formulas.theatre import TURN_S
+from game.rulesets.swwas.staff.opponent import air
+from game.rulesets.swwas.staff.opponent.helm import Helm
 from game.rulesets.swwas.staff.opponent.situation import Situation
+from tests.playing import Table
 from tests.rulesets.swwas.sea import force, operation, world
 
 
@@ -65,7 +70,7 @@ def test_a_report_of_ships_that_he_does_not_have_is_corrected_by_the_briefing():
 def test_a_battleship_is_not_believed_in_before_any_can_have_sailed():
     report = "1308", "force of 2 battleships, 4 heavy cruisers, 4 destroyers and 16 transports"
     (convoy,) = plotting("swwas/pq-17", "axis", 16, report).enemies
-    assert "BB" not in convoy.ships
+    assert not convoy.ships.get("BB")
     assert convoy.transports >= 16
 
 
@@ -86,28 +91,43 @@ def test_a_convoy_is_forecast_to_its_port_and_is_no_prey_once_there():
     assert not plotting("swwas/pedestal", "axis", 60, in_port).enemies
 
 
-def test_cruisers_lie_across_the_way_of_a_convoy_and_bring_it_to_action():
+def test_with_no_briefing_cruisers_still_meet_a_convoy_at_its_beach():
     convoy = force("Convoy", "allies", "Fast freighter", [21.0, 35.5], 4, mission="transport")
     cruisers = force("Cruisers", "axis", "Trento", [16.0, 34.0], 3)
-    table = operation(convoy, cruisers, seed="3")
+    table = operation(convoy, cruisers, seed="4")
     table.order("allies", "Convoy: goto Tripoli")
-    reasons = []
     while not (world(table).engagements or table.state.over or table.state.turn > 12):
-        advice = table.match.adviser.advice(table.view("axis"))
-        reasons += [one.reason for one in advice]
-        table.order("axis", "\n".join(one.line for one in advice))
+        table.order("axis", table.match.computer_orders(table.view("axis")))
         table.advance(length_s=TURN_S)
     assert world(table).engagements
-    assert any("lies across the way" in one or "lie in wait" in one for one in reasons)
+
+
+def test_cruisers_get_ahead_of_a_convoy_and_patrol_across_its_way():
+    situation = plotting("swwas/pedestal", "axis", 36, ("2308", "force of 14 transports"))
+    helm = Helm(situation, situation.view.unit("Malocello"))
+    helm.attack(convoy := situation.enemies[0], "")
+    order = helm.advice[-1].order
+    ends = map(situation.theatre.grid.cell_numbered, re.findall(r"zone (\d+)", order))
+    way = [cell for _, cell in convoy.lurking_places]
+    assert order.startswith("patrol")
+    assert [min(situation.theatre.distance(end, cell) for cell in way) for end in ends] == [1, 1]
 
 
 def test_fighters_are_not_kept_over_a_convoy_that_they_cannot_reach():
-    (cap,) = [
-        one for one in opening("swwas/pq-17", "allies", "1") if one.line.startswith("Vaenga: cap")
-    ]
-    assert cap.order == "cap 2"
+    table = Table("swwas/pq-17")
+    table.advance(length_s=TURN_S)
+    assert "Vaenga: cap 2" in table.match.computer_orders(table.view("allies")).splitlines()
 
 
 def test_a_bombarding_force_speeds_up_to_join_the_convoy():
     lines = [one.line for one in opening("swwas/coral-sea", "axis", "1")]
     assert {"Covering Force: speed 3", "Covering Force: escort Invasion Force"} <= {*lines}
+
+
+def test_a_convoy_that_should_be_in_harbour_is_bombed_there():
+    def catania(zone):
+        situation = plotting("swwas/pedestal", "axis", 52, (zone, "force of 14 transports"))
+        return [one.order for one in air.orders(situation, situation.view.unit("Catania"))]
+
+    assert "bomb ships in Malta" in catania("3010")
+    assert "bomb ships in Malta" not in catania("2308")

@@ -67,10 +67,11 @@ def test_transports_in_the_anchorage_are_shelled():
         hex_km=10,
         chart=OAHU | {"anchorages": {"Beach": {"at": [-157.96, 21.31]}}},
         sides={"red": {"beaches": ["Beach"]}},
-        divider=2000,
+        divider=1000,
     )
     battle.order("red", "Convoy: goto Beach")
-    battle.rounds(3)
+    while "in Beach" not in battle.unit("Convoy").status:
+        battle.rounds()
     assert "Perth: bombard Beach" in battle.match.computer_orders(battle.view("blue"))
 
 

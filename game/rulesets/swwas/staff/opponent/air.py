@@ -7,7 +7,9 @@ import numpy as np
 
 from game.core.knowledge.contacts import Domain
 from game.core.opponent.mind import Advice
+from game.core.rules.in_force import tasks_in_force
 from game.core.view import Unit
+from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book.ratings import BOMBERS, CARRIERS, FLOAT_PLANE, Role
 from game.rulesets.swwas.staff.opponent.enemies import Enemy
 from game.rulesets.swwas.staff.opponent.situation import Situation
@@ -15,12 +17,13 @@ from game.rulesets.swwas.staff.opponent.situation import Situation
 _SECTOR_STEP_DEG = 30
 _MOST_OF_HIM = 0.85
 _ANY_CHANCE = 0.05
+_UNLOADING_TURNS = 7
 
 
 def orders(situation: Situation, unit: Unit) -> Iterator[Advice]:
     air = situation.own[unit.name].air
     if situation.skill and any(name != FLOAT_PLANE for name in air):
-        for part in (_search, _cover, _strikes, _flying):
+        for part in (_search, _cover, _strikes, _flying, _raid_the_harbour):
             yield from (Advice(unit.name, *one) for one in part(situation, unit))
 
 
@@ -114,6 +117,20 @@ def _flying(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
     is_normal = situation.own[unit.name].doctrine.flying == "normal"
     if situation.skill > 1 and is_normal and situation.bombers(unit):
         yield "flying cautious", "A strike that risks crashes seldom finds its target."
+
+
+def _raid_the_harbour(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
+    """Ships in port need no sighting, and cannot dodge."""
+    theatre, tasks = situation.theatre, tasks_in_force(situation.view, unit.name)
+    reach = formulas.strike_reach(theatre.book, _reach(situation, unit, *BOMBERS))
+    for convoy in situation.enemy_convoys:
+        port = convoy.goal.place if convoy.goal else ""
+        if port not in theatre.ports or not -_UNLOADING_TURNS < convoy.is_due_in <= 1:
+            continue
+        in_reach = theatre.distance(situation.own[unit.name].cell, theatre.ports[port]) <= reach
+        if in_reach and not any(task.verb == "bomb" for task in tasks):
+            yield f"bomb ships in {port}", "The convoy should be unloading there."
+            return
 
 
 def _strikes(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:

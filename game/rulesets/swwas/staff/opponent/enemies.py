@@ -72,6 +72,21 @@ class Enemy:
             return False
         return not theatre.in_major_port(theatre.spot(goal.place), goal.side)
 
+    @property
+    def is_due_in(self) -> int:
+        """The moves until a convoy is at its goal. Below 0 if it should have been there sooner."""
+        return self.passage[-1][0] if self.passage else moves_by(self.seen_s) - moves_by(self.now_s)
+
+    @property
+    def has_got_through(self) -> bool:
+        """It was seen in harbour or at its objective, or is long overdue there."""
+        goal, theatre = self.goal, self.theatre
+        if not goal or self.unloads_over_a_beach:
+            return False
+        if goal.kind == ObjectiveKind.REACH:
+            return theatre.distance(self.at(), theatre.spot(goal.place)) < goal.within_zones - 2
+        return not self.passage or self.is_due_in < -2 * FRESH_TURNS
+
     @cached_property
     def lurking_places(self) -> list[tuple[int, Cell]]:
         """The zones that a convoy has yet to enter before it scores, each with the move.
@@ -158,8 +173,7 @@ def plotted(theatre: Theatre, view: View, forces: list[Briefed], wary: bool) -> 
             ships, since_s = force.usual, force.estimate.earliest_s
             convoy = Enemy(theatre, view.time_s, None, ships, speed, start, since_s, goal)
             enemies.append(_with_escort(convoy, enemies))
-    afloat = [one for one in enemies if not _is_in_harbour(one)]
-    return [_less_detached(one, afloat, forces) if one.goal else one for one in afloat]
+    return [_less_detached(one, enemies, forces) if one.goal else one for one in enemies]
 
 
 def _less_detached(convoy: Enemy, others: list[Enemy], forces: list[Briefed]) -> Enemy:
@@ -178,13 +192,3 @@ def _with_escort(convoy: Enemy, others: list[Enemy]) -> Enemy:
         if other.is_fresh and convoy.theatre.distance(other.cell, convoy.at()) <= _DOG_LEG_ZONES:
             ships |= {kind: max(n, ships.get(kind, 0)) for kind, n in other.ships.items()}
     return replace(convoy, ships=ships)
-
-
-def _is_in_harbour(enemy: Enemy) -> bool:
-    """Or at its objective: seen there, or long overdue."""
-    theatre, goal = enemy.theatre, enemy.goal
-    if not goal or enemy.unloads_over_a_beach:
-        return False
-    if goal.kind == ObjectiveKind.REACH:
-        return theatre.distance(enemy.at(), theatre.spot(goal.place)) < goal.within_zones - 2
-    return not enemy.passage or enemy.passage[-1][0] < -2 * FRESH_TURNS

@@ -203,7 +203,9 @@ def _hunt(helm: Helm) -> None:
     threat = min(stronger, key=helm.zones_to, default=None)
     if threat and situation.skill and _keeps_touch(helm, threat):
         return
-    if helm.doing != "patrol" and (situation.skill or helm.doing != "goto"):
+    if situation.skill and situation.must_stop_cargo and situation.briefed:
+        helm.make_for_port("She can reach no convoy that she could beat.")
+    elif helm.doing != "patrol" and (situation.skill or helm.doing != "goto"):
         quarry = MERCHANTS if situation.must_stop_cargo else HEAVY
         helm.look_for(quarry, "He is likeliest to be cut off there.")
 

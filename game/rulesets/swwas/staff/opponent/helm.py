@@ -135,6 +135,8 @@ class Helm:
     def _lie_in_wait(self, convoy: Enemy, ambush: _Ambush) -> None:
         """A forecast may be a zone out, so as the time nears she steams to and fro across it."""
         situation, (cell, turn, speed) = self.situation, ambush
+        if turn <= self.delay and self.task:
+            return
         zones = self.theatre.distance(self.start, cell)
         is_known = convoy.contact or (convoy.goal and convoy.goal.kind == ObjectiveKind.DELIVER)
         line = self._line_across(convoy, cell) if is_known else []
@@ -182,16 +184,28 @@ class Helm:
         found = [f for f in found if not is_night(f.cell, now_s + (f.turn - 1) * TURN_S)] or found
         marks = self.situation.marks_of(self.unit)[-2:] or [self.start]
         kept = (f for f in found[:4] if marks in ([f.cell], self._line_across(enemy, f.cell)))
-        return next(kept, found[0] if found else None)
+        return next(kept, found[0]) if found else self._last_chance(enemy)
+
+    def _last_chance(self, convoy: Enemy) -> _Ambush | None:
+        """It is too late for a new plot, but her written one may yet meet it."""
+        written = [self.own.cell, *(cell for cells in self.own.plot for cell in cells)]
+        return next(
+            (
+                _Ambush(cell, turn, self.own.speed)
+                for turn, cell in reversed(convoy.lurking_places)
+                if turn <= self.delay + 1
+                and any(self.theatre.distance(cell, c) <= 1 for c in written)
+            ),
+            None,
+        )
 
     def _speeds_to(self, cell: Cell, turn: int, speeds: list[float]) -> Iterator[float]:
         """Those that her fuel allows and that bring her there by that move, slowest first."""
         zones = self.theatre.distance(self.start, cell)
         if 1 < zones <= 4 * (turn - self.delay):
             zones = len(self.theatre.way(self.start, cell)) or 999
-        is_there = zones <= 1 and (self.doing == "patrol" or self.own.cell == cell)
         for speed in speeds:
-            in_time = is_there or self.delay + ceil(zones / speed) <= turn
+            in_time = self.delay + max(1, ceil(zones / speed)) <= turn
             if in_time and self._has_fuel(speed, zones):
                 yield max(speed, min(2, self.own.best_speed))
 
@@ -199,6 +213,13 @@ class Helm:
         """For a set time, so that she is thought of again."""
         if self.doing != "stay":
             self.say("stay for 8 h", reason)
+
+    def make_for_port(self, reason: str) -> None:
+        if port := self.theatre.nearest_port(self.start, self.unit.side):
+            if self.start == self.theatre.ports[port]:
+                return self.wait(reason)
+            self.speed(2, "It saves fuel.")
+            self.goto(self.theatre.ports[port], reason, slack=0)
 
     def run_from(self, danger: Cell) -> None:
         theatre, here = self.theatre, self.theatre.point(self.start)
@@ -228,7 +249,7 @@ class Helm:
                 cell = situation.water_near(meeting.point, self.start)
         if cell is None and goals:
             cell, reason = theatre.spot(goals[0].place), f"He must come to {goals[0].place}."
-            short = short or 2 * (goals[0].kind != ObjectiveKind.REACH)
+            short = short or theatre.in_major_port(cell, goals[0].side)
         elif cell is None and (spot := belief.search(3, here)):
             cell = situation.water_near(spot.point, self.start)
         if types == HEAVY and situation.skill:
@@ -236,6 +257,6 @@ class Helm:
             self.stance(*(("avoid", "She is no match for him.") if is_weaker else _FIGHT))
         if cell and len(way := theatre.way(self.start, cell)) > short:
             self.speed(2.5, "It saves fuel for the chase.", len(way) + 16)
-            self.goto(way[-1 - short], reason, slack=3)
+            self.goto(way[-1 - short], reason, slack=3 if self.doing == "goto" or short else 0)
         elif self.is_chasing:
             self.say("stay", "She is where he should pass.")

@@ -42,12 +42,8 @@ def raid(helm: Helm) -> None:
         helm.goto(theatre.spot(goal.place), reason, max(0, goal.within_zones - 1))
     elif not (situation.skill and situation.must_stop_cargo):
         helm.look_for(MERCHANTS, "A convoy is likeliest to be found there.")
-    elif port := theatre.nearest_port(helm.start, helm.unit.side):
-        reason = "She can reach no convoy that she could beat."
-        if helm.start == theatre.ports[port]:
-            return helm.wait(reason)
-        helm.speed(2, "It saves fuel.")
-        helm.goto(theatre.ports[port], reason, slack=0)
+    else:
+        helm.make_for_port("She can reach no convoy that she could beat.")
 
 
 def _unreached(helm: Helm) -> Objective | None:

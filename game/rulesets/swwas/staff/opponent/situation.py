@@ -33,7 +33,10 @@ class Situation:
         self.turns_left = (view.limit_s - view.time_s) // TURN_S
         self.briefed = list(briefed_forces(theatre.book, view))
         plotted = enemies.plotted(theatre, view, self.briefed, wary=bool(self.skill))
-        self.enemies = [one for one in plotted if self.skill or one.is_fresh]
+        known = [one for one in plotted if self.skill or one.is_fresh]
+        self.enemies = [one for one in known if not one.has_got_through]
+        self.enemy_convoys = [one for one in known if one.transports > 2]
+        """At sea or in harbour."""
         self.forces = [
             one
             for one in view.commandable

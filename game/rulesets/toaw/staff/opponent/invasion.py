@@ -109,7 +109,7 @@ def stop_the_landing(helm: Helm) -> bool:
     if not view.desk.tactics.get(helm.leader.name):
         helm.say("prefer transports", "Troops that are sunk cannot land.")
     berth = situation.berth(beach)
-    has_arrived = len(route) - 1 <= pace * (age + 0.5)
+    has_arrived = len(route) - 1 <= max(1, pace * (age + 0.5))
     # Had it come in an earlier game turn, it would have landed.
     due = convoy.last.time_s // view.step_s + int((len(route) - 1) / pace) + 1
     is_due = due // ROUNDS_PER_TURN >= view.time_s // view.step_s // ROUNDS_PER_TURN
