@@ -6,6 +6,7 @@ from math import ceil
 
 from game.core.geo.sphere import bearing_deg, distance_nm
 from game.core.knowledge.contacts import Contact, Domain
+from game.core.knowledge.events import EventKind
 from game.core.opponent.mind import Temperament
 from game.core.opponent.open_sea import Step
 from game.rulesets.sbg import tactics
@@ -20,6 +21,10 @@ _SHOT_DOWN = 0.55
 """Missiles stopped by each defensive shot, about."""
 _SPENT_AFTER_S = 2 * TURN_S
 """A ship that has been in sight this long has probably fired what she has."""
+
+
+def is_for_one_weapon(order: str) -> bool:
+    return order.startswith("engage") and " with " in order
 
 
 class FirePlan:
@@ -46,8 +51,9 @@ class FirePlan:
             steps += plan.prefer(fit.name, ["merchants"], "Only stopping his convoy wins.")
         if not plan.skilled or not fit.active or fit.cannot_attack:
             return steps
+        steps += self._doctrine(fit)
         if not fit.form.flies:
-            steps += self._defence(fit) + self._first_sighting(fit) + self._long_shot(fit)
+            steps += self._defence(fit) + self._first_sighting(fit)
         return steps + self._salvos(fit) + self._second_battery(fit) + self._guns(fit)
 
     def _guarding(self, fit: Fit) -> list[str]:
@@ -204,7 +210,8 @@ class FirePlan:
                 for place, mount in enumerate(fit.form.mounts)
                 if mount.control == "A or D" and fit.rounds(place, weapon) > 1
             ]
-            kept = plan.temperament is not Temperament.BOLD and len(launchers) > 1
+            all_in = plan.expert or plan.temperament is Temperament.BOLD
+            kept = not all_in and len(launchers) > 1
             held_back = launchers[-1][1] if kept else 0
             steps += [
                 Step(f"director {name} attack", "To fire in the turn that he is found.")
@@ -234,20 +241,37 @@ class FirePlan:
             else self.plan.tactics(fit.name).spare(weapon.name, left)
         )
 
-    def _long_shot(self, fit: Fit) -> list[Step]:
-        """A homer needs no wire, so it can go to meet a ship before her own weapons reach."""
+    def _doctrine(self, fit: Fit) -> list[Step]:
+        """Standing orders for the weapons that a plain `engage` would use badly."""
         plan = self.plan
-        if any(one.of.fast_craft or one.role == "speedboat" for one in plan.enemy_forms):
-            return []
         named = [one.word("weapon") for one in plan.in_force(fit.name) if one.verb == "engage"]
-        return [
-            Step(
-                f"engage ships with {weapon.name} within {0.95 * weapon.reach_nm:.0f} nm",
-                "To fire before his own weapons reach her.",
+        weapons = (one for one in fit.arms_against(Domain.SURFACE) if one.name not in named)
+        return [step for weapon in weapons if (step := self._standing_order(fit, weapon))]
+
+    def _standing_order(self, fit: Fit, weapon: Weapon) -> Step | None:
+        plan, name = self.plan, weapon.name
+        if is_antiship(weapon):
+            small = plan.surface_forms and all(one.hull < 3 for one in plan.surface_forms)
+            if plan.expert and small and fit.per_turn(weapon) > 1 and self._is_thrifty:
+                return Step(
+                    f"engage largest with 1 {name}", "He has more boats than we have pairs."
+                )
+        if weapon.kind != WeaponKind.TORPEDO or any(
+            one.of.fast_craft or one.role == "speedboat" for one in plan.enemy_forms
+        ):
+            return None
+        if weapon.guidance == "homing":
+            reach = f"within {0.95 * weapon.reach_nm:.0f} nm"
+            if plan.expert and plan.goal:
+                why = "Each that she hears drives her off for a while."
+                return Step(f"engage ships with 1 {name} {reach}", why)
+            return Step(
+                f"engage ships with {name} {reach}", "To fire before his own weapons reach."
             )
-            for weapon in fit.arms_against(Domain.SURFACE)
-            if weapon.guidance == "homing" and weapon.name not in named
-        ]
+        if plan.expert and plan.submarine_threat and Domain.SUBMARINE in weapon.targets:
+            why = "A submarine that is missed fires back."
+            return Step(f"engage with {min(2, fit.per_turn(weapon))} {name}", why)
+        return None
 
     def _guns(self, fit: Fit) -> list[Step]:
         """Left to `engage`, a gun stays on the nearest, though she be a wreck or out of its arc."""
@@ -268,10 +292,25 @@ class FirePlan:
                     break
         return [] if any(one.verb == "fire" for one in plan.in_force(fit.name)) else steps
 
+    @cached_property
+    def _has_his_salvo(self) -> bool:
+        """An admiral counts the rounds that have come in since he last looked."""
+        fires = (one.fire for one in self.plan.view.events if one.kind == EventKind.ATTACK)
+        rounds = sum(one.rounds for one in fires if one)
+        arms = (
+            count
+            for ship in self.ships
+            if (form := self.plan.form_of(ship))
+            for mount in form.mounts
+            for name, count in mount.load.items()
+            if is_antiship(self.plan.book.weapons[name])
+        )
+        return self.plan.expert and rounds > 0 and 2 * rounds >= sum(arms)
+
     def _second_battery(self, fit: Fit) -> list[Step]:
         """With no anti-ship missiles left, and little to fear, she turns her SAMs on ships."""
         plan = self.plan
-        if fit.form.flies or missiles_of(fit) or plan.air_threat:
+        if fit.form.flies or plan.air_threat or (missiles_of(fit) and not self._has_his_salvo):
             return []
         if self._guarding(fit) or (plan.is_ahead and not plan.expert):
             return []
@@ -279,7 +318,11 @@ class FirePlan:
         def is_spent(ship: Contact) -> bool:
             form = plan.form_of(ship)
             armed = form is None or any(map(is_antiship, form.weapons.values()))
-            return not armed or plan.view.time_s - ship.first_s >= _SPENT_AFTER_S
+            return (
+                not armed
+                or self._has_his_salvo
+                or plan.view.time_s - ship.first_s >= _SPENT_AFTER_S
+            )
 
         if not all(map(is_spent, self.ships)) or any(
             one.last.domain == Domain.MISSILE and one.held for one in plan.view.contacts
@@ -292,5 +335,7 @@ class FirePlan:
             if near and (rounds := min(spare, fit.per_turn(weapon))) > 0:
                 target = min(near, key=lambda one: (not plan.is_runner(one), self._stopped(one)))
                 why = "She has no anti-ship missiles left, and can spare these."
+                if missiles_of(fit):
+                    why = "He has fired his salvo, and these draw his defences from hers."
                 steps.append(Step(f"fire {rounds} {weapon.name} at {target.track}", why))
         return [] if any(one.verb == "fire" for one in plan.in_force(fit.name)) else steps

@@ -17,6 +17,10 @@ from game.rulesets.sbg.formulas.fit import Fit
 from game.rulesets.sbg.state import Morale
 
 STALE_S = 1200
+SILENT_KT = 12.0
+SONAR_NM = 12
+"""The best band of either sonar."""
+EARSHOT_NM = 30
 RUNNER = "She is probably the one that he must get through."
 _EDGE_NM = 1.5
 _DEALT = re.compile(r"hit for (\d+)")
@@ -102,6 +106,14 @@ class Plan(SeaPlan):
 
     def range_nm(self, fit: Fit, contact: Contact) -> float:
         return distance_nm(fit.craft.point, contact.point or self.area.at)
+
+    def threat(self, fit: Fit) -> Point:
+        """The nearest enemy that is not an aircraft, or where one is likeliest."""
+        ships = [
+            one for one in self.enemies if one.last.domain != Domain.AIR and not self.is_wreck(one)
+        ]
+        nearest = min(ships, key=lambda one: self.range_nm(fit, one), default=None)
+        return (nearest and nearest.point) or self.likeliest(self.mind.belief) or self.area.at
 
     def dealt(self, contact: Contact) -> int:
         return int(found[1]) if (found := _DEALT.search(contact.last.detail)) else 0

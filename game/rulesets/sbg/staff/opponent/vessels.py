@@ -8,18 +8,19 @@ from game.rulesets.sbg import tactics
 from game.rulesets.sbg.book import TURN_S, WeaponKind, run_nm
 from game.rulesets.sbg.formulas import reach_of
 from game.rulesets.sbg.formulas.fit import Fit
-from game.rulesets.sbg.setup import Goal
 from game.rulesets.sbg.staff.opponent.evasion import evasion
-from game.rulesets.sbg.staff.opponent.plan import RUNNER, Plan, missiles_of
+from game.rulesets.sbg.staff.opponent.plan import (
+    EARSHOT_NM,
+    RUNNER,
+    SILENT_KT,
+    SONAR_NM,
+    Plan,
+    missiles_of,
+)
+from game.rulesets.sbg.staff.opponent.runner import run_through
 
-SILENT_KT = 12.0
 LISTENING_KT = 14
 SPRINT_KT = 28
-SONAR_NM = 12
-"""The best band of either sonar."""
-EARSHOT_NM = 30
-ALONGSIDE_NM = 5
-"""From here a speedboat can be alongside in a turn."""
 _CLOSING_NM = 20
 COVER_NM = 0.7
 """Inside the mile at which a gun defends a consort."""
@@ -27,7 +28,7 @@ COVER_NM = 0.7
 
 def vessel_orders(plan: Plan, fit: Fit) -> list[Step]:
     if plan.goal and plan.goal.unit == fit.name:
-        return _run_through(plan, fit)
+        return run_through(plan, fit)
     if (steps := evasion(plan, fit, _post(plan, fit))) is not None:
         return steps
     if fit.craft.prize or not fit.form.weapons or fit is plan.ward or fit.form.role == "dhow":
@@ -53,56 +54,10 @@ def _post(plan: Plan, fit: Fit) -> Point | None:
         return plan.ward.craft.point
     if not plan.bars_the_way:
         return None
-    enemy = _threat(plan, fit)
+    enemy = plan.threat(fit)
     goals = (goal for goal, _ in plan.enemy_goals)
     goal = min(goals, key=lambda one: distance_nm(enemy, one), default=enemy)
     return offset(enemy, bearing_deg(enemy, goal), min(4, distance_nm(enemy, goal)))
-
-
-def _run_through(plan: Plan, fit: Fit) -> list[Step]:
-    goal = plan.goal
-    assert goal
-    if fit.form.dives:
-        steps = plan.speed(fit, SILENT_KT, "The fastest that she runs silent.")
-    else:
-        steps = plan.speed(fit, fit.form.top_kt, "Every turn at sea is another chance for him.")
-    if jink := _jink(plan, fit, goal):
-        return [*steps, jink]
-    if plan.has_passage(fit.name, goal.at, goal.radius_nm):
-        return steps
-    speed_kt = min(fit.top_kt, SILENT_KT) if fit.form.dives else fit.top_kt
-    # Every turn in his reach is a risk too, so she spends only part of her spare time.
-    if plan.expert and not _can_slip_past(plan, fit):
-        why = "He is sure to find her, so she gives him as few turns as she can."
-        straight = Step(f"goto {written(goal.at)}", why)
-        return steps + plan.unless_straight_already(fit.name, straight, goal.at, goal.radius_nm)
-    found = [one.point for one in plan.enemies if one.point and one.last.domain != Domain.AIR]
-    way = plan.passage(fit.craft.point, goal.at, goal.radius_nm, 0.7 * speed_kt, SONAR_NM, found)
-    return steps + plan.unless_straight_already(fit.name, way, goal.at, goal.radius_nm)
-
-
-def _can_slip_past(plan: Plan, fit: Fit) -> bool:
-    """A way round is worth its time only if he starts well out of earshot."""
-    return distance_nm(fit.craft.point, _threat(plan, fit)) > EARSHOT_NM + SONAR_NM
-
-
-def _jink(plan: Plan, fit: Fit, goal: Goal) -> Step | None:
-    """A boat steers for where she would have been, and its guns do not reach where she is."""
-    here, stride_nm = fit.craft.point, run_nm(fit.top_kt)
-    boats = [one for one in plan.held if "speedboat" in one.last.words and not plan.is_wreck(one)]
-    if not (plan.skilled and any(plan.range_nm(fit, one) < ALONGSIDE_NM for one in boats)):
-        return None
-    to_go_nm = distance_nm(here, goal.at) - goal.radius_nm
-    if not stride_nm < to_go_nm < 0.9 * fit.top_kt * plan.left_s / 3600:
-        return None
-    course_deg = fit.craft.markers.course_deg
-    off_deg = turn_deg(course_deg, bearing_deg(here, goal.at))
-    change_deg = min(44, max(38, abs(off_deg) + 21)) * (1 if off_deg >= 0 else -1)
-    corner = offset(here, course_deg + change_deg, 1.5 * stride_nm)
-    if not plan.is_open(corner) or land.land_between(here, corner):
-        return None
-    why = "A new course each turn keeps the boats from laying her alongside."
-    return Step(f"goto {written(corner)} {written(goal.at)}", why)
 
 
 def _keep_clear(plan: Plan, fit: Fit) -> list[Step]:
@@ -110,19 +65,11 @@ def _keep_clear(plan: Plan, fit: Fit) -> list[Step]:
     if plan.doing(fit.name) == "goto" or not fit.top_kt:
         return []
     swing = {Approach.LEFT: -30, Approach.RIGHT: 30}.get(plan.approach, 0)
-    berth = plan.away_from(fit, _threat(plan, fit), 6, swing)
+    berth = plan.away_from(fit, plan.threat(fit), 6, swing)
     if berth is None:
         return []
     steps = plan.speed(fit, fit.form.top_kt * 0.8, "To open the range, with her escort.")
     return [*steps, Step(f"goto {written(berth)}", "She is worth more than she can do in a fight.")]
-
-
-def _threat(plan: Plan, fit: Fit) -> Point:
-    ships = [
-        one for one in plan.enemies if one.last.domain != Domain.AIR and not plan.is_wreck(one)
-    ]
-    nearest = min(ships, key=lambda one: plan.range_nm(fit, one), default=None)
-    return (nearest and nearest.point) or plan.likeliest(plan.mind.belief) or plan.area.at
 
 
 def _at_close_quarters(plan: Plan, fit: Fit) -> list[Step] | None:
@@ -158,13 +105,21 @@ def _retire(plan: Plan, fit: Fit) -> list[Step]:
     why = why if plan.lead > 0 else "She has nothing left to fight with."
     steps = plan.speed(fit, SILENT_KT if fit.form.dives else fit.form.top_kt, why)
     here = fit.craft.point
-    away = bearing_deg(_threat(plan, fit), here)
+    away = bearing_deg(plan.threat(fit), here)
+    if plan.expert:
+        away = _way_out(plan, fit, away)
     courses = (away + turn for turn in (0, 30, -30, 60, -60, 90, -90))
     course = next((c for c in courses if not land.land_between(here, offset(here, c, 8))), None)
     holding = not plan.doing(fit.name) or plan.doing(fit.name) == "course"
-    if course is None or (holding and abs(turn_deg(fit.craft.orders.course_deg, course)) <= 40):
+    if course is None or (holding and abs(turn_deg(fit.craft.orders.course_deg, course)) <= 20):
         return steps
     return [*steps, Step(f"course {course % 360:03.0f}", why)]
+
+
+def _way_out(plan: Plan, fit: Fit, away_deg: float) -> float:
+    """Towards the nearest edge of the area, if that does not close him: beyond it she is safe."""
+    out_deg = bearing_deg(plan.area.at, fit.craft.point)
+    return away_deg + max(-70, min(70, turn_deg(away_deg, out_deg)))
 
 
 def _keeps_station(plan: Plan, fit: Fit, guide: Fit) -> bool:
@@ -188,7 +143,7 @@ def _station(plan: Plan, fit: Fit, guide: Fit) -> list[Step]:
         return steps
     if plan.doing(fit.name) in ("station", "screen") and plan.guide_of(fit.name) == guide.name:
         return []
-    bearing = bearing_deg(guide.craft.point, _threat(plan, guide))
+    bearing = bearing_deg(guide.craft.point, plan.threat(guide))
     bearing += 70 * ((number + 1) // 2) * (-1) ** number
     why = f"Her guns and missiles cover {guide.name} from there."
     off_nm = COVER_NM * (1 + number // 5)
@@ -202,7 +157,7 @@ def _against_boats(plan: Plan, fit: Fit, guide: Fit, number: int) -> list[Step] 
     reach_nm = max((one.reach_nm for one in guns), default=0)
     if not (plan.skilled and plan.goal and plan.enemy_forms and reach_nm > 1):
         return None
-    there, threat = guide.craft.point, _threat(plan, guide)
+    there, threat = guide.craft.point, plan.threat(guide)
     range_nm, out_nm = distance_nm(there, threat), 0.8 * reach_nm
     if plan.missile_threat or plan.air_threat or plan.submarine_threat:
         boats = [one for one in plan.held if one.last.domain == Domain.SURFACE]
@@ -233,7 +188,7 @@ def _outrange(plan: Plan, fit: Fit) -> list[Step] | None:
         w.kind == WeaponKind.TORPEDO and (fit.per_turn(w) or w.name in running) for w in longer
     ):
         return None
-    threat = _threat(plan, fit)
+    threat = plan.threat(fit)
     range_nm = distance_nm(fit.craft.point, threat)
     if range_nm > rockets_nm + 4 and not running:
         return None
@@ -267,7 +222,7 @@ def _stand_off_nm(plan: Plan, fit: Fit) -> float:
 
 
 def _stand_off(plan: Plan, fit: Fit, quarry: Contact | None, off_nm: float) -> list[Step]:
-    here, threat = fit.craft.point, (quarry and quarry.point) or _threat(plan, fit)
+    here, threat = fit.craft.point, (quarry and quarry.point) or plan.threat(fit)
     side = -1 if plan.approach is Approach.LEFT else 1
     turns = (side * turn for turn in (10, -10, 30, -30, 50, -50, 70, -70))
     posts = (offset(threat, bearing_deg(threat, here) + turn, off_nm) for turn in turns)
