@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# One more than the cores, because many tests wait on a clock or another process.
-TESTERS ?= $(shell $(PYTHON) -c 'import os; print(min(8, os.cpu_count() + 1))')
+# The slow tests get one more than the cores, because many wait on a clock or another process.
+TESTERS ?= $(shell $(PYTHON) -c 'import os; print(min(8, os.cpu_count() + bool("$(ALL_TESTS)")))')
+# Or every process that the tests start would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: play check-web demo test test-all test-postgres check sim bench
 
@@ -12,7 +14,7 @@ demo: .venv/installed
 	$(BIN)/flagplot demo
 
 test: .venv/installed
-	$(BIN)/python -m compileall -q bot game renders storage  # for the tests' child processes
+	$(BIN)/python -m compileall -q -j 0 bot game renders storage
 	$(BIN)/pytest -q -n $(TESTERS) --dist loadgroup
 
 # Every scenario through the contract suite, and the tests that are marked slow.

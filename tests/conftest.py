@@ -15,7 +15,7 @@ gc.disable()  # until the tests are collected: loading code makes no garbage
 def pytest_collection_finish():
     """Recorded games are millions of objects that last, and searching them finds nothing."""
     gc.freeze()
-    gc.set_threshold(100_000, 30, 30)
+    gc.set_threshold(5_000, 100, 100)
     gc.enable()
 
 
