@@ -19,6 +19,7 @@ OWN_CLASS = CAMPAIGN.replace('"Perry"', '"Adelaide"')
 DATA = 'ships.Adelaide]\nlike = "Perry"\nspeed_kt = 31\n'
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("heading", ["[data.", "[scenario.data."])
 def test_a_campaign_has_classes_of_its_own(flagplot, tmp_path, heading):  # noqa: F811
     (tmp_path / "c.toml").write_text(OWN_CLASS + heading + DATA, "utf-8")

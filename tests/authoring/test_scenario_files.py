@@ -91,6 +91,7 @@ def test_any_one_odd_value_is_played_or_refused(place, value):
         assert "mine.toml" in str(refusal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ruleset_id", registry.rulesets())
 def test_a_copy_of_a_built_in_scenario_passes(ruleset_id):
     original = registry.scenarios(ruleset_id)[0]

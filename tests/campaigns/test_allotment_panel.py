@@ -1,5 +1,7 @@
 """Allotting ships by tapping, between battles."""
 
+import pytest
+
 from bot.referee import Referee
 from bot.referee.campaigns import Campaigns
 from bot.referee.model.buttons import OpenAllotment
@@ -22,6 +24,7 @@ def after_a_battle(club):
     return ann, bob
 
 
+@pytest.mark.slow
 def test_a_ship_is_repaired_and_reloaded_from_the_menus(club):
     ann, _ = after_a_battle(club)
     ann.write("send Thach\nreload nothing")

@@ -99,6 +99,7 @@ def test_the_computer_allots_for_itself(club):
     assert (club.row().title, club.row().phase) == ("Noon Patrol", "running")
 
 
+@pytest.mark.slow
 def test_a_table_battle_is_entered_once_both_sides_give_the_same_result(club):
     ann, bob = begun(club)
     stale = ann.inbox[-1]

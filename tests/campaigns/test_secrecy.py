@@ -78,6 +78,7 @@ def play(club, secret):
     return seen, ann, bob, stranger
 
 
+@pytest.mark.slow
 def test_twin_campaigns_look_the_same_to_blue_and_the_public_until_the_end(open_club):
     plain, _, plain_bob, _ = play(open_club(), secret=False)
     other, ann, bob, stranger = play(club := open_club(), secret=True)

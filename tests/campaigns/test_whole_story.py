@@ -41,6 +41,7 @@ def test_a_battle_for_the_table_is_never_begun_by_the_clock_or_by_ready(club):
     assert club.row().phase == "running"
 
 
+@pytest.mark.slow
 def test_a_ship_that_did_not_sail_takes_no_damage(club):
     ann, bob = on_a_table(club)
     ann.write("hold Thach")
@@ -100,6 +101,7 @@ def played_out(club):
     return ann
 
 
+@pytest.mark.slow
 def test_it_ends_as_one_illustrated_history_and_every_roll_replays(club):
     ann = played_out(club)
     [posted] = [one for one in club.channel if "its history" in one.text]

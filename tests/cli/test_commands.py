@@ -70,6 +70,7 @@ def test_a_local_game_from_opening_to_verifying(flagplot, tmp_path):
     assert flagplot("verify game.json", 1).startswith("Different")
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_report_from_an_id_or_a_file(flagplot):
     reports = []
     for name, scenario in (("a", "toy/three-flags"), ("b", SCENARIO_FILE)):

@@ -57,12 +57,14 @@ def test_a_damaged_turn_is_rebuilt_from_its_inputs(run, turns):
     assert "unfinished: the archive stops after turn 3" in verdict
 
 
+@pytest.mark.slow
 def test_doctor_rebuilds_an_earlier_turn(run):
     flip("result", 1)
     assert "Records: ok. I found the result of turn 1 in g damaged, and rebuilt" in run("doctor", 1)
     run("backup b.db")
 
 
+@pytest.mark.slow
 def test_a_turn_that_cannot_be_rebuilt_is_named_and_can_be_rolled_back(run):
     before = run("report g blue --json")
     flip("result", 2)
@@ -76,6 +78,7 @@ def test_a_turn_that_cannot_be_rebuilt_is_named_and_can_be_rolled_back(run):
     run("export g --as-host --out g.json")
 
 
+@pytest.mark.slow
 def test_a_hosted_game_with_a_lost_turn_pauses_says_why_and_plays_on(flagplot, monkeypatch):  # noqa: F811
     monkeypatch.setattr("bot.referee.worker.drawing.draw_plot", sketch)
     with closing(Club("sqlite:///games.db")) as club:
@@ -98,6 +101,7 @@ def test_a_commit_reaches_the_disk_on_macos(run):
         assert session.connection().exec_driver_sql("PRAGMA fullfsync").scalar() == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("item", "times", "cause"),
     [(b"[],", 3_000_000, "over 5,000,000 values"), (b" " * 101, 10**6, "is over 100 MB")],

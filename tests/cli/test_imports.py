@@ -25,6 +25,7 @@ UNNEEDED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", UNNEEDED)
 def test_a_command_loads_no_heavy_module_that_it_does_not_need(command, flagplot, monkeypatch):  # noqa: F811
     flagplot("new toy/three-flags --name one")

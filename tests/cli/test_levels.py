@@ -38,6 +38,7 @@ def test_a_mail_game(run):
     assert stored_level() == HARDEST != Level.CAPTAIN
 
 
+@pytest.mark.slow
 def test_a_campaign_s_battle(run):
     run(f"campaign new mine.toml --name g --computer red --level {HARDEST}")
     run("campaign next g")

@@ -21,6 +21,7 @@ def test_report_folds_unless_asked_and_saves_battle_plots(flagplot, tmp_path, mo
     assert sorted(p.name for p in (tmp_path / "out").iterdir()) == ["plot-battle-1.png", "plot.png"]
 
 
+@pytest.mark.slow
 def test_a_report_is_the_same_whether_or_not_the_referee_is_needed(flagplot, tmp_path):  # noqa: F811
     flagplot("new toy/three-flags --name one")
     flagplot("orders one blue -", typed=b"signal red: hi")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.cli.test_commands import flagplot  # noqa: F401
 
 
@@ -9,6 +11,7 @@ def test_suggest_lists_and_accepts(flagplot):  # noqa: F811
     assert "Ajax: goto Buoy" not in flagplot("suggest one blue")
 
 
+@pytest.mark.slow
 def test_a_report_s_plot_can_be_shaded(flagplot, tmp_path):  # noqa: F811
     flagplot("new upscope/nimitz --name one")
     flagplot("report one surface --plot plain.png")

@@ -138,6 +138,7 @@ def test_a_fleet_s_sweeps_are_cut_down_to_those_that_add_something():
     assert len(widest(apart, distance_nm)) <= MOST_SWEEPS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", ONE_OF_EACH)
 def test_every_ruleset_says_what_it_swept_and_a_stored_view_gives_the_same_belief(scenario):
     match = Match(Setup.of(registry.scenario(scenario), "belief"))

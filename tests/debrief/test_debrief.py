@@ -104,7 +104,9 @@ def test_the_page_works_in_a_browser_and_fetches_nothing(tmp_path):
     path = tmp_path / "debrief.html"
     path.write_text(write_page(story(), draw_plot), encoding="utf-8")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu"]
+        )
         page, fetched, errors = browser.new_page(viewport={"width": 390, "height": 800}), [], []
         page.on("request", lambda request: fetched.append(request.url[:5]))
         page.on("pageerror", errors.append)

@@ -35,6 +35,7 @@ def test_one_key_plays_every_battle_and_gets_the_history(club):
     assert any(part.get_filename() == "history.html" for part in bob.inbox[-1].mail.walk())
 
 
+@pytest.mark.slow
 def test_the_host_opens_a_campaign_by_mail(club):
     bob = club.correspondent("Bob")
     club.referee.campaigns.open_by_mail(NewGame("sbg/aegean-week"), None, [("blue", bob.address)])

@@ -1,10 +1,13 @@
 """A lesson's lines, copied out of the mail that is being answered."""
 
+import pytest
+
 from bot.referee import Caller, NewGame
 from bot.referee.email.invitations import Invitations
 from tests.referee.club import CHANNEL, SEED
 
 
+@pytest.mark.slow
 def test_a_lesson_s_lines_are_taken_when_pasted_above_their_own_quotation(club):
     ann, bob = club.member("Ann"), club.correspondent("Bob")
     club.referee.lobby.open(

@@ -11,6 +11,7 @@ def club(wired_club):
     return wired_club
 
 
+@pytest.mark.slow
 def test_one_login_serves_every_mail_until_the_server_drops_it(club):
     _, bob = club.mixed_game()
     for _ in range(3):
@@ -37,6 +38,7 @@ def test_too_many_logins_is_waited_out_ever_more_slowly(club, caplog):
     assert "Ajax: stop" in bob.inbox[-1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stage", "reply"),
     [

@@ -44,6 +44,7 @@ def test_reports_are_threaded_numbered_and_in_the_readers_time(club):
     assert len({(mail.mail["Subject"], mail.mail["References"]) for mail in bob.inbox}) == 1
 
 
+@pytest.mark.slow
 def test_commands(club):
     ann, bob = club.mixed_game()
     deadline = club.row().deadline
@@ -126,6 +127,7 @@ def test_mail_out_of_order_never_overwrites_later_orders(club):
     assert "make 3 kt" in bob.reply("orders")
 
 
+@pytest.mark.slow
 def test_orders_for_an_earlier_turn_are_held_and_queried(club):
     ann, bob = club.mixed_game()
     old = bob.reports[0]

@@ -76,6 +76,7 @@ def test_refusing_discards_it_and_ends_the_key(club):
     assert bob.inbox[-1] is answer and not club.rows(Submission)
 
 
+@pytest.mark.slow
 def test_orders_allowed_after_their_turn_are_queried_and_not_lost(club):
     _, bob = club.mixed_game()
     club.correspondent("Work").reply("Ajax: goto 0430", bob.reports[0])
@@ -86,6 +87,7 @@ def test_orders_allowed_after_their_turn_are_queried_and_not_lost(club):
     assert "go to hex 0430" in bob.reply("use")
 
 
+@pytest.mark.slow
 def test_an_invitation_accepted_from_another_address_waits_too(club):
     ann, bob, work = club.lobby(), club.correspondent("Bob"), club.correspondent("Work")
     ann.do(Invitations.invite, bob.address)
@@ -125,6 +127,7 @@ def test_an_address_that_played_in_a_stored_game_goes_on_playing(club):
     assert len(club.rows(Submission)) == 1
 
 
+@pytest.mark.slow
 def test_questions_are_repeated_but_cannot_flood_the_player(club, monkeypatch):
     monkeypatch.setattr("bot.referee.email.senders.QUESTIONS_A_DAY", 3)
     _, bob = club.mixed_game()

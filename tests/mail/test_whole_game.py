@@ -37,6 +37,7 @@ def correspondent(name, smtp, address, now):
     return Correspondent(name, smtp, address, now, post)
 
 
+@pytest.mark.slow
 async def test_discord_plays_mail_to_the_end_through_an_outage(smtp, monkeypatch, caplog):
     monkeypatch.setattr("bot.referee.worker.drawing.draw_plot", sketch)
     settings = mail_settings(smtp)

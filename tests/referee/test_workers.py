@@ -123,6 +123,7 @@ def test_a_turns_outline_agrees_with_the_whole(club):
     assert asleep["blue"] and not asleep["red"] and outline.public == whole.public
 
 
+@pytest.mark.slow
 def test_warming_up_rehearses_each_scenario_once_and_changes_nothing(club):
     club.game()
     club.game(("Cat", "Dan"))

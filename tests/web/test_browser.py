@@ -48,10 +48,17 @@ async def playing(browser, folder, scenario, screen):
             yield player
 
 
-@pytest.mark.parametrize(
-    "screen",
-    [pytest.param(PHONE, id="phone"), pytest.param(DESKTOP, id="desktop", marks=pytest.mark.slow)],
-)
+async def test_an_order_is_given_by_pointing(browser, tmp_path):
+    async with playing(browser, tmp_path, "harpoon/tutorial", PHONE) as player:
+        ahead = await player.beside("Gannet", 110, 0)
+        await player.point_at("Gannet")
+        await player.point(ahead)
+        await player.press("Go here")
+        assert "Gannet: go to 35°30'N" in await player.text("#notice")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("screen", SCREENS)
 async def test_the_tutorial_is_won_by_pointing(browser, tmp_path, screen):
     async with playing(browser, tmp_path, "harpoon/tutorial", screen) as player:
         assert "#" not in player.page.url

@@ -127,6 +127,7 @@ def test_a_link_dies(club, connect, how):
     assert is_dead(web, key) and web.get(enemys, "room")
 
 
+@pytest.mark.slow
 def test_a_seat_keeps_only_its_newest_links(club, connect):
     (ann, bob), web = club.game(), connect(club)
     seat = club.referee.chart_room.seat_id(key_in(ann.reports[0]))
@@ -137,6 +138,7 @@ def test_a_seat_keeps_only_its_newest_links(club, connect):
     assert web.get(keys[0], "room") and web.get(key_in(bob.reports[0]), "room")
 
 
+@pytest.mark.slow
 def test_by_mail(open_club, connect, monkeypatch):
     monkeypatch.setattr("tests.referee.conftest.Club", MailClub)
     club = open_club(web_url=URL)

@@ -51,9 +51,9 @@ class Game:
     ("scenario_id", "unit"),
     [
         ("harpoon/tutorial", "Gannet"),
-        ("swwas/bismarck", "U-94"),
-        ("toaw/java-sea", "De Ruyter"),
-        ("upscope/growler", "Growler"),
+        pytest.param("swwas/bismarck", "U-94", marks=pytest.mark.slow),
+        pytest.param("toaw/java-sea", "De Ruyter", marks=pytest.mark.slow),
+        pytest.param("upscope/growler", "Growler", marks=pytest.mark.slow),
     ],
 )
 def test_a_route_passes_through_each_place_in_turn(room, scenario_id, unit):
@@ -78,6 +78,7 @@ def test_a_sector_is_the_lesser_arc_whichever_way_it_is_drawn(room, scenario_id,
     assert "search" in game.give(one.line)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scenario_id", ["harpoon/norwegian-sea", "swwas/bismarck", "upscope/growler"]
 )
@@ -89,6 +90,7 @@ def test_a_pan_or_zoom_moves_the_chart_as_the_finger_did(room, scenario_id):
     assert moved.pins[0] == pytest.approx((195 + 2 * (x - 100), 170 + 2 * (y - 60)), abs=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario_id", ["harpoon/gulf-border", "toaw/java-sea", "upscope/growler"])
 def test_any_frame_and_screen_can_be_drawn(room, scenario_id):
     game = Game(room, scenario_id)

@@ -19,6 +19,7 @@ _OFFLINE = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+_NO_GPU = "--disable-gpu"  # or it emulates one, which is slower than drawing without
 # Counts the page's requests, and keeps the last chart, by which a test knows where to point.
 _WATCH = """
 const fetched = window.fetch;
@@ -37,7 +38,8 @@ addEventListener("drawn", (event) => { window.picture = event.detail; }, true);
 """
 _SETTLED = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
-  for (let calm = 0; calm < 3; await frame()) {
+  const pause = () => new Promise((done) => setTimeout(done, 10));  // a frame costs far more
+  for (let calm = 0; calm < 3; await (calm ? frame() : pause())) {
     calm = window.waiting || document.querySelector("[aria-busy=true]") ? 0 : calm + 1;
   }
 }"""
@@ -47,7 +49,7 @@ _SETTLED = """async () => {
 async def chromium():
     async with async_playwright() as playwright:
         path = shutil.which("chromium")
-        browser = await playwright.chromium.launch(executable_path=path, args=_OFFLINE)
+        browser = await playwright.chromium.launch(executable_path=path, args=[*_OFFLINE, _NO_GPU])
         yield browser
         await browser.close()
 

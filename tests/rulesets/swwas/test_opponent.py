@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from game.core import registry
 from game.core.common.level import Level
 from game.core.knowledge.contacts import Contact, Sighting
@@ -20,6 +22,7 @@ def opening(scenario, side, seed, level=Level.CAPTAIN):
     return match.adviser.advice(match.start().views[side])
 
 
+@pytest.mark.slow
 def test_the_raider_breaks_out_by_different_ways():
     openings = (opening("swwas/bismarck", "axis", str(seed)) for seed in range(4))
     ways = {one.reason for advice in openings for one in advice if " via " in one.order}
