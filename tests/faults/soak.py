@@ -110,12 +110,14 @@ class Soak:
             await asyncio.sleep(dice.uniform(0, 3))
         else:
             await self._within(30, lambda: len(gateway.identifies) > logins)
+            missed = self._missed()
+
+            def is_over():
+                return self._in_hand(missed) or self._is_played_out()
+
             # Counted in messages, so that a slow machine gets as far as a quick one.
-            await self._within(8, lambda: len(written) >= enough or self._is_played_out())
-            # A game has only one set-up turn, so it is not left to chance.
-            set_ups = sum(twins.sets_up for twins in self._playing)
-            aims = [aim, *[SET_UP] * (self.tally[f"kills with {SET_UP}"] < set_ups)]
-            await self._within(8, lambda: self._in_hand(aims) or self._is_played_out())
+            await self._within(8, lambda: len(written) >= enough or is_over())
+            await self._within(8, lambda: self._in_hand([aim]) or is_over())
             await asyncio.sleep(dice.uniform(0, 0.03))
         online, tapping = len(gateway.identifies) > logins, self._is_tapping()
         await self._host.kill()
@@ -125,6 +127,14 @@ class Soak:
         self.tally.update(f"kills with {one}" for one in caught)
         if dice.random() < 0.5:
             self._standin.rest._nonces.clear()  # as after an outage of some minutes
+
+    def _missed(self):
+        """Moments too brief or too rare to be left to their place in the rotation."""
+        wanted = dict.fromkeys(
+            (TAPPING, DEADLINE, DELIVERING), (self.tally["kills"] + 1) / len(AIMS)
+        )
+        wanted[SET_UP] = sum(twins.sets_up for twins in self._playing)
+        return [aim for aim, kills in wanted.items() if self.tally[f"kills with {aim}"] < kills]
 
     async def _within(self, seconds, found):
         give_up_at = time.monotonic() + seconds
