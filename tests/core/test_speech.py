@@ -121,6 +121,33 @@ MEANINGS = [
     (GULF, "Seahawk 1 come home, you're low on gas", "Seahawk 1: return"),
     (GULF, "Halyburton come up to 25", "Halyburton: speed 25"),
     (ATLANTIC, "Reykjavik search the western sector", "Reykjavik: search 225 to 315"),
+    (ATLANTIC, "Holland DS spd 3", "Holland: goto Denmark Strait, speed 3"),
+    (ATLANTIC, "Holland speed two and a half", "Holland: speed 2.5"),
+    (ATLANTIC, "Sumburgh strike BB w/in 5", "Sumburgh: strike battleships within 5 zones"),
+    (
+        ATLANTIC,
+        "Holland proceed to Brest via Faroes Gap and Convoy Lanes",
+        "Holland: goto Brest via Faroes Gap, Convoy Lanes",
+    ),
+    (GULF, "Halyburton go 5 knots more slow", "Halyburton slow down by 5 knots"),
+    (GULF, "Halyburton bring the ship to a complete stop", "Halyburton: stop"),
+    (
+        GULF,
+        "if anything shoots at us, Halyburton radar on",
+        "Halyburton: when incoming then radar on",
+    ),
+    (
+        CARRIER,
+        "Coventry go north | have Arrow follow her",
+        "Coventry: course 000 | Arrow: station Coventry",
+    ),
+    (
+        CARRIER,
+        "Arrow go 3 miles south of Invincible and stay there",
+        "Arrow: station 3 nm 180 from Invincible",
+    ),
+    (CARRIER, "Coventry defend w/ 2, pri 1", "Coventry: defend with 2, priority 1"),
+    (ESCORTS, "Pelican RF", "Pelican: S60"),
     (ESCORTS, "Pelican full speed on turn 3", "Pelican: in 2 turns full speed"),
 ]
 
@@ -182,6 +209,8 @@ def test_a_word_that_is_passed_over_is_named_and_holds_up_a_shot():
         ("fire tubes 1, 2 and 3 at T1", "fire spread of 3 at T1"),
         ("fire everything forward at T1", "fire spread of 6 at T1"),
         ("fire a spread of 3, 30 degrees to port", "fire 3 bow P30"),
+        ("fire one, fire two, fire three at T1", "fire spread of 3 at T1"),
+        ("go to where T1 was last seen", "goto T1"),
         ("stern tubes, fire two", "fire 2 stern"),
         ("battle surface, gun action on T1", "surface, guns on T1"),
         ("get into firing position on T1", "hunt T1"),
@@ -199,6 +228,47 @@ def in_contact():
     for _ in range(2):
         result = match.resolve(result.state, TurnInputs(orders={}))
     return match, result.views["submarine"]
+
+
+def test_a_shot_is_not_moved_to_other_tubes_unasked():
+    match, view = in_contact()
+    sheet = match.read_orders(view, "fire stern tubes at T1")
+    assert not sheet.orders
+    assert "whichever tubes bear" in sheet.refused[0].reason
+
+
+def test_weapons_free_steers_no_ship():
+    sheet = read(("upscope/denmark-strait", "surface"), "Connole weapons free")
+    assert said(sheet) == [("Connole", "each time a contact is detected: fire at it")]
+
+
+def test_a_line_that_begins_with_then_goes_on_from_the_one_before():
+    meant = said(read(GULF, "Halyburton: goto Jubail then stop"))
+    assert said(read(GULF, "Halyburton go to Jubail | then stop")) == meant
+    sheet = read(GULF, "Halyburton go to Jubail | then zork")
+    assert said(sheet) == said(read(GULF, "Halyburton: goto Jubail"))
+    assert [bad.line for bad in sheet.refused] == [2]
+
+
+def test_a_station_between_two_units_is_halfway():
+    view = opening(CARRIER[0])[1].views["blue"]
+    [order] = read(CARRIER, "Arrow get between Invincible and Coventry").orders
+    point = order.commands[0].position("where").point
+    ends = [view.unit(name).point for name in ("Invincible", "Coventry")]
+    half = view.space.distance(*ends) / 2
+    assert [view.space.distance(point, end) for end in ends] == pytest.approx([half] * 2, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("Halyburton go north by the coast", "not “by the coast”"),
+        ("Halyburton go north if they dive", "I cannot test “if they dive”"),
+    ],
+)
+def test_a_refusal_names_the_words_that_stood_in_the_way(line, cause):
+    [bad] = read(GULF, line).refused
+    assert cause in bad.reason
 
 
 def test_a_place_that_is_spoken_to_sends_nobody_there():
@@ -236,6 +306,8 @@ def test_a_second_leg_is_measured_from_the_end_of_the_first():
         (DUEL, "go down 50 metres", 1),
         (GULF, "Seahawk 1 climb to high altitude", 1),
         (ATLANTIC, "Holland: stay at 2312", 2),
+        (CORAL, "Lexington go south 6 hexes ahead of Yorktown", 1),
+        (WOLVES, "U-66 weapons free", 2),
         (ESCORTS, "Pelican head south", 2),
         (WOLVES, "U-66: stop", 3),
     ],
@@ -281,6 +353,9 @@ def test_doubt_gets_a_question_whose_every_reading_is_accepted(game, line, readi
         "Halyburton go north so we get there by 1200",
         "Halyburton go north to avoid them if they come",
         "Halyburton, be careful near Bushehr",
+        "Halyburton, if the boats turn north stop",
+        "Halyburton stop if it's hostile",
+        "Halyburton Harpoon",
         "later Halyburton go north",
         "maybe send Cape Ann to Bushehr",
         "Halyburton goto Jubail then Cape Ann stop",

@@ -13,6 +13,7 @@ from game.core.knowledge.contacts import Domain, Identity
 from game.core.orders.measure import read_position
 from game.core.orders.model import IT
 from game.core.orders.quantities import say_bearing
+from game.core.orders.speech import renderings
 from game.core.orders.speech.dialect import (
     Choice,
     Intent,
@@ -315,7 +316,7 @@ def open_sea(top_kt: Callable[[Intent], float], steer: Steer | None = None) -> d
         "patrol": patrol,
         "give_up": give_up,
         "detach": noted("", "Units sail on their own in these rules: just give it its orders."),
-        "alert": noted("", "Crews are always at action stations in these rules."),
+        "alert": renderings.ALWAYS_ALERT,
     }
     away = orders["flee"]
 

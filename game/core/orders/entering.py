@@ -37,6 +37,9 @@ class Progress:
     after_launch: bool = False
     """A task follows the launch of an aircraft, and may be meant for the aircraft."""
 
+    def noting(self, notes: Sequence[str]) -> "Progress":
+        return replace(self, skipped=(*self.skipped, *notes)) if notes else self
+
     def entering(self, order: Order) -> "Progress":
         if order.unit and len(self.view.desk.standing) >= MOST_STANDING:
             raise Refusal(f"You have {MOST_STANDING} orders in force. Cancel some first.")
@@ -44,7 +47,7 @@ class Progress:
         entry = Accepted(line=0, order=order, replaces=[standing.order for standing in replaced])
         view = book.with_orders(self.view, [order])
         number = self.number + bool(order.unit)
-        return replace(self, view=view, number=number, accepted=(*self.accepted, entry))
+        return Progress(view, number, (*self.accepted, entry), self.skipped, self.after_launch)
 
 
 class Clerk:
@@ -121,7 +124,7 @@ class Clerk:
         skipped += [LEFT_FLYING] * flying
         if not (taken or (left and address.company)):
             raise Refusal(skipped[0] if skipped else "None of those units is under your command.")
-        return replace(progress, skipped=(*progress.skipped, *skipped))
+        return progress.noting(skipped)
 
     def _entered(self, progress: Progress, order: Order, unit: Unit, note: str) -> Progress:
         def obeyed(line: str) -> list[Order]:

@@ -13,6 +13,9 @@ from game.core.orders.targets import read_targets
 from game.core.orders.tokens import name_key
 from game.core.orders.verbs import Form, Verb
 
+_SLOT = re.compile(r"\{(\w+)\}")
+_OPTIONAL = re.compile(r"\[([^\[\]]*)\]")
+
 
 @dataclass(frozen=True)
 class Words:
@@ -38,7 +41,7 @@ Filled = Mapping[str, tuple[Value, str]]
 """Each slot's value and its read-back."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Draft:
     """A command as matched, before its line has said what `it` is."""
 
@@ -56,13 +59,13 @@ class Draft:
         verb, said = self.verb, {name: words for name, (_, words) in self.slots.items()}
 
         def optional(found: re.Match[str]) -> str:
-            filled = all(name in said for name in re.findall(r"\{(\w+)\}", found[1]))
+            filled = all(name in said for name in _SLOT.findall(found[1]))
             return found[1] if filled else ""
 
         text = self.form.say
         while "[" in text:
-            text = re.sub(r"\[([^\[\]]*)\]", optional, text)
-        text = re.sub(r"\{(\w+)\}", lambda found: said.get(found[1], ""), text)
+            text = _OPTIONAL.sub(optional, text)
+        text = _SLOT.sub(lambda found: said.get(found[1], ""), text)
         subject = verb.subject or (HELM if verb.kind == "task" else verb.name)
         values = {name: value for name, (value, _) in self.slots.items()}
         apart = [values[name] for name in verb.apart_by if name in values]

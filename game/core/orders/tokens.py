@@ -9,6 +9,8 @@ from typing import Literal
 from game.core.common.text import squash
 
 _BULLET = re.compile(r"^(?:\s*(?:>+|[-*+•·‣◦–—](?!\d)|\d{1,2}[.)](?=\s)|\[[ x]?\]))*\s*")
+_STRUCK_OUT = re.compile(r"~~.*?~~|^\s*```\w*\s*$")
+_MARKDOWN = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|\|\||`{3}|^\s*`|`\s*$")
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|//)|(?<=\w)#(?=\s)")
 _TOKEN = re.compile(
     r"""(?P<clock>\d{1,2}:\d\d(?!\d))
@@ -32,6 +34,7 @@ _ENDS_A_CLASS = re.compile(r"\d\+(?!\w)")
 """As in the speed class `2+`."""
 PUNCTUATION = ".!'\"’‘“”„«»`°()[]{}_*-–—‒/\\|~#…·•¡"
 """What may stand between tokens and mean nothing. So may a picture that denies nothing."""
+_PLAIN = re.compile(r"[A-Za-z0-9 ,.:'/-]*")
 _DOUBTING = "❌❎🚫⛔🛑❓❔⁉👎🙅🤔🤷✖✗✘⬅➡⬆⬇"
 
 
@@ -51,9 +54,7 @@ def tidy(line: str) -> str:
         line = "".join(
             c for c in line if unicodedata.category(c) not in ("Cf", "Cc", "Cs") or c == "\t"
         )
-    line = re.sub(r"~~.*?~~|^\s*```\w*\s*$", " ", line)
-    line = re.sub(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|\|\||`{3}|^\s*`|`\s*$", "", line)
-    return _BULLET.sub("", line).strip()
+    return _BULLET.sub("", _MARKDOWN.sub("", _STRUCK_OUT.sub(" ", line))).strip()
 
 
 def split_comment(line: str) -> tuple[str, str]:
@@ -63,6 +64,8 @@ def split_comment(line: str) -> tuple[str, str]:
 
 def stray(line: str) -> str:
     """The first character that no token holds and that could change what the line means."""
+    if _PLAIN.fullmatch(line):
+        return ""
     edges = [0, *(edge for token in _tokens(line) for edge in (token.start, token.end)), len(line)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         for letter in line[start:end].strip():
@@ -94,7 +97,9 @@ def tokenise(line: str) -> list[Token]:
 @lru_cache(maxsize=256)  # A line is read several times over.
 def _tokens(line: str) -> tuple[Token, ...]:
     tokens = []
-    dotted = _COMMA_IN_MINUTES.sub(lambda found: f"{found[1] or found[2]}.", line)
+    dotted = line
+    if "," in line:
+        dotted = _COMMA_IN_MINUTES.sub(lambda found: f"{found[1] or found[2]}.", line)
     for found in _TOKEN.finditer(dotted):
         text, span = found.group(), found.span()
         match found.lastgroup:

@@ -32,7 +32,7 @@ _ON_AN_ALARM = ("radar_on", "radar_off", "radar", "sonar_on", "sonar_off", "sens
 WHICH = "That could mean more than one thing."
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Reading:
     progress: Progress
     lines: tuple[tuple[str, str], ...] = ()
@@ -84,7 +84,7 @@ class Attempt:
         if parse.passed:
             notes.append(f"I read that without {listing([f'“{w}”' for w in parse.passed])}.")
             doubt = doubt or notes[-1] * any(item.name in SHOTS for item in parse.items)
-        start = replace(self.start, skipped=(*self.start.skipped, *notes))
+        start = self.start.noting(notes)
         readings = [Reading(start, objection=doubt, address=address)]
         try:
             for sentence in sentences.sentences(parse.items, self.view, hand_over):
@@ -212,7 +212,7 @@ class Attempt:
         aboard = [u.name for u, error in failures if str(error) == left_aboard([u.name])]
         skipped = [f"Not for {u.name}: {error}" for u, error in failures if u.name not in aboard]
         skipped += [left_aboard(aboard)] * bool(aboard)
-        progress = replace(reading.progress, skipped=(*reading.progress.skipped, *skipped))
+        progress = reading.progress.noting(skipped)
         return replace(reading, progress=progress, address=reading.address or _address(who))
 
     def _enter(
@@ -275,6 +275,8 @@ def _noted(entries: Sequence[Accepted], who: Who, choices: Sequence[Choice]) -> 
     notes[0].insert(0, who.note)
     return [
         entry.model_copy(update={"notes": [*entry.notes, *filter(None, own)]})
+        if any(own)
+        else entry
         for entry, own in zip(entries, notes, strict=False)
     ]
 

@@ -64,7 +64,7 @@ class Contacts:
             for c in self.view.contacts
             if not c.last.destroyed and c.identity != Identity.FRIENDLY
         ]
-        if not live or at >= len(line) or line.before(at) in ("any", "every"):
+        if not live or at >= line.size or line.before(at) in ("any", "every"):
             return
         if line.before(at) == "all" and "UNKNOWN" not in line.hits[at]:
             return
@@ -125,7 +125,7 @@ class Contacts:
 
     def _briefed(self, at: int, only: Contact) -> Iterator[Span]:
         """A name from the briefing may be the one contact, but no report has said so."""
-        if at >= len(self.line) or self.line.is_known(at):
+        if at >= self.line.size or self.line.is_known(at):
             return
         for end, typed in self.scan.runs(at):
             if typed in self.roster.briefed:

@@ -33,10 +33,12 @@ def fill(template: str, values: Mapping[str, object]) -> str:
     def optional(found: re.Match[str]) -> str:
         return found[1] * all(name in values for name in re.findall(r"\{(\w+)\}", found[1]))
 
-    return " ".join(re.sub(r"\[([^\]]*)\]", optional, template).format_map(values).split())
+    if "[" in template:
+        template = re.sub(r"\[([^\]]*)\]", optional, template)
+    return " ".join(template.format_map(values).split())
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Intent:
     """What one unit has been told, in no ruleset's terms."""
 

@@ -119,7 +119,7 @@ class Grammar:
         if kind not in self._keyed:
             self._keyed[kind] = _keyed(self.phrases[kind])
         keyed, phrases = self._keyed[kind], self.phrases[kind]
-        places = set(keyed.get("", ())).union(*(keyed[name] for name in lists if name in keyed))
+        places = set(keyed.get("", ())).union(*map(keyed.__getitem__, keyed.keys() & lists))
         return [phrases[place] for place in sorted(places) if not phrases[place].needs & lacking]
 
     def _phrases_of(self, kind: str) -> list[Phrase]:

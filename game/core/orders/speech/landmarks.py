@@ -38,7 +38,7 @@ class Landmarks:
 
     def _read_landmark(self, at: int) -> Iterator[Span]:
         scan, line = self.scan, self.line
-        if at >= len(line):
+        if at >= line.size:
             return
         a_time = re.fullmatch(r"([01]\d|2[0-4])[0-5]\d", line.texts[at]) and line.before(at) == "at"
         figures = scan.kind(at) != "word" or scan.text(at) in ("n", "s", "hex", "zone")

@@ -44,6 +44,7 @@ class Line:
 
     def __post_init__(self) -> None:
         self.texts = self.scan.texts
+        self.size = len(self.texts)
         self._forms = list(map(self.grammar.plain_forms, self.texts))
         self.hits = [{} for _ in range(len(self.texts) + 1)]
         for start in range(len(self.texts)):
@@ -62,7 +63,7 @@ class Line:
                 self._describe_foes(start)
 
     def __len__(self) -> int:
-        return len(self.texts)
+        return self.size
 
     def is_known(self, at: int) -> bool:
         return bool(self._forms[at]) or self.texts[at] == ","
@@ -128,7 +129,7 @@ class Line:
                 hits[name] += [*ships, *after.get("UNIT", ()), *after.get("ANY", ())]
 
     def _walk(self, start: int, at: int, node: Node) -> None:
-        if at >= len(self.texts):
+        if at >= self.size:
             return
         for form in self._forms[at]:
             if branch := node.after(form):

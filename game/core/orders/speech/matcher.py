@@ -68,15 +68,17 @@ class Matcher:
         self._spans: dict[tuple[str, int], list[Span]] = {}
         self._parts: dict[tuple[Part, int], list[Match]] = {}
         self._possible: dict[str, list[Phrase]] = {}
-        self.may_name = [names.could_begin(at) for at in range(len(line))] + [False]
-        self._opening = [self._could_begin(at) for at in range(len(line))] + [0]
+        self.may_name = [names.could_begin(at) for at in range(line.size)] + [False]
+        self._opening = [self._could_begin(at) for at in range(line.size)] + [0]
         self._lacking = [line.grammar.every ^ m for m in accumulate(self._opening[::-1], or_)][::-1]
         """The bits of the atoms that could begin neither at each token nor after it."""
         self._present = {name for hits in line.hits for name in hits}
         self._find_fillers()
 
     def _find_fillers(self) -> None:
-        self.fillers = [self._fillers(at) + self._echoed(at) for at in range(len(self.line))] + [[]]
+        self.fillers = [*map(self._fillers, range(self.line.size)), []]
+        for at in range(self.line.size) if self.echoes else ():
+            self.fillers[at] += self._echoed(at)
         self._reach = self._skipping()
 
     def passing(self, weak: Collection[int], echoes: Sequence[str]) -> "Matcher":
@@ -101,7 +103,7 @@ class Matcher:
 
     def _echoed(self, at: int) -> list[tuple[int, float, bool]]:
         # "Stop going north" is not "stop, north".
-        if not self.echoes or (self.line.ends(at, "CEASE") and "STOP" not in self.echoes):
+        if self.line.ends(at, "CEASE") and "STOP" not in self.echoes:
             return []
         ends = {end for name in self.echoes for end, _ in self.line.hits[at].get(name, ())}
         return [(end, _ECHO_COST, False) for end in sorted(ends)]
@@ -109,7 +111,7 @@ class Matcher:
     def has_strange_word(self) -> bool:
         """One that no order of the words could explain."""
         line, named = self.line, 0
-        for at in range(len(line)):
+        for at in range(line.size):
             plain = line.is_known(at) or "FOES" in line.hits[at] or self.scan.kind(at) != "word"
             if self.may_name[at]:
                 kinds = ("who", "target", "landmark", "weapon", "plane")
@@ -145,7 +147,7 @@ class Matcher:
             # It opens a reason.
             return [] if at else [(1, _FILLER_COSTS["~polite"], False)]
         # "Too fast" is a remark, but "stop too" is an order.
-        found = [(at + 1, 0.0, False)] if word == "too" and at + 1 == len(line) else []
+        found = [(at + 1, 0.0, False)] if word == "too" and at + 1 == line.size else []
         after = self.scan.text(at + 1)
         # "Is turning" orders, but "is heading" and "is making" tell how things stand.
         if word in ("is", "are") and after.endswith("ing") and "REPORT" not in line.hits[at + 1]:
@@ -176,7 +178,7 @@ class Matcher:
     def _skipping(self) -> list[list[tuple[int, float]]]:
         """From each token, where passing over filler can lead, and at what cost."""
         reach: list[list[tuple[int, float]]] = [[] for _ in self.fillers]
-        for at in reversed(range(len(self.line))):
+        for at in reversed(range(self.line.size)):
             best = {at: 0.0}
             for end, cost, _ in self.fillers[at]:
                 for place, more in reach[end]:
@@ -257,10 +259,11 @@ class Matcher:
                 for start, skipped in self._reach[end] if end > at else ((at, 0.0),):
                     if not opening[start] & atom.bit:
                         continue
+                    here = hits[start]
                     for name in atom.lists:
-                        for stop, _ in hits[start].get(name, ()):
-                            longer.append((stop, slots, cost + skipped))
-                    if atom.kind and not self._is_object(atom, start, end, at):
+                        if name in here:
+                            longer += [(stop, slots, cost + skipped) for stop, _ in here[name]]
+                    if atom.kind and not (atom.kind == "who" and self._is_object(start, end, at)):
                         for span in self.spans(atom.kind, start):
                             filled = (*slots, (atom.slot, span))
                             longer.append((span.end, filled, cost + skipped + span.cost))
@@ -268,9 +271,9 @@ class Matcher:
                 return matches
         return [match for match in matches if match[0] > at]
 
-    def _is_object(self, atom: Atom, start: int, end: int, first: int) -> bool:
+    def _is_object(self, start: int, end: int, first: int) -> bool:
         """In "turn to Ajax", Ajax is not who turns, unless the pattern itself has the "to"."""
-        if atom.kind != "who" or self.line.before(start) not in OBJECT_MARKERS:
+        if self.line.before(start) not in OBJECT_MARKERS:
             return False
         return end == first or self.line.texts[end - 1] != self.line.before(start)
 
@@ -278,7 +281,7 @@ class Matcher:
         found = self._spans.get((kind, at))
         if found is None:
             found = self._spans[kind, at] = (
-                list(self._read(kind, at)) if at < len(self.line) else []
+                list(self._read(kind, at)) if at < self.line.size else []
             )
         return found
 

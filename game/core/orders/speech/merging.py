@@ -94,10 +94,11 @@ def merged(parse: Parse, view: View, flies_by_mission: bool) -> Parse:
             place = max(n for n, one in enumerate(items) if one.role == Role.INTENT)
             items[place] = _with(items[place], item)
         elif item.role in ORDER_ROLES:
-            _add(items, replace(item, doubt=item.doubt or doubt), view, flies_by_mission)
+            doubted = replace(item, doubt=doubt) if doubt and not item.doubt else item
+            _add(items, doubted, view, flies_by_mission)
         elif item.role != Role.REASON:
             items.append(item)
-    return replace(parse, items=tuple(_waiting(_briefly(_on_a_solution(items)))), reasons=reasons)
+    return Parse(parse.cost, tuple(_waiting(_briefly(_on_a_solution(items)))), reasons)
 
 
 def _entering(items: list[Item], view: View) -> list[Item]:
@@ -329,7 +330,7 @@ def _inheriting(item: Item, before: list[Item]) -> Item:
         values["first"] = last.values["place"]
     if item.name in ("bombard", "bomb") and "place" not in values and "place" in last.values:
         values["place"] = last.values["place"]
-    return replace(item, values=values)
+    return item if values == item.values else replace(item, values=values)
 
 
 def _waiting(items: list[Item]) -> list[Item]:

@@ -4,21 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from game.core.knowledge.contacts import Domain, UnitState
+from game.core.knowledge.contacts import UnitState
 from game.core.orders.speech.abbreviations import (
     SHORTEST_PREFIX,
     abbreviation_end,
     initials,
     is_a_word,
 )
-from game.core.orders.speech.figures import is_measure
+from game.core.orders.speech.groups import FLEET, Groups, small_number
 from game.core.orders.speech.landmarks import Landmarks
 from game.core.orders.speech.line import Line, Span, Who
 from game.core.orders.speech.roster import (
     Roster,
-    pieces,
     shortens,
-    singular,
 )
 from game.core.orders.tokens import name_key
 
@@ -26,20 +24,13 @@ _EVERYONE = (
     *("all", "everyone", "everybody", "all units", "all forces", "every unit", "all hands"),
     *("all stations", "all my units", "all our units", "all the units", "all of you"),
 )
-_FLEET = (
-    *("fleet", "task force", "task group", "force", "formation", "flotilla", "battle group"),
-    *("striking force", "strike force", "battle force", "battle line", "group"),
-)
 _QUANTIFIERS = ("all", "both", "every", "each")
 _PREFIXES = ("hms", "uss", "hmas", "hmcs", "ijn", "ara", "mv", "ss")
-_FORMATIONS = ("flight", "section", "division", "squadron", "group")
 _ORDINALS = ("first", "second", "third", "fourth")
 _PAUSES = ("", ",", "and", "then", "them", "it", "her", "up")
-_NEVER_OURS = ("bogey", "bandit", "goblin")
-_CARRIED = ("aircraft", "helicopter", "fighter", "bomber", "scout", "boat", "escort")
 _BOTH = ("both of you", "both units", "both of them", "both of us")
 FIRST_WORDS = frozenset(
-    phrase.split()[0] for phrase in (*_EVERYONE, *_FLEET, *_QUANTIFIERS, *_PREFIXES, *_ORDINALS)
+    phrase.split()[0] for phrase in (*_EVERYONE, *FLEET, *_QUANTIFIERS, *_PREFIXES, *_ORDINALS)
 )
 
 
@@ -47,6 +38,8 @@ class OwnUnits:
     def __init__(self, line: Line, roster: Roster, landmarks: Landmarks) -> None:
         self.line, self.scan, self.view = line, line.scan, line.scan.view
         self.roster, self.own, self.landmarks = roster, roster.own, landmarks
+        self.groups = Groups(line, roster)
+        self._in_full: dict[int, list[Span]] = {}
         self._members: dict[int, list[Span]] = {}
 
     def who(self, at: int) -> Iterator[Span]:
@@ -100,7 +93,7 @@ class OwnUnits:
         pools = [(end, out) for end, _ in hits["OTHERS"] if self.scan.text(end - 1) != "other"]
         for end, _ in hits["OTHERS"]:
             start = self.scan.skip(end, "of", "the", "our", "my")
-            pools += [(stop, units) for stop, units, _ in self._groups(start)]
+            pools += [(stop, units) for stop, units, _ in self.groups.alike(start)]
         if not named and any("LAUNCH" in before for before in self.line.hits[:at]):
             named = set(out)
         for end, units in pools if named else ():
@@ -108,16 +101,16 @@ class OwnUnits:
                 yield Span(end, Who(left, group=True), 0.1)
 
     def _exact_or_short(self, at: int) -> list[Span]:
-        return [*self._exact(at), *self._numbered(at)] or list(self._shortened(at))
+        return [*self._exact(at), *self.groups.numbered(at)] or list(self._shortened(at))
 
     def is_subject(self, at: int) -> bool:
         """A unit is named in full here, and more words follow."""
-        return any(span.end < len(self.line) for span in self._exact(at))
+        return any(span.end < self.line.size for span in self._exact(at))
 
     def opens_line(self) -> bool:
         """The first words are a unit's own name, and could be no part of an order."""
         return any(
-            span.end < len(self.line)
+            span.end < self.line.size
             and not (span.cost or all(map(self.line.is_known, range(span.end))))
             for span in self._exact(0)
         )
@@ -126,7 +119,7 @@ class OwnUnits:
         """With a whole name of several words, perhaps after "keep the"."""
         starts = (
             at
-            for at in range(min(3, len(self.line)))
+            for at in range(min(3, self.line.size))
             if at == 0 or self.line.ends(self.line.back_over_articles(at), "HANDLE")
         )
         return any(span.end > at + 1 for at in starts for span in self._exact(at))
@@ -153,7 +146,7 @@ class OwnUnits:
 
     def _named(self, at: int) -> list[Span]:
         if at not in self._members:
-            self._members[at] = list(self._read_name(at)) if at < len(self.line) else []
+            self._members[at] = list(self._read_name(at)) if at < self.line.size else []
         return self._members[at]
 
     def _read_name(self, at: int) -> Iterator[Span]:
@@ -164,9 +157,9 @@ class OwnUnits:
         for end, _ in hits.get("FLAGSHIP", ()):
             yield from (Span(end, Who((name,)), 0.15) for name in self.roster.flagships())
             yield from self._named(scan.skip(end, ","))
-        exact = list(self._exact(at))
+        exact = self._exact(at)
         yield from self.others(at)
-        if scan.text(at) == "other" and _small_number(scan.text(at + 1)) > 1:
+        if scan.text(at) == "other" and small_number(scan.text(at + 1)) > 1:
             yield from self._named(at + 1)
         if "WHOLE" in hits and not exact and ("ENEMY" not in hits or not self.line.before(at)):
             yield from self._named(scan.skip(at + 1, "of", "the"))
@@ -189,7 +182,7 @@ class OwnUnits:
         if scan.text(at) in _QUANTIFIERS:
             start = scan.skip(at + 1, "of", "the", "my", "our", "your")
             start += scan.text(start) in ("two", "three", "four") and bool(self._named(start + 1))
-            for end, units, cost in self._groups(start):
+            for end, units, cost in self.groups.alike(start):
                 doubt = ""
                 if scan.text(at) == "both" and len(units) > 1:
                     pair = self.roster.pair(units)
@@ -203,26 +196,26 @@ class OwnUnits:
             elif scan.text(at) == "all":
                 yield from (s for s in self._exact(start) if len(_units(s)) > 1)
             return
-        if (count := _small_number(scan.text(at))) > 1:
+        if (count := small_number(scan.text(at))) > 1:
             # "Both" by number: "the two boats".
-            for end, units, cost in self._groups(at + 1):
+            for end, units, cost in self.groups.alike(at + 1):
                 if units := self.roster.pair(units, count):
                     yield Span(end, Who(units), cost)
         if scan.text(at) in _ORDINALS:
             place = _ORDINALS.index(scan.text(at))
-            for end, units, cost in self._groups(at + 1):
+            for end, units, cost in self.groups.alike(at + 1):
                 if len(units) > place and units[place].endswith(f" {place + 1}"):
                     yield Span(end, Who((units[place],)), cost)
         yield from exact
-        yield from self._numbered(at)
-        yield from self._so_many(at)
+        yield from self.groups.numbered(at)
+        yield from self.groups.so_many(at)
         if exact and not any(scan.text(span.end) == "s" for span in exact):
             reach = max(span.end for span in exact)
         else:
             reach = at
-        for end, units, cost in self._groups(at):
+        for end, units, cost in self.groups.alike(at):
             if end > reach:
-                yield from self._of_group(at, end, units, cost)
+                yield from self.groups.of_group(at, end, units, cost)
         short = [] if exact else list(self._shortened(at))
         yield from short
         yield from (span for span in self._abbreviated(at) if span.end > reach)
@@ -252,32 +245,12 @@ class OwnUnits:
         if len(longest) == 1:
             yield Span(max(end for end, _ in found), longest[0], 0.08)
 
-    def _so_many(self, at: int) -> Iterator[Span]:
-        """`4 F-14A`: aircraft with nothing to do come first, and to be launched, those aboard."""
-        count, start = (
-            _small_number(self.scan.text(at)),
-            self.scan.skip(at + 1, "x", "of", "the", "more"),
-        )
-        if count < 1:
-            return
-        ordered = {standing.order.unit for standing in self.view.desk.standing}
-        launched = any("LAUNCH" in hits for hits in self.line.hits[:at])
-        for end, names, cost in self._groups(start):
-            units = [unit for unit in self.own if unit.name in names and unit.domain == Domain.AIR]
-            units = [unit for unit in units if unit.state == UnitState.ABOARD or not launched]
-            units.sort(
-                key=lambda unit: (
-                    unit.name in ordered,
-                    unit.state != UnitState.ACTIVE,
-                    unit.ready_s,
-                )
-            )
-            if units:
-                chosen = tuple(unit.name for unit in self.own if unit in units[:count])
-                doubt = f"Only {len(units)} can go." * (len(units) < count)
-                yield Span(end, Who(chosen, note=doubt), cost + 0.02)
+    def _exact(self, at: int) -> list[Span]:
+        if at not in self._in_full:
+            self._in_full[at] = list(self._read_exact(at))
+        return self._in_full[at]
 
-    def _exact(self, at: int) -> Iterator[Span]:
+    def _read_exact(self, at: int) -> Iterator[Span]:
         index = self.roster.index
         for end, typed in self.scan.runs(at):
             if typed not in index and typed[:-1] not in index:
@@ -301,101 +274,6 @@ class OwnUnits:
 
     def _possessive(self, at: int) -> bool:
         return self.scan.text(at) == "s" and self.line.gap(at) in ("'", "’")
-
-    def _numbered(self, at: int) -> Iterator[Span]:
-        """`Dog 1-4`, `Dogs 1, 2 and 5`, or a hull number alone."""
-        scan = self.scan
-        if scan.text(at).isdecimal() and len(scan.text(at)) > 1 and scan.text(at)[0] != "0":
-            hulls = [f[n] for f in self.roster.flights.values() if (n := int(scan.text(at))) in f]
-            if len(hulls) == 1 and (len(scan.text(at)) > 2 or at == 0):
-                yield Span(at + 1, Who((hulls[0],)))
-        flights = self.roster.flights
-        launched = self.line.ends(at, "LAUNCH") and scan.text(at + 1) in ("and", ",")
-        # After "Skiffs 1 and 2 go east," a bare "3 and 4" are skiffs too.
-        again = (
-            scan.text(at - 1) == "," and scan.kind(at) == "number" and scan.kind(at - 2) == "word"
-        )
-        runs = [(at, scan.text(0))] if again else scan.runs(at)
-        # "Launch 5 and 6", if only one call sign has numbers.
-        for end, typed in [(at, *flights)] if launched and len(flights) == 1 else runs:
-            flight = flights.get(typed) or flights.get(typed.removesuffix("s"))
-            end = scan.skip(end, "number", "no", "nr")
-            names: list[str] = []
-            last, through = 0, False
-            while flight and (number := _small_number(scan.text(end))) in flight:
-                through = through or (bool(names) and self.line.gap(end).strip() in ("-", "–"))
-                if through and number <= last:
-                    break
-                names += [
-                    flight[n] for n in flight if (last if through else number - 1) < n <= number
-                ]
-                # "Dog 1 and 2 fire" is two aircraft, though "Dog 1, 2 Phoenix at T1" may not be.
-                listed = len(names) > 1 and scan.text(end - 1) != ","
-                cost = 0.6 if again else -0.06 if listed else 0.01
-                yield Span(end + 1, Who(tuple(dict.fromkeys(names))), cost)
-                last, through = number, scan.text(end + 1) in ("to", "through", "thru")
-                after = scan.skip(end + 1, ",", "and", "to", "through", "thru")
-                if after == end + 1 and self.line.gap(after).strip() not in ("-", "–", "/"):
-                    break
-                end = after
-
-    def _groups(self, at: int) -> Iterator[tuple[int, tuple[str, ...], float]]:
-        """The units that share a call sign, a class or a kind."""
-        line = self.line
-        for end, kind in line.hits[at].get("=kind", ()):
-            named = tuple(u.name for u in self.own if kind in pieces(u.name) and kind == "convoy")
-            if line.texts[at] == "escort" and self.scan.text(at - 1) not in ("the", "our", "my"):
-                continue
-            theirs = self.scan.text(at - 1) == "their" and kind not in _CARRIED
-            if theirs or line.texts[at] in _NEVER_OURS:
-                continue
-            if units := named or self.roster.of_kind(kind):
-                yield end, units, 0.12
-        end = self.scan.phrase(at, _FLEET) or 0
-        numbered = self.scan.text(end).isdecimal() and len(self.scan.text(end)) < 3
-        if (
-            end
-            and (not numbered or is_measure(self.scan, end + 1))
-            and (ships := self.roster.of_kind("ship"))
-        ):
-            yield end, ships, 0.2
-        for end, typed in self.scan.runs(at):
-            plain = end == at + 1 and (len(typed) < 3 or line.is_known(at) or typed.isdecimal())
-            called = {typed, typed[:-1]} if typed.endswith("s") else {f"{typed}s"}
-            if plain and called.isdisjoint(self.roster.flights):
-                continue
-            for word in dict.fromkeys((typed, *singular(typed))):
-                units = tuple(self.roster.flights.get(word, {}).values())
-                units = units or tuple(self.roster.flights.get(f"{word}s", {}).values())
-                word = line.grammar.nicknames.get(word, word) if not units else word
-                if units := units or self.roster.with_trait(word, typed.removesuffix("s")):
-                    yield end, units, 0.1
-                    if self.scan.text(end).removesuffix("s") in _FORMATIONS:
-                        yield end + 1, units, 0.1
-                    for stop, kind in line.hits[end].get("=kind", ()):
-                        if set(units) <= set(self.roster.of_kind(kind)):
-                            yield stop, units, 0.1
-                    break
-
-    def _of_group(self, at: int, end: int, units: tuple[str, ...], cost: float) -> Iterator[Span]:
-        scan, last = self.scan, self.line.texts[end - 1]
-        possessive = re.search(r"['’]s$", scan.typed(at, end), re.IGNORECASE)
-        plural = last.endswith(("s", "men")) and not possessive
-        if len(units) == 1 or plural or last in ("convoy", "wing", "pack", *_FORMATIONS, *_FLEET):
-            yield Span(end, Who(units, group=len(units) > 1), cost)
-        elif at and scan.text(at - 1) in ("a", "an", "another"):
-            yield Span(end, Who(units, any_one=True), cost)
-        else:
-            # "The helicopter" is the one in the air, unless it is to be launched.
-            launched = any("LAUNCH" in hits for hits in self.line.hits)
-            likely = [
-                u.name
-                for u in self.own
-                if u.name in units and (u.state == UnitState.ABOARD) == launched
-            ]
-            yield from (Span(end, Who((name,)), cost) for name in (likely or units)[:6])
-            if len(units) > 2:
-                yield Span(end, Who(units, group=True), cost - 0.01)
 
     def _shortened(self, at: int) -> Iterator[Span]:
         """`Haly`, `Lex` or `Ruyter`. A word with a meaning of its own is nobody's short name."""
@@ -423,10 +301,3 @@ class OwnUnits:
 def _units(span: Span) -> tuple[str, ...]:
     assert isinstance(span.value, Who)
     return span.value.units
-
-
-def _small_number(text: str) -> int:
-    words = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-    if text in words:
-        return words.index(text) + 1
-    return int(text) if text.isdecimal() and len(text) < 5 else -1

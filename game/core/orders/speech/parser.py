@@ -91,7 +91,7 @@ class Parser:
     def followed(self) -> tuple[range, range]:
         """Some tokens of a line that make orders, and the ones beside them that do not."""
         self.parses()
-        line, size = self.line, len(self.line)
+        line, size = self.line, self.line.size
         reached = {at for at, last, host in self._rests if last != START and not host.owed}
         # "Ping on" is no order, though "on" may be a part of one.
         orders = [

@@ -37,6 +37,7 @@ _AT_A_BASE = ("at", "from", "of", "in", "on")
 _SET_ASIDE = ("speed", "pace", "altitude", "depth", "zigzag")
 
 
+_HAS_A_W = re.compile(r"\bw(?![a-z])", re.IGNORECASE)
 _SLASHED = {
     re.compile(pattern, re.IGNORECASE): word
     for pattern, word in {
@@ -67,7 +68,7 @@ class Rewording:
 
 
 def without_slashes(text: str) -> str:
-    for pattern, word in _SLASHED.items() if "w" in text.lower() else ():
+    for pattern, word in _SLASHED.items() if _HAS_A_W.search(text) else ():
         text = pattern.sub(word, text)
     return text
 

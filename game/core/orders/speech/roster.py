@@ -79,6 +79,7 @@ def singular(typed: str) -> tuple[str, ...]:
     return (typed[:-1], typed[:-2]) if typed.endswith("es") else (typed.removesuffix("s"),)
 
 
+@lru_cache(maxsize=4096)
 def shortens(typed: str, name: str) -> bool:
     """It begins the name, or one of its later words, and does not end inside a number."""
     return any(
@@ -175,6 +176,23 @@ class Roster:
                 for spelling in {*spellings(name), initials(name)}:
                     found.setdefault(kind, {}).setdefault(spelling, []).append(name)
         return found
+
+    @cached_property
+    def store_heads(self) -> dict[str, frozenset[str]]:
+        """For each kind of store, the first two letters of whatever could name one."""
+        heads = {}
+        for kind, index in self.stores.items():
+            tails = [tail for names in index.values() for name in names for tail in _tails(name)]
+            nicknames = [nick for nick, name in self.nicknames.items() if name in " ".join(index)]
+            heads[kind] = frozenset(one[:2].lower() for one in (*index, *tails, *nicknames))
+        return heads
+
+    @cached_property
+    def group_words(self) -> frozenset[str]:
+        """Whatever could name a call sign, a class or a kind, in the singular or the plural."""
+        words = {*self.flights, *self._every_trait, *self.nicknames}
+        singulars = (word.removesuffix("s") for word in self.flights)
+        return frozenset((*singulars, *(word + end for word in words for end in ("", "s", "es"))))
 
     @cached_property
     def first_words(self) -> frozenset[str]:

@@ -16,8 +16,11 @@ class Stores:
         self.line, self.scan, self.roster = line, line.scan, roster
 
     def carried(self, kind: str, at: int) -> Iterator[Span]:
-        index, nicknames = self.roster.stores.get(kind, {}), self.line.grammar.nicknames
-        for end, typed in self.scan.runs(at) if index else ():
+        runs = self.scan.runs(at)
+        if not runs or runs[0][1][:2] not in self.roster.store_heads.get(kind, ()):
+            return
+        index, nicknames = self.roster.stores[kind], self.line.grammar.nicknames
+        for end, typed in runs:
             forms = {typed, *singular(typed), typed.replace("forward", "fore")} - {""}
             forms |= {nicknames[form] for form in forms & nicknames.keys()}
             spelt = index.keys() & {*forms, f"{typed}s"}

@@ -8,7 +8,7 @@ from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain, Identity
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
-from game.core.orders.speech import weapons
+from game.core.orders.speech import renderings, weapons
 from game.core.orders.speech.dialect import Choice, Dialect, Intent, ask, noted, offer
 from game.core.tactics.verbs import SECTOR
 from game.core.view import Unit
@@ -331,19 +331,12 @@ DIALECT = Dialect(
         "search_off": navigation.give_up,
         "dip": "[goto {place} then] hover",
         "buoys": _buoys,
-        "radar_on": "radar on",
-        "radar_once": "radar on for 1 step then radar off",
-        "radar_off": "radar off",
-        "sonar_on": "sonar active",
-        "sonar_off": "sonar passive",
-        "one_ping": lambda intent: "sonar active for 1 step then sonar passive",
+        **renderings.SWITCHES,
         "active": lambda i: navigation.go_active(i, bool(_own(i).facts.radar)),
         "passive": lambda i: (
             "sonar passive" if i.unit.domain == Domain.SUBMARINE else "radar off, sonar passive"
         ),
-        "sensors_on": "radar on, sonar active",
         "sensors_off": "radar off, sonar passive",
-        "silent": "emcon silent",
         "unsilent": "emcon off",
         "quiet": _quiet,
         "array_out": "array out",
@@ -385,7 +378,7 @@ DIALECT = Dialect(
         "climb": lambda intent: _next_height(intent, 1),
         "descend": lambda intent: _next_height(intent, -1),
         "launch": "launch",
-        "priority": Choice(("prefer {kind}",), "That holds when it attacks at its own choice."),
+        "priority": renderings.PREFER,
         "return": _return,
         "refuel": lambda i: i.say("refuel from {guide}") if "guide" in i else _return(i),
         "arm": _arm,

@@ -8,7 +8,7 @@ from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
-from game.core.orders.speech import weapons
+from game.core.orders.speech import renderings, weapons
 from game.core.orders.speech.dialect import (
     Choice,
     Dialect,
@@ -182,17 +182,10 @@ DIALECT = Dialect(
         "cap_off": "return",
         "dip": "dip [at {place}]",
         "buoys": noted("dip [at {place}]", "Buoys and dipping sonar are one order (2.6)."),
-        "radar_on": "radar on",
-        "radar_once": "radar on for 1 step then radar off",
-        "radar_off": "radar off",
-        "sonar_on": "sonar active",
-        "sonar_off": "sonar passive",
-        "one_ping": "sonar active for 1 step then sonar passive",
+        **renderings.SWITCHES,
         "active": lambda i: navigation.go_active(i, "radar on" in i.unit.status),
         "passive": first_of("radar off, sonar passive", "radar off"),
-        "sensors_on": "radar on, sonar active",
         "sensors_off": first_of("radar off, sonar passive", "radar off"),
-        "silent": "emcon silent",
         "unsilent": "emcon normal",
         "quiet": lambda i: (
             ask("Slow, silent or both?", "speed slow", "emcon silent", "speed slow, emcon silent")

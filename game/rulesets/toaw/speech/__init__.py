@@ -8,6 +8,7 @@ from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
+from game.core.orders.speech import renderings
 from game.core.orders.speech.dialect import (
     Choice,
     Dialect,
@@ -22,7 +23,6 @@ from game.core.view import Unit, View
 from game.rulesets.toaw import facts
 from game.rulesets.toaw.book import FLAG_WORDS, Role, open_book
 
-_NO_SWITCHES = "Sensors are always in use in these rules, and need no order."
 _SHADOW_KM = 40
 _EDGES: dict[float, str] = {0: "north", 90: "east", 180: "south", 270: "west"}
 _FLOWN = {
@@ -296,11 +296,9 @@ DIALECT = Dialect(
         "strike": _attack,
         "bomb": _bomb,
         "bombard": _bomb,
-        "alert": noted("", "Crews are always at action stations in these rules."),
+        "alert": renderings.ALWAYS_ALERT,
         "zigzag": offer("Zigzagging has no effect in these rules."),
-        **dict.fromkeys(
-            ("radar_on", "radar_off", "sonar_on", "sonar_off", "silent"), offer(_NO_SWITCHES)
-        ),
+        **renderings.NO_SWITCHES,
     },
     phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,

@@ -1,0 +1,158 @@
+"""Several of a side's units at once: by their numbers, call sign, class or kind."""
+
+import re
+from collections.abc import Iterator
+
+from game.core.knowledge.contacts import Domain, UnitState
+from game.core.orders.speech.figures import is_measure
+from game.core.orders.speech.line import Line, Span, Who
+from game.core.orders.speech.roster import (
+    Roster,
+    pieces,
+    singular,
+)
+
+FLEET = (
+    *("fleet", "task force", "task group", "force", "formation", "flotilla", "battle group"),
+    *("striking force", "strike force", "battle force", "battle line", "group"),
+)
+_FORMATIONS = ("flight", "section", "division", "squadron", "group")
+_NEVER_OURS = ("bogey", "bandit", "goblin")
+_CARRIED = ("aircraft", "helicopter", "fighter", "bomber", "scout", "boat", "escort")
+
+
+class Groups:
+    def __init__(self, line: Line, roster: Roster) -> None:
+        self.line, self.scan, self.view = line, line.scan, line.scan.view
+        self.roster, self.own = roster, roster.own
+
+    def numbered(self, at: int) -> Iterator[Span]:
+        """`Dog 1-4`, `Dogs 1, 2 and 5`, or a hull number alone."""
+        scan = self.scan
+        if scan.text(at).isdecimal() and len(scan.text(at)) > 1 and scan.text(at)[0] != "0":
+            hulls = [f[n] for f in self.roster.flights.values() if (n := int(scan.text(at))) in f]
+            if len(hulls) == 1 and (len(scan.text(at)) > 2 or at == 0):
+                yield Span(at + 1, Who((hulls[0],)))
+        flights = self.roster.flights
+        launched = self.line.ends(at, "LAUNCH") and scan.text(at + 1) in ("and", ",")
+        # After "Skiffs 1 and 2 go east," a bare "3 and 4" are skiffs too.
+        again = (
+            scan.text(at - 1) == "," and scan.kind(at) == "number" and scan.kind(at - 2) == "word"
+        )
+        runs = [(at, scan.text(0))] if again else scan.runs(at)
+        # "Launch 5 and 6", if only one call sign has numbers.
+        for end, typed in [(at, min(flights))] if launched and len(flights) == 1 else runs:
+            flight = flights.get(typed) or flights.get(typed.removesuffix("s"))
+            if not flight:
+                continue
+            end = scan.skip(end, "number", "no", "nr")
+            names: list[str] = []
+            last, through = 0, False
+            while (number := small_number(scan.text(end))) in flight:
+                through = through or (bool(names) and self.line.gap(end).strip() in ("-", "–"))
+                if through and number <= last:
+                    break
+                names += [
+                    flight[n] for n in flight if (last if through else number - 1) < n <= number
+                ]
+                # "Dog 1 and 2 fire" is two aircraft, though "Dog 1, 2 Phoenix at T1" may not be.
+                listed = len(names) > 1 and scan.text(end - 1) != ","
+                cost = 0.6 if again else -0.06 if listed else 0.01
+                yield Span(end + 1, Who(tuple(dict.fromkeys(names))), cost)
+                last, through = number, scan.text(end + 1) in ("to", "through", "thru")
+                after = scan.skip(end + 1, ",", "and", "to", "through", "thru")
+                if after == end + 1 and self.line.gap(after).strip() not in ("-", "–", "/"):
+                    break
+                end = after
+
+    def alike(self, at: int) -> Iterator[tuple[int, tuple[str, ...], float]]:
+        """The units that share a call sign, a class or a kind."""
+        line = self.line
+        for end, kind in line.hits[at].get("=kind", ()):
+            named = tuple(u.name for u in self.own if kind in pieces(u.name) and kind == "convoy")
+            if line.texts[at] == "escort" and self.scan.text(at - 1) not in ("the", "our", "my"):
+                continue
+            theirs = self.scan.text(at - 1) == "their" and kind not in _CARRIED
+            if theirs or line.texts[at] in _NEVER_OURS:
+                continue
+            if units := named or self.roster.of_kind(kind):
+                yield end, units, 0.12
+        end = self.scan.phrase(at, FLEET) or 0
+        numbered = self.scan.text(end).isdecimal() and len(self.scan.text(end)) < 3
+        if (
+            end
+            and (not numbered or is_measure(self.scan, end + 1))
+            and (ships := self.roster.of_kind("ship"))
+        ):
+            yield end, ships, 0.2
+        for end, typed in self.scan.runs(at):
+            if typed not in self.roster.group_words:
+                continue
+            plain = end == at + 1 and (len(typed) < 3 or line.is_known(at) or typed.isdecimal())
+            called = {typed, typed[:-1]} if typed.endswith("s") else {f"{typed}s"}
+            if plain and called.isdisjoint(self.roster.flights):
+                continue
+            for word in dict.fromkeys((typed, *singular(typed))):
+                units = tuple(self.roster.flights.get(word, {}).values())
+                units = units or tuple(self.roster.flights.get(f"{word}s", {}).values())
+                word = line.grammar.nicknames.get(word, word) if not units else word
+                if units := units or self.roster.with_trait(word, typed.removesuffix("s")):
+                    yield end, units, 0.1
+                    if self.scan.text(end).removesuffix("s") in _FORMATIONS:
+                        yield end + 1, units, 0.1
+                    for stop, kind in line.hits[end].get("=kind", ()):
+                        if set(units) <= set(self.roster.of_kind(kind)):
+                            yield stop, units, 0.1
+                    break
+
+    def of_group(self, at: int, end: int, units: tuple[str, ...], cost: float) -> Iterator[Span]:
+        scan, last = self.scan, self.line.texts[end - 1]
+        possessive = re.search(r"['’]s$", scan.typed(at, end), re.IGNORECASE)
+        plural = last.endswith(("s", "men")) and not possessive
+        if len(units) == 1 or plural or last in ("convoy", "wing", "pack", *_FORMATIONS, *FLEET):
+            yield Span(end, Who(units, group=len(units) > 1), cost)
+        elif at and scan.text(at - 1) in ("a", "an", "another"):
+            yield Span(end, Who(units, any_one=True), cost)
+        else:
+            # "The helicopter" is the one in the air, unless it is to be launched.
+            launched = any("LAUNCH" in hits for hits in self.line.hits)
+            likely = [
+                u.name
+                for u in self.own
+                if u.name in units and (u.state == UnitState.ABOARD) == launched
+            ]
+            yield from (Span(end, Who((name,)), cost) for name in (likely or units)[:6])
+            if len(units) > 2:
+                yield Span(end, Who(units, group=True), cost - 0.01)
+
+    def so_many(self, at: int) -> Iterator[Span]:
+        """`4 F-14A`: aircraft with nothing to do come first, and to be launched, those aboard."""
+        count, start = (
+            small_number(self.scan.text(at)),
+            self.scan.skip(at + 1, "x", "of", "the", "more"),
+        )
+        if count < 1:
+            return
+        ordered = {standing.order.unit for standing in self.view.desk.standing}
+        launched = any("LAUNCH" in hits for hits in self.line.hits[:at])
+        for end, names, cost in self.alike(start):
+            units = [unit for unit in self.own if unit.name in names and unit.domain == Domain.AIR]
+            units = [unit for unit in units if unit.state == UnitState.ABOARD or not launched]
+            units.sort(
+                key=lambda unit: (
+                    unit.name in ordered,
+                    unit.state != UnitState.ACTIVE,
+                    unit.ready_s,
+                )
+            )
+            if units:
+                chosen = tuple(unit.name for unit in self.own if unit in units[:count])
+                doubt = f"Only {len(units)} can go." * (len(units) < count)
+                yield Span(end, Who(chosen, note=doubt), cost + 0.02)
+
+
+def small_number(text: str) -> int:
+    words = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    if text in words:
+        return words.index(text) + 1
+    return int(text) if text.isdecimal() and len(text) < 5 else -1
