@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
-from game.core.common.text import listing, shorten
+from game.core.common.text import listing, shorten, squash
 from game.core.errors import Refusal
 from game.core.orders import moods
 from game.core.orders.doubts import MOST_READINGS, Doubt, Misread
@@ -45,16 +45,17 @@ class Hints:
             return found
         if near and (near[0].isupper() or not self.interpreter.dialect.orders):
             return Advice(f"{reason} Did you mean {near}?")
-        return self._in_the_way(error.scan) or Advice(
+        return self._in_the_way(line, error.scan) or Advice(
             reason + _HELP * reason.endswith("nor an order.")
         )
 
-    def _in_the_way(self, scan: Scan) -> Advice | None:
+    def _in_the_way(self, line: str, scan: Scan) -> Advice | None:
         """For speech with no strange word in it: which part was not followed."""
         everyday = self.interpreter.grammar.plain_forms(scan.text(max(0, scan.miss.at)))
         if not self.interpreter.dialect.orders or (_has_begun(scan) and ":" in scan.line):
             return None
-        if self.interpreter.unknown_words(scan.view, scan.line):
+        reworded = squash(scan.line) not in squash(line) and squash(line) not in squash(scan.line)
+        if reworded or self.interpreter.unknown_words(scan.view, scan.line):
             return None
         followed, rest = self.interpreter.followed(scan.view, scan.line)
         if followed and rest.lower().startswith(("if ", "when ", "once ", "unless ", "only if ")):

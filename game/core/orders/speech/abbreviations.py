@@ -46,7 +46,7 @@ def abbreviation_end(line: Line, at: int, words: tuple[str, ...]) -> int:
         return end if capital and whole else at
     if len(matched) > 1:
         return end
-    return end if len(typed) > 2 and typed != matched[0] and _is_skeleton(typed, matched[0]) else at
+    return end if len(typed) > 2 and typed != matched[0] and is_skeleton(typed, matched[0]) else at
 
 
 def _stands_for(line: Line, at: int, word: str) -> bool:
@@ -64,11 +64,11 @@ def _stands_for(line: Line, at: int, word: str) -> bool:
     if line.is_known(at):
         # `Torp Kates`.
         clipped = len(typed) > 3 and word.startswith(typed) and "=arm" in line.hits[at]
-        return clipped or ("COMPANY" in line.hits[at] and _is_skeleton(typed, word))
-    return not is_measure(line.scan, at) and (word.startswith(typed) or _is_skeleton(typed, word))
+        return clipped or ("COMPANY" in line.hits[at] and is_skeleton(typed, word))
+    return not is_measure(line.scan, at) and (word.startswith(typed) or is_skeleton(typed, word))
 
 
-def _is_skeleton(typed: str, word: str) -> bool:
+def is_skeleton(typed: str, word: str) -> bool:
     """Its consonants, or some of them, in order. No English word is one."""
     letters = iter(word)
     return not set(typed[1:].removesuffix("y")) & set("aeiouy") and all(

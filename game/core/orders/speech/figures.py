@@ -327,8 +327,12 @@ def percent(line: Line, at: int) -> Iterator[Span]:
         yield Span(end, "75%")
     elif share := {"half": 50, "third": 33, "quarter": 25}.get(line.texts[at]):
         yield Span(at + 1, f"{share}%")
-    elif found and any("DAMAGE" in hits for hits in line.hits[:at]) and 10 <= found[1] <= 100:
+    elif found and _is_of_damage(line, at) and 10 <= found[1] <= 100:
         yield Span(found[0], f"{found[1]:g}%", 0.2)
+
+
+def _is_of_damage(line: Line, at: int) -> bool:
+    return line.before(at) == "retire" or any("DAMAGE" in hits for hits in line.hits[:at])
 
 
 def duration(line: Line, at: int) -> Iterator[Span]:

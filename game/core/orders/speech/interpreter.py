@@ -42,6 +42,10 @@ class Interpreter:
         wordings = tuple(one for verb in self.clerk.verbs for one in verb.wordings)
         return grammar_with(self.dialect.phrases, wordings)
 
+    @cached_property
+    def _verb_words(self) -> list[str]:
+        return sorted({opener.split()[0] for opener in self.clerk.unit_openers})
+
     def parses(self, view: View, text: str) -> list[Parse]:
         roster = self._roster(view)
         if len(tokenise(text)) > LONGEST_SPEECH or not (roster.own and self.dialect.orders):
@@ -53,7 +57,7 @@ class Interpreter:
             # "Depart Rabaul at 0600 for Tulagi" has more to give once the time is set aside.
             if found and all(item.name != "depart" for item in found[0].items):
                 return found
-            if (longer := spelt_out(parser.line)) != said.text:
+            if (longer := spelt_out(parser.line, self._verb_words)) != said.text:
                 waiting.append(replace(said, text=longer))
             elif parser.matcher.has_strange_word():
                 return []

@@ -55,6 +55,7 @@ _DEEDS = frozenset(("MOVE", "TURN", "FIRE", "ATTACK", "DIVE", "SURFACE", "PING",
 _TESTS = frozenset(("SEE", "SEEN", "WITHIN", "BEYOND"))
 _SOMEONE = ("anything", "something", "anyone", "someone", "anybody", "somebody")
 _PRONOUNS = frozenset(("it", "its", "she", "shes", "he", "hes", "they", "theyre", "thats"))
+_IDENTITIES = ("hostile", "enemy", "neutral", "friendly", "unknown")
 _DETERMINERS = frozenset(("the", "a", "an", "their", "any", "those", "that"))
 _KEPT = 8
 _MARGIN = 0.5
@@ -254,7 +255,7 @@ class Parser:
                 text = fill(phrase.meaning, texts_of(slots))
                 if text.startswith(("when ", "each ", "until ")) and self._is_cut_short(at, end):
                     continue
-                if text.endswith("detected") and self._is_about_one_track(at, end):
+                if self._is_about_one_track(at, end):
                     continue
                 item = Item(Role.JOINT, at, end, text, phrase.fixed, _who(slots), doubt_of(slots))
                 found.append((item, _JOINT_COST + cost, phrase))
@@ -266,8 +267,11 @@ class Parser:
 
     def _is_about_one_track(self, start: int, end: int) -> bool:
         """ "If it's hostile" is not "if a hostile is detected"."""
-        seeing = any("SEE" in hits for hits in self.line.hits[start:end])
-        return not (seeing or _PRONOUNS.isdisjoint(self.line.texts[start:end]))
+        line = self.line
+        if _PRONOUNS.isdisjoint(line.texts[start:end]):
+            return False
+        described = line.texts[end - 1] in _IDENTITIES or line.ends(end, FOE)
+        return described and not any("SEE" in hits for hits in line.hits[start:end])
 
     def _is_cut_short(self, start: int, end: int) -> bool:
         """In "if the escorts turn away" or "if anything shoots", the verb is the condition's."""

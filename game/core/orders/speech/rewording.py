@@ -5,9 +5,10 @@ but the preposition that marked who obeys.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from game.core.orders.speech.abbreviations import is_a_word, is_skeleton
 from game.core.orders.speech.items import ORDER_ROLES, Parse, Role
 from game.core.orders.speech.line import Line, Span, Who
 from game.core.orders.speech.parser import Parser
@@ -73,12 +74,15 @@ def without_slashes(text: str) -> str:
     return text
 
 
-def spelt_out(line: Line) -> str:
-    """The line with its short forms in full."""
+def spelt_out(line: Line, verbs: Sequence[str]) -> str:
+    """The line with its short forms in full. Any verb may be cut to its consonants."""
     text, short_forms = line.scan.line, line.grammar.short_forms
-    for token in reversed(line.scan.tokens):
-        if token.text in short_forms:
-            text = f"{text[: token.start]} {short_forms[token.text]} {text[token.end :]}"
+    for at, token in reversed([*enumerate(line.scan.tokens)]):
+        word = token.text
+        cut = len(word) > 2 and not (token.kind != "word" or is_a_word(line, at))
+        fits = {v for v in verbs if v[0] == word[0] and is_skeleton(word, v)} if cut else set()
+        if full := short_forms.get(word) or (len(fits) == 1 and fits.pop()):
+            text = f"{text[: token.start]} {full} {text[token.end :]}"
     return text if text == line.scan.line else " ".join(text.split())
 
 

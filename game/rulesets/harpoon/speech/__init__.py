@@ -235,7 +235,7 @@ def _decoy(intent: Intent) -> str | Choice:
         raise Refusal(
             f"{intent.unit.name} has no decoy to deploy. Any built in work by themselves."
         )
-    return ask("Which?", *(f"deploy {name}" for name in fits))
+    return ask("Which?", *(intent.say("deploy {one} [bearing {course}]", one=one) for one in fits))
 
 
 def _arm(intent: Intent) -> str | Choice:

@@ -116,11 +116,7 @@ DIALECT = Dialect(
         "zigzag": offer("Zigzagging is part of every force's speed in these rules."),
         "search": flying.search,
         "search_off": lambda intent: flying.by_air(intent, "search off"),
-        "hunt": lambda i: (
-            i.say("goto {place} then stay")
-            if i.unit.domain == Domain.SUBMARINE and "place" in i
-            else flying.flown_over(i, "asw")
-        ),
+        "hunt": fighting.hunt,
         "cap": flying.cap,
         "cap_off": "cap off",
         "launch": flying.launch,

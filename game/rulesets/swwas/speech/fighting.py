@@ -10,6 +10,7 @@ from game.core.orders.speech.dialect import (
     Rendering,
     ask,
     noted,
+    offer,
     rendered,
 )
 from game.rulesets.swwas.book.ratings import KINDS
@@ -109,3 +110,14 @@ def break_off(intent: Intent) -> str:
 
 def aliased(intent: Intent) -> Intent:
     return intent.with_values(kind=ALIASES.get(intent["kind"], intent["kind"]))
+
+
+def hunt(intent: Intent) -> str | Choice:
+    """Aircraft hunt submarines, unless the quarry is said to be ships."""
+    if intent.unit.domain == Domain.SUBMARINE and "place" in intent:
+        return intent.say("goto {place} then stay")
+    if intent["by"] != "ships":
+        return flying.flown_over(intent, "asw")
+    if intent.unit.domain == Domain.LAND:
+        return "strike at will"
+    return offer("Go after whatever is found?", "each contact then intercept it", "mission raid")

@@ -172,7 +172,7 @@ def _search(intent: Intent) -> str | Choice:
 
 
 def _prowl(intent: Intent) -> str | Choice:
-    return "interdict" if _flies(intent) and not intent.values else _search(intent)
+    return "interdict" if _flies(intent) and {*intent.values} <= {"by"} else _search(intent)
 
 
 def _is_in_port(intent: Intent) -> bool:

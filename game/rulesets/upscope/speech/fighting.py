@@ -24,6 +24,8 @@ _CLASSES = {"merchant": "freighter", "convoy": "freighter", "transport": "troops
 
 def hunt(intent: Intent) -> str:
     target = intent["target"]
+    if "level" in intent:
+        intent = intent.with_values(figure=str(steering.level_of(intent)[0]))
     order = "[goto {place} then] hunt {track} [depth {figure}]"
     return intent.say(order, track=target * (target != "it"))
 
