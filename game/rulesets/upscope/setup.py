@@ -76,6 +76,7 @@ class Entry(Frozen):
     """Points lost in earlier battles. They count for neither side in this one."""
     torpedo: str = ""
     torpedoes: int | None = Field(default=None, ge=0)
+    charges: int | None = Field(default=None, ge=0, le=500)
     top_speed: int | None = Field(default=None, ge=0)
     lock: Lock = Lock.NONE
     towed_by: str = ""

@@ -85,7 +85,8 @@ def commission(
 
 def _arm(theatre: Theatre, vessel: Vessel, entry: Entry) -> None:
     fit = theatre.fit(vessel)
-    vessel.charges = fit.spec.charges if fit.charge else 0
+    carried = fit.spec.charges if entry.charges is None else entry.charges
+    vessel.charges = carried if fit.charge else 0
     vessel.heavy_charges = int("L" in fit.patterns)
     vessel.thrower_shots = THROWER_SHOTS if fit.thrower else 0
     if not vessel.is_boat:

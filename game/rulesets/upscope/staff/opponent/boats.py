@@ -236,11 +236,18 @@ class BoatCaptain(Captain):
         threats = [quarry.reckoned(self.bridge, one) for one in self.escorts]
         if threats or self.ships or situation.defends:
             return cornered - min((hexes.distance(last.hex, one) for one in threats), default=0)
-        goal = aiming.ambush(self.bridge, self.nearest(m for m in situation.enemies if m.held))
-        away = hexes.distance(last.hex, goal)
-        return (
-            cornered + away + 0.5 * abs(hexes.sides_off(last.hex, last.facing, goal)) * (away > 0)
-        )
+        return cornered + self._off_ambush(last)
+
+    def _off_ambush(self, last: Leg) -> float:
+        """With nothing in sight she lies beside the expected track, ready to fire from abaft."""
+        goal, datum = aiming.ambush(self.bridge, None), hexes.numbered(self.scene.datum)
+        if away := abs(last.hex[1] - goal[1]):
+            return 2 * away + 0.7 * abs(hexes.sides_off(last.hex, last.facing, goal)) * (away > 1) + 1
+        onward = hexes.step(hexes.hex_at(datum[1], hexes.position(last.hex)), self._their_way(), 2)
+        return 0.5 * abs(hexes.sides_off(last.hex, last.facing, onward))
+
+    def _their_way(self) -> int:
+        return OUTWARD[self.scene.exit or "east"][0]
 
     def _off_station(self, last: Leg, target: Enemy) -> float:
         """Her station is a short run from the ship's track, at the first place she can reach."""

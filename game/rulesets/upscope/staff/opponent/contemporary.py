@@ -2,7 +2,9 @@
 
 from game.core.knowledge.contacts import UnitState
 from game.rulesets.upscope.book import hexes
+from game.rulesets.upscope.book.hexes import Hex
 from game.rulesets.upscope.staff.opponent.captain import Captain
+from game.rulesets.upscope.state import Vessel
 from game.rulesets.upscope.tactics import modern
 from game.rulesets.upscope.tactics.bridge import Enemy
 
@@ -27,6 +29,19 @@ class ModernCaptain(Captain):
             self._evade()
         elif self.fit.spec.weapons:
             self._lie_in_wait()
+
+    def place_to_start(self, vessel: Vessel) -> Hex:
+        """Boats that must get through keep together, and their hunters share out the width."""
+        situation, rows = self.situation, self.situation.board.rows
+        if not self.skill or self.scene.exit not in ("east", "west") or self.scene.erratic:
+            return vessel.hex
+        if situation.defends:
+            lane = self.mind.choose("lane", {"north": 2, "middle": self.mind.by_level(1, 1, 0), "south": 2})
+            row = {"north": 4, "middle": rows // 2, "south": rows - 3}[lane]
+        else:
+            line = sorted((one.hex[1], one.name) for one in situation.own if one.zone)
+            row = round(rows * (line.index((vessel.hex[1], vessel.name)) + 0.5) / len(line))
+        return hexes.hex_at(row, hexes.position(vessel.hex))
 
     def _choose_sonar(self) -> None:
         spec, vessel = self.fit.spec, self.vessel
@@ -65,13 +80,15 @@ class ModernCaptain(Captain):
         situation, vessel = self.situation, self.vessel
         self._fire()
         ships = [one for one in situation.own if one.in_play and not one.flies]
-        spare = min(situation.turns_left - situation.turns_to_leave(one) for one in ships)
-        if self.skill and situation.turn == 1 and self.doing != "goto":
+        company = [vessel] if vessel.is_boat else ships
+        spare = min(situation.turns_left - situation.turns_to_leave(one) for one in company)
+        if self.skill and vessel.is_boat and vessel.shown and vessel.speed and spare >= 1:
+            self.say("steady", "She is heard. Lying still, she can hear them come, and fire first.")
+            return
+        if self.skill and situation.turn == 1 and self.doing != "goto" and not vessel.zone:
             plan = self.mind.choose("passage", {"straight": 1, "slant": 2, "wide": 2 * self.skill})
-            # Boats scatter, and ships keep together.
-            way = self.flank() * (-1 if vessel.is_boat and self.bridge.rank % 2 else 1)
             speed = self.theatre.top_speed(vessel)
-            if place := self.dogleg(way, (spare - 1) * speed, _FLANKS[plan]):
+            if place := self.dogleg(self.flank(), (spare - 1) * speed, _FLANKS[plan]):
                 self.full_speed("She must reach the edge in time.")
                 self.goto(place, "The enemy will lie across the straight way out.", "leave")
                 return

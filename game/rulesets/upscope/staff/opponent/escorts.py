@@ -25,7 +25,7 @@ _SCREENS = {"close screen": 5, "advanced screen": 8}
 """How far ahead of her charges an escort keeps station, under each plan."""
 _SCREEN_BEARINGS = (-12, 12, -55, 55, -100, 100)
 _BEARINGS = {"north": 0, "east": 90, "south": 180, "west": 270}
-_MARGIN_TURNS = {Temperament.CAUTIOUS: 1.8, Temperament.STEADY: 1.5, Temperament.BOLD: 1.3}
+_MARGIN_TURNS = {Temperament.CAUTIOUS: 1.4, Temperament.STEADY: 1.2, Temperament.BOLD: 1.0}
 _WARINESS = {Temperament.CAUTIOUS: 1.3, Temperament.STEADY: 1.0, Temperament.BOLD: 0.7}
 _CONVOY_MARGIN = 9
 _WORTH_HUNTING = 0.12
@@ -66,7 +66,7 @@ class EscortGroup:
         if situation.scene.victory != Victory.CONVOY:
             return short
         fit = situation.theatre.fit
-        spent = sum(fit(one).spec.charges - one.charges for one in situation.own if one.charges)
+        spent = sum(max(0, fit(one).spec.charges - one.charges) for one in situation.own)
         return short + 3 * len(situation.forecast.facts.survivors) + spent // 5 - _CONVOY_MARGIN
 
     @cached_property
@@ -117,7 +117,7 @@ class EscortCaptain(ShipCaptain):
         elif boat and boat.on_surface and (boat.speed or 0) > 2:
             self.hunt("He is on the surface, where her guns can reach him.", boat)
         else:
-            self._stream_sweep()
+            self._stream_sweep(boat)
             self._hunt(boat)
 
     def _may_stay(self) -> bool:
@@ -128,7 +128,8 @@ class EscortCaptain(ShipCaptain):
         if not (vessel.charges or vessel.thrower_shots or self.fit.sweep):
             return False
         behind, spare = self.group.deficit > 0, situation.spare_turns(vessel)
-        if spare < _MARGIN_TURNS[self.mind.temperament]:
+        # One more turn of hunting may leave her further off, and heading the wrong way.
+        if spare < _MARGIN_TURNS[self.mind.temperament] + 4 / self.theatre.top_speed(vessel):
             # A cripple that cannot get out in time may as well fight.
             return behind and spare < -2
         return behind or any(map(self.theatre.top_speed, self.group.charges))
@@ -141,10 +142,11 @@ class EscortCaptain(ShipCaptain):
         hears = runs.hunter(self.theatre, self.vessel).listening_speed > 0
         return bool(boat or hears) and self.group.hunt.threat > _WORTH_HUNTING
 
-    def _stream_sweep(self) -> None:
-        vessel = self.vessel
-        if self.fit.sweep and vessel.sweep == Sweep.STOWED and not self.fit.patterns:
-            self.say("stream sweep", "It is her only weapon against a dived boat.")
+    def _stream_sweep(self, boat: Enemy | None) -> None:
+        """It slows her for good, so a ship that has charges waits until a boat is close."""
+        vessel, near = self.vessel, boat and self.bridge.range_to(boat) <= 5
+        if self.fit.sweep and vessel.sweep == Sweep.STOWED and (near or not self.fit.patterns):
+            self.say("stream sweep", "It fires on any shallow boat that she passes over.")
             self.vessel = vessel.model_copy(update={"sweep": Sweep.STREAMED})
 
     def _light_up(self, boat: Enemy | None) -> None:
@@ -232,7 +234,7 @@ class EscortCaptain(ShipCaptain):
 
     def _track_of(self, target: Target) -> str:
         """If she is firm, and may come under this ship's charges."""
-        for enemy in self.situation.enemies if target.is_firm else ():
+        for enemy in self.situation.enemies if target.plot.is_firm else ():
             contact = self.situation.view.contact(enemy.track)
             near = self.bridge.range_to(enemy) <= self.vessel.speed + 4
             if near and contact and contact.last.description == target.plot.name:

@@ -17,7 +17,8 @@ from game.rulesets.upscope.staff.opponent import geometry
 from game.rulesets.upscope.staff.opponent.geometry import BOAT_MOVES, Flags, Floats, Ints
 from game.rulesets.upscope.state import Fix, LogEntry, TorpedoTrack
 
-_MOVE_ODDS = {"FF": 4, "F": 0.6, "FP": 1, "FS": 1, "PF": 1.6, "SF": 1.6, "PP": 0.5, "SS": 0.5}
+_MOVE_ODDS = {"FF": 3, "F": 1, "FT": 1, "TF": 1.4, "T": 0.6, "TT": 0.6}
+"""Of each path for a boat that is hunted, with T for a turn either way."""
 _OFF_COURSE_ODDS = np.array([1, 0.5, 0.08, 0.04])
 """For a boat that runs for the edge, by hexsides off her way out."""
 _HEEDLESS = 0.35
@@ -62,6 +63,7 @@ class Plot:
     name: str = ""
     unseen: int = 99
     """Turns since her last fix."""
+    is_firm: bool = False
 
     @property
     def chances(self) -> Floats:
@@ -83,8 +85,9 @@ class Plot:
 @cache
 def move_odds(outward: tuple[int, ...], hunted: bool) -> Floats:
     """By facing and move, for a wary boat."""
-    odds = np.array([[_MOVE_ODDS.get(move.path, 0.2) for move in BOAT_MOVES]] * 6)
-    odds[:, 0] *= 1 if hunted else 2.5
+    paths = [move.path.replace("P", "T").replace("S", "T") for move in BOAT_MOVES]
+    odds = np.array([[_MOVE_ODDS[path] for path in paths]] * 6)
+    odds[:, 0] *= (1 if hunted else 3) * (1.4 if outward else 1)
     odds *= _course_odds(outward)[geometry.NEW_FACING]
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
@@ -137,7 +140,7 @@ def moved(waters: Waters, plot: Plot, swept: tuple[tuple[Hex, int, int], ...]) -
         return plot
     q, r = (axis[possible // 6] for axis in geometry.every_hex(board))
     later = replace(plot, q=q, r=r, facing=possible % 6, depths=_dived(waters, plot))
-    return replace(later, unseen=plot.unseen + 1).weighed(heedless[possible], wary[possible])
+    return replace(later, unseen=plot.unseen + 1, is_firm=False).weighed(heedless[possible], wary[possible])
 
 
 def _dived(waters: Waters, plot: Plot) -> Floats:
@@ -256,7 +259,7 @@ def _identify(waters: Waters, found: list[Plot], fix: Fix) -> int:
         found.append(_unexpected(waters, fix))
     best = max(free, key=lambda n: (found[n].name, found[n].chances[_at(found[n], fix)].sum()))
     plot = _including(found[best], fix)
-    found[best] = _at_depth(replace(plot.times(_at(plot, fix) * 1.0), name=fix.name, unseen=0), fix)
+    found[best] = _at_depth(replace(plot.times(_at(plot, fix) * 1.0), name=fix.name, unseen=0, is_firm=True), fix)
     return best
 
 

@@ -19,7 +19,7 @@ SIDES = ("port", "starboard")
 _FINDING = 0.25
 """What it is worth to find a lost boat, beyond the attacks that follow."""
 _FEW_CHARGES = 20
-_TORPEDO_RISK = 0.6
+_TORPEDO_RISK = 0.45
 _EXPOSURE = np.array([0.15, 0.55, 1, 0.15])
 """To torpedoes that come from ahead, from the bow, from the quarter and from astern."""
 
@@ -41,7 +41,6 @@ class Target:
     def __init__(self, waters: Waters, plot: Plot, later: Plot, matters: float) -> None:
         self.plot, self.matters = plot, matters
         self.depths = plotting.depth_odds(later)
-        self.is_firm = bool(plot.name) and plot.unseen == 0 and plot.chances.max() > 0.99
         self._board = board = waters.board
         self._moves = moves = plotting.moves_of(waters, plot)
         self._odds = odds = moves.heedless + moves.wary
@@ -104,7 +103,7 @@ class Hunt:
             self.targets.append(target := Target(waters, plot, later, float(odds.sum())))
             drawn, shares = geometry.sample(odds)
             each = np.ones(len(drawn))
-            sure = plot.unseen == 0
+            sure = plot.unseen <= 1
             columns.append(
                 [
                     *(later.q[drawn], later.r[drawn], later.facing[drawn]),
@@ -134,10 +133,13 @@ class Hunt:
     ) -> Run | None:
         """`others` are her friends' moves, of which only the `settled` are sure. `least` is the
         least chance at which she would attack, and `doubt` spoils her judgement of each run."""
-        runs = list(self._clear_runs(vessel, [others[name] for name in settled]))
-        if not (runs and self._weight.sum()):
+        if not self._weight.sum():
             return None
-        mine = hunter(self.theatre, vessel)
+        mine, clear = hunter(self.theatre, vessel), [others[name] for name in settled]
+        speeds, fastest = self.theatre.speeds(vessel), self._fastest(vessel, mine)
+        runs = list(self._clear_runs(vessel, speeds[: max(1, fastest - speeds[0] + 1)], clear))
+        if not (runs := runs or list(self._clear_runs(vessel, speeds, clear))):
+            return None
         ends = np.array([(*run.legs[-1].hex, run.legs[-1].facing, run.speed) for run in runs])
         q, r, facing, speed = (column[:, None] for column in ends.T)
         a, b = geometry.turned(self._q - q, self._r - r, facing)
@@ -163,11 +165,22 @@ class Hunt:
         holds = float(hears[side][0, best] @ weight)
         return Run(run.helm, run.speed, run.path, run.legs, SIDES[side], holds)
 
-    def _clear_runs(self, vessel: Vessel, settled: list[list[Leg]]) -> Iterator[Run]:
+    def _fastest(self, vessel: Vessel, mine: pursuit.Hunter) -> int:
+        """With no fresh fix, she slows in time to listen where a boat may be."""
+        away = geometry.distance(self._q, self._r, vessel.hex)
+        by_range = away.argsort()
+        share = self._weight[by_range].cumsum() / self._weight.sum()
+        nearest = by_range[np.searchsorted(share, 0.3)]
+        if mine.listening_speed < 0 or self._lost[nearest] != pursuit.LOST:
+            return pursuit.FASTEST
+        beyond = max(0, int(away[nearest]) - mine.reach + 2)
+        return min(pursuit.FASTEST, max(1, mine.listening_speed) + beyond // 3)
+
+    def _clear_runs(self, vessel: Vessel, speeds: range, settled: list[list[Leg]]) -> Iterator[Run]:
         board = self.theatre.board
         taken = {leg.hex for legs in settled for leg in legs}
         near_edge = board.nearest(vessel.hex, margin=8) != vessel.hex
-        for speed in self.theatre.speeds(vessel):
+        for speed in speeds:
             for helm in HELMS:
                 for path in legal_paths(helm, speed, self.theatre.radius(vessel)):
                     legs = walk(vessel.hex, vessel.facing, path)
@@ -214,7 +227,7 @@ class Hunt:
             if sweeps:
                 each = [{leg.hex: target.chance_at(leg) for leg in legs} for legs in crossed]
                 chances = [sum(one.values()) for one in each]
-            elif target.is_firm:
+            elif target.plot.is_firm:
                 helms: dict[tuple[str, int], list[Leg]] = {}
                 for run, legs in zip(runs, crossed, strict=True):
                     helms.setdefault((run.helm, run.speed), []).extend(legs)
@@ -233,7 +246,7 @@ class Hunt:
         in_range = np.where(away <= 8, away >= 3, 0.4 * (away <= 12))
         radius = [legal_paths(run.helm, run.speed, "B") for run in runs]
         plain = [
-            1 if len(paths) == 1 else 0.8 if run.path == paths[0] else 0.3
+            0.8 if len(paths) == 1 else 0.6 if run.path == paths[0] else 0.1
             for run, paths in zip(runs, radius, strict=True)
         ]
         return np.asarray((_EXPOSURE[aspect] * in_range) @ self._armed * plain)

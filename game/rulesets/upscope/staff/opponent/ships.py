@@ -87,7 +87,8 @@ class ShipCaptain(Captain):
         changes = sides_from(facing, [vessel.facing]) + slants
         lost = changes / self.speed + slants * turns * (1 if outward[1:] else 0.5)
         leg = track[turns - 1][0] - vessel.hex[0], track[turns - 1][1] - vessel.hex[1]
-        ends = [hexes.step((one.hex[0] + leg[0], one.hex[1] + leg[1]), facing) for one in company]
+        room = (self.speed + 1) // 2
+        ends = [hexes.step((one.hex[0] + leg[0], one.hex[1] + leg[1]), facing, room) for one in company]
         astray = (
             not board.holds(one) and board.edge_crossed(one) != situation.exit for one in ends
         )
