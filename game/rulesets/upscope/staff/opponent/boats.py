@@ -26,7 +26,6 @@ _KNOWN_TURNS = 8
 _PASSING = ((1, 0), (2, 0))
 _SHOT_WORTH = 7
 """In hexes of progress, as are all the prices of a move."""
-_CROSSING_COST = 6
 
 
 class BoatCaptain(Captain):
@@ -201,8 +200,12 @@ class BoatCaptain(Captain):
             )
             worth = _SHOT_WORTH * prospect * (0.3 if self.is_ahead and self.hunted else 1)
             worth -= self._astray(last) + 0.1 * (move.helm != STEADY)
-            worth -= _CROSSING_COST * sum(share for run, share in threats if meeting(legs, run))
-            jink = self.mind.by_level(0, 2.0, 3.0) if self.hunted else 0.3
+            worth -= self.mind.by_level(0, 2, 7) * sum(
+                share for run, share in threats if meeting(legs, run)
+            )
+            jink = (
+                self.mind.by_level(0, 2.0, 3.0) if self.hunted else self.mind.by_level(0, 0.8, 0.1)
+            )
             yield move, worth + jink * self.draw("jink", *move), prospect
 
     def _threats(self) -> list[tuple[list[Leg], float]]:
@@ -242,7 +245,9 @@ class BoatCaptain(Captain):
         """With nothing in sight she lies beside the expected track, ready to fire from abaft."""
         goal, datum = aiming.ambush(self.bridge, None), hexes.numbered(self.scene.datum)
         if away := abs(last.hex[1] - goal[1]):
-            return 2 * away + 0.7 * abs(hexes.sides_off(last.hex, last.facing, goal)) * (away > 1) + 1
+            return (
+                2 * away + 0.7 * abs(hexes.sides_off(last.hex, last.facing, goal)) * (away > 1) + 1
+            )
         onward = hexes.step(hexes.hex_at(datum[1], hexes.position(last.hex)), self._their_way(), 2)
         return 0.5 * abs(hexes.sides_off(last.hex, last.facing, onward))
 
@@ -287,7 +292,7 @@ class BoatCaptain(Captain):
 
     def _deepest(self) -> int:
         safe = min(self.theatre.safe_depth(self.vessel), self.scene.deepest)
-        return max(1, min(safe, self.mind.by_level(2, 4, 10)))
+        return max(1, min(safe, self.mind.by_level(2, 3, 10)))
 
     def _choose_depth(self, prospect: float) -> None:
         vessel = self.vessel

@@ -63,12 +63,16 @@ class Situation:
         )
 
     @cached_property
+    def log(self) -> tuple[LogEntry, ...]:
+        """With an entry for every game-turn so far, and for the opening."""
+        logged = {entry.turn: entry for entry in log_of(self.view)}
+        return tuple(logged.get(turn) or LogEntry(turn=turn) for turn in range(self.turn))
+
+    @cached_property
     def plots(self) -> list[plotting.Plot]:
         """Of the boats that may be in play by the end of the coming turn."""
-        logged = {entry.turn: entry for entry in log_of(self.view)}
-        log = tuple(logged.get(turn) or LogEntry(turn=turn) for turn in range(self.turn))
         sunk = [one.last.description for one in self.view.contacts if one.last.destroyed]
-        found = plotting.plots(self.waters, log)
+        found = plotting.plots(self.waters, self.log)
         return [plot for plot in found if plot.enters <= self.turn + 2 and plot.name not in sunk]
 
     @cached_property

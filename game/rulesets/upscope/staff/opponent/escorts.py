@@ -28,6 +28,8 @@ _BEARINGS = {"north": 0, "east": 90, "south": 180, "west": 270}
 _MARGIN_TURNS = {Temperament.CAUTIOUS: 1.4, Temperament.STEADY: 1.2, Temperament.BOLD: 1.0}
 _WARINESS = {Temperament.CAUTIOUS: 1.3, Temperament.STEADY: 1.0, Temperament.BOLD: 0.7}
 _CONVOY_MARGIN = 9
+_USUAL_DAMAGE = 4
+"""Of an attack that brings up oil."""
 _WORTH_HUNTING = 0.12
 
 
@@ -63,11 +65,26 @@ class EscortGroup:
             else one.damage - one.old_damage
             for one in situation.own
         )
+        oil = sum(fix.within == 1 for entry in situation.log for fix in entry.fixes)
         if situation.scene.victory != Victory.CONVOY:
-            return short
+            return short - _USUAL_DAMAGE * oil
+        short -= 5 * _USUAL_DAMAGE * oil
         fit = situation.theatre.fit
         spent = sum(max(0, fit(one).spec.charges - one.charges) for one in situation.own)
         return short + 3 * len(situation.forecast.facts.survivors) + spent // 5 - _CONVOY_MARGIN
+
+    @cached_property
+    def must_fight_on(self) -> bool:
+        """Leaving would lose for certain, and one more kill might win though none of them left."""
+        situation = self.situation
+        cautious = situation.mind.temperament == Temperament.CAUTIOUS
+        if self.deficit <= 0 or situation.mind.by_level(True, cautious, False):
+            return False
+        damage = sum(one.damage - one.old_damage for one in situation.own)
+        hull = max((spec.durability for spec in situation.expected), default=0)
+        if situation.scene.victory == Victory.CONVOY:
+            return self.deficit <= 3 * hull or len(situation.plots) == 1
+        return len(situation.plots) == 1 and damage <= hull
 
     @cached_property
     def hunt(self) -> Hunt:
@@ -131,7 +148,7 @@ class EscortCaptain(ShipCaptain):
         # One more turn of hunting may leave her further off, and heading the wrong way.
         if spare < _MARGIN_TURNS[self.mind.temperament] + 4 / self.theatre.top_speed(vessel):
             # A cripple that cannot get out in time may as well fight.
-            return behind and spare < -2
+            return behind and (spare < -2 or self.group.must_fight_on)
         return behind or any(map(self.theatre.top_speed, self.group.charges))
 
     def _should_hunt(self, boat: Enemy | None) -> bool:
@@ -186,7 +203,7 @@ class EscortCaptain(ShipCaptain):
 
     def _doubt(self, count: int) -> Floats:
         dice = np.random.default_rng(int(self.draw("doubt") * 2**32))
-        return np.asarray(1 + self.mind.by_level(0, 0.1, 0.02) * dice.uniform(-1, 1, count))
+        return np.asarray(1 + self.mind.by_level(0, 0.2, 0) * dice.uniform(-1, 1, count))
 
     def _worth_a_drop(self) -> float:
         """The least chance of a boat being there, which rises as her charges run short."""
@@ -197,7 +214,7 @@ class EscortCaptain(ShipCaptain):
         costly = self.scene.victory == Victory.CONVOY and self.group.deficit <= 0
         blinds = bool(self.theatre.sonar_range(vessel, 1))
         return max(
-            min(0.42, 0.1 * turns / patterns - 0.06), 0.25 if costly else 0.04 + 0.06 * blinds
+            min(0.42, 0.1 * turns / patterns - 0.06), 0.2 if costly else 0.04 + 0.06 * blinds
         )
 
     def _purpose(self, run: Run, boat: Enemy | None, attacks: bool) -> str:
@@ -271,7 +288,7 @@ class EscortCaptain(ShipCaptain):
     def _depths(self, target: Target) -> list[int]:
         """Drawn by their odds, so that a boat cannot know. Consorts try different ones."""
         assert self.fit.charge
-        tried, keenness = self.group.depths_tried, self.mind.by_level(1, 2, 4)
+        tried, keenness = self.group.depths_tried, self.mind.by_level(1, 1.5, 4)
         odds = {
             str(level): (chance * 0.6 ** (tried.count(level) + (level > self.fit.charge.depth)))
             ** keenness

@@ -21,6 +21,13 @@ _MOVE_ODDS = {"FF": 3, "F": 1, "FT": 1, "TF": 1.4, "T": 0.6, "TT": 0.6}
 """Of each path for a boat that is hunted, with T for a turn either way."""
 _OFF_COURSE_ODDS = np.array([1, 0.5, 0.08, 0.04])
 """For a boat that runs for the edge, by hexsides off her way out."""
+_DEPTH_CHANGES = {
+    (True, True): (0.27, 0.43),
+    (True, False): (0.3, 0.12),
+    (False, True): (0.45, 0.27),
+    (False, False): (0.6, 0.05),
+}
+"""Her chances of going up and down, by whether she runs for the edge and whether she is hunted."""
 _HEEDLESS = 0.35
 _WAKES_UP = 0.08
 _HUNTED_TURNS = 3
@@ -140,13 +147,14 @@ def moved(waters: Waters, plot: Plot, swept: tuple[tuple[Hex, int, int], ...]) -
         return plot
     q, r = (axis[possible // 6] for axis in geometry.every_hex(board))
     later = replace(plot, q=q, r=r, facing=possible % 6, depths=_dived(waters, plot))
-    return replace(later, unseen=plot.unseen + 1, is_firm=False).weighed(heedless[possible], wary[possible])
+    return replace(later, unseen=plot.unseen + 1, is_firm=False).weighed(
+        heedless[possible], wary[possible]
+    )
 
 
 def _dived(waters: Waters, plot: Plot) -> Floats:
-    """A boat that is hunted wanders in depth. One that is left alone comes up to look."""
-    hunted = plot.unseen <= _HUNTED_TURNS
-    up, down = (0.27, 0.43) if hunted else (0.3, 0.12) if waters.outward else (0.6, 0.05)
+    """A boat that is hunted wanders in depth. One that is left alone, or would fire, comes up."""
+    up, down = _DEPTH_CHANGES[bool(waters.outward), plot.unseen <= _HUNTED_TURNS]
     depths, deepest = np.zeros_like(plot.depths), len(plot.depths) - 1
     depths[1] = plot.depths[0]
     for level in range(1, deepest + 1):
@@ -227,7 +235,11 @@ def _explain(found: list[Plot], likelihoods: list[Floats], shallow: bool) -> Non
         best = fits.index(max(fits))
         plot = replace(found[best].times(likelihoods[best]), unseen=min(found[best].unseen, 1))
         levels = np.arange(len(plot.depths))
-        found[best] = replace(plot, depths=_only(plot, levels <= 2)) if shallow else plot
+        found[best] = (
+            replace(plot, depths=_only(plot, (levels <= 1) + 0.4 * (levels == 2)))
+            if shallow
+            else plot
+        )
 
 
 def _only(plot: Plot, levels: Flags | Floats) -> Floats:
@@ -259,7 +271,9 @@ def _identify(waters: Waters, found: list[Plot], fix: Fix) -> int:
         found.append(_unexpected(waters, fix))
     best = max(free, key=lambda n: (found[n].name, found[n].chances[_at(found[n], fix)].sum()))
     plot = _including(found[best], fix)
-    found[best] = _at_depth(replace(plot.times(_at(plot, fix) * 1.0), name=fix.name, unseen=0, is_firm=True), fix)
+    found[best] = _at_depth(
+        replace(plot.times(_at(plot, fix) * 1.0), name=fix.name, unseen=0, is_firm=True), fix
+    )
     return best
 
 

@@ -21,7 +21,7 @@ FIRM, DOUBTFUL, JUST_LOST, LOST = range(4)
 _IF_UNHEARD = [JUST_LOST, JUST_LOST, LOST, LOST]
 _REGAINS = np.array([[1], [1], [0.75], [0.45]])
 """A search for a lost boat is not aimed as well as the table, which knows her place, would."""
-_SONAR_AIM = np.array([1, 0.6, 0.3, 0.05])
+_SONAR_AIM = np.array([1, 0.42, 0.22, 0.05])
 _HYDROPHONE_AIM = np.array([0.4, 0.4, 0.3, 0.08])
 FASTEST = 6
 _TURNS = 7

@@ -40,7 +40,9 @@ class ShipCaptain(Captain):
         if not (self.skill and free and situation.exit and self.speed > 1):
             self._hold_on(company)
             return
-        spare = min(map(situation.spare_turns, company)) - self.mind.by_level(0, 0.5, 0.3)
+        boat = self.nearest(one for one in situation.enemies if one.age <= 3)
+        # Until a boat is found, a convoy keeps a turn in hand with which to turn away from her.
+        spare = min(map(situation.spare_turns, company)) - (0.6 if boat or not company[1:] else 1.3)
         legs = {
             (facing, turns): self._risk(company, facing, turns, spare)
             for facing in range(6)
@@ -51,7 +53,6 @@ class ShipCaptain(Captain):
         if legs[facing, turns] == np.inf or self._chance_near(2 * _LONG_SHOT_HEXES) < 0.05:
             self.leave("She scores by leaving the map.")
             return
-        boat = self.nearest(one for one in situation.enemies if one.age <= 3)
         reason = "It keeps her clear of " + (f"{boat.track}." if boat else "the likeliest ambush.")
         if facing == vessel.facing and not sides_from(facing, OUTWARD[situation.exit]):
             reason = "The straight way out is the safest that time allows."
@@ -88,7 +89,9 @@ class ShipCaptain(Captain):
         lost = changes / self.speed + slants * turns * (1 if outward[1:] else 0.5)
         leg = track[turns - 1][0] - vessel.hex[0], track[turns - 1][1] - vessel.hex[1]
         room = (self.speed + 1) // 2
-        ends = [hexes.step((one.hex[0] + leg[0], one.hex[1] + leg[1]), facing, room) for one in company]
+        ends = [
+            hexes.step((one.hex[0] + leg[0], one.hex[1] + leg[1]), facing, room) for one in company
+        ]
         astray = (
             not board.holds(one) and board.edge_crossed(one) != situation.exit for one in ends
         )
