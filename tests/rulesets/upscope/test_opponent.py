@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from game.core.common.level import Level
-from tests.rulesets.upscope.arena import SUB, SURFACE, Arena, boat, escort, freighter
+from tests.rulesets.upscope.arena import SUB, SURFACE, Arena, boat, escort, freighter, vessel
 
 
 def orders(arena, side, level=Level.CAPTAIN):
@@ -46,3 +46,58 @@ def test_a_boat_holds_her_torpedoes_until_a_hit_cannot_be_dodged():
     while "fires salvo" not in arena.said(SUB):
         arena.play(sub="\n".join(orders(arena, SUB)))
     assert "meets T1" in arena.said(SUB)
+
+
+def hunted(arena, turns, level=Level.CAPTAIN):
+    """Everything that the escorts ordered."""
+    given = []
+    for _ in range(turns):
+        if not arena.state.over:
+            given += (lines := orders(arena, SURFACE, level))
+            arena.play(surface="\n".join(lines))
+    return given
+
+
+def test_an_escort_slows_to_listen_and_attacks_again_and_again(dice):
+    dice(underwater=[6])
+    arena = Arena([boat("1730", speed=2)], [escort("1418", "W", 5)], defender=SUB, datum="1730")
+    hunted(arena, 12)
+    hero = arena.facts("Hero")
+    assert hero["charges"] <= 40 and hero["thrower_shots"] < 9
+
+
+def test_an_escort_does_not_wait_for_markers_that_a_doubtful_echo_will_not_show():
+    arena = Arena([boat("1723", speed=2)], [escort("1523", speed=2)], defender=SUB)
+    assert "bears" in " ".join(orders(arena.play(surface="search starboard"), SURFACE))
+    assert arena.play(surface="speed 3").facts("U-1")["shown"] == "doubtful"
+    assert not any("bears" in line for line in orders(arena, SURFACE))
+
+
+def test_hunters_neither_collide_nor_leave_the_map(dice):
+    dice(underwater=[6])
+    ships = [escort(f"0{3 + 2 * n}26", speed=4, name=name) for n, name in enumerate("ABC")]
+    arena = Arena([boat("0322", speed=2)], ships, defender=SUB, datum="0322")
+    hunted(arena, 8)
+    assert [(arena.facts(n)["state"], arena.facts(n)["damage"]) for n in "ABC"] == [
+        ("active", 0)
+    ] * 3
+
+
+def test_a_boat_sinks_the_ship_that_she_has_stopped():
+    ships = [freighter("1723", speed=0, damage=3), freighter("1705", name="Far", speed=1)]
+    arena = Arena([boat("1226", "SE")], ships)
+    for _ in range(8):
+        if not arena.state.over:
+            arena.play(sub="\n".join(orders(arena, SUB)))
+    assert arena.facts("Clan")["state"] == "lost"
+
+
+def test_the_opening_is_played_after_a_set_up_turn():
+    ships = [vessel("Nimitz", "Nimitz", "1745", speed=3, aircraft=False)]
+    boats = [vessel("K-1", "Charlie", "1705", zone={"positions": [1, 10]})]
+    openings = set()
+    for seed in "abcd":
+        arena = Arena(boats, ships, "1983-06-01", seed=seed, modern=True).play()
+        assert (arena.view(SURFACE).turn, arena.state.time_s) == (1, 0)
+        openings |= {line.split()[1] for line in orders(arena, SURFACE)}
+    assert "goto" in openings

@@ -7,8 +7,8 @@ from tests.playing import Table
 
 RECORD = Path(__file__).with_name("playthrough.txt")
 TURNS = [
-    ("deploy 2226 facing NW\nspeed 2", "Convoy: leave"),
-    ("goto 2027", ""),
+    ("deploy 2232 facing NW\nspeed 2", "Convoy: leave"),
+    ("goto 2033", ""),
     ("course NW, speed 1", "Escorts: speed 3"),
     ("hunt", ""),
     ("", ""),
