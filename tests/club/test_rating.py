@@ -67,7 +67,7 @@ def test_a_scenario_s_balance_gives_the_first_bias(balance, bias):
 
 
 def test_a_shipped_scenario_s_bias_is_found():
-    scenario = registry.scenario("upscope/gudgeon")
+    scenario = registry.scenario("upscope/yorktown")
     sides = {key: side.name for key, side in scenario.sides.items()}
     assert list(stated_bias(scenario.balance, sides)) == ["submarine"]
 

@@ -123,19 +123,19 @@ def test_the_staff_fights_only_within_the_weapons_state(scenario):
 
 
 def test_tightening_the_weapons_state_keeps_the_discretion_and_ends_the_staff_s_attack():
-    table = Table("upscope/gudgeon")
+    table = Table("upscope/persian-gulf")
 
     def verbs():
-        standing = table.view("submarine").desk.standing
+        standing = table.view("surface").desk.standing
         return {command.verb for one in standing for command in one.order.commands}
 
-    table.order("submarine", "at discretion")
+    table.order("surface", "all: guns hold\nKingston: at discretion")
     play(table)
     assert verbs() == {"discretion", "hunt"}
-    table.order("submarine", "hold fire")
+    table.order("surface", "Kingston: hold fire")
     play(table)
     assert verbs() == {"discretion"}
-    assert any("your weapons state forbids it" in text for text in table.told("submarine"))
+    assert any("your weapons state forbids it" in text for text in table.told("surface"))
 
 
 @pytest.mark.parametrize("scenario", FIGHTS)

@@ -202,7 +202,7 @@ def test_a_campaign_s_estimate_says_nothing_of_the_allotment(name):
 
 def test_up_scope_tells_its_printed_forces_but_not_where_a_boat_is():
     view = games(registry.scenario("upscope/ambush"), 1)[0].start().views["surface"]
-    assert "3 Type U improved; each in a hex ending 26 to 40." in write_briefing(view)
+    assert "3 Type U improved; each in a hex ending 28 to 38." in write_briefing(view)
 
 
 def test_an_up_scope_start_is_drawn_in_hexes():

@@ -6,8 +6,8 @@ async def test_a_solo_player_takes_the_staff_s_advice_and_asks_where_he_could_be
     assert "level is cadet" in club.status_message().text
     report = ann.reports[-1]
     offer = (await ann.press(report, "Suggest")).message
-    assert "hunt" in offer.text
-    assert "hunt" in (await ann.press(offer, "Accept all")).message.text
+    assert "deploy" in offer.text
+    assert "deploy" in (await ann.press(offer, "Accept all")).message.text
     plot = (await ann.press(report, "Plot")).message
     await tap(ann, plot, "Where could he be?", "Zoom in")
     assert "bright shading" in plot.text

@@ -96,9 +96,9 @@ class EscortGroup:
         situation = self.situation
         if (edge := situation.scene.exit) and not situation.defends:
             # One that runs for the edge matters more the nearer she is to it.
-            turns = geometry.to_edge(situation.board, q, r, edge) / 2
+            to_go = geometry.to_edge(situation.board, q, r, edge) / 2
             return np.asarray(
-                np.where(turns < situation.turns_left + 1, 0.5 + 0.85**turns, 0.2) / 1.5
+                np.where(to_go < situation.turns_left + 1, 0.5 + 0.85**to_go, 0.2) / 1.5
             )
         if not situation.exit or self.deficit > 0:
             return np.ones(len(q))

@@ -48,7 +48,7 @@ def sample(odds: Floats) -> tuple[Ints, Floats]:
 
 
 def length(dq: Ints, dr: Ints) -> Ints:
-    return np.maximum(np.maximum(np.abs(dq), np.abs(dr)), np.abs(dq + dr))
+    return np.asarray(np.maximum(np.maximum(np.abs(dq), np.abs(dr)), np.abs(dq + dr)))
 
 
 def distance(q: Ints, r: Ints, place: Hex) -> Ints:
@@ -68,7 +68,7 @@ def in_zone(a: Ints, b: Ints, side: str, reach: Whole) -> Flags:
 
 def in_sector(a: Ints, b: Ints, sector: str) -> Flags:
     ahead = 2 * a + b
-    end_on = (3 * b * b < ahead * ahead) | ((a == 0) & (b == 0))
+    end_on: Flags = (3 * b * b < ahead * ahead) | ((a == 0) & (b == 0))
     if sector in ("bow", "stern"):
         return end_on & (ahead >= 0 if sector == "bow" else ahead < 0)
     return ~end_on & (b < 0 if sector == "port" else b > 0)

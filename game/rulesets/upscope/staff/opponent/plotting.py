@@ -133,13 +133,13 @@ def moved(waters: Waters, plot: Plot, swept: tuple[tuple[Hex, int, int], ...]) -
     board, moves = waters.board, moves_of(waters, plot)
     size = board.rows * board.columns
     clear = np.ones((2, size + 1))
-    for (q, r), start_s, end_s in swept:
+    for place, start_s, end_s in swept:
         halves = np.array([start_s <= geometry.HALF_TURN_S, end_s >= geometry.HALF_TURN_S])
-        clear[halves, geometry.index_of(board, np.array(q), np.array(r))] = 0.1
+        clear[halves, geometry.index_of(board, *np.array(place))] = 0.1
     missed = np.minimum(clear[0, moves.first], clear[1, moves.second]) if swept else 1
     states = (6 * moves.second + moves.facing).ravel()
     heedless, wary = (
-        np.bincount(states, (odds * missed).ravel(), 6 * size + 6)[: 6 * size]
+        np.bincount(states, (odds * missed).ravel(), 6 * size + 6)[: 6 * size].astype(float)
         for odds in (moves.heedless, moves.wary)
     )
     possible = np.flatnonzero(heedless + wary)
@@ -255,7 +255,7 @@ def _could_fire(plot: Plot, track: TorpedoTrack) -> Floats:
 
 def _give_away(waters: Waters, found: list[Plot], fix: Fix) -> None:
     found[:] = [_including(plot, fix) for plot in found or [_unexpected(waters, fix)]]
-    _explain(found, [_at(plot, fix) * 1.0 for plot in found], shallow=fix.within > 1)
+    _explain(found, [_at(plot, fix).astype(float) for plot in found], shallow=fix.within > 1)
 
 
 def _unexpected(waters: Waters, fix: Fix) -> Plot:
@@ -272,7 +272,8 @@ def _identify(waters: Waters, found: list[Plot], fix: Fix) -> int:
     best = max(free, key=lambda n: (found[n].name, found[n].chances[_at(found[n], fix)].sum()))
     plot = _including(found[best], fix)
     found[best] = _at_depth(
-        replace(plot.times(_at(plot, fix) * 1.0), name=fix.name, unseen=0, is_firm=True), fix
+        replace(plot.times(_at(plot, fix).astype(float)), name=fix.name, unseen=0, is_firm=True),
+        fix,
     )
     return best
 

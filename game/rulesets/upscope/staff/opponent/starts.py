@@ -44,7 +44,7 @@ def _hexes_of(board: Board, area_json: str) -> tuple[Hex, ...]:
     edges = [edge for edge in get_args(Edge) if edge in area.text]
     places = (
         place
-        for place, is_inside in zip(every, inside, strict=True)
+        for place, is_inside in zip(every, np.asarray(inside), strict=True)
         if is_inside and (not edges or any(board.to_edge(place, edge) == 1 for edge in edges))
     )
     return tuple(places) or (board.nearest(board.hex(area.centre)),)
