@@ -219,10 +219,6 @@ class Captain(ABC):
         if not bound or hexes.distance(bound, place) > _SAME_GOAL_HEXES:
             self.say(f"goto {hexes.number(place)}" + f" then {then}" * bool(then), reason)
 
-    def steer(self, facings: Iterable[int], reason: str, then: str = "leave") -> None:
-        courses = [f"course {hexes.FACINGS[facing % 6]}" for facing in facings]
-        self.say(" then ".join([*courses, then] if then else courses), reason)
-
     def flank(self) -> int:
         """The side's plan for its passage: -1 to port of the straight way out, 1 to starboard."""
         return {"port": -1, "starboard": 1}[self.mind.choose("flank", {"port": 1, "starboard": 1})]
