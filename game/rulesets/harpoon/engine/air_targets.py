@@ -65,8 +65,8 @@ def as_target(ctx: StepContext, flier: Flier, seen_from: Point, aegis: bool = Fa
         escort_jammer=max(
             (
                 ctx.platform(c).noise_jammer
-                for _, c in ctx.near(flier.point, 60)
-                if c.jammer and c.side == flier.side
+                for c in ctx.jammers_near(flier.point, 60)
+                if c.side == flier.side
             ),
             default=0,
         ),

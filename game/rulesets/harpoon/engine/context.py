@@ -117,6 +117,7 @@ class StepContext(Reporter):
         self._viewpoints: dict[str, str] = {}
         self._tracks: dict[str, dict[str, Contact]] = {}
         self._index: SpatialIndex[Craft] | None = None
+        self._jammers: SpatialIndex[Craft] | None = None
         self._rosters: dict[str, list[Craft]] | None = None
         self._parties: dict[str, list[Craft]] | None = None
         self.targets: dict[tuple[str, str], SpatialIndex[Contact]] = {}
@@ -173,6 +174,12 @@ class StepContext(Reporter):
             pair for pair in self._index.near(point, reach_nm) if pair[1].state == UnitState.ACTIVE
         ]
 
+    def jammers_near(self, point: Point, reach_nm: float) -> list[Craft]:
+        if self._jammers is None:
+            self._jammers = index_of(one for one in self.world.crafts.values() if one.jammer)
+        near = self._jammers.near(point, reach_nm)
+        return [one for _, one in near if one.jammer and one.state == UnitState.ACTIVE]
+
     def own(self, craft: Craft, name: str) -> Craft | None:
         found = self.world.crafts.get(unit_id(craft.side, name))
         return found if found and not found.gone else None
@@ -209,7 +216,11 @@ class StepContext(Reporter):
         return self._rosters.get(base.id, [])
 
     def forces_changed(self) -> None:
-        self._parties = self._index = self._rosters = None
+        self._parties = self._index = self._jammers = self._rosters = None
+
+    def units_hurt(self) -> None:
+        """Nothing has moved or joined, so the indexes stand."""
+        self._parties = self._rosters = None
 
     def holds(self, viewpoint: str) -> dict[str, Hold]:
         return self.world.holds.setdefault(viewpoint, {})

@@ -30,7 +30,7 @@ def settle(ctx: StepContext) -> None:
         groups.setdefault((hit.target.id, hit.column, hit.aim), []).append(hit)
     ctx.hits = []
     if groups:
-        ctx.forces_changed()
+        ctx.units_hurt()
     for hits in groups.values():
         craft = hits[0].target
         if craft.gone or craft.harm.sinks_s is not None:

@@ -148,7 +148,6 @@ def strike_off(ctx: StepContext, craft: Craft) -> None:
             text = f"{contact.label} is {'down' if craft.flight else 'destroyed'}."
             ctx.turn.tell(viewpoint, EventKind.RESULT, text, track=contact.track, time_s=ctx.now_s)
             del holds[craft.id]
-    ctx.tracks_changed()
 
 
 def witnessed(ctx: StepContext, hold: Hold) -> bool:

@@ -28,11 +28,11 @@ def lose(
         ctx.tell(craft, EventKind.DAMAGE, f"{craft.name} {fate}.", rule, workings)
     if craft.state == UnitState.ACTIVE:
         strike_off(ctx, craft)
-    for aircraft in aboard(ctx, craft):
+    for aircraft in [] if craft.flight else aboard(ctx, craft):
         aircraft.state, aircraft.fate = UnitState.LOST, f"was lost with {craft.name}"
     craft.state, craft.fate, craft.pending = UnitState.LOST, fate, []
     craft.leg_kt = craft.speed_kt = 0
-    ctx.forces_changed()
+    ctx.units_hurt()
 
 
 def withdraw(ctx: StepContext, craft: Craft) -> None:
