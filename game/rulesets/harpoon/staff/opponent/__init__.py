@@ -1,9 +1,6 @@
 """The computer opponent. It writes the same orders as a player, from the same view."""
 
-from collections import Counter
-
-from game.core.knowledge.contacts import Domain, Identity, UnitState
-from game.core.knowledge.events import EventKind
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.navigation.steering import STEERED
 from game.core.opponent.mind import Advice, Mind
 from game.core.opponent.open_sea import Step, gathered
@@ -49,14 +46,16 @@ def _challenges(plan: Plan) -> list[Advice]:
     ]
     if not (plan.at_war and callers):
         return []
-    # A call leaves one note, and its answer a second.
-    notes = Counter(
-        e.track for e in plan.view.events if (e.kind, e.rule) == (EventKind.NOTE, "2.6")
-    )
-    return [
-        Advice("", f"mark {one.track} hostile", "It did not answer, and a neutral would have.")
-        if notes[one.track] == 1
-        else Advice(callers[0], f"warn {one.track}", "A neutral will answer.")
-        for one in plan.contacts
-        if one.held and one.identity == Identity.UNKNOWN and one.last.domain == Domain.SURFACE
-    ]
+    caller, advice = callers[0], []
+    for one in plan.strangers:
+        if one.track in plan.unanswered + plan.too_fast:
+            why = "It did not answer, and a neutral would have."
+            why = why if one.track in plan.unanswered else "No merchant goes so fast."
+            advice.append(Advice("", f"mark {one.track} hostile", why))
+        else:
+            advice.append(Advice(caller, f"warn {one.track}", "A neutral will answer."))
+    traffic = any(one.neutral for one in plan.view.estimates) and plan.expects(Domain.SURFACE)
+    if plan.skilled and traffic and not any(plan.standing(one, "warn") for one in callers):
+        order = "each unknown ship detected then warn"
+        advice.append(Advice(caller, order, "The sooner it is called, the sooner it is known."))
+    return advice

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from game.rulesets.harpoon.facts import Own
-from game.rulesets.harpoon.setup import Need, Result
+from game.rulesets.harpoon.setup import Measure, Need, Result
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,8 @@ class Aims:
     """Ships that the terms name as not to be lost or hit."""
     attacks: bool
     """Harm done to an enemy earns something."""
+    counts_hits: bool
+    """A ship that is hit counts, however lightly."""
     bars_the_way: bool
     """Keeping an enemy from his objective does."""
 
@@ -38,6 +40,10 @@ def read_aims(victory: Mapping[str, Any], side: str, hulls: Sequence[Own], bound
         runners=runners if bound else [],
         guarded=[own for own in hulls if any(_covers(need, own) for need in kept)],
         attacks=not needs or any(n.test in ("lost", "damaged") and n.at_least for n in theirs),
+        counts_hits=any(
+            n.test == "damaged" and n.at_least and n.measure == Measure.UNITS and not n.units
+            for n in theirs
+        ),
         bars_the_way=any(n.test == "arrived" and n.at_most is not None for n in theirs),
     )
 

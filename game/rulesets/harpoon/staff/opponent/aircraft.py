@@ -1,8 +1,8 @@
 """How the computer opponent uses its aircraft."""
 
-from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
+from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset, turn_deg
 from game.core.knowledge.contacts import Contact, Domain, UnitState
-from game.core.navigation.reckoning import reckon
+from game.core.navigation.reckoning import passes_within_nm, reckon
 from game.core.opponent.open_sea import Approach, Step, written
 from game.rulesets.harpoon import tactics
 from game.rulesets.harpoon.book.catalogue import (
@@ -26,8 +26,10 @@ HOME_NM = 100
 """A fighter farther than this from its airfield was an escort, and goes home with the raid."""
 HUNTERS = 2
 """On one contact. More torpedoes would only home on each other."""
+GUNS_NM = 30
 HUNT_NM = 8
 SEARCH_NM = 25
+_CLEARING = "To clear the water that she must cross."
 
 
 def aircraft_orders(plan: Plan, own: Own, raid: Raid) -> list[Step]:
@@ -67,16 +69,49 @@ def _employ(plan: Plan, own: Own, raid: Raid) -> list[Step]:
         and plan.doing(own.name) != "strike"
     ):
         return _fighter(plan, own, raid)
-    if own.facts.loadout in ("asw", "charges") and (
-        expects_submarines(plan) or not own.sensors(SensorKind.RADAR)
-    ):
+    if own.facts.loadout in ("asw", "charges") and _is_needed_to_hunt(plan, own):
         return _hunter(plan, own)
     if platform.tanker != "none":
-        return []
+        helped = any(plan.doing(one.name) == "refuel" for one in plan.force)
+        adrift = plan.skilled and not (helped or plan.doing(own.name))
+        return _go_home(plan, own, "Nobody needs its fuel.") if adrift else []
+    if (chase := _with_guns(plan, own)) is not None:
+        return chase
     spent = platform.loadouts.get(own.facts.loadout, {}).keys() - {"tank"}
     if spent and own.unit.state == UnitState.ACTIVE and own.facts.loadout not in ("asw", "charges"):
         return _go_home(plan, own, "It has fired what it carried.")
     return _scout(plan, own)
+
+
+def _is_needed_to_hunt(plan: Plan, own: Own) -> bool:
+    """Where he has missile ships, one aircraft must look for those, unless a boat is found."""
+    if not own.sensors(SensorKind.RADAR):
+        return True
+    if not (plan.skilled and plan.expects(Domain.SURFACE)) or not expects_submarines(plan):
+        return expects_submarines(plan)
+    eyes = [one for one in plan.force if one.platform.flies and one.sensors(SensorKind.RADAR)]
+    scout = min(eyes, key=lambda one: one.facts.loadout in ("asw", "charges"))
+    return scout is not own or any(map(plan.recent, plan.hostiles(Domain.SUBMARINE)))
+
+
+def _with_guns(plan: Plan, own: Own) -> list[Step] | None:
+    """An admiral's fighter that has fired its missiles takes on any bomber that it can catch."""
+    if not (plan.expert and own.weapons(Domain.AIR) and own.unit.state == UnitState.ACTIVE):
+        return None
+    current = plan.aimed_at(own.name)
+    bombers = [
+        (one.track != current, plan.jobs[f"guns {one.track}"], range_nm, one.track)
+        for one in plan.hostiles(Domain.AIR)
+        if one.held and (range_nm := own.range_nm(one) or 999) <= GUNS_NM
+        if "fighter" not in one.last.words and (one.last.speed_kt or 0) < own.facts.top_kt
+    ]
+    if not bombers:
+        return None
+    track = min(bombers)[-1]
+    plan.jobs[f"guns {track}"] += 1
+    return plan.task(
+        own.name, "attack", track, "with guns", "The raid will be over before it rearms."
+    )
 
 
 def _go_home(plan: Plan, own: Own, reason: str) -> list[Step]:
@@ -90,7 +125,7 @@ def _gunship(plan: Plan, own: Own, weapon: Weapon) -> list[Step]:
         (one.track != current, not one.held, plan.points(one) > BOAT_POINTS, range_nm, number)
         for number, one in enumerate(plan.hostiles(Domain.SURFACE))
         if (range_nm := own.range_nm(one)) is not None and range_nm <= own.platform.range_nm / 3
-        if not plan.skilled or plan.sam_nm(one) < reach_nm
+        if not plan.skilled or (plan.recent(one) and plan.sam_nm(one) < reach_nm)
     ]
     if not ships:
         return _scout(plan, own) if own.unit.state == UnitState.ACTIVE or not _scouts(plan) else []
@@ -181,19 +216,37 @@ def _hunter(plan: Plan, own: Own) -> list[Step]:
     if boat and (boat.held or plan.fresh(boat)) and plan.jobs[f"hunt {boat.track}"] < HUNTERS:
         plan.jobs[f"hunt {boat.track}"] += plan.skilled
         return steps + plan.task(name, "attack", boat.track, "", "She cannot fire back at it.")
-    torpedo = plan.nearest(own, Domain.TORPEDO, fixed=True)
-    if torpedo and torpedo.held and torpedo.trail and plan.skilled and not plan.jobs["datum"]:
+    if (datum := _datum(plan)) and plan.jobs["datum"] < HUNTERS:
         plan.jobs["datum"] += 1
-        why = "The boat that fired is back along the torpedo's track."
-        return plan.send(name, "hunt", torpedo.trail[0], 4, why, "radius 4 nm for 30 min")
+        why = "The boat that fired is back along her weapon's track."
+        return steps + plan.send(
+            name, "hunt", datum, 5, why, f"radius {2 + 2 * plan.jobs['datum']} nm"
+        )
+    if plan.charge and plan.doing(name) == "hunt" and plan.bound_for(name):
+        return [*steps, Step(f"hunt 8 nm ahead of {plan.charge.name}", _CLEARING)]
     if plan.charge:
         number, plan.jobs["hunt"] = plan.jobs["hunt"], plan.jobs["hunt"] + 1
         ahead = f"{plan.by_temper(6, 8, 8) + 6 * number:g} nm ahead of {plan.charge.name}"
-        return steps + plan.task(name, "hunt", "", ahead, "To clear the water that she must cross.")
+        return steps + plan.task(name, "hunt", "", ahead, _CLEARING)
     belief = plan.unlocated("submarine")
     point = plan.search_point(position(own), belief, HUNT_NM, own.platform.cruise_kt)
     why = "A submarine is likeliest there."
     return steps + (plan.send(name, "hunt", point, 2 * HUNT_NM, why) if point else [])
+
+
+def _datum(plan: Plan) -> Point | None:
+    """A little way back from where a torpedo was first heard."""
+    heard = [one for one in plan.hostiles(Domain.TORPEDO) if plan.recent(one)]
+    if not (heard and plan.skilled and plan.ships):
+        return None
+    last, trail = heard[-1].last, heard[-1].trail
+    start = trail[0] if trail else last.bearings[0].origin if last.bearings else None
+    if start is None:
+        return None
+    ship = position(plan.charge or plan.ships[0])
+    if not trail and "buoy" not in last.sensor:
+        return offset(start, last.bearings[0].bearing_deg, 4)
+    return offset(start, bearing_deg(ship, start), 2)
 
 
 def _scouts(plan: Plan) -> list[Own]:
@@ -218,10 +271,20 @@ def _scout(plan: Plan, own: Own) -> list[Step]:
     if any(one.air for one in own.sensors(SensorKind.RADAR)) and plan.charge:
         threat = plan.threat(plan.charge)
         axis_deg = bearing_deg(position(plan.charge), threat) if threat else 0
-        where = f"{60 if plan.air_threat else 40} nm {axis_deg:03.0f} from {plan.charge.name}"
+        out_nm = 60 if plan.air_threat else 40
+        if threat and plan.skilled:
+            clear_nm = distance_nm(position(plan.charge), threat) - 1.2 * HOME_NM
+            out_nm = max(10, min(out_nm, round(clear_nm))) if plan.air_threat else out_nm
+        where = f"{out_nm} nm {axis_deg:03.0f} from {plan.charge.name}"
         return steps + plan.task(name, "station", "", where, "To give early warning of a raid.")
-    enemy = (not helicopter and plan.prize) or plan.nearest(own, Domain.SURFACE)
-    if enemy and reckon(enemy, plan.view.time_s):
+    follows_prize = plan.hunts_merchants or not helicopter
+    enemy = (follows_prize and plan.prize) or plan.nearest(own, Domain.SURFACE)
+    # The search allows for a bearing, and will not fly down it into his missiles.
+    if (
+        enemy
+        and reckon(enemy, plan.view.time_s)
+        and (plan.fresh(enemy) if plan.skilled and helicopter else plan.recent(enemy))
+    ):
         seeing_nm = _seeing_nm(own, enemy)
         safe_nm = min(0.9 * seeing_nm, 1.2 * plan.sam_nm(enemy)) * plan.skilled
         off_nm = max(8, safe_nm, seeing_nm * (0.5 if helicopter else 0.85))
@@ -233,15 +296,35 @@ def _scout(plan: Plan, own: Own) -> list[Step]:
             return steps + plan.task(name, "close", stranger.track, "to 20 nm", "To get a fix.")
         why = "To keep her fixed from a distance."
         return steps + plan.task(name, "shadow", stranger.track, "at 35 nm", why)
-    belief = plan.unlocated("surface")
+    belief, bound = plan.unlocated("surface"), plan.bound_for(name)
+    if plan.doing(name) == "search" and bound and distance_nm(position(own), bound) > SEARCH_NM:
+        return steps  # Sent elsewhere at every look, it would search nowhere.
     point = plan.search_point(position(own), belief, SEARCH_NM, own.platform.cruise_kt, flies=True)
     if point and plan.skilled and (way_nm := distance_nm(position(own), point)) > SEARCH_NM:
         # Its radar reaches him from short of there, where no boat's gunners will see it first.
         point = offset(point, bearing_deg(point, position(own)), min(15, way_nm - SEARCH_NM))
     why = "His ships are likeliest to be found from there."
+    if point and (corner := _round_sites(plan, position(own), point)):
+        if plan.doing(name) == "goto":
+            return steps
+        order = f"goto {written(corner)} then search {written(point)} radius 15 nm"
+        return [*steps, Step(order, f"{why[:-1]}; it keeps clear of his defences on the way.")]
     return steps + (
         plan.send(name, "search", point, SEARCH_NM, why, "radius 15 nm") if point else []
     )
+
+
+def _round_sites(plan: Plan, here: Point, goal: Point) -> Point | None:
+    """A waypoint, if the straight way leads over a site that is known to have missiles."""
+    for site in plan.hostiles(Domain.LAND) if plan.skilled else ():
+        berth_nm = plan.sam_nm(site) + 3
+        if not (site.point and plan.sam_nm(site)) or distance_nm(here, site.point) <= berth_nm:
+            continue
+        if passes_within_nm(here, goal, site.point) < berth_nm:
+            course_deg = bearing_deg(here, goal)
+            side = -90 if turn_deg(course_deg, bearing_deg(here, site.point)) > 0 else 90
+            return offset(site.point, course_deg + side, 1.5 * berth_nm)
+    return None
 
 
 def _seeing_nm(own: Own, ship: Contact) -> float:

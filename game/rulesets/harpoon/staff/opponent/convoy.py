@@ -14,6 +14,7 @@ DETACHED_NM = 25
 TORPEDO_NM = 8
 LOOK_AHEAD_NM = 15
 STRIKE_NM = 120
+_ANY_ECHO = (Domain.SUBMARINE, Domain.UNKNOWN)
 
 
 def passage(plan: Plan, own: Own, speed_kt: float) -> list[Step]:
@@ -23,9 +24,11 @@ def passage(plan: Plan, own: Own, speed_kt: float) -> list[Step]:
     if distance_nm(here, goal) < min(1, radius_nm):
         return []
     ahead = offset(here, own.unit.course_deg or 0, LOOK_AHEAD_NM)
-    boats = [plan.place(one) for one in plan.hostiles(Domain.SUBMARINE) if plan.fresh(one)]
+    heard = (Domain.SUBMARINE,) if plan.expects(Domain.SURFACE) or plan.ships else _ANY_ECHO
+    boats = [plan.guess(one) for one in plan.hostiles(*heard) if plan.recent(one)]
     dangers = [place for place in boats if place and plan.skilled]
-    blocked = any(passes_within_nm(here, ahead, place) < TORPEDO_NM / 2 for place in dangers)
+    berth_nm = TORPEDO_NM if plan.expert else TORPEDO_NM / 2
+    blocked = any(passes_within_nm(here, ahead, place) < berth_nm for place in dangers)
     has_route = plan.has_passage(own.name, goal, radius_nm)
     if has_route and not blocked:
         return []
@@ -66,8 +69,8 @@ def _zigzag(plan: Plan, own: Own, speed_kt: float) -> list[Step]:
     near = any(
         (own.range_nm(one) or 99) <= LOOK_AHEAD_NM for one in plan.hostiles(Domain.SUBMARINE)
     )
-    if plan.expert and not near:
-        near = plan.unlocated("submarine").chance_within(position(own), LOOK_AHEAD_NM) >= 0.5
+    boats = plan.unlocated("submarine")
+    near = near or boats.chance_within(position(own), LOOK_AHEAD_NM) >= 0.25
     return [Step("zigzag 30 every 6 min", "Each turn spoils a submarine's solution.")] * near
 
 
@@ -109,7 +112,7 @@ def escort_orders(plan: Plan, own: Own, charge: Own) -> list[Step]:
             Step(f"screen {charge.name} at {ahead_nm:g} nm", "To sweep the water ahead of her.")
         ]
     turn = 40 * ((number + 1) // 2) * (-1) ** number
-    if expects_submarines(plan) and not plan.air_threat:
+    if expects_submarines(plan) and not (plan.air_threat or plan.missile_threat):
         where = _towards(charge, None, 3, turn)
         return [Step(f"station {where}", "A submarine must come in from her bow.")]
     where = _towards(charge, plan.threat(charge), 1.5, turn)

@@ -3,14 +3,16 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
+from itertools import combinations
 
 from game.core.belief import Belief
-from game.core.geo.sphere import Point, distance_nm
+from game.core.geo.sphere import Point, distance_nm, offset
 from game.core.knowledge.contacts import Contact, Domain, Identity
+from game.core.knowledge.events import EventKind
 from game.core.knowledge.sweeps import Afloat
-from game.core.navigation.reckoning import reckon
+from game.core.navigation.reckoning import cross_bearings, reckon
 from game.core.opponent.mind import Mind
-from game.core.opponent.open_sea import SeaPlan, Step
+from game.core.opponent.open_sea import Approach, SeaPlan, Step
 from game.rulesets.harpoon.book import Book
 from game.rulesets.harpoon.book.catalogue import (
     SIZES,
@@ -27,6 +29,10 @@ from game.rulesets.harpoon.staff.opponent.aims import read_aims
 MEMORY_S = 5400
 FRESH_S = 900
 """A ship's position is good enough to shoot at for this long."""
+FASTEST_MERCHANT_KT = 22
+LEAST_CUT_DEG = 10
+HEARD_NM = 12
+"""About the farthest that a submarine is heard. A sonobuoy hears a quarter as far."""
 
 
 def _circle(area: Area | None) -> tuple[Point, float] | None:
@@ -42,8 +48,19 @@ def is_escorted_kind(ship: Contact) -> bool:
     return bool({"merchant", "carrier"} & set(ship.last.words))
 
 
-def may_be_escorted(ship: Contact) -> bool:
-    return is_escorted_kind(ship) or ("large" in ship.last.words and not ship.last.identified)
+def _noun(platform: Platform) -> str:
+    return "merchant" if platform.kind == PlatformKind.MERCHANT else "warship"
+
+
+def _crossing(contact: Contact) -> Point | None:
+    """Boats that are deep cannot compare their bearings, but their commander has both."""
+    cuts = (
+        cross_bearings(one.origin, one.bearing_deg, other.origin, other.bearing_deg)
+        for one, other in combinations(contact.last.bearings, 2)
+        if one.origin != other.origin
+    )
+    best = max(filter(None, cuts), key=lambda cut: cut[1], default=None)
+    return best[0] if best and best[1] >= LEAST_CUT_DEG else None
 
 
 class Plan(SeaPlan):
@@ -68,12 +85,48 @@ class Plan(SeaPlan):
         self.hulls = [own for own in self.force if own.platform.floats]
         self.ships = [own for own in self.hulls if own.platform.kind != PlatformKind.SUBMARINE]
         self.aims = read_aims(mind.victory, view.side, self.hulls, self.objective is not None)
+        self.bars_the_way = self.aims.bars_the_way or bool(
+            self.enemy_goals and self.aims.attacks and not self.aims.runners
+        )
+        """What it must stop, or sink, has somewhere to get to."""
         self.at_war = all(side in self.facts.enemies for side in self.facts.rivals)
+        # A call leaves one note, and its answer a second.
+        notes = Counter(e.track for e in view.events if (e.kind, e.rule) == (EventKind.NOTE, "2.6"))
+        self.strangers = [
+            one
+            for one in self.contacts
+            if one.held and one.identity == Identity.UNKNOWN and one.last.domain == Domain.SURFACE
+        ]
+        self.unanswered = [one.track for one in self.strangers if notes[one.track] == 1]
+        self.too_fast = [
+            one.track
+            for one in self.strangers
+            if self.expert and (one.last.speed_kt or 0) > FASTEST_MERCHANT_KT
+        ]
+        if self.at_war and self.skilled and mind.commands is None:
+            # It is about to mark them, so it need not wait for its next look to attack them.
+            marked = {"marked": Identity.HOSTILE}
+            self.contacts = [
+                one.model_copy(update=marked)
+                if one.track in self.unanswered + self.too_fast
+                else one
+                for one in self.contacts
+            ]
         self.jobs: Counter[str] = Counter()
         """How many units have been given each job, or track, in this decision."""
         self._classes: dict[str, list[Platform]] = {}
 
     # Its own force
+
+    @cached_property
+    def approach(self) -> Approach:
+        """The straight way to an objective is the one that he is sure to bar."""
+        if self.expert and self.bars_the_way:
+            return Approach.WAIT  # A barrier far from his goal can be outflanked.
+        if not (self.skilled and self.aims.runners):
+            return super().approach
+        ways = {Approach.LEFT: 1, Approach.RIGHT: 1, Approach.WAIT: self.by_temper(2, 1, 0.5)}
+        return self.mind.choose("approach", ways)
 
     def runs(self, own: Own) -> bool:
         return any(one is own for one in self.aims.runners)
@@ -121,6 +174,26 @@ class Plan(SeaPlan):
         estimate = reckon(contact, self.view.time_s)
         return estimate.point if estimate and estimate.ranged else None
 
+    def guess(self, contact: Contact) -> Point | None:
+        """As a plotter would: a bare bearing is crossed with another, or given a likely range."""
+        last, place = contact.last, self.place(contact)
+        if last.point or not last.bearings:
+            return place
+        if crossing := _crossing(contact):
+            return crossing
+        place = place or self.likeliest(self.mind.belief.where(lambda c: c.track == contact.track))
+        line = last.bearings[0]
+        range_nm = distance_nm(line.origin, place) if place else HEARD_NM
+        if last.domain == Domain.SUBMARINE or not self.expects(Domain.SURFACE):
+            range_nm = min(range_nm, HEARD_NM / 4 if "buoy" in last.sensor else HEARD_NM)
+        return offset(line.origin, line.bearing_deg, range_nm)
+
+    def has_range(self, contact: Contact) -> bool:
+        return self.fresh(contact) or _crossing(contact) is not None
+
+    def recent(self, contact: Contact) -> bool:
+        return contact.held or self.view.time_s - contact.last.time_s <= FRESH_S
+
     def fresh(self, contact: Contact) -> bool:
         fix = contact.fix
         return fix is not None and self.view.time_s - fix.time_s <= FRESH_S
@@ -138,6 +211,7 @@ class Plan(SeaPlan):
             emitter = last.description.partition(" with ")[2]
             clues = (
                 [one for one in fits if one.name.lower() in last.words],
+                [one for one in fits if _noun(one) in last.words],
                 [one for one in fits if (one.signature or one.size) in sizes],
                 [one for one in fits if {emitter, emitter.removesuffix(" radar")} & {*one.sensors}],
                 [one for one in fits if one.name in self.enemy_classes],
@@ -162,14 +236,34 @@ class Plan(SeaPlan):
 
         return min(map(reach_nm, self.could_be(contact)), default=0)
 
+    def may_be_merchant(self, ship: Contact) -> bool:
+        return any(one.kind == PlatformKind.MERCHANT for one in self.could_be(ship))
+
+    def _is_decoy(self, echo: Contact) -> bool:
+        """Chaff and reflectors are bare echoes that appear beside a ship, and then only drift."""
+        last, place = echo.last, self.place(echo)
+        if not (self.skilled and place and last.words == ["medium"] and (last.speed_kt or 0) < 10):
+            return False
+        older = (one for one in self.hostiles(Domain.SURFACE) if one.first_s < echo.first_s)
+        return any((at := self.place(one)) and distance_nm(at, place) <= 7 for one in older)
+
+    def is_speedboat(self, ship: Contact) -> bool:
+        """No missile is worth it, and one may well find a bigger ship instead."""
+        return self.skilled and all(one.size == "very small" for one in self.could_be(ship))
+
     @cached_property
     def prize(self) -> Contact | None:
-        """The hostile ship most worth a joint attack: the biggest that is well placed."""
-        ships = filter(self.fresh, self.hostiles(Domain.SURFACE))
+        """The well placed ship most worth a joint attack: the biggest, or the frailest merchant."""
+        ships = [
+            c for c in self.hostiles(Domain.SURFACE) if self.fresh(c) and not self._is_decoy(c)
+        ]
+        if self.hunts_merchants:
+            ships = [one for one in ships if is_escorted_kind(one) or self.may_be_merchant(one)]
+            return max(ships, key=lambda c: (is_escorted_kind(c), -self.points(c)), default=None)
         return max(
-            (one for one in ships if not self.hunts_merchants or may_be_escorted(one)),
+            ships,
             key=lambda one: (
-                self.aims.bars_the_way and is_escorted_kind(one),
+                self.bars_the_way and is_escorted_kind(one),
                 "large" in one.last.words,
                 self.points(one),
             ),
@@ -187,7 +281,7 @@ class Plan(SeaPlan):
     def hunts_merchants(self) -> bool:
         """It wins by stopping a convoy, so a missile spent on an escort is wasted."""
         convoy = any(one.kind == PlatformKind.MERCHANT for one in self.enemy_platforms)
-        return self.skilled and self.aims.bars_the_way and convoy
+        return self.skilled and self.bars_the_way and convoy
 
     def expects(self, domain: Domain) -> bool:
         """By the briefing or the plot."""
@@ -206,6 +300,13 @@ class Plan(SeaPlan):
             for contact in self.hostiles(Domain.AIR)
         )
 
+    @cached_property
+    def missile_threat(self) -> bool:
+        """The briefing gives him ships with missiles."""
+        ships = (one for one in self.enemy_platforms if one.kind == PlatformKind.SHIP)
+        arms = (self.book.weapons[mount.weapon] for one in ships for mount in one.mounts)
+        return any(one.kind == WeaponKind.MISSILE for one in arms)
+
     def unlocated(self, *domains: Afloat) -> Belief:
         """Less the strangers, which are mostly neutrals where there are any."""
         hostile = {"", *(one.track for one in self.contacts if one.identity == Identity.HOSTILE)}
@@ -223,7 +324,7 @@ class Plan(SeaPlan):
     def way_to_bar(self, own: Own, speed_kt: float) -> Point | None:
         """Where to lie in wait for an enemy who must reach an objective."""
         belief = self.unlocated("surface") or self.unlocated("submarine")
-        if not self.aims.bars_the_way:
+        if not self.bars_the_way:
             return None
         forces = (self.likeliest(replace(belief, clouds=(one,))) for one in belief.clouds)
         enemy = min(
@@ -238,6 +339,10 @@ class Plan(SeaPlan):
         sweeps = any(one.order.repeats for one in self.standing(own.name, "radar"))
         change = own.sensors(SensorKind.RADAR) and (own.facts.radar != on or sweeps)
         return [Step(f"radar {'on' if on else 'off'}", reason)] if change else []
+
+    def will_fire(self, name: str, weapon: str) -> bool:
+        waiting = (c for one in self.standing(name, "fire") for c in one.order.commands)
+        return any(one.word("weapon") == weapon for one in waiting)
 
     def weapons_free(self, own: Own) -> list[Step]:
         return self._posture(own, Posture.FREE, "To fire as soon as an enemy is in reach.")

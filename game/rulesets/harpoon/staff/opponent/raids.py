@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
-from game.core.geo.sphere import Point, distance_nm
+from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
 from game.core.knowledge.contacts import Contact, Domain, Identity, UnitState
 from game.core.opponent.open_sea import Step
 from game.rulesets.harpoon import tactics
@@ -12,16 +12,26 @@ from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.staff.opponent.plan import Plan, position
 from game.rulesets.harpoon.staff.opponent.salvos import Salvo, approach, strike_weapon
 
-SUPPRESSION_S = 360
-"""How long after the anti-radar missiles the bombs should fall."""
 UNDER_RADAR_NM = 110
 """A ship's radar horizon against medium altitude."""
 RETARGET_NM = 25
-LAST_RUN_NM = 25
+LAST_RUN_NM = 35
 """From here on it is under fire, and waits for nobody."""
+OVERRUN_NM = 15
+"""Bombers are sent this far past where ships may be, since those will be drawing away."""
+SWEEP_NM = 50
+"""From a site: beyond most of its missiles, and where its fighters will come out."""
+MARSHAL_NM = 90
+LONGEST_WAIT_S = 1800
 SPEED_SLACK_KT = 30
 BOMBERS_A_SHIP = 6
+STRAFERS = 2
 COMPANY_NM = 6
+_UNDER_FIRE = "To be under fire for as short a time as it can."
+
+
+def _carries_arms(own: Own) -> bool:
+    return (weapon := strike_weapon(own)) is not None and weapon.kind == WeaponKind.ARM
 
 
 class Raid:
@@ -68,7 +78,10 @@ class Raid:
         forces, here = plan.unlocated("surface"), position(self.raiders[0])
         places = [plan.likeliest(replace(forces, clouds=(one,))) for one in forces.clouds]
         near = [p for p in places if p and distance_nm(p, plan.expected[0]) <= 2 * plan.expected[1]]
-        return min(near, key=lambda place: distance_nm(here, place), default=plan.expected[0])
+        if not near:
+            return plan.expected[0]
+        place = min(near, key=lambda place: distance_nm(here, place))
+        return offset(place, bearing_deg(here, place), OVERRUN_NM * plan.skilled)
 
     def strike(self, own: Own, weapon: Weapon) -> list[Step]:
         plan, target = self.plan, self._target(own, weapon)
@@ -79,7 +92,9 @@ class Raid:
         if not (target or plan.facts.enemies):
             return []
         range_nm = distance_nm(position(own), aim)
-        steps = self._send(own, target, aim)
+        if weapon.kind != WeaponKind.ARM and (wait := self._marshal(own, target, aim)) is not None:
+            return wait
+        steps = self._strafe(own, weapon, target) or self._send(own, target, aim)
         if not plan.skilled or range_nm <= weapon.range_nm + UNDER_RADAR_NM:
             steps += plan.radar(own, True, "To find its target.")
         if own.unit.state != UnitState.ACTIVE or not plan.skilled:
@@ -93,6 +108,65 @@ class Raid:
         if skims and range_nm <= UNDER_RADAR_NM and own.facts.altitude != "low":
             steps.append(Step("altitude low", "To stay under his radar horizon."))
         return steps
+
+    def _marshal(self, own: Own, target: Contact | None, aim: Point) -> list[Step] | None:
+        """A site will keep, so its bombers wait until the way to it is cleared."""
+        plan, here = self.plan, position(own)
+        if not (plan.skilled and target and target.last.domain == Domain.LAND):
+            return None
+        if own.unit.state != UnitState.ACTIVE or distance_nm(here, aim) < SWEEP_NM:
+            return None
+        if not (why := self._why_wait(aim)):
+            return None
+        post = offset(aim, bearing_deg(aim, position(self.raiders[0])), MARSHAL_NM)
+        steps = plan.speed(own, own.platform.cruise_kt, "To spare its fuel.", SPEED_SLACK_KT)
+        return steps + plan.send(own.name, "search", post, RETARGET_NM, why, "radius 5 nm")
+
+    def _why_wait(self, aim: Point) -> str:
+        plan = self.plan
+        if plan.view.time_s > min(LONGEST_WAIT_S, plan.left_s / 2):
+            return ""
+        fighters = [one for one in plan.hostiles(Domain.AIR) if one.held]
+        if self._has_escort and (fighters or (plan.expects(Domain.AIR) and not plan.view.time_s)):
+            return "To keep clear until the escort has dealt with his fighters."
+        sites = plan.hostiles(Domain.LAND)
+        radiating = any(one.held and one.last.sensor == "ESM" for one in sites)
+        weasels = [one for one in self.raiders if _carries_arms(one)]
+        if any(radiating or distance_nm(position(one), aim) > LAST_RUN_NM for one in weasels):
+            return "To keep clear until the anti-radar missiles have been fired."
+        return ""
+
+    @cached_property
+    def _has_escort(self) -> bool:
+        return any(
+            weapon.kind == WeaponKind.AAM
+            for own in self.plan.commanded
+            if own.unit.state == UnitState.ACTIVE and not own.facts.returning
+            if own.platform.flies and not strike_weapon(own)
+            for weapon in own.weapons(Domain.AIR)
+        )
+
+    @cached_property
+    def _held_up_at(self) -> Point | None:
+        """The site for which bombers are waiting."""
+        for own in self.raiders:
+            target, aim = self._targets.get(own.name), self._aims.get(own.name)
+            if aim and self._marshal(own, target, aim) is not None:
+                return aim
+        return None
+
+    def _strafe(self, own: Own, weapon: Weapon, target: Contact | None) -> list[Step]:
+        """Where any hit counts, an admiral sends a pair in with cannon, which seldom miss."""
+        plan, guns = self.plan, own.weapons(Domain.SURFACE)
+        cannon = next((one for one in guns if one.kind == WeaponKind.CANNON), None)
+        if not (plan.expert and plan.aims.counts_hits and cannon and target and target.held):
+            return []
+        job = f"strafe {target.track}"
+        if weapon.kind != WeaponKind.BOMB or target.damage.hits or plan.jobs[job] >= STRAFERS:
+            return []
+        plan.jobs[job] += 1
+        why = "Cannon are far likelier to hit her than bombs."
+        return [Step(f"attack {target.track} with {cannon.name}", why)]
 
     def _send(self, own: Own, target: Contact | None, aim: Point) -> list[Step]:
         """Sent to a place, a pilot takes the largest ship that he finds there."""
@@ -145,7 +219,8 @@ class Raid:
             for one in plan.hostiles(Domain.SURFACE)
             if one is not first and (at := plan.place(one)) and distance_nm(at, place) <= COMPANY_NM
         ]
-        ships = [first, *company][: max(1, len(self.raiders) // BOMBERS_A_SHIP * plan.skilled)]
+        each = BOMBERS_A_SHIP // (2 if plan.aims.counts_hits else 1)
+        ships = [first, *company][: max(1, len(self.raiders) // each * plan.skilled)]
         kept = next((one for one in ships if one.track == plan.aimed_at(own.name)), None)
         chosen = kept or min(ships, key=lambda one: plan.jobs[f"bomb {one.track}"])
         plan.jobs[f"bomb {chosen.track}"] += 1
@@ -169,24 +244,29 @@ class Raid:
 
     def _pace(self, own: Own, weapon: Weapon, aim: Point) -> list[Step]:
         plan, way = self.plan, approach(own, weapon, aim)
-        suppressed_s = self._suppressed_s(aim)
-        due_s = max(self.salvo(aim).due_s, suppressed_s)
-        committed = (
-            way.run_nm <= LAST_RUN_NM and not suppressed_s and weapon.kind != WeaponKind.MISSILE
-        )
-        if due_s <= way.soonest_s or not way.run_nm or committed:
-            return plan.speed(own, way.speed_kt, "As fast as its fuel allows.", SPEED_SLACK_KT)
-        speed_kt = 3600 * way.run_nm / (due_s - way.flight_s)
-        speed_kt = max(10 * round(speed_kt / 10), own.platform.cruise_kt / 2)
+        suppressed_s, range_nm = self._suppressed_s(aim), distance_nm(position(own), aim)
+        due_s = self.salvo(aim).due_s
+        speed_kt = 3600 * way.run_nm / max(due_s - way.flight_s, 1)
         why = "To arrive together, and swamp his defences."
-        why = "To arrive after the anti-radar missiles." if due_s == suppressed_s else why
-        return plan.speed(own, speed_kt, why, SPEED_SLACK_KT)
+        if suppressed_s and (later_kt := 3600 * (range_nm - LAST_RUN_NM) / suppressed_s) < speed_kt:
+            speed_kt, why = later_kt, "To stay out of his reach until the anti-radar missiles land."
+        if range_nm <= LAST_RUN_NM and weapon.kind != WeaponKind.MISSILE:
+            return plan.speed(own, own.facts.top_kt, _UNDER_FIRE, SPEED_SLACK_KT)
+        if speed_kt >= way.speed_kt - 1 or not way.run_nm:
+            return plan.speed(own, way.speed_kt, "As fast as its fuel allows.", SPEED_SLACK_KT)
+        speed_kt = max(10 * round(speed_kt / 10), own.platform.cruise_kt / 2)
+        steps = plan.speed(own, speed_kt, why, SPEED_SLACK_KT)
+        if weapon.kind == WeaponKind.MISSILE:
+            return steps
+        target = self._target(own, weapon)
+        near = f"{target.track if target else 'hostile ship'} within {LAST_RUN_NM} nm"
+        return steps + plan.later(own.name, "speed", f"when {near} then speed full", _UNDER_FIRE)
 
     def _suppressed_s(self, aim: Point) -> float:
         weasels = [(own, strike_weapon(own)) for own in self.raiders]
         return max(
             (
-                approach(own, weapon, aim).soonest_s + SUPPRESSION_S
+                approach(own, weapon, aim).soonest_s
                 for own, weapon in weasels
                 if weapon and weapon.kind == WeaponKind.ARM
             ),
@@ -203,14 +283,18 @@ class Raid:
         return self.raiders[int(self._escorted * 0.618 % 1 * len(self.raiders))]
 
     def sweep(self, own: Own) -> list[Step]:
-        plan, guide = self.plan, self._guide(own)
-        if guide is None:
+        plan = self.plan
+        if site := self._held_up_at:
+            post = offset(site, bearing_deg(site, position(self.raiders[0])), SWEEP_NM)
+            why = "To draw his fighters out while the bombers wait."
+            return plan.send(own.name, "cap", post, RETARGET_NM, why, "radius 35 nm")
+        if (guide := self._guide(own)) is None:
             return []
         reach_nm = max(30, 2 * own.weapons(Domain.AIR)[0].range_nm)
         order = (
             f"cap {plan.by_temper(15, 20, 25):g} nm ahead of {guide.name} radius {reach_nm:.0f} nm"
         )
-        speed_kt = max(own.platform.cruise_kt, guide.facts.ordered_kt) + 2 * SPEED_SLACK_KT
+        speed_kt = max(own.platform.cruise_kt, guide.facts.ordered_kt + 2 * SPEED_SLACK_KT)
         speed = plan.speed(own, speed_kt, "To keep ahead of the raid.", SPEED_SLACK_KT)
         return [Step(order, "To meet his fighters before they reach the raid."), *speed]
 

@@ -96,9 +96,11 @@ class Salvo:
             and weapon.kind != WeaponKind.ARM
         }
         times = sorted(way.soonest_s for way in ways.values() if way.soonest_s < float("inf"))
+        # Against ships that can shoot back, whoever waits may be sunk first.
+        patience_s = PATIENCE_S / (2.5 if plan.missile_threat and plan.ships else 1)
         # The moment that gathers the most units, none of them waiting too long.
         self.due_s = max(
-            times, key=lambda due: sum(0 <= due - one <= PATIENCE_S for one in times), default=0
+            times, key=lambda due: sum(0 <= due - one <= patience_s for one in times), default=0
         )
         self.ways = ways
 
@@ -112,7 +114,9 @@ def rounds_needed(plan: Plan, target: Contact, weapon: Weapon) -> int:
         for one in plan.hostiles(Domain.SURFACE)
         if aim and (place := plan.place(one)) and distance_nm(place, aim) <= plan.sam_nm(one) > 0
     ]
-    return ceil(points / max(weapon.damage, 1) / HIT_SHARE) + SHOT_DOWN * len(consorts)
+    rounds = ceil(points / max(weapon.damage, 1) / HIT_SHARE) + SHOT_DOWN * len(consorts)
+    # Nothing is gained by keeping missiles back from the ship that he must not lose.
+    return 2 * rounds if plan.hunts_merchants else rounds
 
 
 def clear_shot(plan: Plan, own: Own, aim: Point) -> bool:

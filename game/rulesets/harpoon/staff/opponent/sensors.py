@@ -41,11 +41,16 @@ def _radar(plan: Plan, own: Own) -> list[Step]:
     defends = any(
         one.kind == WeaponKind.SAM and one.range_nm > 3 for one in own.weapons(Domain.AIR)
     )
+    seen_nm = HORIZON_NM * (2 if defends and plan.charge else 1)
     reasons = {
         "Missiles are coming.": any(one.held for one in plan.hostiles(Domain.MISSILE)),
-        "He is close enough to see her anyway.": enemy and (own.range_nm(enemy) or 0) <= HORIZON_NM,
+        "He is close enough to see her anyway.": enemy and (own.range_nm(enemy) or 0) <= seen_nm,
         "He has found her already.": own.unit.damage_pct,
         "Her missiles need warning of a raid.": plan.air_threat and (defends or plan.charge),
+        "His aircraft will find her, and missiles will follow.": plan.charge
+        and defends
+        and plan.missile_threat
+        and any(one.held for one in plan.hostiles(Domain.AIR)),
         "To see a missile or a periscope in time.": plan.charge
         and not plan.expects(Domain.SURFACE),
     }
@@ -78,6 +83,9 @@ def site_sensors(plan: Plan, own: Own) -> list[Step]:
         if one.platform.kind == PlatformKind.SITE and not one.weapons(Domain.AIR)
     )
     watched = any(radar.air for one in watchers for radar in one.sensors(SensorKind.RADAR))
+    if plan.expert and sams and watched:
+        why = "Another radar finds its targets, and no missile can home on it."
+        return plan.radar(own, False, why)
     if not (plan.approach is not Approach.DIRECT and sams and watched and not own.facts.radar):
         return plan.radar(own, True, "To find the enemy.")
     order = f"when hostile aircraft within {max(sams) + RAID_STEP_NM:.0f} nm then radar on"

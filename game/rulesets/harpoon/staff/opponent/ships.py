@@ -3,7 +3,7 @@
 from math import inf
 
 from game.core.geo.sphere import bearing_deg, distance_nm, offset
-from game.core.knowledge.contacts import Contact, Domain
+from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.opponent.mind import Temperament
 from game.core.opponent.open_sea import Approach, Step, written
 from game.rulesets.harpoon import tactics
@@ -21,6 +21,8 @@ POUNCERS = 2
 LISTENING_KT = 14
 MISSILE_NM = 90
 SHADOW_NM = 10
+SCOUTED_NM = 40
+"""Beyond a ship's or a shore radar's horizon, in most weather."""
 ABREAST_NM = 12
 """Between searching ships, so that their bearings cross."""
 
@@ -49,12 +51,17 @@ def _weapons(plan: Plan, own: Own) -> list[Step]:
     cornered = enemy and (own.range_nm(enemy) or 0) <= THREAT_NM
     if plan.hunts_merchants and strike_weapon(own) and not cornered:
         return plan.weapons_tight(own, "Her missiles are kept for the ships that he escorts.")
+    ships = [one for one in plan.hostiles(Domain.SURFACE) if one.held]
+    if strike_weapon(own) and ships and all(map(plan.is_speedboat, ships)):
+        return plan.weapons_tight(own, "A missile sent after a speedboat may find a neutral.")
     return plan.weapons_free(own)
 
 
 def _countermeasures(plan: Plan, own: Own) -> list[Step]:
     """Chaff waits for the missile. A decoy that lasts is laid once before the shooting starts."""
     name = next((one for one in own.unit.names["decoy"] if own.unit.stores.get(one)), None)
+    if name is None:
+        plan.cancel(plan.standing(own.name, "deploy"), "She has none left.")
     if name is None or not plan.skilled:
         return []
     full = sum(mount.rounds for mount in own.platform.mounts if mount.weapon == name)
@@ -62,8 +69,11 @@ def _countermeasures(plan: Plan, own: Own) -> list[Step]:
     ships = (one for one in plan.hostiles(Domain.SURFACE) if one.held)
     if early and any((own.range_nm(one) or 999) <= MISSILE_NM for one in ships):
         return [Step(f"deploy {name}", "An enemy ship may be within missile range.")]
-    order = f"when missile detected then deploy {name}"
-    return plan.later(own.name, "deploy", order, "To draw a missile's seeker off her.")
+    order, charge = f"each missile detected then deploy {name}", plan.charge
+    if plan.book.weapons[name].range_nm and charge and charge is not own:
+        # A rocket throws its chaff too far to help the ship that fires it, but not her charge.
+        order += f" bearing {bearing_deg(position(own), position(charge)):03.0f}"
+    return plan.later(own.name, "deploy", order, "Each decoy draws some of the seekers away.")
 
 
 def _rockets(plan: Plan, own: Own) -> list[Step]:
@@ -110,7 +120,7 @@ def _fight(plan: Plan, own: Own) -> list[Step]:
         for one in own.weapons(Domain.SURFACE)
         if one.kind in (WeaponKind.MISSILE, WeaponKind.GUIDED)
     ]
-    enemy, steps = plan.nearest(own, Domain.SURFACE), []
+    enemy, steps = _opponent(plan, own), []
     if plan.hunts_merchants and missiles:
         enemy = plan.prize
     if not plan.charge and (why := _why_withdraw(plan, own, missiles, enemy)):
@@ -125,7 +135,8 @@ def _fight(plan: Plan, own: Own) -> list[Step]:
         may_leave = False  # Running down a bearing is how a ship is seen first.
     if enemy and may_leave and own.weapons(Domain.SURFACE):
         why = "To bring the nearest enemy under fire."
-        return steps + plan.task(own.name, "attack", enemy.track, "", why)
+        how = "with guns" * (plan.is_speedboat(enemy) and bool(missiles))
+        return steps + plan.task(own.name, "attack", enemy.track, how, why)
     if plan.charge:
         return steps + convoy.escort_orders(plan, own, plan.charge)
     if (look := _look_at_stranger(plan, own)) is not None:
@@ -134,6 +145,21 @@ def _fight(plan: Plan, own: Own) -> list[Step]:
         steps += plan.speed(own, 30, "To bring her guns into range.")
         return steps + plan.task(own.name, "attack", site.track, "", "It is what she was sent for.")
     return steps + _search(plan, own)
+
+
+def _opponent(plan: Plan, own: Own) -> Contact | None:
+    """One that has long been lost is a matter for the search, and a far speedboat can wait."""
+    enemy = plan.nearest(own, Domain.SURFACE)
+    if not (enemy and plan.skilled):
+        return enemy
+    ships = [
+        (plan.is_speedboat(one), not one.held, one is not enemy, range_nm, number)
+        for number, one in enumerate(plan.contacts)
+        if one.identity == Identity.HOSTILE and one.last.domain == Domain.SURFACE
+        if (range_nm := own.range_nm(one) or 999) <= THREAT_NM or not plan.is_speedboat(one)
+        if plan.recent(one)
+    ]
+    return plan.contacts[min(ships)[-1]] if ships else None
 
 
 def _why_withdraw(plan: Plan, own: Own, missiles: list[Weapon], enemy: Contact | None) -> str:
@@ -148,8 +174,9 @@ def _why_withdraw(plan: Plan, own: Own, missiles: list[Weapon], enemy: Contact |
     afloat = [one for one in plan.enemy_platforms if one.floats]
     if afloat and plan.temperament is not Temperament.BOLD:
         warship = warship or all(one.kind == PlatformKind.SHIP and one.mounts for one in afloat)
-    outgunned = plan.skilled and warship and reach_nm < 3 and not plan.aims.bars_the_way
+    outgunned = plan.skilled and warship and reach_nm < 3 and not plan.bars_the_way
     outgunned = outgunned and plan.at_war and not own.weapons(Domain.SUBMARINE)
+    outgunned = outgunned and not any(map(strike_weapon, plan.force))  # She can scout for those.
     return "She would be sunk long before her guns could reach." if outgunned else ""
 
 
@@ -202,6 +229,8 @@ def _search(plan: Plan, own: Own) -> list[Step]:
     point = plan.search_point(here, boats or ships, radius_nm, speed_kt)
     if point is None:
         return []
+    if not boats and (wait := _behind_the_scouts(plan, own)) is not None:
+        return wait
     range_nm = distance_nm(here, point)
     if range_nm <= radius_nm:
         why, rest = "He is likeliest hereabouts.", f"radius {radius_nm / 2:.0f} nm"
@@ -213,6 +242,27 @@ def _search(plan: Plan, own: Own) -> list[Step]:
     return [*steps, Step(f"goto {' '.join(map(written, route))}", f"{why}.")]
 
 
+def _behind_the_scouts(plan: Plan, own: Own) -> list[Step] | None:
+    """Whoever is found first is sunk, so she waits where her missiles reach what others find."""
+    missile, enemy = strike_weapon(own), plan.likeliest(plan.unlocated("surface"))
+    is_late = plan.view.time_s > plan.left_s * plan.by_temper(1.5, 1, 0.7)
+    if not (plan.skilled and missile and enemy and plan.has_scout and plan.missile_threat):
+        return None
+    if is_late:
+        return None
+    back_deg = bearing_deg(enemy, position(own))
+    off_nm = max(SCOUTED_NM, 0.7 * missile.range_nm)
+    radars = [one.point for one in plan.hostiles(Domain.LAND) if one.point]
+    posts = (offset(enemy, back_deg, off_nm + more_nm) for more_nm in range(0, 30, 5))
+    unseen_nm = SCOUTED_NM if plan.expert else HORIZON_NM * 1.5
+    hidden = (p for p in posts if all(distance_nm(p, one) >= unseen_nm for one in radars))
+    if (post := next(filter(plan.is_open, hidden), None)) is None:
+        return None
+    why = "Her missiles reach from there, and others can find him for her."
+    steps = plan.speed(own, 25, "To be in range when he is found.")
+    return steps + plan.send(own.name, "search", post, 8, why, "radius 3 nm")
+
+
 def _pace(plan: Plan, own: Own, listening: bool) -> list[Step]:
     if listening and plan.expert:
         cycling = any(one.order.repeats for one in plan.standing(own.name, "speed"))
@@ -221,7 +271,7 @@ def _pace(plan: Plan, own: Own, listening: bool) -> list[Step]:
         return plan.speed(own, LISTENING_KT, "Any faster and her sonar is deaf.")
     early = plan.view.time_s < plan.left_s / 3
     waits = plan.approach is Approach.WAIT or (plan.skilled and plan.hostiles(Domain.SURFACE))
-    if waits and early and plan.has_scout and not plan.aims.bars_the_way:
+    if waits and early and plan.has_scout and not plan.bars_the_way:
         return plan.speed(own, 15, "To let the scouts find him first.")
     return plan.speed(own, 34, "To find him before time runs out.")
 

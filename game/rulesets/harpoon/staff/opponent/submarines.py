@@ -10,10 +10,15 @@ from game.rulesets.harpoon.staff.opponent import convoy
 from game.rulesets.harpoon.staff.opponent.plan import Plan, is_escorted_kind, position
 from game.rulesets.harpoon.staff.opponent.salvos import Salvo, at_most, massed, strike_weapon
 from game.rulesets.harpoon.staff.opponent.sensors import ping, stream
+from game.rulesets.harpoon.staff.opponent.stalking import (
+    CREEPING_KT,
+    QUIET_KT,
+    head_off,
+    lie_quiet,
+    shots,
+    torpedo_for,
+)
 
-QUIET_KT = 8
-"""The fastest that a boat goes with her sonar at its best."""
-CREEPING_KT = 4
 SPRINT_KT = 20
 LOOK_NM = 5
 HEARING_NM = 8
@@ -27,6 +32,7 @@ def submarine_orders(plan: Plan, own: Own, salvo: Salvo | None) -> list[Step]:
     steps = stream(own) + _battery(own, range_nm) + _defence(plan, own)
     steps += _weave(plan, own)
     if plan.runs(own):
+        steps += shots(plan, own, enemy) if enemy and enemy.identity == Identity.HOSTILE else []
         return steps + plan.weapons_free(own) + _depth(plan, own) + _slip_through(plan, own)
     if not own.weapons(Domain.SURFACE) and not own.weapons(Domain.SUBMARINE):
         return steps + plan.task(own.name, "withdraw", "", "", "She has nothing left to fire.")
@@ -35,8 +41,10 @@ def submarine_orders(plan: Plan, own: Own, salvo: Salvo | None) -> list[Step]:
     steps += _weapons(plan, own, enemy) + _depth(plan, own)
     if enemy and enemy.identity == Identity.HOSTILE and own.weapons(enemy.last.domain):
         why = "She is what his escorts guard." if is_escorted_kind(enemy) else "The nearest enemy."
-        steps += _approach(plan, own, enemy) + _look(plan, own, enemy)
-        steps += _shot_anyway(plan, own, enemy)
+        steps += _look(plan, own, enemy) + shots(plan, own, enemy)
+        if (ahead := head_off(plan, own, enemy)) is not None:
+            return steps + ahead
+        steps += _approach(plan, own, enemy) + lie_quiet(plan, own, False)
         return steps + plan.task(own.name, "attack", enemy.track, "", why)
     if enemy and enemy.held and not (plan.skilled and _may_be_neutral(plan, own, enemy)):
         steps += _quietly(plan, own) + _look(plan, own, enemy)
@@ -51,29 +59,13 @@ def _weave(plan: Plan, own: Own) -> list[Step]:
     return [Step("zigzag 30 every 6 min", "Each turn spoils the other boat's solution.")]
 
 
-def _shot_anyway(plan: Plan, own: Own, enemy: Contact) -> list[Step]:
-    """A boat that keeps turning never gives a good solution."""
-    torpedo = next(
-        (one for one in own.weapons(Domain.SUBMARINE) if one.kind == WeaponKind.TORPEDO), None
-    )
-    waited_s = plan.view.time_s - enemy.first_s
-    if not (plan.skilled and torpedo and enemy.held and enemy.last.domain == Domain.SUBMARINE):
-        return []
-    spare = plan.tactics(own.name).spare(torpedo.name, own.unit.stores[torpedo.name])
-    patient = waited_s < plan.by_temper(2700, 2160, 1800) or enemy.last.observer != own.name
-    if patient or not spare or plan.in_flight(own) or (own.range_nm(enemy) or 0) > HEARING_NM:
-        return []
-    why = "She has waited long enough for a better solution."
-    return [Step(f"fire {min(2, spare)} {torpedo.name} at {enemy.track}", why)]
-
-
 def _may_be_neutral(plan: Plan, own: Own, stranger: Contact) -> bool:
     """It lies away from where the enemy can be, or he must come to her anyway."""
     enemy, lines = plan.likeliest(plan.unlocated("surface", "submarine")), stranger.last.bearings
     if not any(one.neutral for one in plan.view.estimates) or enemy is None or not lines:
         return False
     off_deg = turn_deg(lines[0].bearing_deg, bearing_deg(lines[0].origin, enemy))
-    return plan.aims.bars_the_way or abs(off_deg) > 45
+    return plan.bars_the_way or abs(off_deg) > 45
 
 
 def _quietly(plan: Plan, own: Own) -> list[Step]:
@@ -101,7 +93,7 @@ def _slip_through(plan: Plan, own: Own) -> list[Step]:
 
 def _patrol(plan: Plan, own: Own) -> list[Step]:
     here, speed_kt = position(own), 5 if own.platform.battery else QUIET_KT
-    steps = _quietly(plan, own)
+    steps = _quietly(plan, own) + lie_quiet(plan, own, False)
     if plan.skilled and plan.expects(Domain.SUBMARINE) and not plan.tactics(own.name).baffles_s:
         towed = any(one.towed for one in own.sensors(SensorKind.SONAR))
         steps += [Step("clear baffles", "She cannot hear a boat astern of her.")] * (not towed)
@@ -128,20 +120,27 @@ def _weapons(plan: Plan, own: Own, enemy: Contact | None) -> list[Step]:
 
 
 def _quarry(plan: Plan, own: Own) -> Contact | None:
+    """What the escorts guard comes first; or, of submarines making a passage, the largest."""
+    here, duel = position(own), plan.bars_the_way and not plan.expects(Domain.SURFACE)
     prizes = [
-        (one.track != plan.aimed_at(own.name), range_nm, number)
+        (-plan.points(one) * duel, distance_nm(here, place), number)
         for number, one in enumerate(plan.contacts)
-        if one.identity == Identity.HOSTILE and is_escorted_kind(one) and plan.fresh(one)
-        if (range_nm := own.range_nm(one) or 999) <= STALKING_NM
+        if one.identity == Identity.HOSTILE and plan.recent(one) and own.weapons(one.last.domain)
+        if is_escorted_kind(one) or (duel and one.last.domain == Domain.SUBMARINE)
+        if (place := plan.guess(one) if plan.skilled else plan.place(one))
+        if plan.bars_the_way or distance_nm(here, place) <= STALKING_NM
     ]
-    if prizes and own.weapons(Domain.SURFACE):
+    if prizes:
         return plan.contacts[min(prizes)[-1]]
     domains: tuple[Domain, ...] = (Domain.SUBMARINE, Domain.SURFACE, Domain.UNKNOWN)
-    return (
-        plan.nearest(own, *domains, fixed=True)
-        or plan.nearest(own, *domains)
-        or plan.nearest(own, *domains, hostile=False)
+    found = (
+        plan.nearest(own, *domains, fixed=True),
+        plan.nearest(own, *domains),
+        plan.nearest(own, *domains, hostile=False),
     )
+    # One who must pass is better waited for than chased on a stale report.
+    stale = plan.skilled and plan.bars_the_way
+    return next((one for one in found if one and (plan.recent(one) or not stale)), None)
 
 
 def _battery(own: Own, range_nm: float | None) -> list[Step]:
@@ -168,8 +167,9 @@ def _defence(plan: Plan, own: Own) -> list[Step]:
     rocket = next((one for one in weapons if one.kind == WeaponKind.STANDOFF), None)
     if rocket and plan.expects(Domain.SUBMARINE):
         order = f"when hostile submarine beyond {rocket.least_nm:g} nm then fire 1 {rocket.name}"
-        steps += plan.later(name, "fire", order, "It arrives in seconds, so a poor fix will do.")
-    torpedo = next((one for one in weapons if one.kind == WeaponKind.TORPEDO), None)
+        waiting = plan.will_fire(name, rocket.name)
+        steps += [Step(order, "It arrives in seconds, so a poor fix will do.")] * (not waiting)
+    torpedo = torpedo_for(own, Domain.SUBMARINE)
     threat, duel = (
         plan.nearest(own, Domain.TORPEDO),
         not (plan.expects(Domain.SURFACE) or plan.expects(Domain.AIR)),
@@ -188,7 +188,8 @@ def _defence(plan: Plan, own: Own) -> list[Step]:
 def _hiding_depth(plan: Plan, own: Own) -> tuple[str, str]:
     if strike_weapon(own) and plan.nearest(own, Domain.SURFACE):
         return at_most(own, "shallow"), "She can fire her missiles only from there."
-    over = plan.mind.choose("layer", {"over": 1, "under": 1}) == "over"
+    # A towed array trails under the layer whatever its boat's depth, as an admiral knows.
+    over = plan.expert or plan.mind.choose("layer", {"over": 1, "under": 1}) == "over"
     if (
         over
         and plan.skilled
@@ -236,6 +237,10 @@ def _look(plan: Plan, own: Own, enemy: Contact) -> list[Step]:
     )
     on_top = own.facts.deepest in ("surface", "periscope")
     solved = plan.skilled and own.facts.solutions.get(enemy.track) in ("fair", "good")
+    torpedo = torpedo_for(own, Domain.SURFACE)
+    homes = torpedo is not None and torpedo.guidance != "none"
+    if plan.skilled and homes and enemy.identity == Identity.HOSTILE:
+        return []  # She knows what she needs to, and his radars are watching for a mast.
     if enemy.last.domain != Domain.SURFACE or own.facts.snorkel or overhead or on_top or solved:
         return []
     look = f"depth periscope for 6 min then depth {_hiding_depth(plan, own)[0]}"
