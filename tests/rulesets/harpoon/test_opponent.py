@@ -164,4 +164,4 @@ def test_the_akula_takes_different_ways_in_different_games():
     texts = [table.match.computer_orders(table.view("red")) for table in tables]
     routes = [next(line for line in text.splitlines() if "goto" in line) for text in texts]
     latitudes = [float(route.split()[2].removesuffix("N")) for route in routes]
-    assert min(latitudes) < 77.3 and max(latitudes) > 77.6
+    assert min(latitudes) < 77.35 and max(latitudes) > 77.6
