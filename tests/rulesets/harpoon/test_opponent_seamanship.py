@@ -1,0 +1,97 @@
+"""Follies that the computer avoids, each in the smallest battle that could show it."""
+
+from game.core.common.level import Level
+from game.core.geo.sphere import distance_nm, offset
+from game.core.knowledge.estimates import Terms
+from game.core.opponent.mind import Mind
+from game.rulesets.harpoon.staff.opponent import advise
+from tests.playing import Table
+from tests.rulesets.harpoon.sea import BOOK, MIDDLE, battle, own, run, unit
+from tests.rulesets.harpoon.test_opponent import EXPECTED, orders, play, scout
+
+
+def lines(table, side, level=Level.CAPTAIN, **known):
+    view = table.view(side).model_copy(update=known)
+    mind = Mind(view, "test", level, table.match.adviser.victory(side))
+    return "\n".join(one.line for one in advise(BOOK, mind))
+
+
+def convoy_passing(boat):
+    """A tanker must reach a goal 60 nm north, and the boat must stop her."""
+    arrives = {"test": "arrived", "side": "red", "units": ["Tanker"]}
+    forces = {
+        "red": {
+            "objective": {"at": list(offset(MIDDLE, 0, 60)), "radius_nm": 5},
+            "results": [{"grade": "victory", "points": 1, "needs": [arrives | {"at_least": 1}]}],
+        },
+        "blue": {
+            "results": [{"grade": "victory", "points": 1, "needs": [arrives | {"at_most": 0}]}]
+        },
+    }
+    return battle([boat], [unit("Tanker", "Tanker", course=0, speed=14)], forces=forces)
+
+
+def test_a_slow_boat_makes_for_a_merchants_path_and_not_for_her_bearing():
+    table = run(convoy_passing(unit("Boat", "Kilo", 25, 26, course=200, speed=4)), 24)
+    terms = [Terms(side="red", certain=["Her objective is within 5 nm of 41°00'N 035°00'W."])]
+    text = lines(table, "blue", terms=terms)
+    latitude = float(text.partition("Boat: search ")[2].partition("N")[0])
+    assert "Boat: attack" not in text and latitude > own(table, "Tanker", "red").point[1] + 0.1
+
+
+def test_a_boat_with_homing_torpedoes_shows_no_periscope_to_a_known_enemy():
+    table = run(convoy_passing(unit("Boat", "Kilo", 10, 15, course=190, speed=4)), 18)
+    assert "periscope" in lines(table, "blue", Level.CADET)
+    assert "periscope" not in lines(table, "blue")
+
+
+def test_an_admirals_torpedo_salvo_is_twice_a_captains():
+    table = run(convoy_passing(unit("Boat", "Kilo", 10, 15, course=190, speed=4)), 18)
+    assert "fire 2 53-65" in lines(table, "blue")
+    assert "fire 4 53-65" in lines(table, "blue", Level.ADMIRAL)
+
+
+def test_missile_ships_wait_for_their_helicopter_to_find_the_enemy():
+    table = Table("harpoon/tanker-war")
+    assert "Taurus: search" in lines(table, "blue")
+    assert "Taurus: goto" in lines(table, "blue", Level.CADET)
+
+
+def test_no_missile_is_spent_on_a_speedboat():
+    blue = [unit("Frigate", "Perry", 90, 30), scout(15)]
+    table = play(run(battle(blue, [unit("Boat", "Boghammar")]), 3), 12)
+    assert table.view("blue").contacts and own(table, "Frigate").stores["Harpoon"] == 4
+
+
+def test_every_salvo_that_comes_is_met_with_another_decoy():
+    table = battle([unit("Ship", "Spruance", radar=True)], [unit("Boat", "Houdong", 90, 95)])
+    assert "each missile detected then deploy floating decoys" in orders(table)
+
+
+def test_bombers_wait_while_the_escort_and_the_anti_radar_missiles_go_in():
+    table = Table("harpoon/bushehr-strike")
+    text = lines(table, "blue")
+    assert "Weasels: strike" in text and "Hammers: search" in text
+    assert "Hammers: strike" in lines(table, "blue", Level.CADET)
+
+
+def test_a_bomber_under_fire_does_not_slow_down_for_a_straggler():
+    near = unit("Near", "A-4C", 0, 30, course=180, altitude="low", speed=300)
+    far = unit("Far", "A-4C", 0, 90, course=180, altitude="low")
+    table = battle([near, far, scout()], [unit("Ship", "Tanker", radar=True)], forces=EXPECTED)
+    table.order("blue", "Near, Far: stop")
+    play(run(table, 3), 3, every=3)
+    assert own(table, "Near").facts["ordered_kt"] > BOOK.classes["A-4C"].cruise_kt
+
+
+def test_a_scout_goes_round_a_site_that_has_missiles():
+    table = Table("harpoon/tanker-war", "tune/1")
+    rig, ranges = table.view("red").unit("Sirri platform").point, []
+    table.computer("blue")
+    for _ in range(12):
+        ranges.append(distance_nm(own(run(table, 3), "Lynx").point, rig))
+    assert 4 < min(ranges) < ranges[-1]
+
+
+def test_a_tanker_with_nobody_to_fuel_does_not_fly_on_towards_the_enemy():
+    assert "Chancha: return" in lines(Table("harpoon/falklands-raid"), "red")
