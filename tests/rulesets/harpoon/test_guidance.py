@@ -1,5 +1,7 @@
 """Missiles that home on jamming and radars, launch active, or are corrected in flight."""
 
+import pytest
+
 from tests.rulesets.harpoon.sea import battle, events, held, own, run, told, unit
 
 
@@ -111,3 +113,12 @@ def test_an_alarm_on_one_side_changes_nothing_on_the_other():
         return table.view("red")
 
     assert red_view("Ship: when incoming then zigzag off") == red_view("Ship: zigzag off")
+
+
+@pytest.mark.parametrize("range_nm", [100, 102, 104, 106])
+def test_a_very_fast_missile_finds_the_ship_that_it_was_aimed_at(range_nm):
+    bomber = unit("Bomber", "Tu-22M", 0, range_nm, course=180, radar=True)
+    table = battle([bomber], [unit("Ship", "Tanker")])
+    run(table, 3, blue="Bomber: stop")
+    run(table, 6, blue="Bomber: fire 2 Kitchen at T1")
+    assert own(table, "Ship", "red").damage_pct or "is missed" in told(table, "red")

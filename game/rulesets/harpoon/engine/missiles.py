@@ -40,6 +40,8 @@ def fly(ctx: StepContext) -> None:
 def _cruise(ctx: StepContext, shot: Shot, weapon: Weapon) -> None:
     start, step_nm = shot.point, run_nm(shot.speed_kt, PHASE_S)
     shot.run_nm = round(shot.run_nm + step_nm, 4)
+    if _seek_on_the_way_in(ctx, shot, weapon, step_nm):
+        return
     while shot.route and (leg_nm := distance_nm(shot.point, shot.route[0])) <= step_nm:
         shot.point, step_nm = shot.route.pop(0), step_nm - leg_nm
         if weapon.kind == WeaponKind.STANDOFF:
@@ -64,6 +66,21 @@ def _cruise(ctx: StepContext, shot: Shot, weapon: Weapon) -> None:
             point=end,
         )
         shot.count = 0
+
+
+def _seek_on_the_way_in(ctx: StepContext, shot: Shot, weapon: Weapon, step_nm: float) -> bool:
+    """One that reaches its aiming point in this phase looks from short of it, not from over it."""
+    if weapon.kind != WeaponKind.MISSILE or len(shot.route) != 1:
+        return False
+    start, to_go_nm = shot.point, distance_nm(shot.point, shot.route[0])
+    if to_go_nm > step_nm or shot.run_nm < shot.looks_from_nm:
+        return False
+    blind_nm = antiship.seeker_on_nm(ctx.book, weapon.generation, to_go_nm)
+    shot.point = offset(start, shot.course_deg, blind_nm)
+    if _seek(ctx, shot, weapon):
+        return True
+    shot.point = start
+    return False
 
 
 def _in_cone(ctx: StepContext, shot: Shot, weapon: Weapon) -> list[tuple[Craft, Size]]:
