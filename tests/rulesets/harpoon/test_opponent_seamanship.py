@@ -58,7 +58,7 @@ def test_missile_ships_wait_for_their_helicopter_to_find_the_enemy():
 
 
 def test_no_missile_is_spent_on_a_speedboat():
-    blue = [unit("Frigate", "Perry", 90, 30), scout(15)]
+    blue = [unit("Frigate", "Perry", 90, 30), scout(4)]
     table = play(run(battle(blue, [unit("Boat", "Boghammar")]), 3), 12)
     assert table.view("blue").contacts and own(table, "Frigate").stores["Harpoon"] == 4
 
@@ -88,7 +88,7 @@ def test_a_scout_goes_round_a_site_that_has_missiles():
     table = Table("harpoon/tanker-war", "tune/1")
     rig, ranges = table.view("red").unit("Sirri platform").point, []
     table.computer("blue")
-    for _ in range(12):
+    for _ in range(15):
         ranges.append(distance_nm(own(run(table, 3), "Lynx").point, rig))
     assert 4 < min(ranges) < ranges[-1]
 

@@ -9,6 +9,7 @@ from game.core.opponent.open_sea import Step
 from game.rulesets.harpoon import tactics
 from game.rulesets.harpoon.book.catalogue import PlatformKind, Weapon, WeaponKind
 from game.rulesets.harpoon.facts import Own
+from game.rulesets.harpoon.formulas.movement import TACTICAL_S
 from game.rulesets.harpoon.staff.opponent.plan import Plan, position
 from game.rulesets.harpoon.staff.opponent.salvos import Salvo, approach, strike_weapon
 
@@ -101,8 +102,8 @@ class Raid:
             return steps
         if weapon.kind != WeaponKind.ARM:
             steps += self._pace(own, weapon, aim)
-        elif own.unit.stores.get("TALD") and approach(own, weapon, aim).run_nm < 80:
-            steps += plan.later(own.name, "deploy", "in 3 min deploy TALD", "To draw their fire.")
+        else:
+            steps += self._decoys(own, next(iter(self._aims.values()), aim))
         at_sea = not target or target.last.domain == Domain.SURFACE
         skims = at_sea and (tactics.needs_run(weapon, own.platform) or weapon.range_nm < 50)
         if skims and range_nm <= UNDER_RADAR_NM and own.facts.altitude != "low":
@@ -154,6 +155,22 @@ class Raid:
             if aim and self._marshal(own, target, aim) is not None:
                 return aim
         return None
+
+    def _decoys(self, own: Own, aim: Point) -> list[Step]:
+        """A silent battery cannot be attacked, but it can be made to waste its missiles."""
+        plan, here = self.plan, position(own)
+        name = next((one for one in own.unit.names["decoy"] if own.unit.stores.get(one)), None)
+        if name is None or plan.standing(own.name, "deploy"):
+            return []
+        decoy = plan.book.weapons[name]
+        short_nm = distance_nm(here, aim) - decoy.speed_kt * decoy.minutes / 60
+        steps = round(short_nm / own.platform.cruise_kt * 3600 / TACTICAL_S + 0.5)
+        if not decoy.speed_kt or steps > 3:
+            return []
+        when = f"in {3 * steps} min " * (steps > 0)
+        lines = (bearing_deg(here, aim) + 2 * n - 3 for n in range(own.unit.stores[name]))
+        why = "To make his batteries waste their missiles before the bombers come."
+        return [Step(f"{when}deploy {name} bearing {one % 360:03.0f}", why) for one in lines]
 
     def _strafe(self, own: Own, weapon: Weapon, target: Contact | None) -> list[Step]:
         """Where any hit counts, an admiral sends a pair in with cannon, which seldom miss."""

@@ -51,7 +51,7 @@ def _weapons(plan: Plan, own: Own) -> list[Step]:
     cornered = enemy and (own.range_nm(enemy) or 0) <= THREAT_NM
     if plan.hunts_merchants and strike_weapon(own) and not cornered:
         return plan.weapons_tight(own, "Her missiles are kept for the ships that he escorts.")
-    ships = [one for one in plan.hostiles(Domain.SURFACE) if one.held]
+    ships = list(filter(plan.recent, plan.hostiles(Domain.SURFACE)))
     if strike_weapon(own) and ships and all(map(plan.is_speedboat, ships)):
         return plan.weapons_tight(own, "A missile sent after a speedboat may find a neutral.")
     return plan.weapons_free(own)
