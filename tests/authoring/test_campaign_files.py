@@ -62,6 +62,7 @@ def test_the_page_states_every_limit():
             assert re.search(rf"(?<![\d,]){wanted}(?!,?\d)", stated), name
 
 
+@pytest.mark.slow
 async def test_a_campaign_and_its_sheet_open_on_discord():
     files = {"file": ("c.toml", OWN_CLASS.encode())}
     files["data"] = ("s.xlsx", xlsx(ships=[["name", "like"], ["Adelaide", "Perry"]]))

@@ -43,6 +43,7 @@ def test_the_panel_is_the_same_whatever_the_enemy_allots(club):
     assert opened(club, ann) == before
 
 
+@pytest.mark.slow
 def test_a_fleet_too_large_for_a_menu_is_offered_a_page_at_a_time(club, monkeypatch):
     ann, _ = begun(club)
     whole = offered(opened(club, ann))

@@ -14,6 +14,7 @@ from renders.campaign import write_call
 from tests.campaigns.sample import TEXT, runner
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("campaign_id", [one.id for one in campaigns()])
 def test_a_shipped_campaign_can_be_staged_and_each_side_is_called(campaign_id):
     rules = runner(campaign_id)

@@ -101,12 +101,14 @@ def test_refusals_name_their_cause(flagplot, tmp_path, monkeypatch):
     assert "FLAGPLOT_WORKERS" in flagplot("games", 1)
 
 
+@pytest.mark.slow
 def test_a_side_that_the_computer_plays_is_said_to_have_no_player(flagplot):
     flagplot("new toy/three-flags --name g --computer red")
     for command in ("status", "briefing", "help", "resign"):
         assert "has no player in g" in flagplot(f"{command} g red", status=1)
 
 
+@pytest.mark.slow
 def test_the_local_umpire_can_plot_and_measure_the_truth(flagplot, tmp_path):
     flagplot("new sbg/missile-duel --name g")
     assert "Bearing 0" in flagplot("measure g truth Burke Slava")

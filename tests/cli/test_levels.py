@@ -33,6 +33,7 @@ def stored_level():
         return game.history.match.setup.level
 
 
+@pytest.mark.slow
 def test_a_mail_game(run):
     run(f"mail-game sbg/missile-duel blue=ann@example.org --level {HARDEST}")
     assert stored_level() == HARDEST != Level.CAPTAIN

@@ -98,6 +98,7 @@ async def test_open_seats_are_the_server_s_own_and_only_in_channels_one_can_see(
     assert "cannot see" in (await cat.press(for_cat.message, "1. Take")).text
 
 
+@pytest.mark.slow
 async def test_many_open_seats_come_in_pages(club, four):
     ann, bob, *_ = four
     for _ in range(3):
@@ -108,6 +109,7 @@ async def test_many_open_seats_come_in_pages(club, four):
     assert "**9.**" in listed.text and "Next" not in listed.buttons
 
 
+@pytest.mark.slow
 async def test_a_substitute_is_found_but_never_from_the_other_side(club, four):
     ann, bob, cat, dan = four
     await duel(club, ann, bob)

@@ -49,6 +49,7 @@ async def test_only_an_opponent_confirms_and_only_what_they_have_read(club, four
     assert "It is confirmed" in (await ann.choose(own, "I won")).text
 
 
+@pytest.mark.slow
 async def test_each_player_writes_their_own_account_and_a_long_one_is_whole(club, four):
     ann, bob, cat, _ = four
     thanks = await confirmed(club, ann, bob, account="We closed at dawn.")

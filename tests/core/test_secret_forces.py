@@ -208,6 +208,7 @@ def test_silence_gets_what_suggest_shows_and_taking_a_part_leaves_the_rest_as_it
     assert list(rest) == [number for number in offered if number != last]
 
 
+@pytest.mark.slow
 def test_the_computer_s_choice_varies_with_the_seed_and_is_recorded():
     chosen = set()
     for seed in "123456":
@@ -277,6 +278,7 @@ def test_a_cost_that_is_left_out_is_the_formula_s():
     assert bare.cost == round(fitted_cost(game()[0]._roster, "Perry"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [

@@ -70,6 +70,7 @@ def test_a_seed_draws_what_it_always_has():
     )
 
 
+@pytest.mark.slow
 def test_the_truth_fills_the_area_evenly_and_keeps_formation(night_runs):
     spots = [sphere.flatten((23.7, 34.0), units["Gannet"].point) for units in night_runs]
     assert max(east**2 + north**2 for east, north in spots) <= 20.01**2
@@ -79,6 +80,7 @@ def test_the_truth_fills_the_area_evenly_and_keeps_formation(night_runs):
     assert gaps == pytest.approx([12] * len(gaps), abs=0.1)
 
 
+@pytest.mark.slow
 def test_a_start_is_never_across_an_isthmus():
     text = example("at = [23.7, 34.0], radius = 20", "at = [22.75, 38.1], radius = 25")
     points = [deployed(one)["Gannet"].point for one in games(registry.read_scenario(text, "n"), 25)]
@@ -108,6 +110,7 @@ def test_a_file_with_no_variety_tells_nothing_of_the_enemy():
     assert "Wasp" not in view.model_dump_json()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [

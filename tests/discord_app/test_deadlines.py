@@ -8,6 +8,7 @@ from tests.discord_app.club import is_over, stamp
 from tests.standin import until
 
 
+@pytest.mark.slow
 async def test_a_time_of_day_on_chosen_weekdays(club):
     ann, bob = await club.game(deadline="20:00 Europe/Paris wed fri")
     assert stamp(days=2) in ann.reports[-1].text
@@ -20,6 +21,7 @@ async def test_a_time_of_day_on_chosen_weekdays(club):
     assert club.turns_run == 1 and "no deadline" in club.status_message().content
 
 
+@pytest.mark.slow
 async def test_reminders_go_to_the_silent_at_their_own_times(club):
     ann, bob, cat = await club.game(players=3)
     await ann.dm("Ajax: dive")

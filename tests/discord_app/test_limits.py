@@ -24,6 +24,7 @@ async def test_a_flood_is_refused_in_words_and_holds_nobody_else_up():
         assert "dive" in (await club.order(bob, "Boyky: dive")).text
 
 
+@pytest.mark.slow
 async def test_games_are_limited_by_organiser_and_by_server():
     async with Club(games_per_organiser=1, games_per_server=2) as club:
         ann, bob, cat = (club.person(name) for name in ("Ann", "Bob", "Cat"))

@@ -117,6 +117,7 @@ async def test_the_last_ready_can_be_taken_back_for_a_minute():
         assert club.turns_run == 1
 
 
+@pytest.mark.slow
 async def test_help_measure_and_old_reports_use_the_players_own_units(club):
     ann, bob = await club.game()
     await club.turn(ann, bob)

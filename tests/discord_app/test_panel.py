@@ -81,6 +81,7 @@ async def test_ready_changes_the_message_and_an_order_takes_it_back(club):
     assert "Ready" in report.buttons and "You are ready" not in report.content
 
 
+@pytest.mark.slow
 async def test_a_menu_of_more_than_25_turns_its_pages(club):
     ann, _ = await club.game()
     await club.order(ann, "\n".join(f"mark Point{n} at {n + 10}12" for n in range(28)))
@@ -91,6 +92,7 @@ async def test_a_menu_of_more_than_25_turns_its_pages(club):
     assert list((await tap(ann, panel, "‹ Earlier")).menus.values()) == [first]
 
 
+@pytest.mark.slow
 async def test_what_is_not_offered_can_be_typed_from_where_the_taps_left_off(club):
     ann, _ = await club.game(GULF)
     panel = await tap(ann, await open_panel(ann), "Halyburton", "Course")

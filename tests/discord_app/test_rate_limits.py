@@ -15,6 +15,7 @@ def sends_to(channel):
     return f"POST /channels/{channel.id}/messages"
 
 
+@pytest.mark.slow
 async def test_a_bucket_with_room_delays_nothing_however_late_it_resets(club):
     ann, _, bob = await club.team_game()
     await ann.slash("team room")
@@ -23,6 +24,7 @@ async def test_a_bucket_with_room_delays_nothing_however_late_it_resets(club):
     assert "dive" in (await club.order(bob, "Boyky: dive")).text
 
 
+@pytest.mark.slow
 async def test_a_limit_on_threads_delays_the_room_and_not_even_its_own_game(club):
     ann, cat, bob = await club.team_game()
     limit = club.fail(429, on=THREADS, retry_after=300)
@@ -47,6 +49,7 @@ async def test_a_limit_on_one_inbox_keeps_its_order_and_delays_no_other(club):
     assert "dive" not in first.text and "dive" in second.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "limit",
     [{"retry_after": 3600, "is_global": True}, {"retry_after": None}],

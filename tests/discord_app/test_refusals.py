@@ -81,6 +81,7 @@ async def test_a_permission_that_the_bot_lacks_for_a_room_is_not_blamed_on_its_m
     assert "I need: **Send Messages in Threads**." in ann.heard and "not add" not in ann.heard
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", [{"status": 503}, {"status": 429, "retry_after": 60}])
 async def test_a_failure_while_people_are_let_in_makes_no_second_room(club, fault, caplog):
     ann, cat, _ = await club.team_game()
@@ -130,6 +131,7 @@ async def test_a_server_whose_uploads_are_limited_gets_every_notice(club):
     assert "limited uploads" in club.lounge.text and "cannot post" not in ann.heard
 
 
+@pytest.mark.slow
 async def test_a_channel_that_loses_attach_files_gets_every_notice_and_the_remedy(club):
     ann, bob = await club.game()
     club.lounge.denied.add("attach_files")

@@ -27,6 +27,7 @@ def shortest(ruleset_id):
     return min((one for one in registry.scenarios(ruleset_id) if not one.tutorial), key=turns)
 
 
+@pytest.mark.slow
 @every_real_ruleset
 async def test_the_shortest_scenario_is_played_to_its_end_by_dm(club, ruleset_id):
     scenario = shortest(ruleset_id)

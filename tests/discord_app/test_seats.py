@@ -15,6 +15,7 @@ async def test_standing_orders_carry_on_for_someone_silent(club):
     assert "carried on" not in club.lounge.text
 
 
+@pytest.mark.slow
 async def test_a_game_can_wait_for_missing_orders(club):
     ann, bob = await club.game()
     assert "Only the organiser" in (await bob.slash("game absence", policy="wait")).text
@@ -86,6 +87,7 @@ async def test_a_playing_organiser_needs_consent_or_patience_to_replace_an_enemy
     assert "redwing" in eve.heard and "Red: Eve" in club.status_message().content
 
 
+@pytest.mark.slow
 async def test_a_seat_given_up_is_free_to_anyone_who_has_seen_no_other_side(club):
     ann, bob = await club.game()
     await ann.slash("game leave")
@@ -97,6 +99,7 @@ async def test_a_seat_given_up_is_free_to_anyone_who_has_seen_no_other_side(club
     assert "bluebell" in eve.heard
 
 
+@pytest.mark.slow
 async def test_resigning_is_confirmed_and_the_last_side_left_wins(club):
     ann, bob, cat = await club.game(players=3)
     assert "not playing" in (await club.person("Eve").slash("game resign", club.lounge)).text

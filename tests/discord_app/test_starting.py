@@ -55,6 +55,7 @@ async def test_commands_that_discord_has_already_are_not_sent_again(club):
     assert uploads(club) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [

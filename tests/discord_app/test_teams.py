@@ -54,6 +54,7 @@ async def test_a_side_does_not_wait_for_an_absent_captain(club):
     assert club.turns_run == 2 and "Ann has your units" in cat.heard
 
 
+@pytest.mark.slow
 async def test_a_side_room_comes_with_a_warning_and_follows_the_crew(club):
     ann, cat, _ = await club.team_game()
     assert "administrators" in (await ann.slash("team room")).text

@@ -88,6 +88,7 @@ def test_a_receipt_and_a_report_arrive_during_the_worst_upload_and_the_longest_t
         club.loop.run_until_complete(play())
 
 
+@pytest.mark.slow
 def test_a_long_turn_finishes_in_its_own_process(tmp_path, monkeypatch):
     monkeypatch.setattr("bot.referee.worker.drawing.draw_plot", sketch)
     with closing(Club(new_database(tmp_path))) as club:

@@ -80,6 +80,7 @@ def sketches(monkeypatch):
     monkeypatch.setattr("bot.referee.worker.drawing.draw_plot", sketch)
 
 
+@pytest.mark.slow
 def test_a_deadline_that_passes_with_the_database_down_costs_nobody_a_turn(sketches):
     with closing(Club(server().new_database())) as club:
         ann, bob = club.game()

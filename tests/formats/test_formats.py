@@ -113,6 +113,7 @@ def test_a_stored_archive_is_never_called_a_forgery(folder):
     assert len(verdict.turns) > 2 and "different" not in verdict.turns
 
 
+@pytest.mark.slow
 @every_format
 def test_stored_scenario_files_still_play(folder):
     paths = sorted(folder.glob("*.toml"))

@@ -91,6 +91,7 @@ def test_a_runner_that_gives_no_orders_loses_even_unopposed(mission):
     assert result.state.outcome.winners == [scenario.playable[1]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sea", "year", "likeliest"),
     [

@@ -83,6 +83,7 @@ def test_a_delay_a_receipt_or_an_absence_is_no_bounce(club):
     assert "came back" not in ann.heard + club.public
 
 
+@pytest.mark.slow
 def test_an_invitation_that_comes_back_through_the_mailbox(wired_club):
     ann, bob = wired_club.lobby(), wired_club.correspondent("Bob")
     ann.do(Invitations.invite, bob.address)
@@ -90,6 +91,7 @@ def test_an_invitation_that_comes_back_through_the_mailbox(wired_club):
     assert "invitation by mail for Blue came back" in ann.heard
 
 
+@pytest.mark.slow
 def test_an_invitation_that_the_server_refuses(wired_club, caplog):
     ann = wired_club.lobby()
     wired_club.smtp.unknown.add("bob@home.test")

@@ -22,6 +22,7 @@ def test_one_login_serves_every_mail_until_the_server_drops_it(club):
     assert bob.reply("status") and club.smtp.logins == 2
 
 
+@pytest.mark.slow
 def test_too_many_logins_is_waited_out_ever_more_slowly(club, caplog):
     _, bob = club.mixed_game()
     club.mail_door.courier.close()

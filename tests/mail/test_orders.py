@@ -28,6 +28,7 @@ def test_a_reply_gets_the_receipt_that_discord_would(club):
     assert "make 12 kt" not in ann.heard
 
 
+@pytest.mark.slow
 def test_reports_are_threaded_numbered_and_in_the_readers_time(club):
     ann, bob = club.mixed_game()
     assert "due Tue 02 Mar 2027 19:00 UTC" in bob.reports[0]

@@ -111,6 +111,7 @@ def test_mail_that_only_looks_like_the_players_own_waits(club, headers):
     assert "Is this you?" in bob.reply("Ajax: stop", **headers) and not club.rows(Submission)
 
 
+@pytest.mark.slow
 def test_the_players_own_address_counts_however_it_is_written(club):
     _, bob = club.mixed_game()
     for sender in ("BOB@Home.Test", '"Müller, Bob" <bob@home.test>', "bob@home.test (Bob)"):

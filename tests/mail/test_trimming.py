@@ -68,6 +68,7 @@ def test_a_mistyped_last_order_is_no_signature(club):
             assert "not marked ready" in receipt and not is_ready(club), slip
 
 
+@pytest.mark.slow
 def test_an_order_typed_again_is_taken_again(club):
     _, bob = club.mixed_game()
     for text in ("Ajax: speed 1", "Ajax: speed 2", "L'Audacieux: stop\n\nAjax: speed 1"):
@@ -79,6 +80,7 @@ def test_an_order_typed_again_is_taken_again(club):
     assert len(club.rows(Submission)) == 5
 
 
+@pytest.mark.slow
 def test_the_players_own_mail_quoted_with_no_mark_is_not_obeyed(club):
     _, bob = club.mixed_game()
     first = bob.draft("Ajax: speed 1")

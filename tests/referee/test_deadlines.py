@@ -81,6 +81,7 @@ def test_a_paused_game_takes_orders_and_resumes_with_a_whole_window(club):
     assert (club.row().turn, club.row().deadline) == (1, club.now + timedelta(hours=24))
 
 
+@pytest.mark.slow
 def test_a_pause_does_not_outlast_an_organiser_who_has_gone(club):
     ann, bob = club.game()
     ann.do(Deadlines.pause)

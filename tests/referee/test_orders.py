@@ -125,6 +125,7 @@ def test_a_dm_for_one_of_two_games_is_asked_about_once(club):
     assert "Which game" in ann.write("Ajax: goto 0101").text, "it was meant for the one that ended"
 
 
+@pytest.mark.slow
 def test_attachments_in_any_encoding_and_those_that_are_not_orders(club):
     ann, _ = club.game()
     sheet = File("orders.txt", "L’Audacieux: goto 0330\r\n".encode("utf-16"))
@@ -148,6 +149,7 @@ def test_a_long_receipt_keeps_its_deadline_and_attaches_the_rest(club):
     assert "Pointdl" in receipt.in_full
 
 
+@pytest.mark.slow
 def test_a_dm_can_ask_instead_of_ordering(club):
     ann, _ = club.game()
     deadline = club.row().deadline

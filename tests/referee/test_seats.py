@@ -25,6 +25,7 @@ def test_by_default_standing_orders_carry_on(club):
     assert "Bob" not in club.public.replace("- Red: Bob\n", ""), "only the list of sides names him"
 
 
+@pytest.mark.slow
 def test_a_game_that_waits_runs_as_soon_as_the_orders_come(club):
     ann, bob = club.game(absence="wait")
     ann.write("Ajax: stop")
@@ -123,6 +124,7 @@ def test_a_player_who_has_dropped_out_is_replaced_after_a_public_wait(club):
     assert "redwing" in sue.heard
 
 
+@pytest.mark.slow
 def test_a_player_who_comes_back_is_no_longer_replaced_by_silence(club):
     bob, sue = ask_to_replace_a_dropout(club)
     club.wait(hours=60)
@@ -176,6 +178,7 @@ def test_one_of_three_resigns_and_then_another(club):
     assert club.view("red").outcome.winners == ["red"] and "Red: victory" in club.public
 
 
+@pytest.mark.slow
 def test_a_draw_needs_every_side_and_lapses_with_the_turn(club):
     ann, bob, cat = club.game(("Ann", "Bob", "Cat"))
     ann.do(Seats.draw)

@@ -32,6 +32,7 @@ def shared(monkeypatch):
         yield club, worker
 
 
+@pytest.mark.slow
 def test_a_replay_that_is_slow_to_draw_holds_up_no_other_game(club, monkeypatch):
     ann, _ = club.game()
     cat, dan = club.game(("Cat", "Dan"), place=Place(DOOR, "another", "server"))

@@ -83,6 +83,7 @@ def test_signals_reach_only_those_addressed(club):
         bob.do(Signals.send, "anyone?")
 
 
+@pytest.mark.slow
 def test_a_sides_room_follows_its_crew_and_comes_with_a_warning(club):
     ann, cal, bob = team_game(club)
     assert "administrators" in ann.do(Teams.open_room).text and "administrators" in cal.heard

@@ -35,6 +35,7 @@ def test_a_call_for_short_turns_is_told_to_all_and_so_is_its_withdrawal(club):
     assert [one for one in labels(ann.reports[-1]) if "Tempo" in one] == ["Tempo normal"]
 
 
+@pytest.mark.slow
 def test_long_turns_are_offered_and_agreed_by_button_without_undoing_ready(club):
     ann, bob = club.game()
     bob.do(Orders.ready)

@@ -2,6 +2,8 @@ import re
 from datetime import timedelta
 from inspect import signature
 
+import pytest
+
 from bot.referee.store.text_commands import COMMANDS, command_in
 from storage.tables import Entry, Proposal
 
@@ -30,6 +32,7 @@ def test_a_command_read_twice_runs_once(club):
     assert len(club.rows(Entry, Entry.kind == "note")) == 1
 
 
+@pytest.mark.slow
 def test_a_dm_cannot_cost_a_seat_or_act_in_a_later_turn(club):
     ann, bob = club.game()
     ann.write("leave")

@@ -60,6 +60,7 @@ def test_orders_that_arrive_while_the_turn_resolves_are_in_it(club, monkeypatch)
     assert len(club.rows(Turn)) == 2
 
 
+@pytest.mark.slow
 def test_an_extension_granted_while_the_old_deadline_fires_is_honoured(club, monkeypatch):
     _, bob = club.game()
     while_resolving(monkeypatch, lambda: club.referee.deadlines.extend(Caller(bob.person)))

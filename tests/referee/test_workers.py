@@ -112,6 +112,7 @@ def test_games_of_one_scenario_share_an_engine_but_not_a_seed_or_a_pace(club, mo
     ]
 
 
+@pytest.mark.slow
 def test_a_turns_outline_agrees_with_the_whole(club):
     ann, bob = club.game()
     ann.write("sleep until 0900")

@@ -72,6 +72,7 @@ def test_why_finds_the_roll_of_an_event_in_a_sleeper_s_digest(club):
     assert "Roll" in ann.do(Explanations.why, number, view.turn).text
 
 
+@pytest.mark.slow
 def test_bad_questions_are_explained(club):
     _, ann, _, _ = skirmish(club)
     for use_case, arguments, cause in [

@@ -117,6 +117,7 @@ def test_cell_numbers_read_as_if_written_one_by_one(scale):
     assert apart(together, singly).max() <= 4
 
 
+@pytest.mark.slow
 def test_a_reused_canvas_keeps_nothing_of_the_plot_before():
     zones = ZoneMap(grid=Grid(columns=3, rows=3), centre=FRIGATE, unit_nm=10)
     for view, small in product([strait(), convoy(), view_of(zones)], (False, True)):

@@ -105,6 +105,7 @@ def test_the_bytes_do_not_depend_on_caches_threads_or_the_process():
     assert run(code, PYTHONHASHSEED="77") == sha256(alone[0]).hexdigest()
 
 
+@pytest.mark.slow
 def test_importing_loads_no_drawing_library():
     code = (
         "import sys, renders.plot, renders.report; print({'matplotlib', 'PIL'} & set(sys.modules))"
@@ -119,6 +120,7 @@ def run(code, **environment):
     ).strip()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("centre", "gridded"),
     [((56, 26), False), ((179.5, -17), False), ((-15, 62), True), ((20, 80), True)],
@@ -201,6 +203,7 @@ def test_zoom_and_centre():
             draw_plot(view, zoom=zoom)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", SAMPLES[:3], ids=NAMES[:3])
 @pytest.mark.parametrize(
     ("zoom", "centre"), [(0.1, None), (100, None), (1, (165, -90)), (0.1, (0, 90))]
@@ -256,6 +259,7 @@ def test_an_inset_is_a_plot_of_its_own():
     assert "Night action" in plot.alt and "U-96" in plot.alt and "Halyburton" not in plot.alt
 
 
+@pytest.mark.slow
 def test_a_gauge_shows_its_pointer():
     def plot(level):
         gauge = Gauge(title="Depth", levels=["up", "down"], pointers={"U-96": level})

@@ -135,6 +135,7 @@ def test_panning_moves_by_parts_of_the_frame():
     assert draw_plot(raid(), pan=(0.25, 0)).frame == laid_out(raid(), pan=(0.25, 0)).frame
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "scenario",
     [

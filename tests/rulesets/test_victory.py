@@ -44,6 +44,7 @@ def gulf(orders):
     return table.state.outcome
 
 
+@pytest.mark.slow
 def test_the_gulf_is_won_by_getting_through_and_not_by_sailing_away():
     home = "\nSeahawk 1: return\nHalyburton: weapons hold"
     assert gulf(f"Halyburton: course 090{home}").winners == ["red"]

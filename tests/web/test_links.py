@@ -169,6 +169,7 @@ def test_a_stale_or_repeated_request_gives_nothing(club, connect):
     assert len(club.rows(Submission)) == 1 and not web.get(key, "room")["is_ready"]
 
 
+@pytest.mark.slow
 def test_sizes_and_rates_are_limited(open_club, connect):
     club = open_club(web_url=URL, commands_a_minute=3)
     (ann, bob), web = club.game(), connect(club)

@@ -66,6 +66,7 @@ def test_a_route_passes_through_each_place_in_turn(room, scenario_id, unit):
     assert game.chart(**game.frame).png != game.picture.png
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scenario_id", "unit"), [("harpoon/tutorial", "Seahawk"), ("swwas/bismarck", "Lorient")]
 )

@@ -20,6 +20,7 @@ def raid(defenders, nm, weapon="Moskit", shooter="Sovremennyy", **how):
     return run(table, 6, blue=f"Raider: fire 1 {weapon} bearing 180")
 
 
+@pytest.mark.slow
 def test_6_4_1_3_a_sam_kill_within_three_seconds_sprays_the_ship(rig):
     rig(air_kill=1, anti_aircraft=99, radar=1, missile=100, critical=1)
     killed = [raid([unit("Ship", "Type 22", radar=True)], nm / 2) for nm in range(40, 54)]

@@ -6,6 +6,7 @@ from game.core.errors import Refusal
 from tests.rulesets.harpoon.sea import BOOK, aboard, battle, chances, own, run, told, unit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("speed", [15, 29])
 def test_3_3_6_7_bingo_allows_for_a_ship_that_is_steaming_away(speed):
     blue = [unit("Ship", "Perry", course=90, speed=speed), aboard("Helo", "SH-60B", "Ship")]

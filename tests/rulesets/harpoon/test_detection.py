@@ -1,5 +1,6 @@
 """What each sensor reports, and what it keeps from its owner."""
 
+import pytest
 from pytest import approx
 
 from game.core.geo.sphere import distance_nm
@@ -164,6 +165,7 @@ def test_a_dipping_sonar_works_only_in_the_hover():
     assert not heard(helicopter, boat, 15, "Sea King: stop, sonar active")
 
 
+@pytest.mark.slow
 def test_mad_finds_a_boat_only_overhead_and_not_deep():
     def found(bearing, depth):
         def trial(seed):
@@ -242,6 +244,7 @@ def test_a_captain_knows_only_what_his_own_units_find():
     assert held(table, "blue:1") and not table.view("blue:2").contacts
 
 
+@pytest.mark.slow
 def test_a_laser_finds_a_shallow_boat_from_right_overhead():
     def found(depth):
         def trial(seed):

@@ -1,5 +1,7 @@
 """Which families of weapon and sensor a simulation holds a scenario to."""
 
+import pytest
+
 from game.core import registry
 from game.core.simulation import simulate
 from tests.rulesets.harpoon.sea import battle, unit
@@ -38,6 +40,7 @@ def test_an_air_search_radar_is_not_expected_to_find_sea_skimmers():
     assert "air-search radar" in families(frigate, [unit("Boat", "Osa II", 0, 50)])
 
 
+@pytest.mark.slow
 def test_members_are_named_as_the_engine_records_them():
     summary = simulate(registry.scenario("harpoon/tutorial"), 1)
     used = {family for family, games in summary.families.items() if games}

@@ -1,5 +1,6 @@
 """Ships, submarines and aircraft, moved by typed orders."""
 
+import pytest
 from pytest import approx
 
 from game.core.geo import land
@@ -118,6 +119,7 @@ def test_afterburner_burns_far_more_than_cruise():
     assert 100 - own(table, "Fast").fuel_pct > 40 * (100 - own(table, "Slow").fuel_pct)
 
 
+@pytest.mark.slow
 def test_a_jet_at_very_low_altitude_may_crash_and_a_helicopter_does_not():
     def lost(seed, name):
         table = battle(

@@ -53,6 +53,7 @@ def test_every_navy_has_a_warship_and_an_aircraft_in_each_of_its_years():
     assert gaps == {}
 
 
+@pytest.mark.slow
 def test_every_class_deploys_in_every_loadout_and_gets_under_way():
     fits = [(name, load) for name, one in CLASSES.items() for load in one.loadouts or [""]]
     for start in range(0, len(fits), 60):

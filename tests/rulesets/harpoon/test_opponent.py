@@ -94,6 +94,7 @@ def test_a_submarine_answers_a_torpedo_down_its_bearing():
     assert "Boat: fire 2 USET-80 bearing 00" in orders(table)
 
 
+@pytest.mark.slow
 def test_missile_boats_go_silent_and_hold_a_salvo_for_the_alarm():
     table = Table("harpoon/gulf-border")
     while "when incoming" not in (text := table.match.computer_orders(table.view("red"))):
@@ -102,6 +103,7 @@ def test_missile_boats_go_silent_and_hold_a_salvo_for_the_alarm():
     assert not own(table, "Boat 306", "red").facts["radar"] and "fire 4 C802 bearing" in text
 
 
+@pytest.mark.slow
 def test_orders_for_120_bombers_fit_in_one_message():
     raid = unit("Backfire", "Tu-22M", origin=offset(MIDDLE, 0, 600), count=60, nm=0.1)
     table = battle([raid, raid | {"name": "Badger", "class": "Tu-16"}], [], forces=EXPECTED)

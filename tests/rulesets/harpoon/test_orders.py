@@ -34,6 +34,7 @@ def test_the_manual_s_first_orders_play_the_gulf_as_typed():
     assert table.state.over or table.read("blue", "all: emcon silent").orders
 
 
+@pytest.mark.slow
 def test_red_wins_the_gulf_by_downing_a_helicopter_that_comes_to_look():
     def red_wins(seed):
         table = Table("harpoon/gulf-border", seed)
@@ -63,6 +64,7 @@ def test_a_recorded_game_reads_as_it_did():
     assert recorded and text == RECORDING.read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "reason"),
     [

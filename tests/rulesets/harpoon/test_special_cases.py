@@ -185,6 +185,7 @@ def test_6_4_1_1_a_pilot_who_has_not_found_the_gun_does_not_manoeuvre(rig):
     assert chance(radar=False) == 2 * chance(radar=True)
 
 
+@pytest.mark.slow
 def test_6_4_1_10_a_sam_is_not_guided_onto_a_missile_that_has_reached_a_friend(rig):
     rig(air_kill=100, anti_aircraft=99, radar=1, lock_on=1, missile=100)
 

@@ -43,6 +43,7 @@ def test_a_bearing_only_missile_has_three_quarters_of_the_chance():
     assert result.workings.chance_pct == 64
 
 
+@pytest.mark.slow
 def test_a_seeker_prefers_the_neutral_tanker_beside_its_target():
     def hits_tanker(seed):
         table = battle(
@@ -74,6 +75,7 @@ def test_a_waypoint_brings_the_missile_in_from_another_side():
     assert missile.point[0] < own(table, "Boat", "red").point[0] - 0.05
 
 
+@pytest.mark.slow
 def test_a_missile_that_can_reattack_tries_again():
     def passes(seed):
         table = shoot(

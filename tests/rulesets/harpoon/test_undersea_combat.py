@@ -1,5 +1,7 @@
 """Torpedoes, standoff weapons, mortars and depth charges."""
 
+import pytest
+
 from tests.rulesets.harpoon.sea import aboard, battle, held, own, run, share, told, unit
 
 
@@ -81,6 +83,7 @@ def test_a_submarine_that_hears_a_torpedo_runs_and_launches_a_decoy():
     assert "to evade" not in told(fired_at("Enemy: evade off"), "red")
 
 
+@pytest.mark.slow
 def test_a_torpedo_that_misses_comes_round_again():
     def again(seed):
         table = stalk("Type 209", unit("Ship", "Type 21", 0, 1.5), "Boat: fire 1 SST-4 at T1", seed)
@@ -132,6 +135,7 @@ def test_a_mortar_and_depth_charges_are_used_from_close_aboard():
     assert "Hedgehog at T1" in told(pinged("Gearing", 1.5, "attack T1 with Hedgehog"))
 
 
+@pytest.mark.slow
 def test_one_order_sends_a_helicopter_to_find_and_kill_a_submarine():
     def killed(seed, helicopter, loadout):
         blue = [

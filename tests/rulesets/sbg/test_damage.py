@@ -11,6 +11,7 @@ def struck(dice, unit_class="Slava", special=20, others=(), orders="", **placed)
     return sea.turn(f"fire 1 Tomahawk at {sea.held('blue')[unit_class]}", orders)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("roll", "faults"),
     [

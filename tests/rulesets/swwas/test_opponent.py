@@ -70,6 +70,7 @@ def test_a_report_of_ships_that_he_does_not_have_is_corrected_by_the_briefing():
     assert (raider.ships, raider.is_sure) == ({"BB": 1, "CA": 1}, False)
 
 
+@pytest.mark.slow
 def test_a_battleship_is_not_believed_in_before_any_can_have_sailed():
     report = "1308", "force of 2 battleships, 4 heavy cruisers, 4 destroyers and 16 transports"
     (convoy,) = plotting("swwas/pq-17", "axis", 16, report).enemies

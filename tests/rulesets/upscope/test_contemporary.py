@@ -98,6 +98,7 @@ def test_9_12_a_ship_launches_one_aircraft_a_turn():
     assert flying == [2, 3]
 
 
+@pytest.mark.slow
 def test_10_71_nobody_fires_before_the_order_comes():
     first_turns = set()
     for seed in range(12):

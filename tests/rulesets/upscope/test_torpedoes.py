@@ -69,6 +69,7 @@ def test_5_23_bad_shots_are_refused():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["2123", "2118", "1219", "1713"])
 @pytest.mark.parametrize("facing", ["NE", "SE", "W"])
 def test_a_shot_by_intent_meets_the_ship_where_its_receipt_says(place, facing):
