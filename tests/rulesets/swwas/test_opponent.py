@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -115,6 +116,16 @@ def test_cruisers_get_ahead_of_a_convoy_and_patrol_across_its_way():
     way = [cell for _, cell in convoy.lurking_places]
     assert order.startswith("patrol")
     assert [min(situation.theatre.distance(end, cell) for cell in way) for end in ends] == [1, 1]
+
+
+def test_a_convoy_that_is_off_the_direct_way_is_awaited_near_its_port():
+    situation = plotting("swwas/pq-17", "axis", 60, ("2207", "force of 20 transports"))
+    (convoy,) = situation.enemies
+    convoy.contact.last = convoy.contact.last.model_copy(update={"course_deg": 60})
+    helm = Helm(situation, situation.view.unit("Tirpitz Group"))
+    helm.attack(replace(convoy), "")
+    post = situation.theatre.grid.cell_numbered(helm.advice[-1].order[-4:])
+    assert situation.theatre.distance(post, situation.theatre.ports["Murmansk"]) <= 4
 
 
 def test_fighters_are_not_kept_over_a_convoy_that_they_cannot_reach():

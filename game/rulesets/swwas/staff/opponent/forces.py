@@ -94,10 +94,10 @@ def _convoy_to_cover(helm: Helm) -> Unit | None:
         if helm.mind.choose(f"duty {name}", plans) == "seek" and _carriers_afloat(helm):
             return None
     else:
-        has_lost_him = any(one.last.domain == Domain.SURFACE for one in situation.view.contacts)
+        has_seen_him = any(one.last.domain == Domain.SURFACE for one in situation.view.contacts)
         plans = {"cover": situation.skill**2, "hunt": 2}
         is_hunter = helm.own.best_speed >= 3 and helm.mind.choose(f"duty {name}", plans) == "hunt"
-        if helm.power < 0.8 * need or _prey(helm) or (is_hunter and not has_lost_him):
+        if helm.power < 0.8 * need or _prey(helm) or (is_hunter and not has_seen_him):
             return None
         covered = [to for by, to in situation.escorts.items() if by != name]
         convoys = [one for one in convoys if one.name not in covered]
@@ -175,7 +175,9 @@ def _prey(helm: Helm) -> Enemy | None:
     ]
 
     def appeal(enemy: Enemy) -> float:
-        return 5 * enemy.transports + min(15, enemy.power) - helm.zones_to(enemy)
+        return (
+            (3 + 2 * enemy.is_sure) * enemy.transports + min(15, enemy.power) - helm.zones_to(enemy)
+        )
 
     return max(beatable, key=appeal, default=None)
 

@@ -19,6 +19,7 @@ from game.rulesets.swwas.state import fuel_a_turn
 DANGER_ZONES = 5
 _CHASE_TURNS = 8
 _BEAT_TURNS = 2
+_APPROACH_ZONES = 4
 _FAIR_CHANCE = 0.3
 _FUEL_IN_HAND = 8
 """In 24ths of a box, beyond what it takes to creep home at one of them a zone."""
@@ -174,10 +175,13 @@ class Helm:
     def _ambush(self, enemy: Enemy) -> _Ambush | None:
         """The first zone on a convoy's way that she can be in before it, by day if she can."""
         speeds = [one for one in (1.5, 2, 2.5, 3, 3.5) if one <= self.own.best_speed]
-        margin = 0 if enemy.contact else 1
+        margin, places = 0 if enemy.contact else 1, enemy.lurking_places
+        has_a_port = enemy.goal is not None and enemy.goal.kind == ObjectiveKind.DELIVER
+        if enemy.contact and has_a_port and not (enemy.is_fresh and enemy.is_on_its_last_leg):
+            places = places[-_APPROACH_ZONES:]  # Whatever its route, it must come by these.
         found = [
             _Ambush(cell, turn, speed)
-            for turn, cell in enemy.lurking_places
+            for turn, cell in places
             if (speed := next(self._speeds_to(cell, turn - margin, speeds), None))
         ]
         now_s, is_night = enemy.now_s, self.theatre.is_night
