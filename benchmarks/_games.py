@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from itertools import count, cycle, islice
+from itertools import cycle, islice
 
 from rich.progress import track
 
@@ -20,6 +20,7 @@ from game.core.simulation import computer_inputs
 from storage.tables import Seat
 
 FIRST_TURN, LAST_TURN = 1, 12
+MOST_SEEDS = 100
 
 
 def scenarios(games: int) -> list[str]:
@@ -33,7 +34,7 @@ def scenarios(games: int) -> list[str]:
 
 def positions(scenario: str) -> Iterator[tuple[str, TurnResult, TurnInputs]]:
     """From games that the computer plays: a seed, a position, and orders that do not end it."""
-    for seed in (f"{scenario} {number}" for number in count()):
+    for seed in (f"{scenario} {number}" for number in range(MOST_SEEDS)):
         match = Match(Setup.of(registry.scenario(scenario), seed))
         result = match.start()
         while result.state.turn <= LAST_TURN:
@@ -44,6 +45,7 @@ def positions(scenario: str) -> Iterator[tuple[str, TurnResult, TurnInputs]]:
             if result.state.turn >= FIRST_TURN:
                 yield seed, result, inputs
             result = following
+    raise RuntimeError(f"The games of {scenario} end too soon to give enough positions.")
 
 
 def _some(scenario: str, wanted: int) -> list[tuple[str, TurnResult, TurnInputs]]:
