@@ -58,7 +58,7 @@ from game.core.view import PUBLIC, TRUTH, View, side_of
 
 
 class Match:
-    """Keeps nothing between calls, and never changes a state that it is given."""
+    """Keeps nothing between calls, and changes no state that it is given unless told to."""
 
     def __init__(self, setup: Setup) -> None:
         # `for_game` shares these parts between games, so none may depend on seed, pace or level.
@@ -156,9 +156,14 @@ class Match:
         """Run a turn on these inputs alone. The computer decides nothing."""
         return self._resolve(self._resume(state), inputs, deciding=False)[1]
 
-    def play(self, state: State, inputs: TurnInputs) -> tuple[TurnInputs, TurnResult]:
-        """Run a turn with the computer deciding. `resolve` replays the inputs that are returned."""
-        turn, orders = self._resume(state), dict(inputs.orders)
+    def play(
+        self, state: State, inputs: TurnInputs, *, in_place: bool = False
+    ) -> tuple[TurnInputs, TurnResult]:
+        """Run a turn with the computer deciding. `resolve` replays the inputs that are returned.
+
+        `in_place` saves copying a state that the caller has no more use for.
+        """
+        turn, orders = self._resume(state, in_place), dict(inputs.orders)
         for viewpoint in (*inputs.computer, *inputs.stand_ins):
             if not (state.posts[viewpoint].desk.sleep_until or orders.get(viewpoint)):
                 orders[viewpoint] = self.adviser.decide(self._view(turn, viewpoint), None).orders
@@ -314,12 +319,12 @@ class Match:
         summary = f"{edit.summary}: {'; '.join(order.text for order in sheet.orders)}"
         return edit.model_copy(update={"orders": sheet.orders, "summary": summary})
 
-    def _resume(self, state: State) -> RunningTurn:
-        """On a copy. Reading the world into its types copies that part."""
+    def _resume(self, state: State, in_place: bool = False) -> RunningTurn:
         engine = self.engine_for(state)
         world = engine.world_type.model_validate(state.world)
-        rest = state.model_copy(update={"world": {}})
-        state = State.model_validate_json(rest.model_dump_json())
+        if not in_place:  # Reading the world into its types has copied that part.
+            rest = state.model_copy(update={"world": {}})
+            state = State.model_validate_json(rest.model_dump_json())
         return RunningTurn(engine, world, state, Dice(self.setup.seed), self.space)
 
     def _view(self, turn: RunningTurn, viewpoint: str) -> View:

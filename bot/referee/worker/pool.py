@@ -54,7 +54,7 @@ def resolve(job: Job) -> PackedTurn:
     if job.again:
         packed = PackedTurn.of(job.inputs, match.resolve(state, job.inputs))
     else:
-        packed = PackedTurn.of(*match.play(state, job.inputs))
+        packed = PackedTurn.of(*match.play(state, job.inputs, in_place=True))
     # A turn that cannot be read back must not be stored.
     TurnResult.model_validate_json(unpack(packed.result))
     return packed

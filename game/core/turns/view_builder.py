@@ -1,5 +1,7 @@
 """The one place where a view is made from the true state."""
 
+from copy import deepcopy
+
 from game.core.knowledge.events import Event, Logged
 from game.core.knowledge.grouping import contact_groups
 from game.core.knowledge.shapes import Marker
@@ -42,7 +44,7 @@ def view_of(turn: CoreTurn, viewpoint: str) -> View:
                 for contact in known.tracks.contacts
             ],
             "events": _in_order(known.unread),
-            "desk": known.desk.model_copy(deep=True),
+            "desk": _copy_of(known.desk),
         }
     view = View.model_validate(
         {
@@ -82,6 +84,11 @@ def _picture(turn: CoreTurn, view: View) -> Picture:
         for one in turn.state.rulings.passers
     ]
     return picture.model_copy(update={"shapes": [*picture.shapes, *marks]})
+
+
+def _copy_of(order_book: OrderBook) -> OrderBook:
+    """Its orders are the bulk of it, and never change."""
+    return deepcopy(order_book, {id(one.order): one.order for one in order_book.standing})
 
 
 def _with_tactics(turn: CoreTurn, order_book: OrderBook, unit: Unit) -> Unit:
