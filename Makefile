@@ -38,7 +38,7 @@ sim: .venv/installed
 	$(BIN)/python -m tools.balance
 
 bench: .venv/installed
-	for file in benchmarks/[!_]*.py; do $(BIN)/python -m benchmarks.$$(basename $$file .py) || exit; done
+	for file in $(filter-out %/beside.py,$(wildcard benchmarks/[!_]*.py)); do $(BIN)/python -m benchmarks.$$(basename $$file .py) || exit; done
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -151,6 +151,7 @@ def main() -> None:
         {
             "matplotlib savefig": partial(savefig, calls),
             "background not cached": partial(draw_afresh, view),
+            "background being kept": partial(draw_plot, view),
             "background cached": partial(draw_plot, view),
         }
     )

@@ -8,11 +8,11 @@ from datetime import UTC, datetime, timedelta, timezone
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import text
+from sqlalchemy import insert, text
 from sqlalchemy.exc import IntegrityError
 
 from storage.database import Database
-from storage.games import games_due, next_wake
+from storage.games import games_due, locked_game, next_wake, sides_in
 from storage.packing import FORMAT, StorageError, pack, unpack
 from storage.tables import Game, Player, Row, Side, Turn
 from tests.postgres import KINDS, new_database, server
@@ -91,6 +91,19 @@ def test_keys_are_checked_and_an_error_quotes_no_values(database):
     with pytest.raises(IntegrityError) as error, database.write() as session:
         session.add(Side(game_id=7, key="blue", name="a secret"))
     assert "a secret" not in str(error.value)
+
+
+def test_rows_that_are_read_once_follow_additions_and_are_read_again_under_a_lock(database):
+    add_game(database)
+    with database.write() as session:
+        assert not sides_in(session, 1)
+        session.add(Side(game_id=1, key="blue", name="Blue"))
+        assert [side.key for side in sides_in(session, 1)] == ["blue"]
+        # As another process could, before the lock is taken.
+        session.exec(insert(Side).values(game_id=1, key="red", name="Red"))
+        assert len(sides_in(session, 1)) == 1
+        locked_game(session, 1)
+        assert [side.key for side in sides_in(session, 1)] == ["blue", "red"]
 
 
 def test_a_turn_can_be_stored_only_once_in_a_revision(database):
