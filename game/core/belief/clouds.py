@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 
 from game.core.belief.chart import Chart, Figures, Places
 from game.core.geo.sphere import Point
-from game.core.knowledge.contacts import Domain
 from game.core.knowledge.sweeps import Afloat, Look
 
 SAMPLES = 500
@@ -186,7 +185,7 @@ def _new_courses(
         purposeful = _CONVOY_PURPOSEFUL if origin.is_convoy else _PURPOSEFUL
         angles = np.where(random.random(count)[which] < purposeful, toward, angles)
     # What is slow mostly uses all its speed, and a fast submarine seldom does.
-    skew = 0.5 if origin.fastest_kt <= _SLOW_KT else 1.5 if origin.domain == Domain.SUBMARINE else 1
+    skew = 0.5 if origin.fastest_kt <= _SLOW_KT else 1.5 if origin.domain == "submarine" else 1
     draws = random.uniform(0.02, 1, count)[which]
     dawdling = _DAWDLING / (1 + 2 * origin.is_convoy)
     shares = np.interp(draws, (0, dawdling, 1), (0, 0.8, 1)) if origin.flat_out else draws**skew

@@ -60,7 +60,7 @@ def _matters(enemy: Enemy) -> bool:
 
 def _sector(situation: Situation, unit: Unit, reach: int) -> tuple[int, int] | None:
     """The narrowest that holds most of the enemy within reach. The one in force, if that does."""
-    belief = situation.mind.belief.of(Domain.SURFACE)
+    belief = situation.mind.belief.of("surface")
     chart, theatre = belief.chart, situation.theatre
     places, weights = belief.samples()
     seen = [chart.place(theatre.point(one.at(1))) for one in situation.enemies if _matters(one)]

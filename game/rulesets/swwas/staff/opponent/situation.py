@@ -78,7 +78,7 @@ class Situation:
             is_unknown = seen and not seen.identified and self.expects(types)
             return bool(is_unknown or (seen and {*words} & {*seen.words}))
 
-        surface = self.mind.belief.of(Domain.SURFACE)
+        surface = self.mind.belief.of("surface")
         return surface.where(
             lambda c: has_them(c.track) if c.track else c.label in labels or not self.view.estimates
         )

@@ -58,7 +58,7 @@ class Situation:
 
     @cached_property
     def unlocated(self) -> Belief:
-        return self.mind.belief.of(Domain.SURFACE)
+        return self.mind.belief.of("surface")
 
     @cached_property
     def convoys(self) -> list[Unit]:
