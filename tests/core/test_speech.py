@@ -237,6 +237,16 @@ def test_a_shot_is_not_moved_to_other_tubes_unasked():
     assert "whichever tubes bear" in sheet.refused[0].reason
 
 
+def test_a_report_of_being_hit_is_no_attack():
+    match, view = in_contact()
+    assert not match.read_orders(view, "Gudgeon hit by T1").orders
+
+
+def test_an_attack_on_whatever_comes_near_spares_neutrals():
+    sheet = read(GULF, "Halyburton, if it gets within 20 miles attack it")
+    assert said(sheet) == said(read(GULF, "Halyburton: when hostile within 20 nm then attack it"))
+
+
 def test_weapons_free_steers_no_ship():
     sheet = read(("upscope/denmark-strait", "surface"), "Connole weapons free")
     assert said(sheet) == [("Connole", "each time a contact is detected: fire at it")]
@@ -356,6 +366,7 @@ def test_doubt_gets_a_question_whose_every_reading_is_accepted(game, line, readi
         "Halyburton, if the boats turn north stop",
         "Halyburton stop if it's hostile",
         "Halyburton Harpoon",
+        "Halyburton go north, otherwise stop",
         "later Halyburton go north",
         "maybe send Cape Ann to Bushehr",
         "Halyburton goto Jubail then Cape Ann stop",

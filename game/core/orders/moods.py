@@ -17,6 +17,7 @@ _HEDGES = (
     *("maybe", "perhaps", "might", "think", "thinking", "thought", "wish", "said", "says", "or"),
     *("was", "were", "had", "unless", "except", "without", "belay", "disregard", "cancel"),
     *("negative", "went", "last", "relative", "lol", "ignore", "but", "less", "more", "soon"),
+    *("pretend", "feign", "fake", "simulate"),
     *("dawn", "dusk", "morning", "evening", "night", "tonight", "tomorrow", "yesterday", "sunset"),
 )
 

@@ -164,6 +164,8 @@ class Matcher:
                     found.append((end, cost, name == "~light"))
         # "Both Tartans" must not become all three.
         telling = (word == "both" and self.spans("who", at + 1)) or (word, after) == ("ahead", "of")
+        # "Hit by T1" is a report.
+        telling = telling or (word == "by" and (after == "the" or self.may_name[at + 1]))
         if at in self.weak and not telling:
             found += [(end, _WEAK_COST, False) for end, _ in line.hits[at].get("~weak", ())]
         for end, _ in line.hits[at].get("SETOFF", ()):

@@ -98,7 +98,7 @@ def merged(parse: Parse, view: View, flies_by_mission: bool) -> Parse:
             _add(items, doubted, view, flies_by_mission)
         elif item.role != Role.REASON:
             items.append(item)
-    return Parse(parse.cost, tuple(_waiting(_briefly(_on_a_solution(items)))), reasons)
+    return Parse(parse.cost, tuple(_waiting(_briefly(_on_a_solution(_at_a_foe(items))))), reasons)
 
 
 def _entering(items: list[Item], view: View) -> list[Item]:
@@ -142,6 +142,15 @@ def _arriving(items: list[Item]) -> list[Item]:
             )
             then = Item(Role.JOINT, item.end, item.end, "then")
             return [*before[:start], *[goto] * (not bound), then, *before[start:], *after]
+    return items
+
+
+def _at_a_foe(items: list[Item]) -> list[Item]:
+    """In "if it gets within 20 miles, sink it", no neutral is meant."""
+    aims = {item.values.get("target", IT) for item in items if item.name in ("attack", "fire")}
+    for place, item in enumerate(items) if aims == {IT} else ():
+        if item.name.startswith("when within ") and not any(i.name == "then" for i in items):
+            items[place] = replace(item, name=item.name.replace("when", "when hostile", 1))
     return items
 
 
@@ -207,6 +216,8 @@ def _add(items: list[Item], item: Item, view: View, flies_by_mission: bool) -> N
             return
         if earlier.name in _ON_THE_MOVE - {"goto"} and item.name in _ON_THE_MOVE - {earlier.name}:
             item = replace(item, doubt=item.doubt or _TWO_MOVES)
+        if earlier.name == "attack" and "target" in earlier.values and item.name == "weapons_hold":
+            item = replace(item, doubt=item.doubt or "An attack fires. To watch it, say “shadow”.")
         if earlier.name == "goto" and _waits_for_arrival(item, flies_by_mission):
             items.append(Item(Role.JOINT, item.start, item.start, "then"))
         if earlier.name not in _AT_ONCE and item.name not in _AT_ONCE:

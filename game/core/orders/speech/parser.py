@@ -226,6 +226,8 @@ class Parser:
         if last in _AT_A_FOE and line.texts[at].endswith("ing") and before != "by":
             # In "attack the ship heading north" it is the enemy who heads north.
             return False
+        if (before, line.texts[at]) == ("slow", "turn"):
+            return False
         if last == "pace" and line.ends(at, "DEGREE") and name not in _STEERS:
             # "Max CAP" is no speed.
             return False

@@ -116,6 +116,9 @@ def hunt(intent: Intent) -> str | Choice:
     """Aircraft hunt submarines, unless the quarry is said to be ships."""
     if intent.unit.domain == Domain.SUBMARINE and "place" in intent:
         return intent.say("goto {place} then stay")
+    quarry = intent.view.contact(intent.values.get("target", ""))
+    if quarry and quarry.last.domain == Domain.SURFACE:
+        return attack(intent.with_values(closing="yes"))
     if intent["by"] != "ships":
         return flying.flown_over(intent, "asw")
     if intent.unit.domain == Domain.LAND:
