@@ -5,15 +5,12 @@ import re
 import pytest
 
 from game.core import registry
+from tests.depth import slow_except
 from tests.discord_app.club import is_over
 
 every_real_ruleset = pytest.mark.parametrize(
     "ruleset_id",
-    [
-        pytest.param(one, marks=() if one == "sbg" else pytest.mark.slow)  # sbg's is the quickest
-        for one in registry.rulesets()
-        if one != "toy"
-    ],
+    slow_except((one for one in registry.rulesets() if one != "toy"), "sbg"),  # the quickest
 )
 
 
@@ -27,7 +24,6 @@ def shortest(ruleset_id):
     return min((one for one in registry.scenarios(ruleset_id) if not one.tutorial), key=turns)
 
 
-@pytest.mark.slow
 @every_real_ruleset
 async def test_the_shortest_scenario_is_played_to_its_end_by_dm(club, ruleset_id):
     scenario = shortest(ruleset_id)
