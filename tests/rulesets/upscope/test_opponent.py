@@ -101,3 +101,11 @@ def test_the_opening_is_played_after_a_set_up_turn():
         assert (arena.view(SURFACE).turn, arena.state.time_s) == (1, 0)
         openings |= {line.split()[1] for line in orders(arena, SURFACE)}
     assert "goto" in openings
+
+
+def test_an_escort_that_holds_a_runner_abeam_closes_instead_of_trailing_her(dice):
+    dice(underwater=[6])
+    ships = [escort("2143", speed=2, kind="K class", crew="A")]
+    arena = Arena([boat("1741", speed=2)], ships, defender=SUB, sea="medium", datum="1741")
+    hunted(arena.play(surface="search port"), 7)
+    assert arena.facts("Hero")["charges"] < 45

@@ -186,8 +186,11 @@ class EscortCaptain(ShipCaptain):
         if self.skill and not is_locked(vessel, self.bridge.alarm):
             others = {name: legs for name, legs in situation.moves.items() if name != vessel.name}
             settled = [name for name in situation.settled if name in others]
-            # A boat saves her torpedoes for better targets, if there are any.
-            wariness = _WARINESS[self.mind.temperament] * (0.3 if self.group.charges else 1)
+            # A boat saves her torpedoes for better targets, if there are any. One that has only to
+            # get away wins if the escort that holds her hangs back.
+            chases = not situation.defends and self.theatre.sonar_range(vessel, 1)
+            wariness = _WARINESS[self.mind.temperament]
+            wariness *= 0.3 if self.group.charges else 0.5 if chases else 1
             least = self._worth_a_drop()
             run = self.group.hunt.best_run(vessel, others, settled, least, wariness, self._doubt)
         if run is None:
@@ -212,10 +215,11 @@ class EscortCaptain(ShipCaptain):
         if not patterns:
             return 1
         costly = self.scene.victory == Victory.CONVOY and self.group.deficit <= 0
-        blinds = bool(self.theatre.sonar_range(vessel, 1))
-        return max(
-            min(0.42, 0.1 * turns / patterns - 0.06), 0.2 if costly else 0.04 + 0.06 * blinds
-        )
+        # A poor attack also costs her the place from which she could have made a good one.
+        sonar = runs.hunter(self.theatre, vessel)
+        can_wait = sonar.firm_speed > 0 and not self.situation.defends and turns > 3
+        least = 0.3 if can_wait else 0.2 if costly else 0.1 if sonar.sonar else 0.04
+        return max(min(0.42, 0.1 * turns / patterns - 0.06), least)
 
     def _purpose(self, run: Run, boat: Enemy | None, attacks: bool) -> str:
         him = boat.track if boat else "a boat"

@@ -29,6 +29,7 @@ _REACH = 11
 _SIDE = 2 * _REACH + 1
 _FURTHER = 0.94
 _BOAT = {"FF": 0.46, "PF": 0.16, "SF": 0.16, "FP": 0.08, "FS": 0.08, "F": 0.06}
+_RUNNER_STEADY = 0.5
 _MOVES = [(n, _BOAT[move.path]) for n, move in enumerate(BOAT_MOVES) if move.path in _BOAT]
 _FACING, _A, _B = (axis.ravel() for axis in np.indices((6, _SIDE, _SIDE)))
 _A, _B = _A - _REACH, _B - _REACH
@@ -46,6 +47,8 @@ class Hunter(NamedTuple):
     throws: bool
     sparing: bool
     """She has too few charges to spend them on a guess."""
+    chases: bool = False
+    """The boat runs for the edge, so it is no use waiting for her to turn this way."""
 
 
 def _state(facing: Ints, a: Ints, b: Ints) -> Ints:
@@ -108,6 +111,8 @@ def _table(hunter: Hunter) -> Floats:
         heard = (zones[0] | zones[1]) & (away >= 2)
     aim = (_SONAR_AIM if hunter.sonar else _HYDROPHONE_AIM)[:, None, None] ** (1 + hunter.sparing)
     odds = np.array([chance for _, chance in _MOVES])
+    if hunter.chases and hunter.sonar:
+        odds = _RUNNER_STEADY * (odds == odds.max()) + (1 - _RUNNER_STEADY) * odds
     table = np.zeros((len(aim), len(speeds), len(away)))
     for _ in range(_TURNS):
         best = np.zeros_like(table)

@@ -96,6 +96,7 @@ class Hunt:
     ) -> None:
         """`matters` says how much it is worth finding a boat in each hex, from 0 to 1."""
         self.theatre, self.targets = theatre, list[Target]()
+        self._chase = bool(waters.outward)
         columns = []
         for plot in plots:
             later = plotting.moved(waters, plot, ())
@@ -135,7 +136,8 @@ class Hunt:
         least chance at which she would attack, and `doubt` spoils her judgement of each run."""
         if not self._weight.sum():
             return None
-        mine, clear = hunter(self.theatre, vessel), [others[name] for name in settled]
+        mine = hunter(self.theatre, vessel)._replace(chases=self._chase)
+        clear = [others[name] for name in settled]
         speeds, fastest = self.theatre.speeds(vessel), self._fastest(vessel, mine)
         runs = list(self._clear_runs(vessel, speeds[: max(1, fastest - speeds[0] + 1)], clear))
         if not (runs := runs or list(self._clear_runs(vessel, speeds, clear))):
