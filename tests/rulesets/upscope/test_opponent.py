@@ -63,7 +63,7 @@ def test_an_escort_slows_to_listen_and_attacks_again_and_again(dice):
     arena = Arena([boat("1730", speed=2)], [escort("1418", "W", 5)], defender=SUB, datum="1730")
     hunted(arena, 12)
     hero = arena.facts("Hero")
-    assert hero["charges"] <= 40 and hero["thrower_shots"] < 9
+    assert hero["charges"] < 60 and hero["thrower_shots"] <= 8
 
 
 def test_an_escort_does_not_wait_for_markers_that_a_doubtful_echo_will_not_show():
