@@ -31,7 +31,7 @@ def unpack(data: bytes, stored_format: int = FORMAT) -> str:
         )
     try:
         return decompress(data).decode()
-    except error:
+    except error:  # type: ignore[misc]
         raise Damaged(
             "A record in the database is damaged. The host's `flagplot doctor` names it, and "
             "rebuilds what can be rebuilt."
@@ -42,6 +42,6 @@ def unpack(data: bytes, stored_format: int = FORMAT) -> str:
 def is_sound(data: bytes) -> bool:
     try:
         decompress(data)
-    except error:
+    except error:  # type: ignore[misc]
         return False
     return True

@@ -79,7 +79,7 @@ class Backend:
             yield game
 
     @contextmanager
-    def write_for(self, caller: Caller, prefer: Prefer = "own") -> Iterator[OpenGame]:
+    def write_for(self, caller: Caller, prefer: Prefer = Prefer.OWN) -> Iterator[OpenGame]:
         with self.transaction() as session:
             player = enrol(session, caller.person)
             row = find_game(session, caller, player, prefer)
@@ -87,7 +87,7 @@ class Backend:
                 yield game
 
     @contextmanager
-    def read_for(self, caller: Caller, prefer: Prefer = "own") -> Iterator[OpenGame]:
+    def read_for(self, caller: Caller, prefer: Prefer = Prefer.OWN) -> Iterator[OpenGame]:
         with passing_on_refusals(), self.database.read() as session:
             player = player_at(session, caller.person.door, caller.person.id)
             game = find_game(session, caller, player, prefer)

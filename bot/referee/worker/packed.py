@@ -88,8 +88,11 @@ class Outline(Struct):
 
 @lru_cache(maxsize=32)
 def outline_from(data: bytes, stored_format: int) -> Outline:
-    written = unpack(data, stored_format)
-    return decode(written, type=Outline, dec_hook=lambda model, one: model.model_validate(one))
+    return decode(unpack(data, stored_format), type=Outline, dec_hook=_as_model)
+
+
+def _as_model(model: Any, fields: object) -> Any:
+    return model.model_validate(fields)
 
 
 @dataclass(frozen=True)
