@@ -1,7 +1,7 @@
 """Sorts a viewpoint's contacts into raids and groups, whose names last from turn to turn."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from string import ascii_uppercase
 from typing import TypeVar
 
@@ -41,8 +41,19 @@ def regroup(file: TrackFile, distance: Distance, company: float) -> None:
         slack = 2 if was_in.get(one.track, "") == was_in.get(other.track) else 1
         return _together(one, other, distance, company, slack)
 
+    pole = next((contact.last.point for contact in held if contact.last.point), None)
+
+    def keys(contact: Contact) -> list[Hashable]:
+        """Neighbours were heard from one place, or are about as far from any one point."""
+        last = contact.last
+        found: list[Hashable] = [line.origin for line in last.bearings]
+        if pole and last.point:
+            ring = distance(pole, last.point) // (2 * company * SPACING[last.domain] + 1)
+            found += [(last.domain, ring), (last.domain, ring + 1)]
+        return found
+
     groups: dict[str, list[str]] = {}
-    for cluster in sorted(clusters(held, together), key=len, reverse=True):
+    for cluster in sorted(clusters(held, together, keys), key=len, reverse=True):
         tracks = [contact.track for contact in cluster]
         before = Counter(was_in[track] for track in tracks if track in was_in)
         name = next((name for name, _ in before.most_common() if name not in groups), "")
@@ -81,17 +92,30 @@ def contact_groups(file: TrackFile) -> list[ContactGroup]:
     return found
 
 
-def clusters(items: Sequence[Item], together: Callable[[Item, Item], bool]) -> list[list[Item]]:
-    """Chains of neighbours, each led by its earliest item."""
-    found, left = [], list(items)
-    while left:
-        cluster = [left.pop(0)]
+def clusters(
+    items: Sequence[Item],
+    together: Callable[[Item, Item], bool],
+    keys: Callable[[Item], Sequence[Hashable]] = lambda item: [None],
+) -> list[list[Item]]:
+    """Chains of neighbours, each led by its earliest item. Only those with a key in common are
+    compared, which spares a large battle from trying every pair."""
+    keyed = [keys(item) for item in items]
+    sharing: dict[Hashable, set[int]] = {}
+    for number, own in enumerate(keyed):
+        for key in own:
+            sharing.setdefault(key, set()).add(number)
+    found, left = [], set(range(len(items)))
+    for first in range(len(items)):
+        if first not in left:
+            continue
+        cluster = [first]
+        left.remove(first)
         for member in cluster:
-            apart: list[Item] = []
-            for other in left:
-                (cluster if together(member, other) else apart).append(other)
-            left = apart
-        found.append(cluster)
+            near = sorted({one for key in keyed[member] for one in sharing[key] & left})
+            joining = [one for one in near if together(items[member], items[one])]
+            cluster += joining
+            left.difference_update(joining)
+        found.append([items[number] for number in cluster])
     return found
 
 
