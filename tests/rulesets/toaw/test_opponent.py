@@ -4,6 +4,7 @@ from game.core.knowledge.contacts import Contact, Sighting
 from game.core.match import Match, Setup
 from game.rulesets.toaw import facts
 from game.rulesets.toaw.staff.opponent import gunfight
+from tests.playing import Table
 from tests.rulesets.toaw.sea import OAHU, Battle, unit
 
 
@@ -81,9 +82,13 @@ def test_an_admiral_s_convoy_turns_away_until_its_cover_has_fought():
     assert "Naka: goto " in advised("toaw/java-sea", "red", 5, attacker, level=Level.CADET)
 
 
-def test_carriers_follow_their_cruisers_from_the_first():
-    orders = opening("toaw/coral-sea", "blue", "1")
-    assert "Yorktown: station 5 hexes astern of Cruiser screen" in orders
+def test_carriers_send_their_cruisers_ahead_and_then_follow_them():
+    table = Table("toaw/coral-sea")
+    first = table.match.computer_orders(table.view("blue"))
+    assert not table.order("blue", first).refused
+    assert "Yorktown: goto" not in first
+    table.advance(length_s=2 * table.view("blue").step_s)
+    assert "Yorktown: station 5 hexes astern of" in table.match.computer_orders(table.view("blue"))
 
 
 def test_a_stopped_carrier_is_struck_by_all_at_once_and_is_not_chased():

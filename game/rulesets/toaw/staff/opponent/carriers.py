@@ -91,8 +91,9 @@ def _follow_the_vanguard(helm: Helm) -> bool:
     ]
     spot, gunships = situation.unlocated.search(_VANGUARD_HEXES, helm.here), _gunships(helm)
     if gunships and spot and (cell := situation.open_water(spot.point)):
-        order, ahead = f"goto {situation.sea.grid.number(cell)}", gunships
-        helm.advice.append(Advice(", ".join(ahead), order, "They go ahead, to draw his strikes."))
+        order, names = f"goto {situation.sea.grid.number(cell)}", ", ".join(gunships)
+        helm.advice.append(Advice(names, order, "They go ahead, to draw his strikes."))
+        return True
     if ahead:
         order = f"station {_VANGUARD_HEXES + situation.skill} hexes astern of {ahead[0]}"
         helm.start("station", order, "His searchers will find the cruisers first.")
