@@ -22,7 +22,7 @@ test-all:
 	ALL_TESTS=1 $(MAKE) test
 
 test-postgres: .venv/installed
-	TEST_DATABASE=postgresql $(BIN)/pytest -q -n auto --dist loadgroup tests/storage tests/referee
+	ALL_TESTS=1 TEST_DATABASE=postgresql $(BIN)/pytest -q -n auto --dist loadgroup tests/storage tests/referee
 
 check: .venv/installed
 	$(BIN)/ruff check .
