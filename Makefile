@@ -21,8 +21,10 @@ test: .venv/installed
 test-all:
 	ALL_TESTS=1 $(MAKE) test
 
+# The menus of each ruleset take a minute to walk, and ask no more of a database than the toy's.
 test-postgres: .venv/installed
-	ALL_TESTS=1 TEST_DATABASE=postgresql $(BIN)/pytest -q -n auto --dist loadgroup tests/storage tests/referee
+	ALL_TESTS=1 TEST_DATABASE=postgresql $(BIN)/pytest -q -n auto --dist loadgroup \
+		-k 'toy or not every_screen' tests/storage tests/referee
 
 check: .venv/installed
 	$(BIN)/ruff check .
