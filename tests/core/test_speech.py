@@ -405,6 +405,7 @@ def test_an_order_that_the_rules_lack_says_so_and_offers_the_nearest():
     assert (bad.reason, bad.readings) == ("These rules have no mines.", ["Yorktown: goto Rennell"])
 
 
+@pytest.mark.slow
 def test_a_sample_of_the_tuning_lines_is_read_and_no_trap_is_sprung():
     games = GULF[0], CARRIER[0], ATLANTIC[0], "toaw/java-sea", "upscope/ons-138"
     rows = [row for row in benchmark.rows_of(benchmark.SAMPLE) if row["scenario"] in games]
@@ -454,6 +455,7 @@ def test_every_token_and_character_of_an_accepted_line_is_used_or_is_filler():
             assert sheet.refused or said(sheet) != before, changed
 
 
+@pytest.mark.slow
 def test_no_line_is_taken_with_nothing_to_show_for_it():
     random = Random(1)
     verbs = ["", "", "escort", "screen", "join", "cover", "patrol", "and", "force", "convoy"]
@@ -484,6 +486,7 @@ def test_the_receipt_says_once_who_keeps_station_instead(line):
     assert notes == ["Cape Ann keeps station on her."]
 
 
+@pytest.mark.slow
 def test_every_figure_of_an_accepted_line_counts():
     for game, line, _ in MEANINGS:
         before = said(read(game, line))

@@ -29,6 +29,7 @@ def test_an_escort_that_is_deaf_under_way_screens_its_charge():
     assert any(line.startswith("Hero: station") for line in orders(arena, SURFACE))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", Level)
 def test_an_escort_stays_to_attack_after_its_charge_is_hit(level):
     ships = [freighter("1730", speed=0), escort("1728", speed=2)]
