@@ -14,7 +14,7 @@ from game.rulesets.upscope.staff.opponent import geometry, runs
 from game.rulesets.upscope.staff.opponent.captain import OUTWARD, Situation
 from game.rulesets.upscope.staff.opponent.geometry import Floats, Ints
 from game.rulesets.upscope.staff.opponent.runs import Hunt, Run, Target
-from game.rulesets.upscope.staff.opponent.ships import ShipCaptain
+from game.rulesets.upscope.staff.opponent.ships import FAST_SPEED, ShipCaptain
 from game.rulesets.upscope.state import Drop, Sweep, Vessel
 from game.rulesets.upscope.tactics import charges
 from game.rulesets.upscope.tactics.bridge import Enemy
@@ -87,9 +87,17 @@ class EscortGroup:
         return len(situation.plots) == 1 and damage <= hull
 
     @cached_property
+    def is_chase(self) -> bool:
+        """One escort after a boat that runs for the edge. She must both hold her and attack."""
+        escorts = [one for one in self.situation.own if one.kind == "escort" and one.in_play]
+        return bool(self.situation.waters.outward) and len(escorts) == 1
+
+    @cached_property
     def hunt(self) -> Hunt:
         situation = self.situation
-        return Hunt(situation.theatre, situation.waters, situation.plots, self._matters)
+        return Hunt(
+            situation.theatre, situation.waters, situation.plots, self._matters, self.is_chase
+        )
 
     def _matters(self, q: Ints, r: Ints) -> Floats:
         """While the ships are winning, a boat matters only if she can still get a shot at them."""
@@ -146,10 +154,21 @@ class EscortCaptain(ShipCaptain):
             return False
         behind, spare = self.group.deficit > 0, situation.spare_turns(vessel)
         # One more turn of hunting may leave her further off, and heading the wrong way.
-        if spare < _MARGIN_TURNS[self.mind.temperament] + 4 / self.theatre.top_speed(vessel):
+        # If she must crawl to hear, it also leaves her slower.
+        crawls = (
+            self.theatre.sonar_range(vessel, 1)
+            and runs.hunter(self.theatre, vessel).listening_speed <= 1
+        )
+        margin = _MARGIN_TURNS[self.mind.temperament] + 4 / self.theatre.top_speed(vessel)
+        if spare < margin + bool(crawls):
             # A cripple that cannot get out in time may as well fight.
             return behind and (spare < -2 or self.group.must_fight_on)
-        return behind or any(map(self.theatre.top_speed, self.group.charges))
+        # Fast ships would leave her behind as soon as she slowed to listen.
+        return behind or any(
+            (speed := self.theatre.top_speed(one))
+            and (speed < FAST_SPEED or one.towed_by or one.lock)
+            for one in self.group.charges
+        )
 
     def _should_hunt(self, boat: Enemy | None) -> bool:
         if self.group.deficit > 0:
@@ -188,7 +207,7 @@ class EscortCaptain(ShipCaptain):
             settled = [name for name in situation.settled if name in others]
             # A boat saves her torpedoes for better targets, if there are any. One that has only to
             # get away wins if the escort that holds her hangs back.
-            chases = not situation.defends and self.theatre.sonar_range(vessel, 1)
+            chases = self.group.is_chase and self.theatre.sonar_range(vessel, 1)
             wariness = _WARINESS[self.mind.temperament]
             wariness *= 0.3 if self.group.charges else 0.5 if chases else 1
             least = self._worth_a_drop()
@@ -217,7 +236,7 @@ class EscortCaptain(ShipCaptain):
         costly = self.scene.victory == Victory.CONVOY and self.group.deficit <= 0
         # A poor attack also costs her the place from which she could have made a good one.
         sonar = runs.hunter(self.theatre, vessel)
-        can_wait = sonar.firm_speed > 0 and not self.situation.defends and turns > 3
+        can_wait = sonar.firm_speed > 0 and self.group.is_chase and turns > 3
         least = 0.3 if can_wait else 0.2 if costly else 0.1 if sonar.sonar else 0.04
         return max(min(0.42, 0.1 * turns / patterns - 0.06), least)
 

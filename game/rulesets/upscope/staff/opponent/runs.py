@@ -93,10 +93,11 @@ class Hunt:
         waters: Waters,
         plots: Sequence[Plot],
         matters: Callable[[Ints, Ints], Floats],
+        chase: bool,
     ) -> None:
         """`matters` says how much it is worth finding a boat in each hex, from 0 to 1."""
         self.theatre, self.targets = theatre, list[Target]()
-        self._chase = bool(waters.outward)
+        self._chase = chase
         columns = []
         for plot in plots:
             later = plotting.moved(waters, plot, ())

@@ -14,6 +14,7 @@ from game.rulesets.upscope.tactics.fleet import is_locked
 
 _LONG_SHOT_HEXES = 17
 _LONGEST_LEG_TURNS = 6
+FAST_SPEED = 5
 _CLOSING_SPEED = 1.5
 """The hexes a turn by which a boat gains on a ship's track, with her turns."""
 
@@ -104,7 +105,10 @@ class ShipCaptain(Captain):
         risk = float(1 / (1 + np.exp((gaps.min(axis=0) - 5) / 3.5)) @ chances)
         # A ship that holds her course is hit by the long shots too.
         steady = facing == vessel.facing and self._has_been_steady()
-        risk += 0.22 * steady * min(1, self._chance_near(_LONG_SHOT_HEXES)) * (spare > 0.7)
+        # A fast one is in range of them sooner, and has the time to zigzag every turn.
+        fast = self.speed >= FAST_SPEED and vessel.kind != "escort"
+        near = min(1, self._chance_near(_LONG_SHOT_HEXES + 9 * fast))
+        risk += (0.6 if fast else 0.22) * steady * near * (spare > 0.7)
         favoured = slants and (facing - outward[0] - self.flank()) % 6 == 0
         return risk * (1 - 0.06 * favoured) + 0.02 * lost / max(1, spare / 3)
 
