@@ -3,9 +3,9 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum, auto
 from functools import lru_cache
 from hashlib import sha256
-from typing import Literal
 
 from bot.referee.model.buttons import MAX_ACTION, GameAction, Reply
 from bot.referee.model.callers import LOCAL, MAIL, Caller
@@ -31,7 +31,12 @@ _MOST_LINKS = 5
 PAGE = MAX_TEXT - 150
 
 
-Topic = Literal["rule", "card", "odds", "contents", "calculators"]
+class Topic(StrEnum):
+    RULE = auto()
+    CARD = auto()
+    ODDS = auto()
+    CONTENTS = auto()
+    CALCULATORS = auto()
 
 
 class LookUp(GameAction, verb="look"):
@@ -94,7 +99,10 @@ class LookupContext:
     def links(self, hits: Sequence[Hit], within: str | None) -> list[Button]:
         return [
             self.button(
-                shorten(texts.rule_name(hit, within), 50), "rule", hit.ruleset, hit.entry.section
+                shorten(texts.rule_name(hit, within), 50),
+                Topic.RULE,
+                hit.ruleset,
+                hit.entry.section,
             )
             for hit in hits
         ]
@@ -200,7 +208,9 @@ def rule(context: LookupContext, query: str, ruleset: str | None = None) -> Mess
             "Give a section number, a few words or a question. I know the rules of "
             f"{literal(', '.join(one.title for one in books))}.",
             buttons=tuple(
-                context.button(b.title, "contents", b.id, "") for b in books if context.has_buttons
+                context.button(b.title, Topic.CONTENTS, b.id, "")
+                for b in books
+                if context.has_buttons
             ),
         )
     hits = search.find_rules(query, only, context.game_data.prefer)
@@ -236,19 +246,19 @@ def _at(
     context: LookupContext, kind: Topic, ruleset_id: str, key: str, page: int
 ) -> Message | None:
     match kind:
-        case "rule":
+        case Topic.RULE:
             entry = search.entry_at(ruleset_id, key)
             return _rule(context, Hit(ruleset_id, entry), page) if entry else None
-        case "card":
+        case Topic.CARD:
             cards = [one for one in context.game_data.cards(ruleset_id) if _digest(one) == key]
             return _card(context, cards[0], page) if cards else None
-        case "odds":
+        case Topic.ODDS:
             name, _, values = key.partition(":")
             offered = calculating.calculator_named(context.game_data, name, ruleset_id)
             return _worked(context, offered, values, page)
-        case "contents":
+        case Topic.CONTENTS:
             return _contents(context, ruleset_id, page)
-        case "calculators":
+        case Topic.CALCULATORS:
             return _calculators(context, ruleset_id, page)
 
 
@@ -256,11 +266,11 @@ def _rule(context: LookupContext, hit: Hit, page: int = 0, others: Sequence[Hit]
     blocks = texts.write_rule(hit, context.game_data.tables(hit.ruleset), others)
     linked = [*others, *(one for one in texts.related_to(hit) if one not in others)]
     links = context.links(linked[:_MOST_LINKS], hit.ruleset) + [
-        context.button(f"Odds: {name}", "odds", hit.ruleset, name)
+        context.button(f"Odds: {name}", Topic.ODDS, hit.ruleset, name)
         for name in hit.entry.calculators[:OTHERS_SHOWN]
     ]
     return context.answer(
-        blocks, ("rule", hit.ruleset, hit.entry.section), page, [] if page else links
+        blocks, (Topic.RULE, hit.ruleset, hit.entry.section), page, [] if page else links
     )
 
 
@@ -269,11 +279,11 @@ def _card(
 ) -> Message:
     links = [
         context.button(
-            texts.card_name(other, listed.ruleset), "card", other.ruleset, _digest(other)
+            texts.card_name(other, listed.ruleset), Topic.CARD, other.ruleset, _digest(other)
         )
         for other in others[:OTHERS_SHOWN]
     ]
-    address: tuple[Topic, str, str] = ("card", listed.ruleset, _digest(listed))
+    address: tuple[Topic, str, str] = (Topic.CARD, listed.ruleset, _digest(listed))
     return context.answer(texts.write_card(listed, others), address, page, links)
 
 
@@ -283,7 +293,7 @@ def _worked(context: LookupContext, offered: Offered, values: str, page: int = 0
     sections = [offered.calculator.rule, *(step.rule for step in worked.steps)]
     links = context.links(texts.cited(offered.ruleset, sections)[:OTHERS_SHOWN], offered.ruleset)
     address: tuple[Topic, str, str] = (
-        "odds",
+        Topic.ODDS,
         offered.ruleset,
         f"{offered.calculator.name}:{given}",
     )
@@ -291,7 +301,7 @@ def _worked(context: LookupContext, offered: Offered, values: str, page: int = 0
 
 
 def _contents(context: LookupContext, ruleset_id: str, page: int = 0) -> Message:
-    return context.answer(texts.write_contents(ruleset_id), ("contents", ruleset_id, ""), page)
+    return context.answer(texts.write_contents(ruleset_id), (Topic.CONTENTS, ruleset_id, ""), page)
 
 
 def _calculators(context: LookupContext, ruleset_id: str, page: int = 0) -> Message:
@@ -300,7 +310,7 @@ def _calculators(context: LookupContext, ruleset_id: str, page: int = 0) -> Mess
         "of your units and a track instead."
     )
     listed = texts.write_calculators(calculating.calculators(context.game_data, ruleset_id or None))
-    return context.answer([how, *listed], ("calculators", ruleset_id, ""), page)
+    return context.answer([how, *listed], (Topic.CALCULATORS, ruleset_id, ""), page)
 
 
 def _only(ruleset: str | None) -> str | None:
