@@ -278,8 +278,10 @@ class BoatCaptain(Captain):
         off = sides_from(last.facing, outward)
         points = situation.board.to_edge(last.hex, situation.exit) + off
         spare = 2 * (situation.turns_left - 1) - points
-        cost = points * (0.7 if spare > 5 else 1.3 if spare > 2 else 2.5) + 30 * (-3 < spare < 0)
-        if spare > 3 and not self.hunted:
+        cost = points * (1.3 if spare > 2 else 2.5) + 30 * (-3 < spare < 0)
+        # With the hunters astern, every turn that she tarries is one more for them.
+        barred = any(situation.board.to_edge(m.hex, situation.exit) < points for m in self.escorts)
+        if spare > 3 and barred and not self.hunted:
             gaps = (
                 hexes.distance(last.hex, quarry.reckoned(self.bridge, m, 0)) for m in self.escorts
             )
@@ -287,7 +289,7 @@ class BoatCaptain(Captain):
             if len(outward) == 1:
                 wide = sides_from(last.facing, [outward[0] + self.flank()])
             roomy = situation.board.nearest(last.hex, margin=2) == last.hex
-            cost += 1.3 * wide * (roomy and spare > 6) - 0.3 * min([12, *gaps])
+            cost += 1.8 * wide * (roomy and spare > 6) - 0.3 * min([12, *gaps])
         return cost
 
     def _deepest(self) -> int:
