@@ -505,5 +505,6 @@ def test_the_grammar_and_the_dialects_agree():
         "fire_again",
         "fire_next",
         "next_target",
+        "likewise",
     }
     assert set(figures.READERS) == set(grammar.FIGURES)

@@ -1,6 +1,5 @@
 """What the intents of movement come to, for the rulesets that share `verbs` or a map of cells."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from math import atan2, cos, pi, radians, sin
@@ -14,6 +13,7 @@ from game.core.orders.measure import read_position
 from game.core.orders.model import IT
 from game.core.orders.quantities import say_bearing
 from game.core.orders.speech import renderings
+from game.core.orders.speech.contacts import only_hostile, tracks_of
 from game.core.orders.speech.dialect import (
     Choice,
     Intent,
@@ -95,7 +95,7 @@ def turning(steer: Steer) -> dict[str, Rendering]:
 
     def flee(intent: Intent) -> str | Choice:
         """From several tracks, it turns away from the middle of their bearings."""
-        tracks = intent["target"].split(", ")
+        tracks = tracks_of(intent.view, intent["target"])
         bearings = [radians(bearing_of(intent, track)) for track in tracks]
         middle = atan2(sum(map(sin, bearings)), sum(map(cos, bearings)))
         return steer(intent, round(middle * 180 / pi + 180) % 360)
@@ -188,7 +188,8 @@ def on_quarter(intent: Intent) -> Choice:
 
 def between(intent: Intent) -> Choice:
     """Halfway along the line from one thing to the other, measured from an own unit if one is."""
-    view, ends = intent.view, [intent["first"], intent["second"]]
+    view = intent.view
+    ends = [tracks_of(view, intent[end])[0] for end in ("first", "second")]
     first, second = sorted(ends, key=lambda name: view.unit(name) is None)
     start, end = (read_position(view, name) for name in (first, second))
     far, bearing = view.space.distance(start, end) / 2, round(view.space.bearing(start, end)) % 360
@@ -216,9 +217,10 @@ def is_at(intent: Intent) -> bool:
 
 def identify(intent: Intent) -> str:
     """Several tracks are looked at one after another."""
-    listed = re.fullmatch(r"T\d+((,| and|, and) T\d+)+", intent["target"], re.IGNORECASE)
-    tracks = re.findall(r"\w+\d", intent["target"]) if listed else [intent["target"]]
-    return " then ".join(f"close {track} until identified" for track in tracks)
+    tracks = tracks_of(intent.view, intent["target"])
+    return " then ".join(
+        intent.say("close {one} [to {range}] until identified", one=one) for one in tracks
+    )
 
 
 def get_away(intent: Intent) -> list[str]:
@@ -234,10 +236,7 @@ def get_away(intent: Intent) -> list[str]:
 def sole_target(intent: Intent) -> str:
     """The track meant by "it", or by no word at all, where nothing earlier names one."""
     target = intent["target"] or IT
-    live = [
-        c for c in intent.view.contacts if not c.last.destroyed and c.identity == Identity.HOSTILE
-    ]
-    return live[0].track if target == IT and not intent.later and len(live) == 1 else target
+    return only_hostile(intent.view) if target == IT and not intent.later else target
 
 
 def on_sight(task: str) -> Rendering:

@@ -51,20 +51,29 @@ class Hints:
 
     def _in_the_way(self, line: str, scan: Scan) -> Advice | None:
         """For speech with no strange word in it: which part was not followed."""
-        everyday = self.interpreter.grammar.plain_forms(scan.text(max(0, scan.miss.at)))
-        if not self.interpreter.dialect.orders or (_has_begun(scan) and ":" in scan.line):
-            return None
+        everyday = bool(self.interpreter.grammar.plain_forms(scan.text(max(0, scan.miss.at))))
+        everyday = everyday or scan.text(scan.miss.at - 1) == "the"
+        formal = _has_begun(scan) and ":" in scan.line and not everyday
         reworded = squash(scan.line) not in squash(line) and squash(line) not in squash(scan.line)
-        if reworded or self.interpreter.unknown_words(scan.view, scan.line):
+        if formal or reworded or not self.interpreter.dialect.orders:
             return None
+        # Speech may know a name that the order language does not, such as a ship's in a force.
+        spoken = everyday or (scan.miss.at < 1 and self.interpreter.is_addressed(scan.view, line))
+        if strange := self.interpreter.unknown_words(scan.view, scan.line):
+            return Advice(_unknown(scan.line, strange), is_about_speech=True) if spoken else None
         followed, rest = self.interpreter.followed(scan.view, scan.line)
         if followed and rest.lower().startswith(("if ", "when ", "once ", "unless ", "only if ")):
             reason = f"I cannot test “{shorten(rest.partition(',')[0], 60)}”. {_CONDITIONS}"
             return Advice(reason, is_about_speech=True)
-        if followed and rest and (everyday or not _has_begun(scan)):
+        if followed and rest and (spoken or ":" not in line or not _has_begun(scan)):
             reason = f"I can follow “{shorten(followed, 60)}”, but not “{shorten(rest, 60)}”."
             return Advice(f"{reason} Say that part another way.", is_about_speech=True)
-        if _has_begun(scan) or not (everyday or scan.miss.at > 0):
+        if _has_begun(scan) and everyday and scan.size > scan.miss.at + 1:
+            return Advice(
+                f"I cannot follow “{shorten(rest or line, 60)}”. Say it another way.",
+                is_about_speech=True,
+            )
+        if _has_begun(scan) or not (spoken or scan.miss.at > 0):
             return None
         return Advice(
             f"I know those words, but find no order in them.{_HELP}", is_about_speech=True
@@ -90,8 +99,7 @@ class Hints:
         line = scan.line
         if not (strange := self.interpreter.unknown_words(scan.view, line)):
             return None
-        words = [f"“{shorten(line[start:end], 20)}”" for start, end, _ in strange[:3]]
-        reason = f"I do not know {listing(words, 'or')} here."
+        reason = _unknown(line, strange)
         if len(strange) > _WORDS_PASSED_OVER or moods.hedges(line):
             return Advice(reason + _HELP)
         for respell in (True, False) if all(near for _, _, near in strange) else (False,):
@@ -110,6 +118,11 @@ class Hints:
             if len(found) == MOST_READINGS:
                 break
         return found
+
+
+def _unknown(line: str, strange: list[tuple[int, int, str]]) -> str:
+    words = [f"“{shorten(line[start:end], 20)}”" for start, end, _ in strange[:3]]
+    return f"I do not know {listing([*dict.fromkeys(words)], 'or')} here."
 
 
 def _has_begun(scan: Scan) -> bool:

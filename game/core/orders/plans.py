@@ -114,6 +114,7 @@ def _plans(items: list[Item]) -> list[_Plan]:
             if plan.when:
                 raise Refusal("An order can have only one “when”. Put the other on its own line.")
             if len(plan.legs) == 1 and len(leg.drafts) > 1:
+                item = _about_the_task(item, leg.drafts)
                 aside.append(_Plan([_Leg([leg.drafts.pop()], None, leg.for_s, leg.until)], item))
                 leg.for_s = leg.until = None
             else:
@@ -130,6 +131,15 @@ def _plans(items: list[Item]) -> list[_Plan]:
     if not used or any(not plan.legs[-1].drafts for plan in used):
         raise Refusal("The line does not say what to do. One order can wait on one condition.")
     return used
+
+
+def _about_the_task(when: When, drafts: Sequence[Draft]) -> When:
+    """`close T1, fire 2 Harpoon when within 40 nm` is about T1."""
+    *earlier, last = ([t for t in draft.command().tracks if t != IT] for draft in drafts)
+    named = [track for tracks in earlier for track in tracks]
+    if last or not (named and triggers.is_bare(when.condition)):
+        return when
+    return When(triggers.about(when.condition, named[-1]), when.each)
 
 
 def _goes_on(rest: Sequence[Item]) -> bool:

@@ -53,6 +53,7 @@ _SAID_AS: dict[Directive, str] = {
 _DIRECTIVES = {words: directive for directive, said in _SAID_AS.items() for words in said.split()}
 _SIGNAL = re.compile(r"^[\s>*_`•-]*signal\b(?:\s+to\b)?([^:]*):(?:\*+(?=\s))?(.*)$", re.IGNORECASE)
 _GOES_ON = re.compile(r"(and )?(then|after that|afterwards)\b", re.IGNORECASE)
+_TRACK = re.compile(r"\bT\d+\b")
 _COMMON_OPENERS = tuple(openers(common_verbs.VERBS))
 _COMMON_DESTRUCTIVE = ("drop", "cancel", "belay", "merge", "unmark", "ungroup")
 
@@ -282,6 +283,9 @@ class _Message:
             if not self.hears_speech:
                 raise
             failure = error
+        if failure and (marking := self.reader.interpreter.marking(self.view, line)):
+            self.carried = carried
+            return self.as_written(marking)
         # "Ajax escort Main convoy" is no list of names.
         suspect = written is self.progress and ":" not in line and not self._is_one_name(line)
         if written and written.accepted and self.carried is not carried:
@@ -369,7 +373,7 @@ class _Message:
             hints = Hints(self.reader.interpreter, self.reader.destructive, self._trial)
             advice = hints.advice(line, error)
             if isinstance(error, Misread) and not (advice.readings or advice.is_about_speech):
-                example = self._example(error.verb)
+                example = self._example(error, line)
         return Refused(
             line=number,
             text=shorten(line.strip(), 120),
@@ -390,13 +394,16 @@ class _Message:
         text = reading if "\n" in reading else trial.spoken or reading
         return (text, verbs) if verbs else None
 
-    def _example(self, verb: Verb | None) -> str:
+    def _example(self, error: Misread, typed: str) -> str:
+        """Of the verb that was tried. An order to another unit or at another track is no help."""
         reader, first = self.reader, self.carried.units[0] if self.carried else ""
-        for one in [verb] if verb else reader.verbs[:_EXAMPLES_TRIED]:
-            harmless = one.name not in reader.destructive
-            if harmless and (line := reader.example(self.view, one, first, _EXAMPLES_TRIED)):
-                return line
-        return ""
+        if error.verb is None or error.verb.name in reader.destructive:
+            return ""
+        line = reader.example(self.view, error.verb, first, _EXAMPLES_TRIED)
+        if error.scan:
+            return line
+        elsewhere = not {*_TRACK.findall(line)} <= {*_TRACK.findall(typed.upper())}
+        return "" if elsewhere or not (first and line.startswith(first)) else line
 
 
 def _may_be_misread(accepted: Sequence[Accepted]) -> bool:
@@ -404,6 +411,9 @@ def _may_be_misread(accepted: Sequence[Accepted]) -> bool:
     first, *others = (entry.order for entry in accepted)
     verb = first.commands[0].verb
     flies_now = any(order.stages[0].task and order.stages[0].at_s is None for order in others)
-    return verb in ("mark", "name") or (
-        verb == "launch" and first.stages[0].at_s is not None and flies_now
+    bombs_a_track = verb == "bomb" and bool(_TRACK.search(first.text))
+    return (
+        verb in ("mark", "name")
+        or bombs_a_track
+        or (verb == "launch" and first.stages[0].at_s is not None and flies_now)
     )

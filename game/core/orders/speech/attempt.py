@@ -24,7 +24,7 @@ _FOR_A_FLEET = (
     *("course", "course_speed", "course_figure", "turn", "reverse", "steady", "speed", "pace"),
     *("stop", "goto", "close", "leave", "zigzag", "flee", "silent", "weapons_free", "shadow"),
     *("weapons_tight", "weapons_hold", "attack", "engage", "intercept", "retire", "patrol"),
-    "wait_at",
+    *("wait_at", "chase", "fight", "fight_close", "fight_far"),
 )
 """Intents that are for the whole force if no unit is named and all its ships sail together."""
 _ON_AN_ALARM = ("radar_on", "radar_off", "radar", "sonar_on", "sonar_off", "sensors_on", "evade")
@@ -120,7 +120,14 @@ class Attempt:
         for_all = len(ships) > 1 and _is_for_a_fleet(sentence, self.view)
         if for_all and _sail_together(ships, self.view):
             return [(fleet, "")]
+        bases = tuple(u.name for u in out if any(one.parent == u.name for one in own))
+        flown = all(o.name == "strike" or o.values.get("by") == "air" for o in sentence.orders)
+        if flown and bases and not self.dialect.steering_launches:
+            return [(Who(bases, group=True), "")]
         outcomes: dict[str, Who] = {}
+        if any("target" in order.values and order.name != "flee" for order in sentence.orders):
+            own = [unit for unit in own if not unit.merchant] or own
+        known = len(self.errors)
         for who in (Who((unit.name,)) for unit in own[:_MOST_UNITS_TRIED]):
             if outcome := self._outcome(sentence, who):
                 outcomes.setdefault(outcome, who)
@@ -135,6 +142,8 @@ class Attempt:
             return [(at_home[0], "")]
         if not able and len(own) <= MOST_TRIED:
             raise self.errors[0]
+        # Why one of the others cannot obey is beside the point.
+        del self.errors[known if able else len(self.errors) :]
         if not 0 < len(able) <= MOST_TRIED:
             raise Refusal(f"Say which unit, as in “{own[0].name}: …”, or “all: …”.")
         return [(who, "Say which unit.") for who in [fleet] * for_all + able]
@@ -256,7 +265,7 @@ def _is_for_a_fleet(sentence: Sentence, view: View) -> bool:
         target = view.contact(order.values.get("target", ""))
         if target and target.last.domain == Domain.AIR:
             return False
-        unarmed = order.name == "fire" and {*order.values} <= {"target"}
+        unarmed = order.name == "fire" and {*order.values} <= {"target", "closing"}
         return unarmed or order.name in _FOR_A_FLEET or (cued and order.name in _ON_AN_ALARM)
 
     return all(map(fits, sentence.orders))

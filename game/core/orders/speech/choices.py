@@ -1,11 +1,13 @@
 """Turns one unit's sentence into the orders that could carry it out, in its ruleset's verbs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from game.core.errors import Refusal
-from game.core.knowledge.contacts import Domain, Identity, UnitState
+from game.core.knowledge.contacts import Domain, UnitState
 from game.core.orders.entering import Clerk
 from game.core.orders.model import IT
+from game.core.orders.speech.contacts import nearest_to, only_hostile
 from game.core.orders.speech.dialect import Choice, Intent, fill, noted
 from game.core.orders.speech.grammar import OWN_WORDING
 from game.core.orders.speech.items import Item, Role
@@ -27,6 +29,9 @@ def choices_for(
     choices, later, weapon = [], False, dict[str, str]()
     for item in sentence.items:
         later = later or item.role == Role.JOINT
+        if item.role == Role.INTENT and any("<" in value for value in item.values.values()):
+            settled = {slot: nearest_to(unit, view, value) for slot, value in item.values.items()}
+            item = replace(item, values=settled)
         if item.role == Role.FORMAL:
             choices.append(Choice((item.values["text"],)))
         elif item.name.startswith(OWN_WORDING):
@@ -42,7 +47,7 @@ def choices_for(
             if name == "fire_next":
                 raise Refusal("Give one count for the salvo, as in “fire 3”.")
             if values.get("target") == IT and not later:
-                values = {**values, "target": _only_hostile(view)}
+                values = {**values, "target": only_hostile(view)}
             if values.get("course") == "ahead":
                 values = {**values, "course": _course_to_be(sentence, unit)}
             if values.get("place", "").endswith(" ahead") and unit.state == UnitState.ABOARD:
@@ -87,11 +92,6 @@ def _her(view: View, unit: Unit, spoken_of: Sequence[str]) -> str:
         if len(others := [name for name in names if name != unit.name]) == 1:
             return others[0]
     raise Refusal("Name the unit that it is to keep with.")
-
-
-def _only_hostile(view: View) -> str:
-    live = [c for c in view.contacts if not c.last.destroyed and c.identity == Identity.HOSTILE]
-    return live[0].track if len(live) == 1 else IT
 
 
 def _course_to_be(sentence: Sentence, unit: Unit) -> str:

@@ -1,26 +1,48 @@
 """Contacts, by their numbers or by what the reports called them."""
 
+import re
 from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import compress
 
 from game.core.common.text import listing, squash
-from game.core.knowledge.contacts import Contact, Domain, Identity
+from game.core.errors import Refusal
+from game.core.knowledge.contacts import WEAPONS, Contact, Domain, Identity
 from game.core.orders import places, targets
 from game.core.orders.model import IT
 from game.core.orders.speech.grammar import FOE
+from game.core.orders.speech.groups import small_number
 from game.core.orders.speech.line import Line, Span
-from game.core.orders.speech.roster import COVERS, DOMAINS, Roster, pieces, singular
+from game.core.orders.speech.roster import COVERS, Roster, described, pieces, singular
+from game.core.view import Unit, View
 
 NATIONS = ("german", "british", "japanese", "american", "soviet", "russian", "italian", "allied")
+_DEFINITE = ("the", "that", "those", "this", "these")
+_DESCRIBING = ("=kind", "ENEMY", "UNIT", "UNKNOWN", "SORT", "MISSING", "INBOUND", "NEAREST")
+_NO_DESCRIPTION = ("and", "with", "of", "about", "all", "any", "every", "each", "us", "his", "one")
+_AFTER_HER = ("", ",", "and", "then", "with", "at", "when", "if", "from", "to", "until", "off")
+_BROAD_KINDS = ("ship", "warship", "boat", "aircraft", "submarine", "convoy", "escort")
+_UNSPACED_LIST = re.compile(r"T\d+(?:[ /]T\d+)+", re.IGNORECASE)
+_COLLECTIVE = ("convoy", "aircraft", "shipping", "craft")
+_DOMAIN_OF = dict.fromkeys(("fighter", "bomber", "helicopter", "scout"), Domain.AIR)
+_DOMAIN_OF |= dict.fromkeys(("boat", "frigate", "destroyer", "cruiser", "warship"), Domain.SURFACE)
+_OF_THE_LOST = ("last", "lost", "was", "were", "datum", "lkp", "regain", "reacquire", "again")
+_PLAIN_KINDS = (
+    *("tanker", "freighter", "troopship", "frigate", "destroyer", "cruiser", "carrier"),
+    *("battleship", "submarine", "aircraft"),
+)
 
 
 class Contacts:
     def __init__(self, line: Line, roster: Roster, classes: Collection[str]) -> None:
         self.line, self.scan, self.view = line, line.scan, line.scan.view
-        self.roster, self.classes = roster, classes
+        self.roster, self.classes, self.groups = roster, classes, self.view.contact_groups
+        self._targets: dict[int, list[Span]] = {}
 
     def track(self, at: int) -> Iterator[Span]:
         scan = self.scan
         start = scan.skip(at, "contact", "target", "tgt", "enemy", "hostile", "master", "sierra")
+        plain = start
         start = max([start, *(end for end, _ in self.line.hits[start].get("=kind", ()))])
         numbered = start > at and scan.text(start - 1) in ("contact", "target", "tgt")
         if numbered and self.view.contact(track := f"T{scan.text(start)}"):
@@ -29,111 +51,260 @@ class Contacts:
             if scan.text(begin) in ("t", "track") or not (
                 begin >= len(scan) or self.line.is_known(begin)
             ):
-                yield from (Span(end, track) for end, track, _ in places.track(scan, begin))
-        described = start > at and scan.text(at - 1) == "the" and "=arm" not in self.line.hits[at]
-        if described and scan.text(start) in ("at", "marked", "called", "labelled", "designated"):
+                for end, track, _ in places.track(scan, begin):
+                    yield Span(end, track, 0.0, self._mismatch(plain, begin, track))
+        called = start > at and scan.text(at - 1) == "the" and "=arm" not in self.line.hits[at]
+        if called and scan.text(start) in ("at", "marked", "called", "labelled", "designated"):
             yield from (Span(end, track, 0.4) for end, track, _ in places.track(scan, start + 1))
         if scan.text(at) in (IT, "him", "them"):
             yield Span(at + 1, IT)
+        if scan.text(at) == "her" and scan.text(at + 1) in _AFTER_HER:
+            yield Span(at + 1, IT, 0.4 * (scan.text(at - 1) in ("follow", "shadow", "with")))
 
-    def target(self, at: int) -> Iterator[Span]:
+    def target(self, at: int) -> list[Span]:
         """A track by its number, or by what the report called it, or both: "the convoy, T1"."""
+        if at not in self._targets:
+            self._targets[at] = list(self._in_apposition(at)) if at < self.line.size else []
+        return self._targets[at]
+
+    def subject(self, at: int) -> Iterator[Span]:
+        """What a condition can be about: one track, or a group that has a name."""
+        for span in self.target(at):
+            one = span.value == IT or self.view.contact(str(span.value))
+            if one or any(squash(g.name) == squash(str(span.value)) for g in self.groups):
+                # Of several alike, "the escort" is whichever comes.
+                definite = self.scan.text(at - 1) in _DEFINITE and not span.doubt
+                yield replace(span, cost=span.cost + 0.2 * bool(span.doubt) - 0.15 * definite)
+
+    def _in_apposition(self, at: int) -> Iterator[Span]:
+        scan, hits = self.scan, self.line.hits
         for span in self._target(at):
             yield span
-            after = self.scan.skip(span.end, ",", "thats", "that", "is", "which", "ie")
-            if after > span.end and self.scan.text(after) == "t" != self.scan.text(at):
+            after = scan.skip(span.end, ",", "thats", "that", "is", "which", "ie")
+            if after > span.end and scan.text(after) == "t" != scan.text(at):
                 yield from self.track(after)
+            if span.value == IT:
+                continue
+            # "The Bismarck group", "the Delta submarine", "T2, the tanker".
+            yield from (replace(span, end=end) for end, _ in hits[span.end].get("UNIT", ()))
+            start = scan.skip(span.end, ",")
+            if scan.text(start) == "the" or self.line.gap(start).strip() == "(":
+                alike = self._target(scan.skip(start, "the")) if scan.text(at) == "t" else ()
+                yield from (replace(span, end=one.end) for one in alike if one.value == span.value)
+            elif (
+                start == span.end
+                and not span.doubt
+                and (contact := self.view.contact(str(span.value)))
+            ):
+                for end, kind in hits[scan.skip(start, "class")].get("=kind", ()):
+                    if scan.text(at) != "t" and _called([contact], _words_for(kind)):
+                        yield replace(span, end=end)
+        for end in self._description_ends(at):
+            # "The nuclear sub T6", "the destroyer Uzuki", "those four fighters in raid A".
+            start = scan.skip(end, "in", "of")
+            for span in self._target(start):
+                grouped = scan.text(start) in ("raid", "group", "salvo")
+                named = scan.text(start) == "t" or not self.line.is_known(start)
+                if span.value != IT and not span.doubt and (grouped or (named and start == end)):
+                    doubt = self._mismatch(at, end, str(span.value))
+                    yield Span(span.end, span.value, span.cost + 0.02, doubt)
+
+    def _description_ends(self, at: int) -> Iterator[int]:
+        """Past each word of a run that could only describe a contact."""
+        line = self.line
+        while at < line.size and self.view.contacts:
+            word = line.texts[at]
+            ends = [end for name in _DESCRIBING for end, _ in line.hits[at].get(name, ())]
+            shown = word.isalpha() and not self.roster.reported.isdisjoint((word, *singular(word)))
+            counted = small_number(word) > 1 and self.scan.text(at - 1) in _DEFINITE
+            if word in _NO_DESCRIPTION or not (
+                ends or shown or counted or word.removesuffix("s") in NATIONS
+            ):
+                return
+            at = max(ends, default=at + 1)
+            yield at
+
+    def _mismatch(self, start: int, end: int, track: str) -> str:
+        """ "The tanker T5", where T5 is a frigate and the tanker is T2, has a slip in it."""
+        contact = self.view.contact(track)
+        for at in range(start, end) if contact else ():
+            for _, kind in self.line.hits[at].get("=kind", ()):
+                fits = _called(self.view.contacts, _words_for(kind))
+                assert contact
+                vague = not _is_of_a_kind(contact) or kind in ("ship", "boat", "warship")
+                if fits and not (vague or _called([contact], _words_for(kind))):
+                    return f"{track} is reported as “{contact.last.description}”."
+        return ""
 
     def _target(self, at: int) -> Iterator[Span]:
+        if at >= self.line.size:
+            return
         yield from self.track(at)
         scan, line = self.scan, self.line
         for end, _ in targets.read_targets(scan, at, lists=True):
             yield Span(end, scan.typed(at, end), -0.05)
-        groups = [
-            one for one in self.view.contact_groups if one.name.startswith(scan.text(at) + " ")
-        ]
         if (
-            scan.text(at - 1) == "the"
-            and scan.kind(at + 1) != "number"
-            and len(scan.text(at + 1)) != 1
+            listed := _UNSPACED_LIST.match(scan.typed(at, line.size))
+            if scan.text(at) == "t"
+            else None
         ):
+            tracks = listed[0].upper().replace("/", " ").split()
+            if all(map(self.view.contact, tracks)):
+                yield Span(at + 2 * len(tracks), ", ".join(tracks))
+        live = self.roster.live
+        if not live or (scan.text(at) == "t" and scan.kind(at + 1) == "number"):
+            return
+        definite = scan.text(at - 1) in _DEFINITE
+        groups = [one for one in self.groups if one.name.startswith(scan.text(at) + " ")]
+        if definite and scan.kind(at + 1) != "number" and len(scan.text(at + 1)) != 1:
             doubt = "There is more than one." * (len(groups) > 1)
             yield from (Span(at + 1, group.name, 0.05, doubt) for group in groups[:3])
-        live = [
-            c
-            for c in self.view.contacts
-            if not c.last.destroyed and c.identity != Identity.FRIENDLY
-        ]
-        if not live or at >= line.size or line.before(at) in ("any", "every"):
+        if line.before(at) in ("any", "every") or scan.text(at - 1) in ("a", "an", "our", "my"):
             return
-        if line.before(at) == "all" and "UNKNOWN" not in line.hits[at]:
+        if line.before(at) == "all" and not definite and "UNKNOWN" not in line.hits[at]:
             return
-        if scan.text(at - 1) in ("a", "an", "our", "my"):
-            return
+        if scan.text(at) in ("all", "both") or (definite and small_number(scan.text(at)) > 1):
+            yield from self._so_many(at)
         start = scan.skip(at, "enemy", "hostile", *NATIONS)
         found: list[tuple[int, list[Contact]]] = []
         if scan.text(start) in ("contact", "target") or start > at:
-            afloat = [c for c in live if c.last.domain != Domain.LAND]
+            afloat = [c for c in live if c.last.domain not in (Domain.LAND, *WEAPONS)]
             hostile = [c for c in afloat if c.identity == Identity.HOSTILE]
             afloat = hostile if start > at and hostile else afloat
             if scan.texts[at - 1 : start] == ["the", "hostile"] and len(hostile) == 1:
                 yield Span(start, hostile[0].track, -0.1)
             end = scan.skip(start, "contact", "target", "force", "fleet", "group", "squadron")
-            if end > start or scan.text(at - 1) in ("the", "to", "from", "toward", "towards"):
+            if end > start or definite or scan.text(at - 1) in ("to", "from", "toward", "towards"):
                 found.append((end, afloat))
         if scan.text(at).removesuffix("s") in NATIONS and scan.text(at).endswith("s"):
             found.append((at + 1, [c for c in live if c.identity == Identity.HOSTILE]))
-        for end, kind in line.hits[start].get("=kind", ()):
-            words = {kind, *COVERS.get(kind, ())}
-            found.append((end, _called(live, words)))
-        unknown = [c for c in live if c.identity == Identity.UNKNOWN]
-        found += [(end, unknown) for end, _ in line.hits[at].get("UNKNOWN", ())]
+        found += self._by_description(at, start, live)
         if scan.texts[at - 1 : at + 1] == ["the", "datum"]:
             found.append((at + 1, _called(live, {"submarine"})))
-        for end, _ in line.hits[at].get("NEAREST", ()):
-            for stop, _ in line.hits[end].get("UNKNOWN", ()):
-                yield from self._nearest(stop, unknown)
-            for stop, kind in line.hits[end].get(FOE, ()):
-                yield from self._nearest(stop, _called(live, {kind, *COVERS.get(kind, ())}))
-        for end, typed in scan.runs(start):
-            if len(typed) > 2 and not all(line.is_known(n) for n in range(start, end)):
-                words = {typed, *singular(typed), line.grammar.nicknames.get(typed, typed)}
-                if not typed.isdecimal():
-                    found.append((end, _called(live, words)))
+        if "NEAREST" in line.hits[at]:
+            yield from self._nearest(at, live)
         for end, contacts in found:
-            doubt = ""
-            if len(contacts) > 1 and scan.text(end - 1).endswith("s"):
+            doubt, contacts = (
+                "",
+                _only([c.identity != Identity.NEUTRAL for c in contacts], contacts),
+            )
+            missed = any(word in _OF_THE_LOST for word in line.texts)
+            last = scan.text(end - 1)
+            several = last.endswith("s") or last in _COLLECTIVE or scan.text(at - 1) == "each"
+            if len(contacts) > 1 and several:
                 # An order that takes only one track falls back on the question.
-                held = [contact for contact in contacts if contact.held] or contacts
+                held = _only([contact.held for contact in contacts], contacts)
                 yield Span(end, ", ".join(contact.track for contact in held))
+            else:
+                contacts = _only([contact.held != missed for contact in contacts], contacts)
             if len(contacts) > 1:
                 tracks = listing([contact.track for contact in contacts[:6]], "or")
                 doubt = f"“{scan.typed(at, end)}” could be {tracks}."
             yield from (Span(end, contact.track, 0.05, doubt) for contact in contacts[:3])
-        if len(live) == 1 and not any(contacts for _, contacts in found):
-            yield from self._briefed(start, live[0])
+        foes = [contact for contact in live if contact.identity != Identity.NEUTRAL]
+        if not any(contacts for _, contacts in found):
+            yield from self._briefed(start, foes)
 
-    def _nearest(self, end: int, contacts: list[Contact]) -> Iterator[Span]:
-        """Only where there is no doubt from which unit to measure."""
-        own = self.roster.own
-        named = [unit for unit in own if self.scan.phrase(0, [unit.name])]
-        here = [u.point for u in named or (u for u in own if not u.parent) if u.point]
-        distance = self.view.space.distance
-        ranges = [(distance(at, c.point), c.track) for at in here for c in contacts if c.point]
-        if len(here) == 1 and ranges:
-            yield Span(end, min(ranges)[1], 0.4)
+    def _so_many(self, at: int) -> Iterator[Span]:
+        """ "Both destroyers" or "those three boats", if that is how many there are."""
+        word = self.scan.text(at)
+        count, start = 2 if word == "both" else small_number(word), at + 1
+        start = self.scan.skip(start, "of", *_DEFINITE)
+        for span in self._target(start) if word != "all" or start > at + 1 else ():
+            tracks = len(re.findall(r"T\d+", str(span.value), re.IGNORECASE))
+            if tracks > 1 and (word == "all" or tracks == count):
+                yield span
 
-    def _briefed(self, at: int, only: Contact) -> Iterator[Span]:
-        """A name from the briefing may be the one contact, but no report has said so."""
+    def _by_description(
+        self, at: int, start: int, live: list[Contact]
+    ) -> list[tuple[int, list[Contact]]]:
+        """`start` is past any word for the enemy."""
+        scan, line, found = self.scan, self.line, []
+        for end, kind in line.hits[start].get("=kind", ()):
+            # "The freighter" is not the tanker, while there is a freighter.
+            fits, typed = _called(live, _words_for(kind)), squash(scan.typed(start, end))
+            if kind not in _BROAD_KINDS and not typed.startswith("merch"):
+                words = {typed, *singular(typed), f"{typed}s"}
+                fits = _only([bool(words & pieces(c.last.description)) for c in fits], fits)
+            if not fits and kind in _DOMAIN_OF and self._is_theirs(at, start, kind):
+                # "The fighters" are the hostile aircraft that no report has put a kind to.
+                hostile = (c for c in live if c.identity == Identity.HOSTILE)
+                fits = [c for c in hostile if c.last.domain == _DOMAIN_OF[kind] and _is_vague(c)]
+            # In "hold your torpedoes" they are the unit's own.
+            if not (kind in ("torpedo", "missile") and self._is_handled(at)):
+                found.append((end, fits))
+        pools = [
+            ("UNKNOWN", [c for c in live if c.identity == Identity.UNKNOWN]),
+            ("MISSING", [c for c in live if not c.held]),
+            ("INBOUND", [c for c in live if c.last.domain in (Domain.AIR, *WEAPONS)]),
+        ]
+        for name, pool in pools:
+            for end, _ in line.hits[at].get(name, ()) if pool else ():
+                found += [(end, pool)] * (name == "UNKNOWN")
+                found += self._by_description(end, end, pool)
+                if scan.text(end) == "contact" and name != "UNKNOWN":
+                    found.append((end + 1, pool))
+        definite = scan.text(at - 1) in _DEFINITE or start > at
+        for end, typed in scan.runs(start):
+            words = {typed, *singular(typed)}
+            words |= {line.grammar.nicknames.get(word, word) for word in words}
+            if len(typed) < 3 or typed.isdecimal() or self.roster.reported.isdisjoint(words):
+                continue
+            plain = all(line.is_known(n) for n in range(start, end))
+            kinds = line.hits[start].get("=arm", ())
+            if typed in _NO_DESCRIPTION or any(
+                end == stop for stop, fits in (*found, *kinds) if fits
+            ):
+                continue
+            if not plain or definite or end > start + 1:
+                found.append((end, fits := _called(live, words)))
+                # "The small boat" or "the nuclear sub": each word narrows the one before.
+                found += self._by_description(end, end, fits) if fits and end < line.size else []
+        return [(end, contacts) for end, contacts in found if contacts]
+
+    def _is_theirs(self, at: int, start: int, kind: str) -> bool:
+        line = self.line
+        opening = line.back_over_articles(at)
+        aimed = any(line.ends(opening, name) for name in ("ATTACK", "SHOOT", "INTERCEPT", "CHASE"))
+        definite = self.scan.text(at - 1) in _DEFINITE
+        ours = self.roster.of_kind(kind) and not (aimed or line.before(at) in ("at", "from"))
+        return (definite and not ours) or start > at or line.ends(at, "INBOUND")
+
+    def _is_handled(self, at: int) -> bool:
+        start = self.line.back_over_articles(at)
+        handled = any(self.line.ends(start, name) for name in ("FIRE", "SAVE", "RELOAD", "EVERY"))
+        return (
+            handled
+            or self.scan.text(at - 1) in ("your", "with")
+            or self.scan.kind(at - 1) == "number"
+        )
+
+    def _nearest(self, at: int, live: list[Contact]) -> Iterator[Span]:
+        """Which it is depends on who obeys, so `nearest_to` settles it later."""
+        foes = _only([contact.identity != Identity.NEUTRAL for contact in live], live)
+        afloat = [contact for contact in foes if contact.last.domain not in WEAPONS]
+        for end, _ in self.line.hits[at].get("NEAREST", ()):
+            # Any ship at all is left to a ruleset's own order for the nearest, if it has one.
+            plain = {stop for stop, _ in self.line.hits[at]["NEAREST"]}
+            for stop, fits in [(end, afloat), *self._by_description(end, end, live)]:
+                fits = _only([contact in foes for contact in fits], fits)
+                fits = _only([contact.held for contact in fits], fits)
+                if tracks := [contact.track for contact in fits if contact.point]:
+                    yield Span(stop, f"<{' '.join(tracks)}>", 0.4 if stop in plain else 0.05)
+
+    def _briefed(self, at: int, foes: list[Contact]) -> Iterator[Span]:
+        """A name from the briefing may be a contact, but no report has said so."""
         if at >= self.line.size or self.line.is_known(at):
             return
         for end, typed in self.scan.runs(at):
             if typed in self.roster.briefed:
                 # The only battleship on the plot is the one that the briefing names.
                 word = self.roster.word_for_class(typed)
-                doubt = f"No contact is reported as {self.scan.typed(at, end)}."
-                doubt *= word not in only.last.words
-                yield Span(end, only.track, 0.1, doubt)
+                fits = [contact for contact in foes if word in contact.last.words]
+                doubt = f"No contact is reported as {self.scan.typed(at, end)}." * (len(fits) != 1)
+                afloat = _only([one.last.domain == Domain.SURFACE for one in foes], foes)
+                for contact in (fits or afloat * (len(afloat) == 1))[:3]:
+                    yield Span(end, contact.track, 0.1, doubt)
 
     def contact_class(self, at: int) -> Iterator[Span]:
         """A word that a condition can test."""
@@ -156,15 +327,58 @@ class Contacts:
         return next((word for word in words if word in common or word in self.classes), "")
 
 
+def only_hostile(view: View) -> str:
+    """What "it" is where nothing names a track: the one enemy, or the one that is held."""
+    live = [c for c in view.contacts if not c.last.destroyed and c.identity == Identity.HOSTILE]
+    live = _only([contact.last.domain not in WEAPONS for contact in live], live)
+    live = _only([contact.held for contact in live], live)
+    return live[0].track if len(live) == 1 else IT
+
+
+def nearest_to(unit: Unit, view: View, text: str) -> str:
+    """With any `<T1 T2>`, which is whichever of them is nearest, settled for this unit."""
+
+    def nearest(found: re.Match[str]) -> str:
+        here = unit.point or (view.unit(unit.parent) or unit).point
+        if here is None:
+            raise Refusal(f"{unit.name} is not on the map yet, so name the track.")
+        contacts = filter(None, map(view.contact, found[1].split()))
+        return min((view.space.distance(here, c.point), c.track) for c in contacts if c.point)[1]
+
+    return re.sub(r"<([T\d ]+)>", nearest, text) if "<" in text else text
+
+
+def tracks_of(view: View, target: str) -> list[str]:
+    """Those of a group or a list. Anything else stands for itself."""
+    for group in view.contact_groups:
+        if squash(group.name) == squash(target):
+            return [track for track in group.tracks if view.contact(track)]
+    listed = re.fullmatch(r"T\d+((,| and|, and) T\d+)+", target, re.IGNORECASE)
+    return re.findall(r"T\d+", target.upper()) if listed else [target]
+
+
 def _called(contacts: list[Contact], words: set[str]) -> list[Contact]:
     """A convoy with a cruiser in it is not "the cruisers", if there is a cruiser force."""
-    fits = [one for one in contacts if not words.isdisjoint(_described(one))]
+    fits = [one for one in contacts if not words.isdisjoint(described(one))]
     heads = (one for one in fits if words & pieces(one.last.description.partition(" (")[0]))
     return [*heads] or fits if any(" force" in one.last.description for one in fits) else fits
 
 
-def _described(contact: Contact) -> set[str]:
-    seen = contact.last
-    # "Large aircraft with Big Bulge radar" is not a radar, nor "radar aircraft".
-    words = pieces(seen.description.partition(" with ")[0])
-    return {*words, *map(squash, seen.words), DOMAINS.get(seen.domain, seen.domain)}
+def _words_for(kind: str) -> set[str]:
+    convoy = ("convoy",) * (kind in ("transport", "merchant", "troops"))
+    return {word + end for word in (kind, *COVERS.get(kind, ()), *convoy) for end in ("", "s")}
+
+
+def _is_of_a_kind(contact: Contact) -> bool:
+    """Its report says what kind of thing it is, and not only that it floats or flies."""
+    return not described(contact).isdisjoint(_PLAIN_KINDS)
+
+
+def _is_vague(contact: Contact) -> bool:
+    head = contact.last.description.partition(" with ")[0]
+    return head.islower() and head.endswith(("ship", "aircraft", "contact"))
+
+
+def _only(wanted: list[bool], contacts: list[Contact]) -> list[Contact]:
+    """All of them, if none is wanted."""
+    return list(compress(contacts, wanted)) or contacts

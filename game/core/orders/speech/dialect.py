@@ -23,6 +23,7 @@ _SHADINGS = {
     "owner",
     "away",
     "moved",
+    "opening",
 }
 """Slots that only colour an order, which a ruleset may pass over."""
 

@@ -43,6 +43,7 @@ _OPENERS = {
 _VERTICAL = ("up", "down", "climb", "descend", "rise", "drop", "deeper", "higher", "lower")
 _MEASURED = ("DIVE", "DEPTH", "ALTITUDE", "RANGE", "FOLLOW", "=aspect")
 _LEAD_TO_A_RANGE = ("within", "inside", "radius", "beyond", "stn", "station", "sta")
+_SALVOS = ("spread", "salvo", "volley", "fan", "ripple", "burst")
 _POINT_DEG = 11.25
 
 
@@ -283,6 +284,8 @@ def count(line: Line, at: int) -> Iterator[Span]:
     if end := scan.phrase(at, ("half a dozen",)):
         yield Span(end, "6")
     words = {"a": "1", "an": "1", "single": "1", "another": "1", "pair": "2", "couple": "2"}
+    if scan.text(at) in ("a", "an", "another") and scan.text(scan.skip(at + 1, "full")) in _SALVOS:
+        return
     if value := (words | {"both": "2", "dozen": "12"}).get(scan.text(at)):
         # Cheaper than passing over the article.
         yield Span(at + 1, value, -0.06 * (value == "1"))

@@ -1,5 +1,6 @@
 """Reads a line of speech as orders. What could mean two things becomes a question."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,6 +9,7 @@ from itertools import islice
 from rapidfuzz import fuzz
 
 from game.core.common.text import closest, squash
+from game.core.errors import Refusal
 from game.core.orders.address import Address
 from game.core.orders.doubts import Doubt
 from game.core.orders.entering import Clerk, Progress
@@ -30,6 +32,12 @@ LONGEST_SPEECH = 60
 """In tokens. A longer line must be in the order language."""
 _ECHOES_TRIED = 3
 _TIE = 0.035
+_MARKING = re.compile(
+    r"(?:please )?(?:mark|treat|(?:re)?designate|(?:re)?classify|flag|tag|label|declare|consider)"
+    r" (?P<track>.+?)(?: as)?(?: an?)? (?P<identity>hostile|enemy|neutral|friend(?:ly)?|unknown)"
+    r"(?: contact| ship)?[ .!]*",
+    re.IGNORECASE,
+)
 
 
 class Interpreter:
@@ -74,6 +82,20 @@ class Interpreter:
         parser = self._parser(self._roster(view), view, without_slashes(text))
         read, unread = (parser.scan.typed(one.start, one.stop) for one in parser.followed())
         return read, unread.strip(" ,")
+
+    def is_addressed(self, view: View, text: str) -> bool:
+        return bool(self._parser(self._roster(view), view, text).matcher.spans("who", 0))
+
+    def marking(self, view: View, text: str) -> str:
+        """ "Treat the small ship as an enemy" in the order language, or else empty."""
+        if not ((said := _MARKING.fullmatch(text)) and self.dialect.orders):
+            return ""
+        parser = self._parser(self._roster(view), view, said["track"])
+        spans = parser.matcher.spans("target", parser.scan.skip(0, *self.grammar.articles))
+        tracks = {str(span.value) for span in spans if span.end == parser.line.size}
+        identity = said["identity"].lower()
+        identity = {"enemy": "hostile", "friend": "friendly"}.get(identity, identity)
+        return f"mark {min(tracks)} {identity}" if len(tracks) == 1 else ""
 
     def _roster(self, view: View) -> Roster:
         roster = self._rosters.get(view.viewpoint)
@@ -149,18 +171,20 @@ class Interpreter:
         """The one thing that the line means. Otherwise a Doubt, or the best reading's Refusal."""
         attempt = Attempt(self.clerk, progress, implied, may_order)
         left = [parse for parse in parses if parse.orders <= parses[0].orders][:MOST_TRIED]
+        why: list[Refusal] = []
         while left:
             tied = [parse for parse in left if parse.cost <= left[0].cost + _TIE]
             found = [reading for parse in tied for reading in attempt.readings(parse)]
             if found:
                 return _settled(found)
+            why = why or attempt.errors[:1]
             # A worse reading is tried only if it has the same units doing it.
             named = _named(parses[0])
             # "Naka, take the convoy to Kragan" is for Naka.
             escorts = [item.name for item in parses[0].items if item.who] == ["", "goto"]
             addressed = named[:1] if escorts else named
             left = [parse for parse in left[len(tied) :] if _named(parse) in (named, addressed)]
-        raise attempt.errors[0]
+        raise why[0]
 
 
 def _cheapest(each: Iterable[list[Parse]]) -> list[Parse]:

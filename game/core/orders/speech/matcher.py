@@ -33,6 +33,8 @@ _COMMA_COST = 0.45
 _SETTINGS = ("RADAR", "SONAR", "WEAPONS", "HOLDFIRE", "SILENT", "QUIET", "ZIGZAG", "DIVE")
 _DEPARTS = ("leave", "break", "get")
 OBJECT_MARKERS = ("at", "to", "on", "for", "with", "in", "into", "onto", "upon", "of", "as")
+_SENDING = ("send", "put", "use", "launch", "release")
+"""What follows is the side's own, though "send" and "put" may also fire a weapon."""
 _NOT_TOWARD = ("out", "off", "clear", "short", "away")
 Slots = tuple[tuple[str, Span], ...]
 Match = tuple[int, Slots, float]
@@ -52,6 +54,7 @@ class Matcher:
             "unit": names.units.unit,
             "track": names.contacts.track,
             "target": names.contacts.target,
+            "subject": names.contacts.subject,
             "class": names.contacts.contact_class,
             "landmark": names.landmarks.landmark,
             "cell": names.landmarks.cell,
@@ -290,7 +293,14 @@ class Matcher:
     def _read(self, kind: str, at: int) -> Iterable[Span]:
         line = self.line
         if kind == "kind":
-            return (Span(end, value) for end, value in line.hits[at].get(FOE, ()))
+            if line.before(at) in _SENDING:
+                return ()
+            # "The cruisers" are those on the plot sooner than any that may be found.
+            known = self.names.contacts.target(at) if line.scan.text(at - 1) == "the" else ()
+            ends = {span.end for span in known}
+            return (
+                Span(end, name, 0.1 * (end in ends)) for end, name in line.hits[at].get(FOE, ())
+            )
         if kind == "pace" and self._is_a_share(at):
             return ()
         if kind in line.grammar.valued:
@@ -317,7 +327,13 @@ class Matcher:
 
     def _formal_condition(self, at: int) -> Iterator[Span]:
         for end, _ in triggers.conditions(self.scan, at, list(self.names.classes)):
-            if end > at and self.scan.kind(at) == "word":
+            # "If detected" is about the unit itself, which cannot know.
+            unknowable = end == at + 1 and "SEEN" in self.line.hits[at] and at == 1
+            if (
+                end > at
+                and self.scan.kind(at) == "word"
+                and not (unknowable and self.scan.text(at) != "contact")
+            ):
                 yield Span(end, self.scan.typed(at, end))
 
 

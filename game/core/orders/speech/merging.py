@@ -4,6 +4,7 @@
 and unload" the second waits for the first.
 """
 
+import re
 from dataclasses import replace
 
 from game.core.knowledge.contacts import UnitState
@@ -75,12 +76,17 @@ _AT_A_PLACE = ("land", "bombard", "bomb", "unload", "mines", "minesweep", "refue
 _ON_A_TRACK = ("attack", "fire", "charges", "throw", "ram", "shadow", "strike", "identify", "hunt")
 _SHOTS = ("snapshot", "tubes", "fire", "charges")
 _FINDS_A_TRACK = ("chase", "close", "intercept", "identify", "hunt", "attack")
+_APPROACHES = ("intercept", "shadow", "identify", "chase", "hunt", "ram")
+_TASKS = (*_APPROACHES, *_WITH_A_GUIDE, "goto", "course", "return", "close", "attack", "station")
 _AT_ONCE = ("speed", "pace", "depth", "altitude", "radar_on", "radar_off", "zigzag", "silent")
 _UNDER_WAY = ("goto", "course", "return", "leave", "patrol")
 _ARRIVAL = "goto "
 _ON_THE_MOVE = frozenset(("goto", "patrol", "escort", "follow", "station", "wait_at", "shadow"))
 _TWO_MOVES = "The second of those would replace the first. Put “then” between them for both."
 _GO_OR_KEEP = "Is that a distance to go? To keep a station instead, leave out the direction."
+_TRACK = re.compile(r"\b(?:T\d+|(?:raid|group) [A-Z])\b")
+_BARE_RANGE = re.compile(r"(when|until) (?:it )?(within .*)")
+_OF_NO_OTHER_TRACK = re.compile(r"\w+ (within|beyond|it|damage|fuel|incoming|\d)")
 _SLOW_KT = 12
 WAIT = "wait"
 
@@ -89,7 +95,7 @@ def merged(parse: Parse, view: View, flies_by_mission: bool) -> Parse:
     reasons = tuple(item.name for item in parse.items if item.role == Role.REASON)
     doubt = next((item.doubt for item in parse.items if item.role == Role.REASON), "")
     items: list[Item] = []
-    for item in _arriving(_then_last(_entering(list(parse.items), view))):
+    for item in _arriving(_then_last(_closing_first(_entering(list(parse.items), view)))):
         if item.role == Role.DETAIL:
             place = max(n for n, one in enumerate(items) if one.role == Role.INTENT)
             items[place] = _with(items[place], item)
@@ -98,6 +104,7 @@ def merged(parse: Parse, view: View, flies_by_mission: bool) -> Parse:
             _add(items, doubted, view, flies_by_mission)
         elif item.role != Role.REASON:
             items.append(item)
+    items = [one for item in _with_pronouns(items) for one in _at_each(item)]
     return Parse(parse.cost, tuple(_waiting(_briefly(_on_a_solution(_at_a_foe(items))))), reasons)
 
 
@@ -113,6 +120,20 @@ def _entering(items: list[Item], view: View) -> list[Item]:
     if joint is said[-1]:
         return items[: items.index(joint)]
     return [Item(Role.ADDRESS, 0, joint.end, who=who), *items[items.index(joint) + 1 :]]
+
+
+def _closing_first(items: list[Item]) -> list[Item]:
+    """In "close T1 and fire when within 5 miles" the closing does not wait."""
+    cue = items[-1]
+    if not (cue.name.startswith("when ") and " within " in cue.name):
+        return items
+    orders = [n for n, item in enumerate(items) if item.role in ORDER_ROLES]
+    if len(orders) < 2 or items[orders[0]].name not in (*_APPROACHES, "close", "goto", "course"):
+        return items
+    last = orders[-1]
+    if any(item.role == Role.JOINT for item in items[:-1]) or items[last - 1].role != Role.AND:
+        return items
+    return [*items[: last - 1], replace(items[last - 1], role=Role.COMMA), cue, *items[last:-1]]
 
 
 def _then_last(items: list[Item]) -> list[Item]:
@@ -143,6 +164,51 @@ def _arriving(items: list[Item]) -> list[Item]:
             then = Item(Role.JOINT, item.end, item.end, "then")
             return [*before[:start], *[goto] * (not bound), then, *before[start:], *after]
     return items
+
+
+def _with_pronouns(items: list[Item]) -> list[Item]:
+    """ "It" is the track last named, though that was to another unit. So is "open fire"."""
+    cues = (item.name for item in items if item.name.startswith("when "))
+    track = next((named[0] for cue in cues if (named := _TRACK.search(cue))), "")
+    for place, item in enumerate(items):
+        values = item.values
+        if item.role == Role.JOINT and item.name.startswith(("when ", "each ", "until ")):
+            if _TRACK.fullmatch(track) and (bare := _BARE_RANGE.match(item.name)):
+                item = items[place] = replace(item, name=f"{bare[1]} {track} {bare[2]}")
+            named = _TRACK.search(item.name)
+            track = named[0] if named else track * bool(_OF_NO_OTHER_TRACK.match(item.name))
+        elif item.role == Role.FORMAL:
+            track = next(iter(_TRACK.findall(values["text"].upper())), track)
+        elif item.role == Role.INTENT:
+            if "persist" in values:
+                item = _until_it_sinks(item)
+            if track and "opening" in values:
+                item = replace(item, name="fire", values={"target": track})
+            elif track and values.get("target") == IT:
+                item = replace(item, values={**item.values, "target": track})
+            items[place] = item
+            track = track if values.get("target", IT) == IT else values["target"]
+    return items
+
+
+def _at_each(item: Item) -> list[Item]:
+    """ "Two torpedoes at each troopship" is a salvo for every one."""
+    if "each" not in item.values:
+        return [item]
+    values = {slot: value for slot, value in item.values.items() if slot != "each"}
+    listed = _TRACK.findall(values["target"].upper()) if "<" not in values["target"] else []
+    tracks = listed or [values["target"]]
+    return [replace(item, values={**values, "target": track}) for track in tracks]
+
+
+def _until_it_sinks(item: Item) -> Item:
+    """A shot that is to be repeated until the target is dead is an attack."""
+    values = {slot: value for slot, value in item.values.items() if slot != "persist"}
+    if item.name in ("fire", "attack") and values.get("count", "1") == "1":
+        values.pop("count", None)
+        return replace(item, name="attack", values=values)
+    doubt = "One salvo is fired, and no more. To keep on, say “attack”." * (item.name == "fire")
+    return replace(item, values=values, doubt=item.doubt or doubt)
 
 
 def _at_a_foe(items: list[Item]) -> list[Item]:
@@ -201,6 +267,11 @@ def _add(items: list[Item], item: Item, view: View, flies_by_mission: bool) -> N
             replace(again, doubt=item.doubt),
         ]
         return
+    if item.name == "likewise":
+        # "Ajax attack T1, Leander T2".
+        last = next(one for one in items[::-1] if one.role in ORDER_ROLES)
+        items.append(replace(item, name=last.name, values={**last.values, **item.values}))
+        return
     timed = [one for one in items if one.role not in (Role.COMMA, Role.AND)][-1:]
     if item.values.get("by") == "then" and timed and timed[0].name.startswith(("for ", "until ")):
         # "Hold until 0900, then Rennell".
@@ -220,6 +291,11 @@ def _add(items: list[Item], item: Item, view: View, flies_by_mission: bool) -> N
             item = replace(item, doubt=item.doubt or "An attack fires. To watch it, say “shadow”.")
         if earlier.name == "goto" and _waits_for_arrival(item, flies_by_mission):
             items.append(Item(Role.JOINT, item.start, item.start, "then"))
+        salvo = item.name == "fire" and not {"count", "weapon", "text"}.isdisjoint(item.values)
+        if salvo and earlier.name in ("close", "intercept") and "range" in earlier.values:
+            # On a grid it keeps station at that range, which has no end of its own.
+            joints = [f"until within {earlier.values['range']}"] * (view.space.kind != "sea")
+            items += [Item(Role.JOINT, item.start, item.start, name) for name in (*joints, "then")]
         if earlier.name not in _AT_ONCE and item.name not in _AT_ONCE:
             break
     items.append(_inheriting(item, items))
@@ -252,6 +328,9 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
         if one.get("count", "").isdecimal() and two["count"] == str(int(one["count"]) + 1):
             return replace(first, values={**one, **two})
         return None
+    if first.name == "give_up" and second.name in _TASKS:
+        # "Stop chasing T1 and rejoin the convoy": the new task ends the old.
+        return replace(second, who=second.who or first.who)
     if first.name == "course" and second.name == "run":
         return replace(first, name="goto", values={"place": f"{two['range']} {one['course']}"})
     far = two.get("range") or " ".join(two.get("where", "").split()[:2])
@@ -281,6 +360,12 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
         return _with(second, first, by="air")
     if first.name in ("close", "seek") and not one and second.name == "attack" and not two:
         return replace(first, name="attack", values={"closing": "yes"})
+    if first.name == "close" and not one and second.name in _APPROACHES and "target" in two:
+        return _with(second, first)
+    if first.name == "close" and set(one) == {"target"} and second.verb == "board" and agree:
+        return _with(second, first, target=one["target"])
+    if first.name == "close" and not one and second.name == "attack":
+        return _with(second, first, closing="yes")
     if first.name == "close" and not one and second.name in ("engage", "fire"):
         return _with(second, first, closing="yes")
     if first.name in _WITH_A_GUIDE and second.name in _WITH_A_GUIDE and agree and "guide" in one:

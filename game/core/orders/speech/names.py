@@ -18,12 +18,14 @@ from game.core.orders.speech.stores import Stores
 _TOWARD = ("to", "toward", "towards", "for", "at", "into", "until", "with")
 _NAMING_LISTS = frozenset(
     ("FLAGSHIP", "WHOLE", "SORT", "OTHERS", "PLACE", "CELL", "=role", "=twilight")
-)
+) | {"MISSING", "INBOUND", "NEAREST"}
 _NEVER_IN_A_NAME = frozenset((*KNOTS, "nm", "miles", "km", "feet", "ft", "degrees", "minutes"))
+_SINGLED_OUT = {("ATTACK", "STRIKE"): ("ANY",), ("HUNT",): ("SUBS", "FOES")}
 _OPENERS = {
     *FIRST_WORDS,
     *NATIONS,
     *("contact", "target", "tgt", "enemy", "hostile", "t", "track", IT, "him", "them", "here"),
+    "her",
     *("point", "mark", "hex", "zone", "n", "s", "two", "three", "four", "one", "anti", "against"),
     *("tf", "tg", "unknown", "unknowns", "unidentified", "everything", "nearest", "closest"),
     *("forward", "other", "five", "six", "seven", "eight", "nine", "ten"),
@@ -38,6 +40,19 @@ class Names:
         self.landmarks = Landmarks(line, roster)
         self.units = OwnUnits(line, roster, self.landmarks)
         self._find_foes()
+        if roster.live and "the" in line.texts:
+            self._single_out()
+
+    def _single_out(self) -> None:
+        """ "Strike the enemy force" is for the one on the plot, and not for any that is found."""
+        line = self.line
+        for at in (n + 1 for n, word in enumerate(line.texts) if word == "the"):
+            for verbs, lists in _SINGLED_OUT.items():
+                named = [name for name in lists if name in line.hits[at]]
+                if named and any(verb in hits for hits in line.hits[:at] for verb in verbs):
+                    ends = {span.end for span in self.contacts.target(at) if not span.doubt}
+                    for name in named:
+                        line.hits[at][name] = [h for h in line.hits[at][name] if h[0] not in ends]
 
     def _find_foes(self) -> None:
         """A ship that the briefing names can be looked for or awaited, like any enemy."""
@@ -56,7 +71,7 @@ class Names:
             return True
         if self.scan.kind(at) == "number":
             return self.scan.text(at + 1) not in _NEVER_IN_A_NAME
-        if word in self.roster.first_words:
+        if word in self.roster.first_words or word in self.roster.reported:
             return True
         if not self.line.is_known(at):
             return len(word) < 2 or not is_measure(self.scan, at) or self.roster.may_shorten(word)

@@ -131,6 +131,9 @@ class OwnUnits:
             yield Span(at + 1, Who(tuple(unit.name for unit in self.own), True, True))
 
     def unit(self, at: int) -> Iterator[Span]:
+        if self.scan.text(at - 1) == "those" and self.roster.live:
+            # "Those fighters" are the enemy's.
+            return
         for span in self._named(at):
             assert isinstance(span.value, Who)
             if len(span.value.units) == 1:
@@ -179,6 +182,11 @@ class OwnUnits:
                 )
         if (past := scan.phrase(at, _EVERYONE)) and scan.phrase(at, ("all ahead",)) is None:
             yield Span(past, Who(tuple(unit.name for unit in self.own), True, True), 0.1)
+            if scan.text(past) in ("in", "of"):
+                # "Everyone in De Ruyter's group".
+                yield from (
+                    s for s in self._named(scan.skip(past + 1, "the")) if len(_units(s)) > 1
+                )
         if scan.text(at) in _QUANTIFIERS:
             start = scan.skip(at + 1, "of", "the", "my", "our", "your")
             start += scan.text(start) in ("two", "three", "four") and bool(self._named(start + 1))
@@ -228,6 +236,9 @@ class OwnUnits:
             kinds = [
                 h for h in after.get("=kind", ()) if _units(span)[0] in self.roster.of_kind(h[1])
             ]
+            if at and scan.text(span.end) == "both" and self.line.before(at) != ",":
+                # "Hood and Prince of Wales both engage".
+                kinds.append((span.end + 1, ""))
             for end, _ in (*after.get("ALONE", ()), *kinds):
                 yield replace(span, end=end, cost=span.cost + 0.05)
 

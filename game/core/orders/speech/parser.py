@@ -76,6 +76,8 @@ class Host(NamedTuple):
     """A "then" or an "and" has come since."""
     owed: bool = False
     """There has been no order yet, or none since a verb that only carries one."""
+    aimed: bool = False
+    """A new unit has just been named, and the one before it was given a target."""
 
 
 class Parser:
@@ -164,7 +166,7 @@ class Parser:
             after = Host(item.name, frozenset(item.values), item.role == Role.FORMAL)
             return _BARE if bare else item.name, after
         if item.role == Role.ADDRESS:
-            return START, Host(owed=host.owed)
+            return START, Host(owed=host.owed, aimed="target" in host.slots)
         closes = item.name == "then" or item.role == Role.AND
         return START, host._replace(closed=True) if closes else host
 
@@ -175,7 +177,7 @@ class Parser:
             yield Item(Role.AND if conjunction else Role.COMMA, at, at + 1), 0.0
             if text == ",":
                 return
-        if at == 0 or not REASON_LISTS.isdisjoint(line.hits[at]):
+        if at == 0 or text == "t" or not REASON_LISTS.isdisjoint(line.hits[at]):
             yield from reasons(line, self.names, at, host.name)
         parted = last == START or line.parts(at)
         if self.matcher.may_name[at] and not self._follows_a_preposition(at):
@@ -194,6 +196,11 @@ class Parser:
             if phrase and phrase.on and host.name not in phrase.on:
                 continue
             if item.name == "next_target" and ("target" not in host.slots):
+                continue
+            if item.name == "likewise" and not host.aimed:
+                continue
+            if item.name == "then" and text == "after" and line.ends(at, "MOVE"):
+                # "Go after" is a chase.
                 continue
             if phrase and phrase.after:
                 placed = last in phrase.after or (parted and START in phrase.after)

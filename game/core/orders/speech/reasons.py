@@ -10,7 +10,7 @@ from game.core.orders.speech.items import SHOTS, Item, Role
 from game.core.orders.speech.line import Line
 from game.core.orders.speech.names import Names
 
-REASON_LISTS = frozenset(("BECAUSE", "TO", "REMARK"))
+REASON_LISTS = frozenset(("BECAUSE", "TO", "REMARK", "NEWS"))
 """One of these opens any reason that does not begin its line."""
 _COST = 0.9
 """Just less than an order's."""
@@ -40,6 +40,13 @@ def reasons(line: Line, names: Names, at: int, order: str) -> Iterator[tuple[Ite
         if "REMARK" in hits and not denies and "," not in line.texts[at:]:
             remark = _is_plain(line, names, at, len(line)) and "and" not in line.texts[at:]
             yield from [(_reason(line, at, len(line)), _COST_IF_AN_ORDER_MAY_FOLLOW + 1)] * remark
+    tracks = names.contacts.track(at) if line.texts[at] == "t" else ()
+    told = [hit for span in tracks for hit in line.hits[span.end].get("THREATENS", ())]
+    for end, _ in (*hits.get("NEWS", ()), *told):
+        # "Torpedo inbound, take her deep".
+        parted = line.scan.text(end) in ("", ",", "so") or line.parts(end)
+        if parted and not any("WHEN" in one or "EACH" in one for one in line.hits[:at]):
+            yield _reason(line, at, end), _COST_IF_AN_ORDER_MAY_FOLLOW
     if not (caused or aimed):
         return
     start = end = max(caused + aimed)

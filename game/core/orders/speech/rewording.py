@@ -30,6 +30,7 @@ _WHO_OBEYS: dict[str, frozenset[str] | None] = {
     "from": _FIRING | _FLYING,
     "on": _SETTING,
     "aboard": _SETTING,
+    "in": _SETTING,
     "for": _SETTING | {"weapons_free", "weapons_tight", "weapons_hold", "rest"},
     "of": _SETTING,
 }
@@ -123,7 +124,12 @@ def rewordings(parser: Parser) -> Iterator[Rewording]:
     for at in range(body + 1, len(line) - 2):
         # "Attack with guns the nearest ship".
         means = (s for kind in ("weapon", "plane") for s in parser.matcher.spans(kind, at + 1))
-        if line.texts[at] in ("with", "using") and 0 < (end := _longest(means)) < len(line):
+        after_a_verb = (
+            line.texts[at] in ("with", "using")
+            and scan.kind(at - 1) == "word"
+            and line.is_known(at - 1)
+        )
+        if after_a_verb and 0 < (end := _longest(means)) < len(line):
             yield Rewording(
                 f"{scan.typed(0, at)} {scan.typed(end, len(line))} {scan.typed(at, end)}"
             )

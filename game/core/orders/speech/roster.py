@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache, partial
 
 from game.core.common.text import squash
-from game.core.knowledge.contacts import Domain
+from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.lookup.entries import Tables
 from game.core.orders import places
 from game.core.orders.speech.abbreviations import first_letters, initials, name_words
@@ -38,6 +38,7 @@ COVERS = {
 """Descriptions that a kind covers, beside its own word."""
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _ORDINALS = {"first": "1st", "second": "2nd", "third": "3rd", "fourth": "4th"}
+_FIGURES = ("Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten")
 _ROMAN = [
     "X" * (n // 10) + ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")[n % 10]
     for n in range(40)
@@ -68,6 +69,8 @@ def spellings(name: str) -> frozenset[str]:
         spelt |= {squash(mark + n) for mark in ("mk", "mark") for n in (words[1], number)}
     elif numbered := re.match(r"Mk(\d+)", name):
         spelt.add(f"mark{numbered[1]}")
+    if len(words) > 1 and words[0] in _FIGURES:
+        spelt.add(name_key(" ".join([str(_FIGURES.index(words[0]) + 2), *words[1:]])))
     if len(words) > 2:
         spelt.add(squash("".join(word[0] for word in words)))
     if len(words) == 2 and words[1].isalpha():
@@ -98,6 +101,25 @@ def _is_plural(unit: Unit) -> bool:
     return squash(unit.name) == squash(unit.description) + "s"
 
 
+def described(contact: Contact) -> frozenset[str]:
+    """What the reports let a player call it."""
+    seen = contact.last
+    return _described(seen.description, tuple(seen.words), seen.domain)
+
+
+@lru_cache(maxsize=1024)
+def _described(description: str, words: tuple[str, ...], domain: Domain) -> frozenset[str]:
+    # "Large aircraft with Big Bulge radar" is not a radar, but "site with coastal radar" is.
+    head, _, emitter = description.partition(" with ")
+    whole = domain == Domain.LAND or not emitter.endswith(("radar", "sonar"))
+    found = pieces(description if whole else head)
+    if domain == Domain.LAND and "battery" in found:
+        found |= {"samsite", "sambattery", "missilesite"}
+    elif domain == Domain.LAND and "radar" in found:
+        found |= {"radarsite", "radarstation"}
+    return found | {*map(squash, words), DOMAINS.get(domain, domain)}
+
+
 class Roster:
     def __init__(
         self, view: View, dialect: Dialect, tables: Tables, nicknames: Mapping[str, str]
@@ -123,6 +145,19 @@ class Roster:
                 names.setdefault(kind, {}).update(dict.fromkeys(own))
         first = next((unit for unit in self.own if unit.point), next(iter(self.own), None))
         return first and first.model_copy(update={"names": {k: list(v) for k, v in names.items()}})
+
+    @cached_property
+    def live(self) -> list[Contact]:
+        """The contacts that an order could be about."""
+        return [
+            contact
+            for contact in self.view.contacts
+            if not contact.last.destroyed and contact.identity != Identity.FRIENDLY
+        ]
+
+    @cached_property
+    def reported(self) -> frozenset[str]:
+        return frozenset[str]().union(*map(described, self.live))
 
     @cached_property
     def landmarks(self) -> dict[str, list[str]]:

@@ -15,6 +15,7 @@ _CUES = ("when ", "each ", "at ", "in ")
 _FLOWN = ("search", "hunt", "cap", "dip", "hover", "buoys", "sow", "altitude", "strike", "orbit")
 STEERING = ("goto", "station", "close", "intercept", "shadow", "attack", "patrol", "identify")
 """After a launch, these could be for the ship or for the aircraft."""
+_CLOSING = ("close", "intercept", "chase")
 _MOST_WAYS = 9
 
 
@@ -45,7 +46,13 @@ def sentences(items: Sequence[Item], view: View, hand_over: bool) -> list[Senten
         current, rest = found[-1], items[place + 1 :]
         if item.role == Role.ADDRESS:
             assert item.who
-            addressed = item.who if current.orders else _within(item.who, addressed, view)
+            if current.orders:
+                addressed = item.who
+            elif addressed and _is_listed(item, items[place - 1], view):
+                units = tuple(dict.fromkeys(addressed.units + item.who.units))
+                addressed = Who(units, addressed.group or item.who.group)
+            else:
+                addressed = _within(item.who, addressed, view)
             _turn_to(found, addressed)
         elif item.name == "alert" and sum(one.role in ORDER_ROLES for one in items) > 1:
             # "General quarters" only heralds the rest.
@@ -75,7 +82,8 @@ def sentences(items: Sequence[Item], view: View, hand_over: bool) -> list[Senten
     for sentence in found:
         for joint in (item for item in sentence.items if item.role == Role.JOINT and item.who):
             # What one unit detects, its whole side knows.
-            if joint.who != sentence.who and not joint.name.endswith(("contact", "detected")):
+            own = sentence.who and joint.who and {*joint.who.units} == {*sentence.who.units}
+            if not own and not joint.name.endswith(("contact", "detected")):
                 raise Refusal("A condition is about the unit that obeys it, and no other.")
     return found
 
@@ -99,6 +107,14 @@ def _vocative_first(items: list[Item]) -> list[Item]:
         if len(named) == 1 or (len(named) == 2 and {*last.units} <= {*first.units}):
             return [items[-1], *(item for item in items[:-2] if item not in named)]
     return items
+
+
+def _is_listed(name: Item, before: Item, view: View) -> bool:
+    """ "Ajax Leander engage T1" is for both, but "Ajax helicopter return" is not."""
+    if not (before.role == Role.ADDRESS and before.end == name.start and before.who and name.who):
+        return False
+    first, units = before.who.units, filter(None, map(view.unit, name.who.units))
+    return not any(unit.name in first or unit.parent in first for unit in units)
 
 
 def _within(who: Who, outer: Who | None, view: View, may_differ: bool = False) -> Who:
@@ -145,7 +161,7 @@ def _join(found: list[Sentence], joint: Item, before: Item | None, rest: Sequenc
     if leads or (follows and follows[0].name == "then" and joint.name.startswith("when")):
         found.append(Sentence(current.who, [joint]))
     elif current.waits:
-        current.items.append(joint)
+        _cue_last_stage(current, joint)
     else:
         # A cue that trails covers the orders back to the last comma.
         while current.items[-1].role not in ORDER_ROLES:
@@ -157,6 +173,19 @@ def _join(found: list[Sentence], joint: Item, before: Item | None, rest: Sequenc
         found[-1:] = [current, cued] if current.orders else [cued]
         if follows and follows[0].role != Role.JOINT and not launches:
             found.append(Sentence(current.who))
+
+
+def _cue_last_stage(sentence: Sentence, cue: Item) -> None:
+    """In "close T1, then slow down when within 5 miles" only the slowing waits."""
+    items = sentence.items
+    last = max(n for n, item in enumerate(items) if item.role == Role.JOINT)
+    staged = items[last].name == "then" and any(i.role in ORDER_ROLES for i in items[last:])
+    if not (staged and cue.name.startswith("when ")):
+        items.append(cue)
+    elif " within " in cue.name and sentence.orders[0].name in _CLOSING:
+        items.insert(last, replace(cue, name=cue.name.replace("when", "until", 1)))
+    else:
+        items.insert(last + 1, cue)
 
 
 def written(sentence: Sentence, choices: Sequence[Choice]) -> Iterator[str]:

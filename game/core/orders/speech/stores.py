@@ -59,6 +59,9 @@ class Stores:
     def weapon(self, at: int) -> Iterator[Span]:
         kinds = [Span(end, kind) for end, kind in self.line.hits[at].get("=arm", ())]
         yield from kinds
+        if "SORT" in self.line.hits[at] and not kinds:
+            # "The big 65-76s" are named, whatever they are called besides.
+            yield from self.carried("weapon", at + 1)
         if not kinds or any(span.end > kinds[0].end for span in self.carried("weapon", at)):
             yield from self.carried("weapon", at)
 

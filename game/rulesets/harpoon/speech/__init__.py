@@ -9,7 +9,7 @@ from game.core.knowledge.contacts import Domain, Identity
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
 from game.core.orders.speech import renderings, weapons
-from game.core.orders.speech.dialect import Choice, Dialect, Intent, ask, noted, offer
+from game.core.orders.speech.dialect import Choice, Dialect, Intent, ask, noted, offer, rendered
 from game.core.tactics.verbs import SECTOR
 from game.core.view import Unit
 from game.rulesets.harpoon.book import open_book
@@ -166,8 +166,8 @@ def _fire(intent: Intent) -> str | Choice:
 
 def _attack(intent: Intent) -> str | Choice:
     target = navigation.sole_target(intent)
-    if "count" in intent:
-        return _fire(intent)
+    if "count" in intent or intent.unit.domain == Domain.LAND:
+        return _fire(intent.with_values(target=target))
     if "weapon" in intent:
         return ask("Which weapon?", *(f"attack {target} with {w}" for w in _weapons(intent)))
     return f"attack {target}"
@@ -180,6 +180,7 @@ def _engage(intent: Intent) -> str | Choice:
         ranged = [
             c for c in intent.view.contacts if c.identity == Identity.HOSTILE and own.range_nm(c)
         ]
+        ranged = [c for c in ranged if c.last.domain == _DOMAINS.get(kind, c.last.domain)]
         ranged.sort(key=lambda contact: own.range_nm(contact) or 0)
         if intent["pick"] == "nearest" and ranged:
             return noted(f"attack {ranged[0].track}", f"{ranged[0].track} is the nearest hostile.")
@@ -193,7 +194,7 @@ def _engage(intent: Intent) -> str | Choice:
     test = intent.say("[within {range}]") or "detected"
     cue = f"each hostile {kind or 'contact'} {test}"
     if "weapon" not in intent:
-        return f"{cue} then attack it"
+        return f"{cue} then {'fire at' if intent.unit.domain == Domain.LAND else 'attack'} it"
     if "count" in intent:
         shots = (f"fire {weapons.rounds(intent, w)} {w} at it" for w in _weapons(intent))
         return ask("Which weapon?", *(f"{cue.replace('each', 'when')} then {one}" for one in shots))
@@ -209,6 +210,13 @@ def _search(intent: Intent) -> str | Choice:
         return f"search {intent['range']} {course}"
     far_nm = 50 if _flies(intent) else 15
     return noted(f"search {far_nm} nm {course}", "Give a distance to search nearer or further.")
+
+
+def _hunt(intent: Intent) -> str:
+    quarry = intent.view.contact(intent["target"])
+    if quarry and not quarry.held and quarry.last.domain == Domain.SUBMARINE:
+        return f"hunt {quarry.track}"
+    return intent.say("attack {target}" if "target" in intent else "hunt [{place}]")
 
 
 def _buoys(intent: Intent) -> str | Choice:
@@ -307,12 +315,20 @@ def _leave(intent: Intent) -> str | Choice:
     return offer(reason, *navigation.get_away(intent), "withdraw")
 
 
+def _flee(intent: Intent) -> str | Choice:
+    threat = intent.view.contact(intent.values["target"])
+    if threat and threat.last.domain == Domain.TORPEDO and "range" not in intent:
+        return intent.say("evade {target}")
+    return rendered(_SEA["flee"], intent)
+
+
 _SEA = navigation.open_sea(lambda intent: _own(intent).platform.speed_kt, _steer)
 
 DIALECT = Dialect(
     {
         **_SEA,
         "escort": _escort,
+        "flee": _flee,
         "chase": lambda i: i.say(
             "{verb} {target} [to {range}]", verb="intercept" if _flies(i) else "close"
         ),
@@ -325,7 +341,7 @@ DIALECT = Dialect(
         "ram": lambda intent: f"ram {navigation.sole_target(intent)}",
         "retire": "when damage over {percent} then withdraw",
         "search": _search,
-        "hunt": lambda i: i.say("attack {target}" if "target" in i else "hunt [{place}]"),
+        "hunt": _hunt,
         "cap": "cap [{place}] [radius {range}]",
         "cap_off": "return",
         "search_off": navigation.give_up,

@@ -57,7 +57,7 @@ def _weapons(intent: Intent) -> list[str]:
 def _fire(intent: Intent) -> str | Choice:
     target = navigation.sole_target(intent)
     if "weapon" not in intent:
-        if "count" in intent:
+        if intent["count"] not in ("", "all"):
             raise Refusal("Name the weapon, as in “fire 2 Harpoon at T1”.")
         return f"engage {target}" if "target" in intent or intent.later else "engage"
     fits = _weapons(intent)
@@ -119,6 +119,9 @@ def _search(intent: Intent) -> Choice:
 
 
 def _hunt(intent: Intent) -> str | Choice:
+    quarry = intent.view.contact(intent["target"])
+    if quarry and not quarry.held and intent.unit.domain == Domain.AIR:
+        return first_of(f"dip at {quarry.track}", f"attack {quarry.track}")
     if "target" in intent:
         return intent.say("attack {target}")
     if intent.unit.domain == Domain.AIR:

@@ -94,6 +94,7 @@ DIALECT = Dialect(
         "keep_range": fighting.in_action("range {range}", sailing.shadow),
         "shadow": sailing.shadow,
         "close": fighting.in_action(fighting.close_in, sailing.close),
+        "chase": sailing.close,
         "identify": "intercept {target}",
         "intercept": "intercept {target} [to {range}]",
         "patrol": lambda i: (

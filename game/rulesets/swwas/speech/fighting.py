@@ -15,7 +15,7 @@ from game.core.orders.speech.dialect import (
 )
 from game.rulesets.swwas.book.ratings import KINDS
 from game.rulesets.swwas.facts import of_unit
-from game.rulesets.swwas.speech import flying
+from game.rulesets.swwas.speech import flying, sailing
 
 ALIASES = dict.fromkeys(("merchant", "convoy", "tanker", "troops"), "transport")
 
@@ -23,8 +23,13 @@ ALIASES = dict.fromkeys(("merchant", "convoy", "tanker", "troops"), "transport")
 def attack(intent: Intent) -> str | Choice:
     target = navigation.sole_target(intent)
     flown = intent["by"] == "air" or "plane" in intent or "steps" in intent
-    if (intent.unit.domain == Domain.LAND or flown) and (target != "it" or intent.later):
-        return flying.by_air(intent.with_values(target=target), "strike {target} [with {steps}]")
+    if intent.values.get("count") == "all" and intent.waive("count"):
+        flown = flown or bool(of_unit(intent.unit).air)
+    ashore = intent.unit.domain == Domain.LAND
+    if (ashore or flown) and (target != "it" or intent.later):
+        order = "intercept {target}, " * ("closing" in intent and not ashore)
+        order += "strike {target} [with {steps}]"
+        return flying.by_air(intent.with_values(target=target), order)
     named = "target" in intent or target != "it"
     if named and ("closing" in intent or intent.unit.domain == Domain.SUBMARINE):
         return f"intercept {target}"
@@ -83,6 +88,8 @@ def in_action(order: Rendering, otherwise: Rendering) -> Rendering:
 
 
 def close_in(intent: Intent) -> str:
+    if "zone" in intent.values.get("range", ""):
+        return sailing.close(intent)
     intent.waive("target")
     return f"range {intent['range'] or 'close'}"
 
@@ -96,7 +103,13 @@ def open_fire(intent: Intent) -> str | Choice:
     """A track is a whole force, so it does not say which ship is meant."""
     intent.waive("count")
     order = "torpedo attack" if "torp" in intent["weapon"].lower() else "battle fight"
-    kinds = intent.unit.names["foes"]
+    kinds, contact = intent.unit.names["foes"], intent.view.contact(intent["target"])
+    if (
+        contact
+        and kinds
+        and all(k.removesuffix("s") not in contact.last.description for k in kinds)
+    ):
+        return offer(f"This action is with {listing(kinds)}.", f"intercept {contact.track}", order)
     if intent["target"] and len(kinds) > 1:
         aimed = (f"{order}, concentrate on {kind}" for kind in kinds[:2])
         return ask("At which ships?", *aimed, order)
@@ -120,7 +133,8 @@ def hunt(intent: Intent) -> str | Choice:
     if quarry and quarry.last.domain == Domain.SURFACE:
         return attack(intent.with_values(closing="yes"))
     if intent["by"] != "ships":
-        return flying.flown_over(intent, "asw")
+        note = "The patrol flies round its force, and not after one boat." * intent.waive("target")
+        return noted(flying.flown_over(intent, "asw"), note)
     if intent.unit.domain == Domain.LAND:
         return "strike at will"
     return offer("Go after whatever is found?", "each contact then intercept it", "mission raid")

@@ -55,7 +55,12 @@ def _performers(intent: Intent) -> list[Unit]:
     """An order to fly, given to a carrier or an airfield, is for the planes that can."""
     book, unit = open_book(intent.tables), intent.unit
     roles = _FLOWN.get(intent.name, ())
-    if (intent.name == "engage" and not facts.of_unit(unit).gun_hexes) or intent["by"] == "air":
+    everything = intent.name == "fire" and intent.values.get("count") == "all"
+    if (
+        everything
+        or (intent.name == "engage" and not facts.of_unit(unit).gun_hexes)
+        or intent["by"] == "air"
+    ):
         roles = _FLOWN["strike"]
     aboard = _aboard(intent.view, unit)
     able = [one for one in aboard if book.planes[one.description].role in roles]
@@ -110,6 +115,8 @@ def _follow(intent: Intent) -> str | Choice:
 
 
 def _with_own_weapons(intent: Intent) -> None:
+    if intent.values.get("count") == "all":
+        intent.waive("count")
     if intent.values.get("weapon") in ("bomb" if _flies(intent) else "gun", "torpedo"):
         intent.waive("weapon")
 

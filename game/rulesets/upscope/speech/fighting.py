@@ -136,7 +136,8 @@ def tubes(intent: Intent) -> str | Choice:
     if intent["count"] == "all":
         return first_of(*(f"fire {count} {intent['end'] or 'bow'}" for count in (6, 4, 3, 2, 1)))
     helm = f"{'S' if intent['side'] == 'right' else 'P'}{intent['angle']}" * ("angle" in intent)
-    return intent.say("fire [{count}] {tubes} {helm}", tubes=intent["end"] or "bow", helm=helm)
+    end = intent["end"] or "bow"
+    return intent.say("fire [{count}] {tubes} {helm} [{fan}]", tubes=end, helm=helm)
 
 
 def snapshot(intent: Intent) -> Choice:

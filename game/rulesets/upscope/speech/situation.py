@@ -1,6 +1,7 @@
 """What a view tells of the vessel that is spoken to."""
 
 from game.core.knowledge.contacts import Domain
+from game.core.orders.speech.contacts import tracks_of
 from game.core.orders.speech.dialect import (
     Intent,
 )
@@ -24,6 +25,14 @@ def is_modern(intent: Intent) -> bool:
 
 def is_boat(intent: Intent) -> bool:
     return intent.unit.domain == Domain.SUBMARINE
+
+
+def nearest_of(intent: Intent, target: str) -> str:
+    """Of several tracks, the one to steer by."""
+    view, here = intent.view, intent.unit.point
+    contacts = filter(None, map(view.contact, tracks_of(view, target)))
+    ranges = [(view.space.distance(here, c.point), c.track) for c in contacts if here and c.point]
+    return min(ranges)[1] if ranges else target
 
 
 def facing_deg(intent: Intent) -> float:

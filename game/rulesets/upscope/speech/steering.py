@@ -11,6 +11,7 @@ from game.rulesets.upscope.speech.situation import (
     facing_deg,
     is_boat,
     is_modern,
+    nearest_of,
     theatre_of,
     vessel_of,
 )
@@ -158,9 +159,8 @@ def follow(intent: Intent) -> Choice:
     if plain and is_modern(intent):
         return navigation.follow(intent)
     side = intent["aspect"] or ("ahead" if intent.name == "escort" else "astern")
-    order = (
-        f"station {intent['range'] or '2 hexes'} {side} of {intent['guide'] or intent['target']}"
-    )
+    guide = nearest_of(intent, intent["guide"] or intent["target"])
+    order = f"station {intent['range'] or '2 hexes'} {side} of {guide}"
     return noted(order, "Give a distance for another station." * ("range" not in intent))
 
 
@@ -173,7 +173,10 @@ def patrol(intent: Intent) -> str | Choice:
 def close(intent: Intent) -> Choice:
     if "range" in intent:
         return follow(intent)
-    return noted(f"goto {navigation.sole_target(intent)}", "To attack it as well, order “hunt”.")
+    return noted(
+        f"goto {nearest_of(intent, navigation.sole_target(intent))}",
+        "To attack it as well, order “hunt”.",
+    )
 
 
 def land(intent: Intent) -> str | Choice:
