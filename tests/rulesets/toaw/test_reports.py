@@ -32,3 +32,10 @@ def test_a_night_with_nothing_to_decide_is_one_turn_at_the_events_pace():
     for known in state.posts.values():
         known.desk.standing, known.tracks.contacts, known.tracks.ties = [], [], {}
     assert table.match.resolve(state, TurnInputs()).state.time_s == DAWN_S
+
+
+def test_no_answer_to_a_decision_gives_up_the_battle():
+    (idle,) = (
+        Battle([unit("Hood", at="1010")], [unit("Bismarck", at="3901")]).view("blue").decisions
+    )
+    assert idle.answers == ["Hood: hold"]

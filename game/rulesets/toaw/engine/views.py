@@ -241,7 +241,7 @@ class Views:
             elif group and group.leader == piece.id and not (group.retiring or piece.moored):
                 beach = self.theatre.ports.get(piece.cell) in self.setup.sides[piece.side].beaches
                 if unit.name not in ordered and not beach:
-                    answers = [f"{unit.name}: {order}" for order in (*chases, "leave", "hold")]
+                    answers = [f"{unit.name}: {order}" for order in (*chases, "hold")]
                     text = f"{unit.name} has no sailing orders."
                     decisions.append(Decision(text=text, answers=answers))
         if surprised:
