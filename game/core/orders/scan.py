@@ -90,7 +90,7 @@ class Scan:
     def names(self, at: int, known: Mapping[str, T], what: str, exact: bool = False) -> Found[T]:
         """A name in full, or a prefix of it or of its later words that fits no other."""
         runs, any_found = self.runs(at), False
-        near = [name for name in known if runs[-1][1] in _both_keys(name)] if runs else []
+        near = _holding(runs[-1][1], tuple(known)) if runs else []
         for end, typed in runs if near else ():
             fits = [name for name in near if typed in (squash(name), name_key(name))]
             if len(fits) > 1:
@@ -196,9 +196,9 @@ def _keys(phrases: tuple[str, ...]) -> frozenset[str]:
     return frozenset(key for phrase in phrases for key in (squash(phrase), name_key(phrase)))
 
 
-@lru_cache(maxsize=4096)
-def _both_keys(name: str) -> str:
-    return f"{squash(name)} {name_key(name)}"
+@lru_cache(maxsize=512)
+def _holding(word: str, names: tuple[str, ...]) -> list[str]:
+    return [name for name in names if word in squash(name) or word in name_key(name)]
 
 
 def _begins(name: str, typed: str) -> bool:

@@ -39,6 +39,14 @@ class Contacts:
         self.roster, self.classes, self.groups = roster, classes, self.view.contact_groups
         self._targets: dict[int, list[Span]] = {}
 
+    def could_begin(self, at: int) -> bool:
+        word = self.line.texts[at]
+        if word in (IT, "him", "her", "them", "t", "track"):
+            return True
+        return bool(self.view.contacts) and (
+            word.isalpha() or word in self.roster.first_words or self.scan.text(at - 1) in _DEFINITE
+        )
+
     def track(self, at: int) -> Iterator[Span]:
         scan = self.scan
         start = scan.skip(at, "contact", "target", "tgt", "enemy", "hostile", "master", "sierra")

@@ -20,6 +20,8 @@ OWN_WORDING = "="
 COMMA = "COMMA"
 FIGURE = "#figure"
 NAME = "#name"
+TRACK = "#track"
+WEAPON = "#weapon"
 FOE = "#foe"
 ANY = "#any"
 """What a token could begin, beside the phrases of the word lists."""
@@ -40,6 +42,11 @@ FIGURES = (
     ),
 )
 """The kinds of slot that `figures` reads."""
+_NARROWER = {
+    **dict.fromkeys(("target", "track", "subject"), TRACK),
+    **dict.fromkeys(("weapon", "named_weapon"), WEAPON),
+}
+_FEW_PHRASES = 40
 _FOLDER = Path(__file__).parent
 
 
@@ -63,6 +70,8 @@ class Part:
     """The bits of the atoms that could come first."""
     needs: int
     """The bits of the atoms that must be there."""
+    bits: tuple[int, ...]
+    """The same, one at a time and in order."""
 
 
 @dataclass(eq=False, slots=True)
@@ -116,6 +125,8 @@ class Grammar:
 
     def possible(self, kind: str, lists: set[str], lacking: int) -> list[Phrase]:
         """The phrases that a line could hold, given its word lists and the atoms that it lacks."""
+        if len(self.phrases[kind]) < _FEW_PHRASES:
+            return [phrase for phrase in self.phrases[kind] if not phrase.needs & lacking]
         if kind not in self._keyed:
             self._keyed[kind] = _keyed(self.phrases[kind])
         keyed, phrases = self._keyed[kind], self.phrases[kind]
@@ -143,8 +154,8 @@ class Grammar:
             atoms = tuple(map(self._atom, text.strip("[]").split()))
             first = next((n for n, atom in enumerate(atoms) if not atom.optional), len(atoms))
             opens = _union(atom.bit for atom in atoms[: first + 1])
-            needs = _union(atom.bit for atom in atoms if not atom.optional)
-            self._parts[text] = Part(atoms, text.startswith("["), opens, needs)
+            bits = tuple(atom.bit for atom in atoms if not atom.optional)
+            self._parts[text] = Part(atoms, text.startswith("["), opens, _union(bits), bits)
         return self._parts[text]
 
     def _atom(self, text: str) -> Atom:
@@ -169,6 +180,7 @@ class Grammar:
             name = FOE if kind == "kind" else f"={kind}"
         else:
             name = FIGURE if kind in FIGURES else ANY if "formal" in kind else NAME
+            name = _NARROWER.get(kind, name)
         return self._bit((name,), (name,))
 
     def _bit(self, key: tuple[str, ...], names: Iterable[str]) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
 from functools import partial
 from itertools import accumulate
+from math import inf
 from operator import or_
 
 from game.core.orders import triggers
@@ -15,6 +16,8 @@ from game.core.orders.speech.grammar import (
     FOE,
     NAME,
     ORDERS,
+    TRACK,
+    WEAPON,
     Atom,
     Part,
     Phrase,
@@ -131,7 +134,13 @@ class Matcher:
                 found |= masks[name]
         if figures.could_begin(self.line, at):
             found |= masks[FIGURE]
-        return found | masks[NAME] if self.may_name[at] else found
+        if self.may_name[at]:
+            found |= masks[NAME]
+            if self.names.contacts.could_begin(at):
+                found |= masks[TRACK]
+            if self.names.stores.could_be_a_weapon(at):
+                found |= masks[WEAPON]
+        return found
 
     def _fillers(self, at: int) -> list[tuple[int, float, bool]]:
         """Where each ends, its cost, and whether an order must follow."""
@@ -197,19 +206,18 @@ class Matcher:
         return self._possible[kind]
 
     def phrases(
-        self, kind: str, at: int, on: str = ""
+        self, kind: str, at: int, on: str = "", dearest: float = inf
     ) -> Iterator[tuple[Phrase, int, Slots, float]]:
         opening, lacking = self._opening[at], self._lacking[at]
         for phrase in self._candidates(kind):
-            if (
-                opening & phrase.opens
-                and not lacking & phrase.needs
-                and (not on or on in phrase.on)
-            ):
-                if len(phrase.parts) == 1 and not self._part(phrase.parts[0], at):
-                    continue
-                for end, slots, cost in self._match(phrase.parts, at, True):
-                    yield phrase, end, slots, cost + phrase.cost
+            if not opening & phrase.opens or lacking & phrase.needs:
+                continue
+            if phrase.cost > dearest or (on and on not in phrase.on):
+                continue
+            if len(phrase.parts) == 1 and not self._part(phrase.parts[0], at):
+                continue
+            for end, slots, cost in self._match(phrase.parts, at, True):
+                yield phrase, end, slots, cost + phrase.cost
 
     def _match(self, parts: tuple[Part, ...], at: int, first: bool) -> Iterator[Match]:
         """The parts in any order. Only the first must begin exactly here."""
@@ -251,9 +259,18 @@ class Matcher:
     def _part(self, part: Part, at: int) -> list[Match]:
         found = self._parts.get((part, at))
         if found is None:
-            hopeless = self._lacking[at] & part.needs
+            hopeless = self._lacking[at] & part.needs or not self._has_in_order(part.bits, at)
             found = self._parts[part, at] = [] if hopeless else self._sequence(part.atoms, at)
         return found
+
+    def _has_in_order(self, bits: Sequence[int], at: int) -> bool:
+        """A quick test, before any slot is read: each needed atom could follow the one before."""
+        opening, size = self._opening, self.line.size
+        for bit in bits:
+            while at < size and not opening[at] & bit:
+                at += 1
+            at += 1
+        return at <= size
 
     def _sequence(self, atoms: Sequence[Atom], at: int) -> list[Match]:
         matches: list[Match] = [(at, (), 0.0)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from game.core.orders.patterns import drafts
@@ -59,6 +60,8 @@ _IDENTITIES = ("hostile", "enemy", "neutral", "friendly", "unknown")
 _DETERMINERS = frozenset(("the", "a", "an", "their", "any", "those", "that"))
 _KEPT = 8
 _MARGIN = 0.5
+_USUAL_ORDER_COST = 0.75
+"""No order costs less, unless its phrase is given a discount."""
 _ONE_OF = (
     frozenset(("place", "course", "left", "target")),
     frozenset(("figure", "metres", "level")),
@@ -84,9 +87,9 @@ class Parser:
     def __init__(self, matcher: Matcher, verbs: Sequence[Verb]) -> None:
         self.matcher, self.verbs = matcher, verbs
         self.line, self.scan, self.names = matcher.line, matcher.scan, matcher.names
-        self._begun: dict[int, list[tuple[Item, float, Phrase | None]]] = {}
+        self._begun: dict[tuple[int, bool], list[tuple[Item, float, Phrase | None]]] = {}
         self._details: dict[tuple[int, str], list[tuple[Item, float]]] = {}
-        self._rests: dict[tuple[int, str, Host], list[Parse]] = {}
+        self._rests: dict[tuple[int, str, Host, bool], list[Parse]] = {}
 
     def passing(self, weak: Collection[int] = (), echoes: Sequence[str] = ()) -> "Parser":
         return Parser(self.matcher.passing(weak, echoes), self.verbs)
@@ -95,7 +98,7 @@ class Parser:
         """Some tokens of a line that make orders, and the ones beside them that do not."""
         self.parses()
         line, size = self.line, self.line.size
-        reached = {at for at, last, host in self._rests if last != START and not host.owed}
+        reached = {at for at, last, host, _ in self._rests if last != START and not host.owed}
         # "Ping on" is no order, though "on" may be a part of one.
         orders = [
             range(item.start, item.end)
@@ -140,21 +143,31 @@ class Parser:
         doubt = f"{first.values['place']} is a place, and not one of your units."
         return replace(parse, items=(replace(first, doubt=doubt), *rest))
 
-    def _rest(self, at: int, last: str, host: Host) -> list[Parse]:
-        """`last` is the intent that ends here, or START after a name, a comma or a joint."""
-        if at >= self.scan.size:
+    def _rest(self, at: int, last: str, host: Host, full: bool = False) -> list[Parse]:
+        """`last` is the intent that ends here, or START after a name, a comma or a joint.
+
+        A reading is `full` if one more order would make it dearer than any that is kept.
+        """
+        if at >= self.line.size:
             return [] if host.owed else _NOTHING_MORE
-        if (at, last, host) not in self._rests:
-            found = [
-                Parse(cost + rest.cost, rest.items)
-                for end, cost, carries in self.matcher.fillers[at]
-                for rest in self._rest(end, last, host._replace(owed=True) if carries else host)
-            ]
-            for item, cost in self._items(at, last, host):
-                for rest in self._rest(item.end, *self._after(item, host)):
-                    found.append(Parse(cost + rest.cost, (item, *rest.items)))
-            self._rests[at, last, host] = _best(found) if len(found) > 1 else found
-        return self._rests[at, last, host]
+        key = at, last, host, full
+        if (found := self._rests.get(key)) is not None:
+            return found
+        found, best = [], inf
+        items = sorted(self._items(at, last, host, full), key=lambda one: -one[0].end)
+        for item, cost in items:
+            dear = full or best + _MARGIN - cost < _USUAL_ORDER_COST
+            for rest in self._rest(item.end, *self._after(item, host), dear):
+                found.append(Parse(cost + rest.cost, (item, *rest.items)))
+                best = min(best, cost + rest.cost)
+        passing = [
+            Parse(cost + rest.cost, rest.items)
+            for end, cost, carries in self.matcher.fillers[at]
+            for rest in self._rest(end, last, host._replace(owed=True) if carries else host, full)
+        ]
+        found = passing + found
+        self._rests[key] = found = _best(found) if len(found) > 1 else found
+        return found
 
     def _after(self, item: Item, host: Host) -> tuple[str, Host]:
         if item.role == Role.DETAIL:
@@ -170,7 +183,7 @@ class Parser:
         closes = item.name == "then" or item.role == Role.AND
         return START, host._replace(closed=True) if closes else host
 
-    def _items(self, at: int, last: str, host: Host) -> Iterator[tuple[Item, float]]:
+    def _items(self, at: int, last: str, host: Host, full: bool) -> Iterator[tuple[Item, float]]:
         line, text = self.line, self.line.texts[at]
         conjunction = text == "and" or (text == "but" and last != START)
         if conjunction or (text in (",", ":") and not line.splits_a_number(at)):
@@ -192,7 +205,7 @@ class Parser:
         if at == 0 and self.names.units.opens_line():
             return
         ranged = line.gap(at) in ("-", "–") and self.scan.kind(at - 1) == "number"
-        for item, cost, phrase in self.beginning_at(at):
+        for item, cost, phrase in self.beginning_at(at, full):
             if phrase and phrase.on and host.name not in phrase.on:
                 continue
             if item.name == "next_target" and ("target" not in host.slots):
@@ -245,11 +258,13 @@ class Parser:
         ended = ended or (before == "to" and last in ("goto", "close", "detach"))
         return ended or last in _BRIEF or name in _BRIEF or (name == "cap" and before == "with")
 
-    def beginning_at(self, at: int) -> list[tuple[Item, float, Phrase | None]]:
+    def beginning_at(self, at: int, full: bool = False) -> list[tuple[Item, float, Phrase | None]]:
         """The orders and joints that could begin here, wherever they stand."""
-        if at not in self._begun:
-            found = self._begun[at] = []
-            for phrase, end, slots, cost in self.matcher.phrases(ORDERS, at):
+        full = full and (at, False) not in self._begun
+        if (at, full) not in self._begun:
+            found = self._begun[at, full] = []
+            dearest = _USUAL_ORDER_COST - 1 if full else inf
+            for phrase, end, slots, cost in self.matcher.phrases(ORDERS, at, dearest=dearest):
                 values = {**phrase.fixed, **texts_of(slots)}
                 who = _who(slots)
                 said_it = "it" in self.line.texts[max(0, at - 1) : end]
@@ -268,11 +283,11 @@ class Parser:
                     continue
                 item = Item(Role.JOINT, at, end, text, phrase.fixed, _who(slots), doubt_of(slots))
                 found.append((item, _JOINT_COST + cost, phrase))
-            for end, draft in drafts(self.scan, at, self.verbs):
+            for end, draft in () if full else drafts(self.scan, at, self.verbs):
                 values = {"text": self.scan.typed(at, end)}
                 item = Item(Role.FORMAL, at, end, draft.verb.name, values)
                 found.append((item, _FORMAL_COST, None))
-        return self._begun[at]
+        return self._begun[at, full]
 
     def _is_about_one_track(self, start: int, end: int) -> bool:
         """ "If it's hostile" is not "if a hostile is detected"."""

@@ -56,6 +56,11 @@ class Stores:
                 for more in self.planes(self.scan.skip(span.end + 1, "the")):
                     yield Span(more.end, f"{span.value}+{more.value}", span.cost + more.cost)
 
+    def could_be_a_weapon(self, at: int) -> bool:
+        hits, runs = self.line.hits[at], self.scan.runs(at)
+        named = runs and runs[0][1][:2] in self.roster.store_heads.get("weapon", ())
+        return bool(named) or "=arm" in hits or "SORT" in hits
+
     def weapon(self, at: int) -> Iterator[Span]:
         kinds = [Span(end, kind) for end, kind in self.line.hits[at].get("=arm", ())]
         yield from kinds
