@@ -9,7 +9,7 @@ from game.core.orders import places
 from game.core.orders.clauses import JOINING_WORDS
 from game.core.orders.doubts import Misread
 from game.core.orders.scan import Miss, Scan
-from game.core.view import View
+from game.core.view import Unit, View
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,9 @@ class Address:
 def read_address(line: str, view: View, openers: Sequence[str]) -> Address | None:
     """None if the line begins with an order. A name that fits nothing is refused, never guessed."""
     scan = Scan(line, view)
+    name, colon_typed, _ = line.partition(":")
+    if colon_typed and (unit := view.unit(name)) and _is_plainly(unit, scan):
+        return Address([name], False, scan.skip(scan.texts.index(":"), ":", ","))
     readings = list(places.units(scan, 0))
     verb_end = scan.phrase(0, [*openers, *JOINING_WORDS, "every", "once"])
     own = [unit.name for unit in view.commandable]
@@ -55,6 +58,12 @@ def read_address(line: str, view: View, openers: Sequence[str]) -> Address | Non
         )
     reason = f"You have no unit or group “{shorten(typed, 30)}”.{suggestion(typed, names)}"
     raise Misread(reason, scan=Scan(line, view))
+
+
+def _is_plainly(unit: Unit, scan: Scan) -> bool:
+    """As menus write every line: one unit's name, to the letter, and a colon."""
+    alone = unit.name not in places.groups(scan.view) and ":" in scan.texts
+    return alone and unit.takes_orders and unit.in_play and scan.text(0) not in ("all", "everyone")
 
 
 def _named(name: str, scan: Scan, end: int) -> bool:

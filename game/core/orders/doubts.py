@@ -34,3 +34,8 @@ def stopped(scan: Scan) -> Refusal:
     if scan.miss.readings:
         return Doubt(scan.miss.reason, scan.miss.readings)
     return Misread(scan.explain(), scan.miss.verb, scan)
+
+
+def is_unclear(failure: Refusal) -> bool:
+    """Reading as the order language stopped at a word, with no better reason to give."""
+    return isinstance(failure, Misread) and bool(failure.scan and not failure.scan.miss.reason)

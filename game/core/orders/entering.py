@@ -166,6 +166,8 @@ class Clerk:
         items = read_items(scan, start, self.verbs, self.contact_words)
         if items is None:
             raise stopped(scan)
+        if len(items) == 1 and isinstance(items[0], Draft):
+            return items
         if cycle := shorthand.as_a_cycle(items, scan, start):
             return self._items(Scan(cycle, scan.view, scan.unit), 0)
         _check_run_together(items, scan)
@@ -205,9 +207,10 @@ class Clerk:
             later = bool(order.when or stages or (stage.at_s or 0) > view.time_s)
             commands: list[Command] = []
             for command in stage.commands:
-                so_far = [*stages, stage.model_copy(update={"commands": list(commands)})]
-                partial = order.model_copy(update={"stages": so_far})
-                seen = book.with_partial(view, partial) if partial.commands else view
+                seen = view
+                if commands or any(earlier.commands for earlier in stages):
+                    so_far = [*stages, stage.model_copy(update={"commands": list(commands)})]
+                    seen = book.with_partial(view, order.model_copy(update={"stages": so_far}))
                 try:
                     self.staff.review_cue(seen, unit, command, order.when)
                     if command.verb == DISCRETION:
@@ -219,8 +222,8 @@ class Clerk:
                 except Refusal as error:
                     raise Misread(str(error), self.by_name[command.verb]) from error
             stages.append(stage.model_copy(update={"commands": commands}))
-        order = order.model_copy(update={"stages": stages, "number": progress.number})
-        return order.model_copy(update={"text": plans.say(order, view.clock)})
+        text = plans.say_stages(order, stages, view.clock)
+        return order.model_copy(update={"stages": stages, "number": progress.number, "text": text})
 
 
 def _range_unknown(view: View, order: Order) -> str:

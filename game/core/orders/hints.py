@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from game.core.common.text import listing, shorten, squash
 from game.core.errors import Refusal
 from game.core.orders import moods
-from game.core.orders.doubts import MOST_READINGS, Doubt, Misread
+from game.core.orders.doubts import MOST_READINGS, Doubt, Misread, is_unclear
 from game.core.orders.scan import Scan
 from game.core.orders.speech.interpreter import Interpreter
 
@@ -135,8 +135,3 @@ def is_forbidden_shot(failure: Refusal | None) -> bool:
     if not isinstance(failure, Misread) or failure.scan:
         return False
     return bool(failure.verb and failure.verb.name == "fire")
-
-
-def is_unclear(failure: Refusal) -> bool:
-    """Reading as the order language stopped at a word, with no better reason to give."""
-    return isinstance(failure, Misread) and bool(failure.scan and not failure.scan.miss.reason)

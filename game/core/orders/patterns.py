@@ -58,13 +58,7 @@ class Draft:
     def command(self) -> Command:
         verb, said = self.verb, {name: words for name, (_, words) in self.slots.items()}
 
-        def optional(found: re.Match[str]) -> str:
-            filled = all(name in said for name in _SLOT.findall(found[1]))
-            return found[1] if filled else ""
-
-        text = self.form.say
-        while "[" in text:
-            text = _OPTIONAL.sub(optional, text)
+        text = _with_parts(self.form.say, tuple(said))
         text = _SLOT.sub(lambda found: said.get(found[1], ""), text)
         subject = verb.subject or (HELM if verb.kind == "task" else verb.name)
         values = {name: value for name, (value, _) in self.slots.items()}
@@ -78,6 +72,18 @@ class Draft:
             ),
             task=verb.kind == "task",
         )
+
+
+@lru_cache(maxsize=1024)
+def _with_parts(text: str, slots: tuple[str, ...]) -> str:
+    """A read-back with only the optional parts that these slots fill."""
+
+    def optional(found: re.Match[str]) -> str:
+        return found[1] * all(name in slots for name in _SLOT.findall(found[1]))
+
+    while "[" in text:
+        text = _OPTIONAL.sub(optional, text)
+    return text
 
 
 @cache

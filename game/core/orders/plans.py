@@ -50,6 +50,8 @@ def arrange(items: Sequence[Item], unit: str) -> list[Order]:
 
 def _one_each(whole: Stage) -> list[list[Stage]]:
     """In `goto X, search` the search waits for the arrival, or it would cancel the passage."""
+    if len(whole.commands) == 1:
+        return [[whole]]
     orders: list[list[Stage]] = []
     passage: list[Stage] | None = None
     for place, command in enumerate(whole.commands):
@@ -64,8 +66,13 @@ def _one_each(whole: Stage) -> list[list[Stage]]:
 
 
 def say(order: Order, clock: Clock) -> str:
+    return say_stages(order, order.stages, clock)
+
+
+def say_stages(order: Order, stages: Sequence[Stage], clock: Clock) -> str:
+    """The order, as it would be with these stages."""
     parts = []
-    for stage in order.stages:
+    for stage in stages:
         text = ", ".join(command.text for command in stage.commands) or "wait"
         if stage.at_s is not None:
             text = f"at {clock.say(stage.at_s)} {text}"

@@ -16,10 +16,10 @@ from game.core.errors import Refusal
 from game.core.forces.reading import read_set_up
 from game.core.orders import common_verbs, landmarks, moods
 from game.core.orders.address import Address, read_address
-from game.core.orders.doubts import Doubt, Misread
+from game.core.orders.doubts import Doubt, Misread, is_unclear
 from game.core.orders.entering import Clerk, Progress
 from game.core.orders.example_lines import candidates
-from game.core.orders.hints import Advice, Hints, is_forbidden_shot, is_unclear
+from game.core.orders.hints import Advice, Hints, is_forbidden_shot
 from game.core.orders.patterns import openers
 from game.core.orders.places import groups
 from game.core.orders.scan import Scan
@@ -150,7 +150,8 @@ class _Message:
             reason = f"A message can hold {MOST_LINES} lines. Send the rest, from here, in another."
             self.sheet.refused.append(Refused(line=number, text=shorten(line), reason=reason))
         # Any order wakes a sleeper, so a sleep goes last wherever it was written.
-        self.sheet.accepted.sort(key=lambda entry: Sheet(accepted=[entry]).sleeps)
+        if self.sheet.sleeps:
+            self.sheet.accepted.sort(key=lambda entry: Sheet(accepted=[entry]).sleeps)
         return self.sheet
 
     def _take_or_continue(self, number: int, line: str) -> None:

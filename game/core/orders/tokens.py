@@ -13,14 +13,14 @@ _STRUCK_OUT = re.compile(r"~~.*?~~|^\s*```\w*\s*$")
 _MARKDOWN = re.compile(r"\*{1,3}(?=\S)|(?<=\S)\*{1,3}|\|\||`{3}|^\s*`|`\s*$")
 _COMMENT = re.compile(r"(?:^|\s)(?:#(?!\d)|//)|(?<=\w)#(?=\s)")
 _TOKEN = re.compile(
-    r"""(?P<clock>\d{1,2}:\d\d(?!\d))
+    r"""(?P<word>[^\W\d_]+(?:['’ʼ`´‘][^\W\d_]+)*)
+      | (?P<clock>\d{1,2}:\d\d(?!\d))
       | (?P<dotted>\d{1,3}\.\d\d\.\d\d(?:\.\d+)?(?!\d))
       | (?P<thousands>[1-9]\d{0,2}(?:[,.]\d{3})+(?=\s*(?:yd|yard|ft|feet|m\b|met))
           | [1-9]\d{0,2}(?:,\d{3})+(?=\s*(?:min|sec)))
       | (?P<decimal>\d+,\d{1,2}(?=[\s°]*(?:nm|km|kt|kn|mi|h\b|ho|[NSEW]\b)))
       | (?P<signed>(?<![^\s(,:/=])\+\d+(?:\.\d+)?)
       | (?P<number>(?:(?<![^\s(\[,;:/=])[-–—‒])?(?:\d+(?:\.\d+)?|(?<!\w)\.\d+))
-      | (?P<word>[^\W\d_]+(?:['’ʼ`´‘][^\W\d_]+)*)
       | (?P<sign>->|=>|<=|>=|[→,;:=%<>≤≥@&+×]|(?<=\d)\.(?=\d))""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -35,6 +35,7 @@ _ENDS_A_CLASS = re.compile(r"\d\+(?!\w)")
 PUNCTUATION = ".!'\"’‘“”„«»`°()[]{}_*-–—‒/\\|~#…·•¡"
 """What may stand between tokens and mean nothing. So may a picture that denies nothing."""
 _PLAIN = re.compile(r"[A-Za-z0-9 ,.:'/-]*")
+_UNMARKED = re.compile(r"[A-Za-z][A-Za-z0-9 ,.:'/-]*")
 _DOUBTING = "❌❎🚫⛔🛑❓❔⁉👎🙅🤔🤷✖✗✘⬅➡⬆⬇"
 
 
@@ -49,6 +50,8 @@ class Token:
 
 def tidy(line: str) -> str:
     """Without invisible characters, bullets, struck-out text and Markdown marks."""
+    if _UNMARKED.fullmatch(line):
+        return line.strip()
     if not (line.isascii() and line.isprintable()):
         line = unicodedata.normalize("NFKC", line.translate(_LOOKALIKES).replace("´", "'"))
         line = "".join(
@@ -103,6 +106,8 @@ def _tokens(line: str) -> tuple[Token, ...]:
     for found in _TOKEN.finditer(dotted):
         text, span = found.group(), found.span()
         match found.lastgroup:
+            case "word":
+                tokens.append(Token("word", squash(text), *span))
             case "clock":
                 tokens.append(Token("clock", text, *span))
             case "dotted":
@@ -118,8 +123,6 @@ def _tokens(line: str) -> tuple[Token, ...]:
                 tokens.append(Token("word", "plus", *span))
             case "signed":
                 tokens.append(Token("signed", text, *span))
-            case "word":
-                tokens.append(Token("word", squash(text), *span))
             case _ if text in _SIGNS:
                 tokens.append(Token("word", _SIGNS[text], *span))
             case _:

@@ -7,7 +7,7 @@ from game.core.common.text import listing
 from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain, UnitState
 from game.core.orders.address import Address
-from game.core.orders.doubts import Doubt
+from game.core.orders.doubts import Doubt, is_unclear
 from game.core.orders.entering import Clerk, Progress, left_aboard
 from game.core.orders.sheet import Accepted
 from game.core.orders.speech import sentences
@@ -24,11 +24,12 @@ _FOR_A_FLEET = (
     *("course", "course_speed", "course_figure", "turn", "reverse", "steady", "speed", "pace"),
     *("stop", "goto", "close", "leave", "zigzag", "flee", "silent", "weapons_free", "shadow"),
     *("weapons_tight", "weapons_hold", "attack", "engage", "intercept", "retire", "patrol"),
-    *("wait_at", "chase", "fight", "fight_close", "fight_far"),
+    *("wait_at", "chase", "fight", "fight_close", "fight_far", "return_fire"),
 )
 """Intents that are for the whole force if no unit is named and all its ships sail together."""
 _ON_AN_ALARM = ("radar_on", "radar_off", "radar", "sonar_on", "sonar_off", "sensors_on", "evade")
 """The same, if they wait on a condition."""
+_NO_SUCH_KIND = "No contact is reported as that kind. Name a track, such as T1."
 WHICH = "That could mean more than one thing."
 
 
@@ -240,7 +241,8 @@ class Attempt:
             except Doubt as doubt:
                 raise Doubt(str(doubt), [f"{unit.name}: {one}" for one in doubt.readings]) from None
             except Refusal as error:
-                errors.append(error)
+                by_kind = is_unclear(error) and any("kind" in one.values for one in sentence.orders)
+                errors.append(Refusal(_NO_SUCH_KIND) if by_kind else error)
                 continue
             if len(progress.accepted) == before:
                 # It keeps station on a guide that has the order.

@@ -120,6 +120,9 @@ class Contacts:
     def _description_ends(self, at: int) -> Iterator[int]:
         """Past each word of a run that could only describe a contact."""
         line = self.line
+        if line.texts[at].endswith("ing") and self.scan.text(at - 1) not in _DEFINITE:
+            # As in "keep attacking T4".
+            return
         while at < line.size and self.view.contacts:
             word = line.texts[at]
             ends = [end for name in _DESCRIBING for end, _ in line.hits[at].get(name, ())]
@@ -199,6 +202,7 @@ class Contacts:
             missed = any(word in _OF_THE_LOST for word in line.texts)
             last = scan.text(end - 1)
             several = last.endswith("s") or last in _COLLECTIVE or scan.text(at - 1) == "each"
+            several = several or (last == "enemy" and any("FLEE" in one for one in line.hits[:at]))
             if len(contacts) > 1 and several:
                 # An order that takes only one track falls back on the question.
                 held = _only([contact.held for contact in contacts], contacts)

@@ -109,7 +109,11 @@ class Groups:
         scan, last = self.scan, self.line.texts[end - 1]
         possessive = re.search(r"['’]s$", scan.typed(at, end), re.IGNORECASE)
         plural = last.endswith(("s", "men")) and not possessive
-        if len(units) == 1 or plural or last in ("convoy", "wing", "pack", *_FORMATIONS, *FLEET):
+        if (
+            len(units) == 1
+            or plural
+            or last in ("convoy", "wing", "pack", "wolfpack", *_FORMATIONS, *FLEET)
+        ):
             yield Span(end, Who(units, group=len(units) > 1), cost)
         elif at and scan.text(at - 1) in ("a", "an", "another"):
             yield Span(end, Who(units, any_one=True), cost)

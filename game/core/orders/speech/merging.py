@@ -128,6 +128,17 @@ def _closing_first(items: list[Item]) -> list[Item]:
     if not (cue.name.startswith("when ") and " within " in cue.name):
         return items
     orders = [n for n, item in enumerate(items) if item.role in ORDER_ROLES]
+    if len(orders) == 1 and {"closing", "target"} <= {*(both := items[orders[0]]).values}:
+        aim = {"target": both.values["target"]}
+        attack = {slot: value for slot, value in both.values.items() if slot != "closing"}
+        parts = replace(both, name="close", values=aim), Item(Role.COMMA, cue.start, cue.start)
+        return [
+            *items[: orders[0]],
+            *parts,
+            cue,
+            replace(both, name="attack", values=attack),
+            *items[orders[0] + 1 : -1],
+        ]
     if len(orders) < 2 or items[orders[0]].name not in (*_APPROACHES, "close", "goto", "course"):
         return items
     last = orders[-1]
@@ -183,11 +194,13 @@ def _with_pronouns(items: list[Item]) -> list[Item]:
             if "persist" in values:
                 item = _until_it_sinks(item)
             if track and "opening" in values:
-                item = replace(item, name="fire", values={"target": track})
+                count = {"count": "all"} if values["opening"] == "all" else {}
+                item = replace(item, name="fire", values={"target": track, **count})
             elif track and values.get("target") == IT:
                 item = replace(item, values={**item.values, "target": track})
             items[place] = item
             track = track if values.get("target", IT) == IT else values["target"]
+            track = values["place"] if _TRACK.fullmatch(values.get("place", "")) else track
     return items
 
 
@@ -289,7 +302,10 @@ def _add(items: list[Item], item: Item, view: View, flies_by_mission: bool) -> N
             item = replace(item, doubt=item.doubt or _TWO_MOVES)
         if earlier.name == "attack" and "target" in earlier.values and item.name == "weapons_hold":
             item = replace(item, doubt=item.doubt or "An attack fires. To watch it, say “shadow”.")
-        if earlier.name == "goto" and _waits_for_arrival(item, flies_by_mission):
+        passage = earlier.name == "goto" or (
+            earlier.name == "close" and item.name in ("buoys", "dip")
+        )
+        if passage and _waits_for_arrival(item, flies_by_mission):
             items.append(Item(Role.JOINT, item.start, item.start, "then"))
         salvo = item.name == "fire" and not {"count", "weapon", "text"}.isdisjoint(item.values)
         if salvo and earlier.name in ("close", "intercept") and "range" in earlier.values:

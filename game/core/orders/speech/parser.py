@@ -279,7 +279,9 @@ class Parser:
                 text = fill(phrase.meaning, texts_of(slots))
                 if text.startswith(("when ", "each ", "until ")) and self._is_cut_short(at, end):
                     continue
-                if self._is_about_one_track(at, end):
+                # "After the attack" is the unit's own.
+                own = self.line.texts[at] == "after" and self.line.texts[end - 1] == "attack"
+                if self._is_about_one_track(at, end) or (own and text != "then"):
                     continue
                 item = Item(Role.JOINT, at, end, text, phrase.fixed, _who(slots), doubt_of(slots))
                 found.append((item, _JOINT_COST + cost, phrase))

@@ -182,6 +182,7 @@ class Roster:
     def briefed(self) -> frozenset[str]:
         """The proper names in the briefing that are no unit or place of this side's."""
         names = re.findall(r"(?<=[a-z,] )[A-Z][\w-]+(?: [A-Z]\w+)?", self.view.briefing)
+        names += re.findall(r"[A-Z][a-z]+(?=,| and )", self.view.briefing)
         names += [estimate.label for estimate in self.view.estimates if not estimate.neutral]
         return frozenset(map(squash, names)).difference(self.index, self.landmarks, self.bases)
 

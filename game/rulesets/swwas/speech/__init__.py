@@ -133,7 +133,7 @@ DIALECT = Dialect(
         "avoid": fighting.in_action("disengage", "battle avoid"),
         "flee": fighting.in_action(
             fighting.break_off,
-            offer("Name a place to make for, or avoid battle.", "battle avoid", "abort"),
+            fighting.keep_clear,
         ),
         "engage": fighting.engage,
         "priority": lambda i: f"target {fighting.ALIASES.get(i['kind'], i['kind'])}",

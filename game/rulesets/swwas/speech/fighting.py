@@ -121,6 +121,12 @@ def break_off(intent: Intent) -> str:
     return "disengage"
 
 
+def keep_clear(intent: Intent) -> Choice:
+    if intent["by"] == "avoiding" and intent.waive("target"):
+        return noted("battle avoid", "It keeps to its course, and avoids battle with any force.")
+    return offer("Name a place to make for, or avoid battle.", "battle avoid", "abort")
+
+
 def aliased(intent: Intent) -> Intent:
     return intent.with_values(kind=ALIASES.get(intent["kind"], intent["kind"]))
 

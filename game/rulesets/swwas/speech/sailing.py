@@ -94,6 +94,8 @@ def go_home(intent: Intent) -> str:
 
 def shadow(intent: Intent) -> str:
     target = navigation.sole_target(intent)
+    if intent.unit.domain == Domain.LAND:
+        return "shadow on"
     if intent.unit.domain == Domain.SURFACE and "range" not in intent:
         return f"shadow {target}"
     return f"intercept {target} to {intent['range'] or '1 zone'}"

@@ -178,6 +178,13 @@ def _search(intent: Intent) -> str | Choice:
     raise Refusal(f"Ships look out wherever they are.{hint}")
 
 
+def _shadow(intent: Intent) -> str | Choice:
+    target = navigation.sole_target(intent)
+    if _flies(intent):
+        return noted("search", "Air units keep watch on all that is within their reach (2).")
+    return f"shadow {target} at {intent['range'] or f'{_SHADOW_KM} km'}"
+
+
 def _prowl(intent: Intent) -> str | Choice:
     return "interdict" if _flies(intent) and {*intent.values} <= {"by"} else _search(intent)
 
@@ -254,9 +261,7 @@ DIALECT = Dialect(
         "escort": _follow,
         "join": _follow,
         "detach": "detach",
-        "shadow": lambda i: (
-            f"shadow {navigation.sole_target(i)} at {i['range'] or f'{_SHADOW_KM} km'}"
-        ),
+        "shadow": _shadow,
         "close": lambda i: i.say("close {track} [to {range}]", track=navigation.sole_target(i)),
         "seek": lambda i: _engage(i) if _flies(i) else rendered(navigation.on_sight("close"), i),
         "trail": lambda i: (
