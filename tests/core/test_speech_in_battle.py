@@ -68,6 +68,10 @@ MEANINGS = [
     ),
     (ATLANTIC, "Home Fleet send a full strike against the enemy force", "Home Fleet: strike T2"),
     (ATLANTIC, "slow Holland down to 2 zones a turn", "Holland: speed 2"),
+    (ATLANTIC, "Holland engage the Bismarck", "Holland: intercept T2"),
+    (ATLANTIC, "HX 126 steer clear of T2", "HX 126: battle avoid"),
+    (CONVOY, "Orion keep attacking T6", "Orion: attack T6"),
+    (CONVOY, "Seahawk vector to T9 and drop 4 DIFAR", "Seahawk: close T9 then sow 4 DIFAR"),
     (PEDESTAL, "Catania bomb T2 with 6 steps", "Catania: strike T2 with 6 steps"),
     (CORAL, "Yorktown send everything at T2", "Bombing 5, Torpedo 5: strike T2"),
     (JAVA, "Nachi, open out to 60 km from the enemy cruisers", "Nachi: evade T1 by 60 km"),
@@ -92,6 +96,7 @@ REFUSALS = [
     (GUDGEON, "if detected go to depth 4", "I cannot test"),
     (GUDGEON, "Gudgeon: fire on the pretty one", "I do not know “pretty”"),
     (ATLANTIC, "Hood do a barrel roll", "I do not know “barrel”"),
+    (CONVOY, "Seahawk after the attack return to Taylor", "not after what"),
     (CARRIER, "shoot down the Tracker", "Say which unit"),
     (ISLANDS, "Slava, take T2 with missiles, T3 with guns", "T3 with guns"),
 ]

@@ -34,7 +34,7 @@ def read_address(line: str, view: View, openers: Sequence[str]) -> Address | Non
     verb_end = scan.phrase(0, [*openers, *JOINING_WORDS, "every", "once"])
     own = [unit.name for unit in view.commandable]
     for end, units, _ in readings:
-        spelt_out = scan.phrase(0, [*own, *places.groups(view)]) or 0
+        spelt_out = (verb_end and scan.phrase(0, [*own, *places.groups(view)])) or 0
         # `speed 20` is an order even in a fleet with a Speedy.
         if scan.text(end) == ":" or verb_end is None or spelt_out > verb_end or end > verb_end + 1:
             everyone = bool(places.everyone(scan, 0))

@@ -59,24 +59,30 @@ def read_items(
     scan: Scan, start: int, verbs: Sequence[Verb], contact_words: Sequence[str]
 ) -> list[Item] | None:
     """The first reading that uses the whole line, preferring long commands."""
-    dead_ends: set[int] = set()
+    return _onward(scan, start, verbs, contact_words, set(), None)
 
-    def onward(at: int, after: Item | None = None) -> list[Item] | None:
-        if at >= len(scan):
-            return []
-        if at in dead_ends:
-            return None
-        for end, item in _items(scan, at, verbs, contact_words):
-            if (rest := onward(end, item)) is not None:
-                return [item, *rest]
-        dead_ends.add(at)
-        if isinstance(after, Draft) and scan.miss.at == at and scan.miss.verb is None:
-            # Words left over are most likely meant for the command before them.
-            scan.miss.verb = after.verb
-            scan.miss.wanted[-1:] = [f"nothing more after “{after.verb.name}”"]
+
+def _onward(
+    scan: Scan,
+    at: int,
+    verbs: Sequence[Verb],
+    contact_words: Sequence[str],
+    dead_ends: set[int],
+    after: Item | None,
+) -> list[Item] | None:
+    if at >= scan.size:
+        return []
+    if at in dead_ends:
         return None
-
-    return onward(start)
+    for end, item in _items(scan, at, verbs, contact_words):
+        if (rest := _onward(scan, end, verbs, contact_words, dead_ends, item)) is not None:
+            return [item, *rest]
+    dead_ends.add(at)
+    if isinstance(after, Draft) and scan.miss.at == at and scan.miss.verb is None:
+        # Words left over are most likely meant for the command before them.
+        scan.miss.verb = after.verb
+        scan.miss.wanted[-1:] = [f"nothing more after “{after.verb.name}”"]
+    return None
 
 
 def _items(

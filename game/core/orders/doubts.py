@@ -1,12 +1,14 @@
 """Why a line was not taken, with whatever helps the player to mend it."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from game.core.errors import Refusal
 from game.core.orders.scan import Scan
 from game.core.orders.verbs import Verb
 
 MOST_READINGS = 3
+Failure = TypeVar("Failure", bound=Refusal)
 
 
 class Misread(Refusal):
@@ -28,6 +30,12 @@ class Doubt(Refusal):
     def __init__(self, reason: str, readings: Sequence[str]) -> None:
         super().__init__(reason)
         self.readings = list(dict.fromkeys(readings))
+
+
+def kept(error: Failure) -> Failure:
+    """Fit to keep for later. Its traceback would hold the whole reading for the collector."""
+    error.__context__ = error.__cause__ = None
+    return error.with_traceback(None)
 
 
 def stopped(scan: Scan) -> Refusal:

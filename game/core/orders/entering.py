@@ -10,7 +10,7 @@ from game.core.knowledge.contacts import UnitState
 from game.core.orders import book, common_verbs, plans, shorthand
 from game.core.orders.address import Address
 from game.core.orders.clauses import At, Comma, For, Item, Until, When, read_items
-from game.core.orders.doubts import Doubt, Misread, stopped
+from game.core.orders.doubts import Doubt, Misread, kept, stopped
 from game.core.orders.model import HELM, Command, Order, Position, Stage
 from game.core.orders.patterns import Draft, drafts, openers
 from game.core.orders.scan import Miss, Scan
@@ -95,7 +95,7 @@ class Clerk:
             try:
                 items = self._items(Scan(line, progress.view, unit), address.end)
             except Misread as error:
-                failures.append((name, error))
+                failures.append((name, kept(error)))
                 continue
             if _follows_a_launch(items):
                 progress = replace(progress, after_launch=True)
@@ -111,7 +111,7 @@ class Clerk:
                     try:
                         progress = self._entered(progress, order, unit, note)
                     except Misread as error:
-                        failures.append((name, error))
+                        failures.append((name, kept(error)))
                     else:
                         # Keeping station on a guide who cannot obey carries nothing out.
                         obeyed |= not _verbs_of(order).isdisjoint(_verbs_of(drafted))
@@ -126,20 +126,20 @@ class Clerk:
             raise Refusal(skipped[0] if skipped else "None of those units is under your command.")
         return progress.noting(skipped)
 
-    def _entered(self, progress: Progress, order: Order, unit: Unit, note: str) -> Progress:
+    def _written_out(self, progress: Progress, order: Order, unit: Unit) -> list[Order]:
         def obeyed(line: str) -> list[Order]:
             orders = plans.arrange(self._items(Scan(line, progress.view, unit), 0), unit.name)
-            orders = [part for one in orders for part in written_out(one)]
+            orders = [part for one in orders for part in self._written_out(progress, one, unit)]
             for one in orders:
                 self._reviewed(progress, one, unit)
             return orders
 
-        def written_out(order: Order) -> list[Order]:
-            return shorthand.written_out(order, self.by_name, unit, progress.view, obeyed)
+        return shorthand.written_out(order, self.by_name, unit, progress.view, obeyed)
 
+    def _entered(self, progress: Progress, order: Order, unit: Unit, note: str) -> Progress:
         shorthand.check_repeat(order)
         try:
-            orders = written_out(order)
+            orders = self._written_out(progress, order, unit)
         except Refusal as error:
             raise Misread(str(error), self.by_name[order.commands[0].verb]) from error
         for one in (part for whole in orders for part in set_apart(whole)):

@@ -16,7 +16,7 @@ from game.core.errors import Refusal
 from game.core.forces.reading import read_set_up
 from game.core.orders import common_verbs, landmarks, moods
 from game.core.orders.address import Address, read_address
-from game.core.orders.doubts import Doubt, Misread, is_unclear
+from game.core.orders.doubts import Doubt, Misread, is_unclear, kept
 from game.core.orders.entering import Clerk, Progress
 from game.core.orders.example_lines import candidates
 from game.core.orders.hints import Advice, Hints, is_forbidden_shot
@@ -283,7 +283,7 @@ class _Message:
         except Refusal as error:
             if not self.hears_speech:
                 raise
-            failure = error
+            failure = kept(error)
         if failure and (marking := self.reader.interpreter.marking(self.view, line)):
             self.carried = carried
             return self.as_written(marking)
@@ -344,7 +344,7 @@ class _Message:
             try:
                 return self.clerk.common(self.progress, scan, address, self.may_order)
             except Misread as error:
-                missed = error
+                missed = kept(error)
             if not scan.phrase(start, self.clerk.unit_openers):
                 raise missed
         address = address or self.carried or self.sole

@@ -7,7 +7,7 @@ from game.core.common.text import listing
 from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain, UnitState
 from game.core.orders.address import Address
-from game.core.orders.doubts import Doubt, is_unclear
+from game.core.orders.doubts import Doubt, is_unclear, kept
 from game.core.orders.entering import Clerk, Progress, left_aboard
 from game.core.orders.sheet import Accepted
 from game.core.orders.speech import sentences
@@ -98,7 +98,7 @@ class Attempt:
                     )
                 ]
         except Refusal as error:
-            self.errors.append(error)
+            self.errors.append(kept(error))
             return []
         return readings
 
@@ -177,7 +177,7 @@ class Attempt:
                 choices = choices_for(self.clerk, self.view, sentence, unit, who.ship, spoken_of)
                 shares.append((unit, choices))
             except Refusal as error:
-                failures.append((unit, error))
+                failures.append((unit, kept(error)))
         asked = [c for _, choices in shares for c in choices if c.question or c.objection]
         ways = max((len(choice.orders) for choice in asked), default=0)
         if asked and not ways:
@@ -210,7 +210,7 @@ class Attempt:
             try:
                 reading = self._enter(reading, sentence, who, unit, choices)
             except Refusal as error:
-                failures.append((unit, error))
+                failures.append((unit, kept(error)))
         # Keeping station on a guide who cannot obey carries nothing out.
         verbs = {c.verb for one in reading.progress.accepted[earlier:] for c in one.order.commands}
         asked = any("station" in text for _, text in reading.lines[before:])
@@ -242,7 +242,7 @@ class Attempt:
                 raise Doubt(str(doubt), [f"{unit.name}: {one}" for one in doubt.readings]) from None
             except Refusal as error:
                 by_kind = is_unclear(error) and any("kind" in one.values for one in sentence.orders)
-                errors.append(Refusal(_NO_SUCH_KIND) if by_kind else error)
+                errors.append(Refusal(_NO_SUCH_KIND) if by_kind else kept(error))
                 continue
             if len(progress.accepted) == before:
                 # It keeps station on a guide that has the order.

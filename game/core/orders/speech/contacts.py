@@ -305,18 +305,20 @@ class Contacts:
                     yield Span(stop, f"<{' '.join(tracks)}>", 0.4 if stop in plain else 0.05)
 
     def _briefed(self, at: int, foes: list[Contact]) -> Iterator[Span]:
-        """A name from the briefing may be a contact, but no report has said so."""
+        """A name from the briefing or the tables may be a contact, but no report has said so."""
         if at >= self.line.size or self.line.is_known(at):
             return
-        for end, typed in self.scan.runs(at):
-            if typed in self.roster.briefed:
-                # The only battleship on the plot is the one that the briefing names.
-                word = self.roster.word_for_class(typed)
-                fits = [contact for contact in foes if word in contact.last.words]
-                doubt = f"No contact is reported as {self.scan.typed(at, end)}." * (len(fits) != 1)
+        for end, typed in self.scan.runs(at)[-3:]:
+            # The only battleship on the plot is the one that is named.
+            word = "" if typed in self.roster.index else self.roster.word_for_class(typed)
+            fits = [contact for contact in foes if word in described(contact)]
+            fits = _only([contact.held for contact in fits], fits)
+            if not fits and typed in self.roster.briefed:
                 afloat = _only([one.last.domain == Domain.SURFACE for one in foes], foes)
-                for contact in (fits or afloat * (len(afloat) == 1))[:3]:
-                    yield Span(end, contact.track, 0.1, doubt)
+                fits, word = afloat * (len(afloat) == 1), ""
+            doubt = f"No contact is reported as {self.scan.typed(at, end)}."
+            doubt *= len(fits) != 1 or not word
+            yield from (Span(end, contact.track, 0.1, doubt) for contact in fits[:3])
 
     def contact_class(self, at: int) -> Iterator[Span]:
         """A word that a condition can test."""

@@ -11,6 +11,8 @@ from game.core.lookup.entries import Tables
 from game.core.orders.speech.grammar import lacking
 from game.core.view import Unit, View
 
+_SLOT = re.compile(r"\{(\w+)\}")
+_OPTIONAL = re.compile(r"\[([^\]]*)\]")
 _SHADINGS = {
     "side",
     "rudder",
@@ -32,10 +34,10 @@ def fill(template: str, values: Mapping[str, object]) -> str:
     """`{name}` is a value, and a `[part]` vanishes unless all of its values are there."""
 
     def optional(found: re.Match[str]) -> str:
-        return found[1] * all(name in values for name in re.findall(r"\{(\w+)\}", found[1]))
+        return found[1] * all(name in values for name in _SLOT.findall(found[1]))
 
     if "[" in template:
-        template = re.sub(r"\[([^\]]*)\]", optional, template)
+        template = _OPTIONAL.sub(optional, template)
     return " ".join(template.format_map(values).split())
 
 
@@ -65,7 +67,7 @@ class Intent:
         return float(self[slot].split()[0])
 
     def say(self, template: str, **more: object) -> str:
-        self.used.update(re.findall(r"\{(\w+)\}", template))
+        self.used.update(_SLOT.findall(template))
         try:
             return fill(template, {**self.values, **more})
         except KeyError as missing:

@@ -69,7 +69,6 @@ class Matcher:
             "named_weapon": partial(names.stores.carried, "weapon"),
             "plane": names.stores.planes,
             "daylight": names.daylight,
-            "formal_condition": self._formal_condition,
         }
         self._spans: dict[tuple[str, int], list[Span]] = {}
         self._parts: dict[tuple[Part, int], list[Match]] = {}
@@ -331,7 +330,10 @@ class Matcher:
             return best.values()
         if kind in figures.READERS:
             return figures.READERS[kind](line, at)
-        return self._readers.get(kind, partial(self.names.stores.carried, kind))(at)
+        if kind == "formal_condition":
+            return self._formal_condition(at)
+        reader = self._readers.get(kind)
+        return reader(at) if reader else self.names.stores.carried(kind, at)
 
     def _is_a_share(self, at: int) -> bool:
         """ "Half the fighters" is no speed."""

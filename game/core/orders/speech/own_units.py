@@ -155,6 +155,8 @@ class OwnUnits:
     def _read_name(self, at: int) -> Iterator[Span]:
         scan = self.scan
         hits = self.line.hits[at]
+        if self._is_no_name(at):
+            return
         if scan.text(at) in _PREFIXES:
             yield from self._named(at + 1)
         for end, _ in hits.get("FLAGSHIP", ()):
@@ -241,6 +243,13 @@ class OwnUnits:
                 kinds.append((span.end + 1, ""))
             for end, _ in (*after.get("ALONE", ()), *kinds):
                 yield replace(span, end=end, cost=span.cost + 0.05)
+
+    def _is_no_name(self, at: int) -> bool:
+        """A quick test, for the pronouns, bearings and tracks that could name other things."""
+        word = self.line.texts[at]
+        tracked = word == "t" and self.scan.kind(at + 1) == "number"
+        plain = tracked or word in ("it", "them", "him", "her", "here") or word[0] == "0"
+        return plain and not any(typed in self.roster.index for _, typed in self.scan.runs(at))
 
     def _abbreviated(self, at: int) -> Iterator[Span]:
         """`Shoho Grp`, `DD screen`, `SH1` or the `Z` of Force Z."""

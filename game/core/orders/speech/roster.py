@@ -126,7 +126,7 @@ class Roster:
     ) -> None:
         self.view, self.nicknames = view, nicknames
         self.kinds_of = partial(dialect.kinds, tables)
-        self.word_for_class = partial(dialect.word_for_class, tables)
+        self.word_for_class = lru_cache(maxsize=256)(partial(dialect.word_for_class, tables))
         self.twilight = partial(dialect.twilight, tables, view)
         self.own = view.commandable
         self._kinds: dict[str, tuple[str, ...]] = {}
@@ -182,7 +182,6 @@ class Roster:
     def briefed(self) -> frozenset[str]:
         """The proper names in the briefing that are no unit or place of this side's."""
         names = re.findall(r"(?<=[a-z,] )[A-Z][\w-]+(?: [A-Z]\w+)?", self.view.briefing)
-        names += re.findall(r"[A-Z][a-z]+(?=,| and )", self.view.briefing)
         names += [estimate.label for estimate in self.view.estimates if not estimate.neutral]
         return frozenset(map(squash, names)).difference(self.index, self.landmarks, self.bases)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from itertools import pairwise
 from pathlib import Path
 
+from game.core.common.text import squash
 from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
@@ -32,6 +33,11 @@ def _kinds(tables: Tables, unit: Unit) -> Collection[str]:
         return ("tanker",)
     order = ("transport", "carrier", "battleship", "cruiser", "destroyer")
     return [kind for kind in order if types & set(KINDS[kind])][:1]
+
+
+def _word_for_class(tables: Tables, name: str) -> str:
+    types = {one.spec.type for one in open_book(tables).ships.values() if squash(one.name) == name}
+    return next((kind for kind, members in KINDS.items() if types & set(members)), "")
 
 
 def _twilight(tables: Tables, view: View) -> tuple[float, float]:
@@ -159,6 +165,7 @@ DIALECT = Dialect(
     },
     phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,
+    word_for_class=_word_for_class,
     twilight=_twilight,
     destructive=frozenset({"scuttle", "abort"}),
     titles={
