@@ -75,6 +75,16 @@ MEANINGS = [
     (PEDESTAL, "Catania bomb T2 with 6 steps", "Catania: strike T2 with 6 steps"),
     (CORAL, "Yorktown send everything at T2", "Bombing 5, Torpedo 5: strike T2"),
     (JAVA, "Nachi, open out to 60 km from the enemy cruisers", "Nachi: evade T1 by 60 km"),
+    (
+        JAVA,
+        "Nachi follow Naka and fire if T1 comes within 10 km",
+        "Nachi: station Naka | Nachi: when T1 within 10 km then engage T1",
+    ),
+    (
+        ("swwas/coral-sea+battle", "axis"),
+        "Covering Force engage the cruisers",
+        "Covering Force: intercept T1",
+    ),
     (GUDGEON, "two fish at each troopship", "fire 2 at T2 | fire 2 at T4"),
     (GUDGEON, "shoot a spread at Shinkoku Maru", "fire at T2"),
     (GUDGEON, "go to depth 4 if Hasu gets within 2 hexes", "when T1 within 2 hexes then depth 4"),

@@ -13,7 +13,6 @@ from game.core.orders.measure import read_position
 from game.core.orders.model import IT
 from game.core.orders.quantities import say_bearing
 from game.core.orders.speech import renderings
-from game.core.orders.speech.contacts import only_hostile, tracks_of
 from game.core.orders.speech.dialect import (
     Choice,
     Intent,
@@ -24,6 +23,7 @@ from game.core.orders.speech.dialect import (
     offer,
     rendered,
 )
+from game.core.orders.speech.tracks import only_hostile, tracks_of
 
 Steer = Callable[[Intent, float], str | Choice]
 """Writes the order for a true course."""

@@ -241,8 +241,7 @@ class Attempt:
             except Doubt as doubt:
                 raise Doubt(str(doubt), [f"{unit.name}: {one}" for one in doubt.readings]) from None
             except Refusal as error:
-                by_kind = is_unclear(error) and any("kind" in one.values for one in sentence.orders)
-                errors.append(Refusal(_NO_SUCH_KIND) if by_kind else kept(error))
+                errors.append(_explained(error, sentence, text))
                 continue
             if len(progress.accepted) == before:
                 # It keeps station on a guide that has the order.
@@ -258,6 +257,15 @@ class Attempt:
                 reading.address,
             )
         raise errors[0] if errors else Refusal(choices[0].objection or WHICH)
+
+
+def _explained(error: Refusal, sentence: Sentence, text: str) -> Refusal:
+    """A complaint about wording is no help alone, when the words are not the player's."""
+    if not is_unclear(error):
+        return kept(error)
+    if any("kind" in order.values for order in sentence.orders):
+        return Refusal(_NO_SUCH_KIND)
+    return Refusal(f"I read that as “{' '.join(text.split())}”. {error}")
 
 
 def _is_for_a_fleet(sentence: Sentence, view: View) -> bool:

@@ -7,11 +7,11 @@ from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain, UnitState
 from game.core.orders.entering import Clerk
 from game.core.orders.model import IT
-from game.core.orders.speech.contacts import nearest_to, only_hostile
 from game.core.orders.speech.dialect import Choice, Intent, fill, noted
 from game.core.orders.speech.grammar import OWN_WORDING
 from game.core.orders.speech.items import Item, Role
 from game.core.orders.speech.sentences import Sentence
+from game.core.orders.speech.tracks import nearest_to, only_hostile
 from game.core.view import Unit, View
 
 _OPPOSITES = {"radar_on": "radar_off", "sonar_on": "sonar_off", "jammer_on": "jammer_off"}

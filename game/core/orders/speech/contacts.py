@@ -3,10 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from itertools import compress
 
 from game.core.common.text import listing, squash
-from game.core.errors import Refusal
 from game.core.knowledge.contacts import WEAPONS, Contact, Domain, Identity
 from game.core.orders import places, targets
 from game.core.orders.model import IT
@@ -14,7 +12,7 @@ from game.core.orders.speech.grammar import FOE
 from game.core.orders.speech.groups import small_number
 from game.core.orders.speech.line import Line, Span
 from game.core.orders.speech.roster import COVERS, Roster, described, pieces, singular
-from game.core.view import Unit, View
+from game.core.orders.speech.tracks import preferring
 
 NATIONS = ("german", "british", "japanese", "american", "soviet", "russian", "italian", "allied")
 _DEFINITE = ("the", "that", "those", "this", "these")
@@ -23,7 +21,7 @@ _NO_DESCRIPTION = ("and", "with", "of", "about", "all", "any", "every", "each", 
 _AFTER_HER = ("", ",", "and", "then", "with", "at", "when", "if", "from", "to", "until", "off")
 _BROAD_KINDS = ("ship", "warship", "boat", "aircraft", "submarine", "convoy", "escort")
 _UNSPACED_LIST = re.compile(r"T\d+(?:[ /]T\d+)+", re.IGNORECASE)
-_COLLECTIVE = ("convoy", "aircraft", "shipping", "craft")
+_COLLECTIVE = ("aircraft", "shipping", "craft")
 _DOMAIN_OF = dict.fromkeys(("fighter", "bomber", "helicopter", "scout"), Domain.AIR)
 _DOMAIN_OF |= dict.fromkeys(("boat", "frigate", "destroyer", "cruiser", "warship"), Domain.SURFACE)
 _OF_THE_LOST = ("last", "lost", "was", "were", "datum", "lkp", "regain", "reacquire", "again")
@@ -38,6 +36,8 @@ class Contacts:
         self.line, self.scan, self.view = line, line.scan, line.scan.view
         self.roster, self.classes, self.groups = roster, classes, self.view.contact_groups
         self._targets: dict[int, list[Span]] = {}
+        self._guessed: set[tuple[int, str]] = set()
+        """Where a description ends, and a track that may fit it but is not known for an enemy."""
 
     def could_begin(self, at: int) -> bool:
         word = self.line.texts[at]
@@ -172,6 +172,8 @@ class Contacts:
             yield from (Span(at + 1, group.name, 0.05, doubt) for group in groups[:3])
         if line.before(at) in ("any", "every") or scan.text(at - 1) in ("a", "an", "our", "my"):
             return
+        if scan.text(at) in ("anything", "everything"):
+            return
         if line.before(at) == "all" and not definite and "UNKNOWN" not in line.hits[at]:
             return
         if scan.text(at) in ("all", "both") or (definite and small_number(scan.text(at)) > 1):
@@ -197,21 +199,28 @@ class Contacts:
         for end, contacts in found:
             doubt, contacts = (
                 "",
-                _only([c.identity != Identity.NEUTRAL for c in contacts], contacts),
+                preferring([c.identity != Identity.NEUTRAL for c in contacts], contacts),
             )
             missed = any(word in _OF_THE_LOST for word in line.texts)
             last = scan.text(end - 1)
-            several = last.endswith("s") or last in _COLLECTIVE or scan.text(at - 1) == "each"
+            several = (
+                last.endswith("s")
+                or last == "convoy"
+                or (definite and last in _COLLECTIVE)
+                or scan.text(at - 1) == "each"
+            )
             several = several or (last == "enemy" and any("FLEE" in one for one in line.hits[:at]))
+            if any((end, contact.track) in self._guessed for contact in contacts):
+                doubt, several = f"No contact is reported as “{scan.typed(at, end)}”.", False
             if len(contacts) > 1 and several:
                 # An order that takes only one track falls back on the question.
-                held = _only([contact.held for contact in contacts], contacts)
+                held = preferring([contact.held for contact in contacts], contacts)
                 yield Span(end, ", ".join(contact.track for contact in held))
             else:
-                contacts = _only([contact.held != missed for contact in contacts], contacts)
+                contacts = preferring([contact.held != missed for contact in contacts], contacts)
             if len(contacts) > 1:
-                tracks = listing([contact.track for contact in contacts[:6]], "or")
-                doubt = f"“{scan.typed(at, end)}” could be {tracks}."
+                either = listing([contact.track for contact in contacts[:6]], "or")
+                doubt = f"“{scan.typed(at, end)}” could be {either}."
             yield from (Span(end, contact.track, 0.05, doubt) for contact in contacts[:3])
         foes = [contact for contact in live if contact.identity != Identity.NEUTRAL]
         if not any(contacts for _, contacts in found):
@@ -237,11 +246,12 @@ class Contacts:
             fits, typed = _called(live, _words_for(kind)), squash(scan.typed(start, end))
             if kind not in _BROAD_KINDS and not typed.startswith("merch"):
                 words = {typed, *singular(typed), f"{typed}s"}
-                fits = _only([bool(words & pieces(c.last.description)) for c in fits], fits)
+                fits = preferring([bool(words & pieces(c.last.description)) for c in fits], fits)
             if not fits and kind in _DOMAIN_OF and self._is_theirs(at, start, kind):
                 # "The fighters" are the hostile aircraft that no report has put a kind to.
-                hostile = (c for c in live if c.identity == Identity.HOSTILE)
-                fits = [c for c in hostile if c.last.domain == _DOMAIN_OF[kind] and _is_vague(c)]
+                fits = [c for c in live if c.last.domain == _DOMAIN_OF[kind] and _is_vague(c)]
+                fits = preferring([contact.identity == Identity.HOSTILE for contact in fits], fits)
+                self._guessed |= {(end, c.track) for c in fits if c.identity != Identity.HOSTILE}
             # In "hold your torpedoes" they are the unit's own.
             if not (kind in ("torpedo", "missile") and self._is_handled(at)):
                 found.append((end, fits))
@@ -293,14 +303,14 @@ class Contacts:
 
     def _nearest(self, at: int, live: list[Contact]) -> Iterator[Span]:
         """Which it is depends on who obeys, so `nearest_to` settles it later."""
-        foes = _only([contact.identity != Identity.NEUTRAL for contact in live], live)
+        foes = preferring([contact.identity != Identity.NEUTRAL for contact in live], live)
         afloat = [contact for contact in foes if contact.last.domain not in WEAPONS]
         for end, _ in self.line.hits[at].get("NEAREST", ()):
             # Any ship at all is left to a ruleset's own order for the nearest, if it has one.
             plain = {stop for stop, _ in self.line.hits[at]["NEAREST"]}
             for stop, fits in [(end, afloat), *self._by_description(end, end, live)]:
-                fits = _only([contact in foes for contact in fits], fits)
-                fits = _only([contact.held for contact in fits], fits)
+                fits = preferring([contact in foes for contact in fits], fits)
+                fits = preferring([contact.held for contact in fits], fits)
                 if tracks := [contact.track for contact in fits if contact.point]:
                     yield Span(stop, f"<{' '.join(tracks)}>", 0.4 if stop in plain else 0.05)
 
@@ -312,9 +322,9 @@ class Contacts:
             # The only battleship on the plot is the one that is named.
             word = "" if typed in self.roster.index else self.roster.word_for_class(typed)
             fits = [contact for contact in foes if word in described(contact)]
-            fits = _only([contact.held for contact in fits], fits)
+            fits = preferring([contact.held for contact in fits], fits)
             if not fits and typed in self.roster.briefed:
-                afloat = _only([one.last.domain == Domain.SURFACE for one in foes], foes)
+                afloat = preferring([one.last.domain == Domain.SURFACE for one in foes], foes)
                 fits, word = afloat * (len(afloat) == 1), ""
             doubt = f"No contact is reported as {self.scan.typed(at, end)}."
             doubt *= len(fits) != 1 or not word
@@ -341,36 +351,6 @@ class Contacts:
         return next((word for word in words if word in common or word in self.classes), "")
 
 
-def only_hostile(view: View) -> str:
-    """What "it" is where nothing names a track: the one enemy, or the one that is held."""
-    live = [c for c in view.contacts if not c.last.destroyed and c.identity == Identity.HOSTILE]
-    live = _only([contact.last.domain not in WEAPONS for contact in live], live)
-    live = _only([contact.held for contact in live], live)
-    return live[0].track if len(live) == 1 else IT
-
-
-def nearest_to(unit: Unit, view: View, text: str) -> str:
-    """With any `<T1 T2>`, which is whichever of them is nearest, settled for this unit."""
-
-    def nearest(found: re.Match[str]) -> str:
-        here = unit.point or (view.unit(unit.parent) or unit).point
-        if here is None:
-            raise Refusal(f"{unit.name} is not on the map yet, so name the track.")
-        contacts = filter(None, map(view.contact, found[1].split()))
-        return min((view.space.distance(here, c.point), c.track) for c in contacts if c.point)[1]
-
-    return re.sub(r"<([T\d ]+)>", nearest, text) if "<" in text else text
-
-
-def tracks_of(view: View, target: str) -> list[str]:
-    """Those of a group or a list. Anything else stands for itself."""
-    for group in view.contact_groups:
-        if squash(group.name) == squash(target):
-            return [track for track in group.tracks if view.contact(track)]
-    listed = re.fullmatch(r"T\d+((,| and|, and) T\d+)+", target, re.IGNORECASE)
-    return re.findall(r"T\d+", target.upper()) if listed else [target]
-
-
 def _called(contacts: list[Contact], words: set[str]) -> list[Contact]:
     """A convoy with a cruiser in it is not "the cruisers", if there is a cruiser force."""
     fits = [one for one in contacts if not words.isdisjoint(described(one))]
@@ -391,8 +371,3 @@ def _is_of_a_kind(contact: Contact) -> bool:
 def _is_vague(contact: Contact) -> bool:
     head = contact.last.description.partition(" with ")[0]
     return head.islower() and head.endswith(("ship", "aircraft", "contact"))
-
-
-def _only(wanted: list[bool], contacts: list[Contact]) -> list[Contact]:
-    """All of them, if none is wanted."""
-    return list(compress(contacts, wanted)) or contacts

@@ -130,6 +130,8 @@ class Dialect:
     """Verbs that no hint may suggest."""
     titles: Mapping[str, str] = field(default_factory=dict)
     """What a menu calls a verb whose opening words would not say what it does."""
+    unshared: frozenset[str] = frozenset()
+    """Kinds of name that mean nothing in a line for a unit that has none of them."""
     steering_launches: bool = False
     """An aircraft on deck takes off when it is given a course or a task."""
 

@@ -333,7 +333,7 @@ class Matcher:
         if kind == "formal_condition":
             return self._formal_condition(at)
         reader = self._readers.get(kind)
-        return reader(at) if reader else self.names.stores.carried(kind, at)
+        return reader(at) if reader else self.names.listed(kind, at)
 
     def _is_a_share(self, at: int) -> bool:
         """ "Half the fighters" is no speed."""

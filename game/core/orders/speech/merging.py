@@ -4,12 +4,12 @@
 and unload" the second waits for the first.
 """
 
-import re
 from dataclasses import replace
 
 from game.core.knowledge.contacts import UnitState
 from game.core.orders.model import IT
 from game.core.orders.speech.items import ORDER_ROLES, Item, Parse, Role
+from game.core.orders.speech.pronouns import aimed
 from game.core.view import View
 
 _SPEEDS = ("speed", "pace", "speed_change", "course_speed")
@@ -84,9 +84,6 @@ _ARRIVAL = "goto "
 _ON_THE_MOVE = frozenset(("goto", "patrol", "escort", "follow", "station", "wait_at", "shadow"))
 _TWO_MOVES = "The second of those would replace the first. Put “then” between them for both."
 _GO_OR_KEEP = "Is that a distance to go? To keep a station instead, leave out the direction."
-_TRACK = re.compile(r"\b(?:T\d+|(?:raid|group) [A-Z])\b")
-_BARE_RANGE = re.compile(r"(when|until) (?:it )?(within .*)")
-_OF_NO_OTHER_TRACK = re.compile(r"\w+ (within|beyond|it|damage|fuel|incoming|\d)")
 _SLOW_KT = 12
 WAIT = "wait"
 
@@ -104,7 +101,7 @@ def merged(parse: Parse, view: View, flies_by_mission: bool) -> Parse:
             _add(items, doubted, view, flies_by_mission)
         elif item.role != Role.REASON:
             items.append(item)
-    items = [one for item in _with_pronouns(items) for one in _at_each(item)]
+    items = aimed(items)
     return Parse(parse.cost, tuple(_waiting(_briefly(_on_a_solution(_at_a_foe(items))))), reasons)
 
 
@@ -124,27 +121,22 @@ def _entering(items: list[Item], view: View) -> list[Item]:
 
 def _closing_first(items: list[Item]) -> list[Item]:
     """In "close T1 and fire when within 5 miles" the closing does not wait."""
-    cue = items[-1]
-    if not (cue.name.startswith("when ") and " within " in cue.name):
+    *said, cue = items
+    if not cue.name.startswith("when ") or any(item.role == Role.JOINT for item in said):
         return items
-    orders = [n for n, item in enumerate(items) if item.role in ORDER_ROLES]
-    if len(orders) == 1 and {"closing", "target"} <= {*(both := items[orders[0]]).values}:
-        aim = {"target": both.values["target"]}
-        attack = {slot: value for slot, value in both.values.items() if slot != "closing"}
-        parts = replace(both, name="close", values=aim), Item(Role.COMMA, cue.start, cue.start)
-        return [
-            *items[: orders[0]],
-            *parts,
-            cue,
-            replace(both, name="attack", values=attack),
-            *items[orders[0] + 1 : -1],
-        ]
-    if len(orders) < 2 or items[orders[0]].name not in (*_APPROACHES, "close", "goto", "course"):
-        return items
-    last = orders[-1]
-    if any(item.role == Role.JOINT for item in items[:-1]) or items[last - 1].role != Role.AND:
-        return items
-    return [*items[: last - 1], replace(items[last - 1], role=Role.COMMA), cue, *items[last:-1]]
+    orders = [n for n, item in enumerate(said) if item.role in ORDER_ROLES]
+    first, last, ranged = said[orders[0]], orders[-1], " within " in cue.name
+    comma = Item(Role.COMMA, cue.start, cue.start)
+    if len(orders) == 1 and ranged and {"closing", "target"} <= {*first.values}:
+        close = replace(first, name="close", values={"target": first.values["target"]})
+        values = {slot: value for slot, value in first.values.items() if slot != "closing"}
+        attack = replace(first, name="attack", values=values)
+        return [*said[:last], close, comma, cue, attack, *said[last + 1 :]]
+    approaches = ranged and first.name in (*_APPROACHES, "close", "goto", "course")
+    on_guard = first.name in _ON_THE_MOVE and said[last].name in (*_ON_A_TRACK, "weapons_free")
+    if len(orders) > 1 and said[last - 1].role == Role.AND and (approaches or on_guard):
+        return [*said[: last - 1], comma, cue, *said[last:]]
+    return items
 
 
 def _then_last(items: list[Item]) -> list[Item]:
@@ -175,53 +167,6 @@ def _arriving(items: list[Item]) -> list[Item]:
             then = Item(Role.JOINT, item.end, item.end, "then")
             return [*before[:start], *[goto] * (not bound), then, *before[start:], *after]
     return items
-
-
-def _with_pronouns(items: list[Item]) -> list[Item]:
-    """ "It" is the track last named, though that was to another unit. So is "open fire"."""
-    cues = (item.name for item in items if item.name.startswith("when "))
-    track = next((named[0] for cue in cues if (named := _TRACK.search(cue))), "")
-    for place, item in enumerate(items):
-        values = item.values
-        if item.role == Role.JOINT and item.name.startswith(("when ", "each ", "until ")):
-            if _TRACK.fullmatch(track) and (bare := _BARE_RANGE.match(item.name)):
-                item = items[place] = replace(item, name=f"{bare[1]} {track} {bare[2]}")
-            named = _TRACK.search(item.name)
-            track = named[0] if named else track * bool(_OF_NO_OTHER_TRACK.match(item.name))
-        elif item.role == Role.FORMAL:
-            track = next(iter(_TRACK.findall(values["text"].upper())), track)
-        elif item.role == Role.INTENT:
-            if "persist" in values:
-                item = _until_it_sinks(item)
-            if track and "opening" in values:
-                count = {"count": "all"} if values["opening"] == "all" else {}
-                item = replace(item, name="fire", values={"target": track, **count})
-            elif track and values.get("target") == IT:
-                item = replace(item, values={**item.values, "target": track})
-            items[place] = item
-            track = track if values.get("target", IT) == IT else values["target"]
-            track = values["place"] if _TRACK.fullmatch(values.get("place", "")) else track
-    return items
-
-
-def _at_each(item: Item) -> list[Item]:
-    """ "Two torpedoes at each troopship" is a salvo for every one."""
-    if "each" not in item.values:
-        return [item]
-    values = {slot: value for slot, value in item.values.items() if slot != "each"}
-    listed = _TRACK.findall(values["target"].upper()) if "<" not in values["target"] else []
-    tracks = listed or [values["target"]]
-    return [replace(item, values={**values, "target": track}) for track in tracks]
-
-
-def _until_it_sinks(item: Item) -> Item:
-    """A shot that is to be repeated until the target is dead is an attack."""
-    values = {slot: value for slot, value in item.values.items() if slot != "persist"}
-    if item.name in ("fire", "attack") and values.get("count", "1") == "1":
-        values.pop("count", None)
-        return replace(item, name="attack", values=values)
-    doubt = "One salvo is fired, and no more. To keep on, say “attack”." * (item.name == "fire")
-    return replace(item, values=values, doubt=item.doubt or doubt)
 
 
 def _at_a_foe(items: list[Item]) -> list[Item]:

@@ -8,7 +8,7 @@ from game.core.orders.quantities import KNOTS
 from game.core.orders.speech.contacts import NATIONS, Contacts
 from game.core.orders.speech.figures import is_measure
 from game.core.orders.speech.landmarks import Landmarks
-from game.core.orders.speech.line import Line, Span
+from game.core.orders.speech.line import Line, Span, Who
 from game.core.orders.speech.own_units import FIRST_WORDS, OwnUnits
 from game.core.orders.speech.roster import (
     Roster,
@@ -50,7 +50,13 @@ class Names:
             for verbs, lists in _SINGLED_OUT.items():
                 named = [name for name in lists if name in line.hits[at]]
                 if named and any(verb in hits for hits in line.hits[:at] for verb in verbs):
-                    ends = {span.end for span in self.contacts.target(at) if not span.doubt}
+                    spans = (span for span in self.contacts.target(at) if not span.doubt)
+                    # "The submarines" may be more than have been found.
+                    ends = {
+                        span.end
+                        for span in spans
+                        if not line.texts[span.end - 1].endswith("s") or "HUNT" not in verbs
+                    }
                     for name in named:
                         line.hits[at][name] = [h for h in line.hits[at][name] if h[0] not in ends]
 
@@ -78,6 +84,16 @@ class Names:
         worded = "=kind" in hits or "=arm" in hits or "DECOY" in hits or word in self.classes
         return worded or not _NAMING_LISTS.isdisjoint(hits) or (len(word) == 1 and word > "a")
 
+    def listed(self, kind: str, at: int) -> Iterator[Span]:
+        """One of a ruleset's own kinds of name."""
+        spans = list(self.stores.carried(kind, at))
+        if spans and kind in self.roster.unshared:
+            whos = (span.value for n in range(at) for span in self.units.who(n))
+            named = {name for who in whos if isinstance(who, Who) for name in who.units}
+            if named and not any(u.names.get(kind) for u in self.roster.own if u.name in named):
+                return
+        yield from spans
+
     def daylight(self, at: int) -> Iterator[Span]:
         for end, which in self.line.hits[at].get("=twilight", ()):
             minutes = round(60 * self.roster.twilight()[which == "dusk"])
@@ -88,6 +104,9 @@ class Names:
         if self.line.before(at) != "with":
             yield from (replace(span, cost=span.cost + 0.1) for span in self.units.unit(at))
         yield from (replace(span, cost=0.2) for span in self.contacts.track(at) if span.value != IT)
+        if self.roster.live and self.scan.text(at - 1) == "the" and not any(self.units.unit(at)):
+            named = (s for s in self.contacts.target(at) if self.scan.view.contact(str(s.value)))
+            yield from (replace(span, cost=0.45) for span in named)
         if self.scan.text(at) == "here":
             yield Span(at + 1, "here", 0.2)
 

@@ -128,7 +128,7 @@ class Roster:
         self.kinds_of = partial(dialect.kinds, tables)
         self.word_for_class = lru_cache(maxsize=256)(partial(dialect.word_for_class, tables))
         self.twilight = partial(dialect.twilight, tables, view)
-        self.own = view.commandable
+        self.own, self.unshared = view.commandable, dialect.unshared
         self._kinds: dict[str, tuple[str, ...]] = {}
 
     def serves(self, view: View) -> bool:

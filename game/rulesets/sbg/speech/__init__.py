@@ -201,7 +201,7 @@ DIALECT = Dialect(
         "weapons_tight": noted("hold fire", "It still defends itself."),
         "weapons_hold": "hold fire",
         "return_fire": lambda i: i.say(
-            "engage {target}" if "target" in i else "when incoming then engage"
+            "engage [{target}]" if "target" in i or i.later else "when incoming then engage"
         ),
         "guns_free": lambda i: _engage(i.with_values(weapon="gun")),
         "guns_hold": ask(

@@ -166,6 +166,7 @@ DIALECT = Dialect(
     phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,
     word_for_class=_word_for_class,
+    unshared=frozenset({"foe", "foes", "foe_kind"}),
     twilight=_twilight,
     destructive=frozenset({"scuttle", "abort"}),
     titles={

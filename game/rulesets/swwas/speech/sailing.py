@@ -48,6 +48,10 @@ def change(intent: Intent) -> str:
 
 
 def escort(intent: Intent) -> str | Choice:
+    if intent.view.contact(intent["guide"]):
+        intent.waive("aspect", "range")
+        ways = (intent.say(order) for order in ("intercept {guide}", "shadow {guide}"))
+        return offer("A force keeps station only on one of your own.", *ways)
     if intent.unit.domain == Domain.LAND or intent["plane"]:
         return flying.flown_over(intent.with_values(place=intent["guide"]), "cap")
     note = "It sails in the same zone." * intent.waive("aspect")

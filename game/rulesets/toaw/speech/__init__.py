@@ -148,7 +148,7 @@ def _engage(intent: Intent) -> Choice:
     )
     if "closing" in intent and not _flies(intent) and navigation.sole_target(intent) != "it":
         order = f"close {navigation.sole_target(intent)}, {order}"
-    if pick or kind in ("", "ship", "warship"):
+    if pick or kind in ("", "ship", "warship", "torpedo"):
         return Choice((order,))
     largest = order.replace("nearest", "largest")
     return offer("Fire falls on a whole hex, not on one kind of ship (II).", order, largest)

@@ -1,10 +1,10 @@
 """What a view tells of the vessel that is spoken to."""
 
 from game.core.knowledge.contacts import Domain
-from game.core.orders.speech.contacts import tracks_of
 from game.core.orders.speech.dialect import (
     Intent,
 )
+from game.core.orders.speech.tracks import tracks_of
 from game.rulesets.upscope import facts
 from game.rulesets.upscope.book import open_book
 from game.rulesets.upscope.formulas.theatre import Theatre

@@ -1,0 +1,62 @@
+"""Puts a track to each order that leaves it unsaid: "it", "open fire", "at each"."""
+
+import re
+from dataclasses import replace
+
+from game.core.orders.model import IT
+from game.core.orders.speech.items import Item, Role
+
+_TRACK = re.compile(r"\b(?:T\d+|(?:raid|group) [A-Z])\b")
+_BARE_RANGE = re.compile(r"(when|until) (?:it )?(within .*)")
+_OF_NO_OTHER_TRACK = re.compile(r"\w+ (within|beyond|it|damage|fuel|incoming|\d)")
+
+
+def aimed(items: list[Item]) -> list[Item]:
+    return [one for item in _with_pronouns(items) for one in _at_each(item)]
+
+
+def _with_pronouns(items: list[Item]) -> list[Item]:
+    """ "It" is the track last named, though that was to another unit. So is "open fire"."""
+    cues = (item.name for item in items if item.name.startswith("when "))
+    track = next((named[0] for cue in cues if (named := _TRACK.search(cue))), "")
+    for place, item in enumerate(items):
+        values = item.values
+        if item.role == Role.JOINT and item.name.startswith(("when ", "each ", "until ")):
+            if _TRACK.fullmatch(track) and (bare := _BARE_RANGE.match(item.name)):
+                item = items[place] = replace(item, name=f"{bare[1]} {track} {bare[2]}")
+            named = _TRACK.search(item.name)
+            track = named[0] if named else track * bool(_OF_NO_OTHER_TRACK.match(item.name))
+        elif item.role == Role.FORMAL:
+            track = next(iter(_TRACK.findall(values["text"].upper())), track)
+        elif item.role == Role.INTENT:
+            if "persist" in values:
+                item = _until_it_sinks(item)
+            if track and "opening" in values:
+                count = {"count": "all"} if values["opening"] == "all" else {}
+                item = replace(item, name="fire", values={"target": track, **count})
+            elif track and values.get("target") == IT:
+                item = replace(item, values={**item.values, "target": track})
+            items[place] = item
+            track = track if values.get("target", IT) == IT else values["target"]
+            track = values["place"] if _TRACK.fullmatch(values.get("place", "")) else track
+    return items
+
+
+def _at_each(item: Item) -> list[Item]:
+    """ "Two torpedoes at each troopship" is a salvo for every one."""
+    if "each" not in item.values:
+        return [item]
+    values = {slot: value for slot, value in item.values.items() if slot != "each"}
+    listed = _TRACK.findall(values["target"].upper()) if "<" not in values["target"] else []
+    tracks = listed or [values["target"]]
+    return [replace(item, values={**values, "target": track}) for track in tracks]
+
+
+def _until_it_sinks(item: Item) -> Item:
+    """A shot that is to be repeated until the target is dead is an attack."""
+    values = {slot: value for slot, value in item.values.items() if slot != "persist"}
+    if item.name in ("fire", "attack") and values.get("count", "1") == "1":
+        values.pop("count", None)
+        return replace(item, name="attack", values=values)
+    doubt = "One salvo is fired, and no more. To keep on, say “attack”." * (item.name == "fire")
+    return replace(item, values=values, doubt=item.doubt or doubt)
