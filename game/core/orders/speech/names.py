@@ -87,8 +87,8 @@ class Names:
     def listed(self, kind: str, at: int) -> Iterator[Span]:
         """One of a ruleset's own kinds of name."""
         spans = list(self.stores.carried(kind, at))
-        if spans and kind in self.roster.unshared:
-            whos = (span.value for n in range(at) for span in self.units.who(n))
+        if spans and kind in self.roster.unshared and "," not in self.line.texts[3:at]:
+            whos = (span.value for span in self.units.who(0))
             named = {name for who in whos if isinstance(who, Who) for name in who.units}
             if named and not any(u.names.get(kind) for u in self.roster.own if u.name in named):
                 return
