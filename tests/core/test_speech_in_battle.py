@@ -85,6 +85,12 @@ MEANINGS = [
         "Covering Force engage the cruisers",
         "Covering Force: intercept T1",
     ),
+    (
+        CONVOY,
+        "Taylor shadow T1 and if attacked open fire",
+        "Taylor: shadow T1 | Taylor: when incoming then weapons free",
+    ),
+    (GUDGEON, "the escorts are too close, dive to depth 4", "depth 4"),
     (GUDGEON, "two fish at each troopship", "fire 2 at T2 | fire 2 at T4"),
     (GUDGEON, "shoot a spread at Shinkoku Maru", "fire at T2"),
     (GUDGEON, "go to depth 4 if Hasu gets within 2 hexes", "when T1 within 2 hexes then depth 4"),
@@ -107,6 +113,7 @@ REFUSALS = [
     (GUDGEON, "Gudgeon: fire on the pretty one", "I do not know “pretty”"),
     (ATLANTIC, "Hood do a barrel roll", "I do not know “barrel”"),
     (CONVOY, "Seahawk after the attack return to Taylor", "not after what"),
+    (CONVOY, "if T6 is within 5 miles of Brilliant, Taylor attack it", "the unit that obeys it"),
     (CARRIER, "shoot down the Tracker", "Say which unit"),
     (ISLANDS, "Slava, take T2 with missiles, T3 with guns", "T3 with guns"),
 ]

@@ -253,7 +253,10 @@ class Contacts:
                 fits = preferring([contact.identity == Identity.HOSTILE for contact in fits], fits)
                 self._guessed |= {(end, c.track) for c in fits if c.identity != Identity.HOSTILE}
             # In "hold your torpedoes" they are the unit's own.
-            if not (kind in ("torpedo", "missile") and self._is_handled(at)):
+            handled = kind in ("torpedo", "missile") and self._is_handled(at)
+            # So are the cruisers of "stay with the cruisers", if the side has any.
+            beside = start == at and line.ends(line.back_over_articles(at), "ALONG")
+            if not (handled or (beside and self.roster.of_kind(kind))):
                 found.append((end, fits))
         pools = [
             ("UNKNOWN", [c for c in live if c.identity == Identity.UNKNOWN]),
@@ -273,7 +276,11 @@ class Contacts:
             if len(typed) < 3 or typed.isdecimal() or self.roster.reported.isdisjoint(words):
                 continue
             plain = all(line.is_known(n) for n in range(start, end))
-            kinds = line.hits[start].get("=arm", ())
+            kinds = (
+                *line.hits[start].get("=arm", ()),
+                *line.hits[start].get("=kind", ())
+                * line.ends(line.back_over_articles(at), "ALONG"),
+            )
             if typed in _NO_DESCRIPTION or any(
                 end == stop for stop, fits in (*found, *kinds) if fits
             ):

@@ -88,6 +88,7 @@ class Parser:
         self.matcher, self.verbs = matcher, verbs
         self.line, self.scan, self.names = matcher.line, matcher.scan, matcher.names
         self._begun: dict[tuple[int, bool], list[tuple[Item, float, Phrase | None]]] = {}
+        self._has_news = any("THREATENS" in hits for hits in self.line.hits)
         self._details: dict[tuple[int, str], list[tuple[Item, float]]] = {}
         self._rests: dict[tuple[int, str, Host, bool], list[Parse]] = {}
 
@@ -190,7 +191,7 @@ class Parser:
             yield Item(Role.AND if conjunction else Role.COMMA, at, at + 1), 0.0
             if text == ",":
                 return
-        if at == 0 or text == "t" or not REASON_LISTS.isdisjoint(line.hits[at]):
+        if at == 0 or self._has_news or not REASON_LISTS.isdisjoint(line.hits[at]):
             yield from reasons(line, self.names, at, host.name)
         parted = last == START or line.parts(at)
         if self.matcher.may_name[at] and not self._follows_a_preposition(at):
@@ -282,6 +283,9 @@ class Parser:
                 # "After the attack" is the unit's own.
                 own = self.line.texts[at] == "after" and self.line.texts[end - 1] == "attack"
                 if self._is_about_one_track(at, end) or (own and text != "then"):
+                    continue
+                if _who(slots) and " within " in text and "," in self.line.texts[at:end]:
+                    # In "within 5 miles of Ajax, Leander fire" the names are no list.
                     continue
                 item = Item(Role.JOINT, at, end, text, phrase.fixed, _who(slots), doubt_of(slots))
                 found.append((item, _JOINT_COST + cost, phrase))

@@ -19,6 +19,8 @@ def _with_pronouns(items: list[Item]) -> list[Item]:
     """ "It" is the track last named, though that was to another unit. So is "open fire"."""
     cues = (item.name for item in items if item.name.startswith("when "))
     track = next((named[0] for cue in cues if (named := _TRACK.search(cue))), "")
+    # "If attacked, open fire" is meant for the attacker, whoever else was named.
+    alarmed = any(item.name.endswith((" incoming", " damage")) for item in items)
     for place, item in enumerate(items):
         values = item.values
         if item.role == Role.JOINT and item.name.startswith(("when ", "each ", "until ")):
@@ -31,7 +33,7 @@ def _with_pronouns(items: list[Item]) -> list[Item]:
         elif item.role == Role.INTENT:
             if "persist" in values:
                 item = _until_it_sinks(item)
-            if track and "opening" in values:
+            if track and "opening" in values and not alarmed:
                 count = {"count": "all"} if values["opening"] == "all" else {}
                 item = replace(item, name="fire", values={"target": track, **count})
             elif track and values.get("target") == IT:

@@ -40,7 +40,7 @@ def reasons(line: Line, names: Names, at: int, order: str) -> Iterator[tuple[Ite
         if "REMARK" in hits and not denies and "," not in line.texts[at:]:
             remark = _is_plain(line, names, at, len(line)) and "and" not in line.texts[at:]
             yield from [(_reason(line, at, len(line)), _COST_IF_AN_ORDER_MAY_FOLLOW + 1)] * remark
-    tracks = names.contacts.track(at) if line.texts[at] == "t" else ()
+    tracks = names.contacts.target(at) if any("THREATENS" in one for one in line.hits) else ()
     told = [hit for span in tracks for hit in line.hits[span.end].get("THREATENS", ())]
     for end, _ in (*hits.get("NEWS", ()), *told):
         # "Torpedo inbound, take her deep".
