@@ -72,6 +72,7 @@ MEANINGS = [
     (ATLANTIC, "HX 126 steer clear of T2", "HX 126: battle avoid"),
     (CONVOY, "Orion keep attacking T6", "Orion: attack T6"),
     (CONVOY, "Seahawk vector to T9 and drop 4 DIFAR", "Seahawk: close T9 then sow 4 DIFAR"),
+    (PEDESTAL, "dz int T2 spd 3", "Da Zara: intercept T2, speed 3"),
     (PEDESTAL, "Catania bomb T2 with 6 steps", "Catania: strike T2 with 6 steps"),
     (CORAL, "Yorktown send everything at T2", "Bombing 5, Torpedo 5: strike T2"),
     (JAVA, "Nachi, open out to 60 km from the enemy cruisers", "Nachi: evade T1 by 60 km"),

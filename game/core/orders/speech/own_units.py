@@ -299,8 +299,10 @@ class OwnUnits:
         """`Haly`, `Lex` or `Ruyter`. A word with a meaning of its own is nobody's short name."""
         if any(typed in self.roster.landmarks for _, typed in self.scan.runs(at)):
             return
-        if (word := self.scan.typed(at, at + 1)).isupper() and not self.line.is_known(at):
-            initialled = [u.name for u in self.own if initials(u.name) == word]
+        word = self.scan.typed(at, at + 1)
+        addressed = self.scan.text(at - 1) in ("", ",") and not is_a_word(self.line, at)
+        if (word.isupper() or addressed) and not self.line.is_known(at):
+            initialled = [u.name for u in self.own if initials(u.name) == word.upper()]
             if len(word) > 1 and len(initialled) == 1:
                 yield Span(at + 1, Who((initialled[0],)), 0.06)
         for end, typed in self.scan.runs(at):
