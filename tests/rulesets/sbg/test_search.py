@@ -33,6 +33,10 @@ def test_sharing_a_find_turns_the_radar_on_for_a_turn(dice):
     assert not sea.turn().craft("Burke").markers.radar
 
 
+def test_a_lone_finder_radiates_as_one_with_a_hidden_friend_does(dice):
+    assert Sea([BURKE], [unit("Slava", east=60)]).turn().craft("Burke").markers.radar
+
+
 def test_a_quiet_finder_stays_passive_and_only_it_may_fire(dice):
     sea = Sea([BURKE, unit("Knox")], [unit("Slava", east=45)]).turn("Burke: share off")
     assert not sea.craft("Burke").markers.radar

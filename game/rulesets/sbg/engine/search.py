@@ -17,12 +17,14 @@ Chances = list[tuple[Fit, Need]]
 
 
 def search(ctx: StepContext) -> list[str]:
-    """Returns the units that shared a new find, and so must show their radar."""
+    """Returns the units that shared a new find, and so must show their radar.
+
+    One with no friend left does too, or its radar would tell whether it has hidden consorts.
+    """
     sharers, seen = [], []
     for side in ctx.sides:
         flag, searchers = ctx.world.flags[side], ctx.active(side)
         last, flag.holds = flag.holds, {}
-        has_company = len(ctx.active(side)) > 1
         for target in ctx.targets(side):
             holds = _kept(ctx, target, last.get(target.id, []))
             workings = None
@@ -35,7 +37,7 @@ def search(ctx: StepContext) -> list[str]:
                     holds.append(Hold(sensor=sensor, by=[fit.id for fit, _ in finders]))
                     told = next((need for fit, need in finders if fit.shares), finders[0][1])
                     workings = told.workings(roll)
-                    sharers += [fit.id for fit, _ in finders if fit.shares][: int(has_company)]
+                    sharers += [fit.id for fit, _ in finders if fit.shares][:1]
             if holds:
                 flag.holds[target.id] = _merged(holds)
                 seen += sightings.sightings_of(ctx, target, workings)

@@ -98,7 +98,9 @@ def _pace(intent: Intent) -> str | Choice:
 
 def _follow(intent: Intent) -> str | Choice:
     guide = intent.view.unit(intent["guide"])
-    assert guide
+    if guide is None:  # a contact
+        far, side = intent["range"] or "1 hex", intent["aspect"] or "astern"
+        return f"station {far} {side} of {intent['guide']}"
     if _flies(intent):
         return noted("cover", "Fighters cover all that is within their reach, and escort strikes.")
     if "range" in intent or "aspect" in intent:
