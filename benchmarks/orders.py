@@ -17,7 +17,7 @@ from functools import cache
 from pathlib import Path
 from statistics import mean, median
 
-from benchmarks._positions import position
+from benchmarks._positions import IN_BATTLE, position
 from game.core.match import TurnInputs
 from game.core.orders.sheet import Sheet
 from game.core.view import View
@@ -81,8 +81,9 @@ def main(arguments: list[str]) -> None:
     counts: dict[str, Counter[str]] = {}
     for row in rows:
         found = verdict(row)
+        when = "in battle" if row["scenario"].endswith(IN_BATTLE) else "at the start"
         for key in (row["scenario"].partition("/")[0], "all"):
-            counts.setdefault(key, Counter())[found] += 1
+            counts.setdefault(f"{when}, {key}", Counter())[found] += 1
         if found.isupper() or ("-v" in arguments and found not in ("as meant", "trap held")):
             print(f"{found}: {row['scenario']} “{row['line']}” ({row['canonical']})")
     for key, count in sorted(counts.items()):

@@ -12,7 +12,7 @@ from tests.playing import Table
 FIGHTS = {
     "harpoon/tanker-war": ("weapons free", "weapons hold"),
     "sbg/missile-duel": ("engage", "hold fire"),
-    "swwas/coral-sea": ("battle fight", "battle avoid"),
+    "swwas/pedestal": ("battle fight", "battle avoid"),
     "toaw/denmark-strait": ("speed full", "cease fire"),
     "upscope/gudgeon": ("guns free", "hold fire"),
 }

@@ -44,6 +44,12 @@ MEANINGS = [
     (GULF, "Halyburton, come right to three one zero", "Halyburton: course 310"),
     (GULF, "slow the freighter down to twelve knots", "Cape Ann: speed 12"),
     (GULF, "launch the helicopter", "Seahawk 2: launch"),
+    (GULF, "Seahawk 1 put down the sonar here", "Seahawk 1: hover"),
+    (
+        GULF,
+        "Halyburton move to 5 miles south of Cape Ann and stay with her",
+        "Halyburton: station 5 nm 180 from Cape Ann",
+    ),
     (GULF, "Seahawk 1 RTB", "Seahawk 1: return"),
     (GULF, "Seahawk 1, climb to 10,000 ft", "Seahawk 1: altitude medium"),
     (GULF, "Halyburton: 2x Harpoon BOL down 320", "Halyburton: fire 2 Harpoon bearing 320"),
@@ -293,6 +299,18 @@ def test_a_turn_after_a_passage_is_not_dropped():
     )
     sheet = read(GULF, "Halyburton go to Jubail and turn around")
     assert said(sheet) != said(read(GULF, "Halyburton: goto Jubail"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Seahawk 1 circle around Bushehr searching within 30 miles",
+        "Seahawk 1 go near to Bushehr, 20 miles west of it",
+    ],
+)
+def test_two_moves_that_may_be_meant_as_one_get_a_question(line):
+    sheet = read(GULF, line)
+    assert sheet.questions and not sheet.orders
 
 
 def test_a_second_leg_is_measured_from_the_end_of_the_first():

@@ -30,6 +30,7 @@ _FOR_A_FLEET = (
 _ON_AN_ALARM = ("radar_on", "radar_off", "radar", "sonar_on", "sonar_off", "sensors_on", "evade")
 """The same, if they wait on a condition."""
 _NO_SUCH_KIND = "No contact is reported as that kind. Name a track, such as T1."
+_TWO_TASKS = "The second of those would replace the first. Put “then” between them for both."
 WHICH = "That could mean more than one thing."
 
 
@@ -249,6 +250,7 @@ class Attempt:
             entries = _noted(progress.accepted[before:], who, choices)
             accepted = (*progress.accepted[:before], *entries)
             objection = next((choice.objection for choice in choices if choice.objection), "")
+            objection = objection or _TWO_TASKS * _undoes_itself(entries)
             return Reading(
                 replace(progress, accepted=accepted),
                 (*reading.lines, (unit.name, text)),
@@ -257,6 +259,13 @@ class Attempt:
                 reading.address,
             )
         raise errors[0] if errors else Refusal(choices[0].objection or WHICH)
+
+
+def _undoes_itself(entries: Sequence[Accepted]) -> bool:
+    """An attack or a departure takes in the approach that it replaces."""
+    given = {entry.order.number for entry in entries}
+    later = (e for e in entries if e.order.commands[0].verb not in ("attack", "strike", "leave"))
+    return any(order.number in given for entry in later for order in entry.replaces)
 
 
 def _explained(error: Refusal, sentence: Sentence, text: str) -> Refusal:

@@ -4,6 +4,7 @@
 and unload" the second waits for the first.
 """
 
+import re
 from dataclasses import replace
 
 from game.core.knowledge.contacts import UnitState
@@ -82,7 +83,8 @@ _AT_ONCE = ("speed", "pace", "depth", "altitude", "radar_on", "radar_off", "zigz
 _UNDER_WAY = ("goto", "course", "return", "leave", "patrol")
 _ARRIVAL = "goto "
 _ON_THE_MOVE = frozenset(("goto", "patrol", "escort", "follow", "station", "wait_at", "shadow"))
-_TWO_MOVES = "The second of those would replace the first. Put “then” between them for both."
+_ONE_PLACE = "Is that one place? For two legs, put “then” between them."
+_OFFSET = re.compile(r"[\d.]+ \w+ \d+")
 _GO_OR_KEEP = "Is that a distance to go? To keep a station instead, leave out the direction."
 _SLOW_KT = 12
 WAIT = "wait"
@@ -243,8 +245,6 @@ def _add(items: list[Item], item: Item, view: View, flies_by_mission: bool) -> N
         if one := _as_one(earlier, item, view, flies_by_mission):
             items[place] = one
             return
-        if earlier.name in _ON_THE_MOVE - {"goto"} and item.name in _ON_THE_MOVE - {earlier.name}:
-            item = replace(item, doubt=item.doubt or _TWO_MOVES)
         if earlier.name == "attack" and "target" in earlier.values and item.name == "weapons_hold":
             item = replace(item, doubt=item.doubt or "An attack fires. To watch it, say “shadow”.")
         passage = earlier.name == "goto" or (
@@ -359,6 +359,10 @@ def _gone_to(goto: Item, then: Item, view: View) -> Item | None:
     place, who = goto.values["place"], goto.who or then.who
     slot = "guide" if view.unit(place) else "target" if view.contact(place) else "place"
     fitting = {"guide": _WITH_A_GUIDE, "target": _ON_A_TRACK, "place": _AT_A_PLACE}[slot]
+    offset = then.values.get("place", "")
+    if then.name == "goto" and _OFFSET.fullmatch(offset) and not place[0].isdigit():
+        # "Go near Malta, 2 zones west of it".
+        return replace(goto, values={"place": f"{offset} from {place}"}, doubt=_ONE_PLACE)
     if then.name == "patrol" and "first" not in then.values:
         return replace(then, values={**then.values, "first": place}, who=who)
     if then.name == "escort" and slot == "place" and not then.values:

@@ -40,7 +40,8 @@ def _with_pronouns(items: list[Item]) -> list[Item]:
                 item = replace(item, values={**item.values, "target": track})
             items[place] = item
             track = track if values.get("target", IT) == IT else values["target"]
-            track = values["place"] if _TRACK.fullmatch(values.get("place", "")) else track
+            others = (values.get(slot, "") for slot in ("place", "guide"))
+            track = next(filter(_TRACK.fullmatch, others), track)
     return items
 
 
