@@ -44,7 +44,7 @@ async def test_serve_opens_the_chart_room_that_its_reports_link_to(tmp_path):
         StandIn() as discord,
         flagplot(tmp_path, "serve", **discord.environment, **web) as bot,
     ):
-        assert b"listens on 127.0.0.1" in await bot.stdout.readline()
+        await bot.stdout.readuntil(b"listens on 127.0.0.1")
         await until(lambda: discord.gateway.connected, "the bot to log in", 60)
         ann = discord.person("Ann")
         await ann.slash("tutorial")
