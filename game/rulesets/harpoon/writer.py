@@ -86,6 +86,9 @@ class HarpoonWriter(Writer):
         one = self.book.classes[unit_class]
         if (kind := _KINDS.get(one.role)) is None:
             return None
+        kinds = {self._weapon(name).kind for name in self._carried(one)}
+        if one.role == "missile boat" and not kinds & {WeaponKind.MISSILE, WeaponKind.GUIDED}:
+            return None  # Her missiles came later, and without them she would only go home.
         deck = _DECKS.index(one.basing if one.flies else one.deck)
         rating = hunting = 0.0
         if one.flies:
