@@ -182,6 +182,71 @@ def test_what_all_navies_say_works_in_every_ruleset(game, unit, order):
     assert {one.unit for one in sheet.orders} == {unit}
 
 
+@pytest.mark.parametrize(
+    ("scenario", "side", "line", "meaning"),
+    [
+        (*CORAL, "Yorktown go to the island Rennell", "Yorktown: goto Rennell"),
+        (
+            *(*GULF, "Seahawk 1 circle around Bushehr searching within 30 miles"),
+            "Seahawk 1: search Bushehr radius 30 nm",
+        ),
+        (
+            *("swwas/bismarck+battle", "allies", "Home Fleet steam at best speed to intercept T2"),
+            "Home Fleet: speed full, intercept T2",
+        ),
+        (*CORAL, "Yorktown go to Rennell island", "Yorktown: goto Rennell"),
+        (
+            *("harpoon/tanker-war+battle", "red", "the speedboats make attack on T2"),
+            "Ashura 1, Ashura 2: attack T2",
+        ),
+        (
+            *("swwas/bismarck+battle", "axis", "Lutjens, ships to break off at 25 percent damage"),
+            "Lütjens: break off at 25%",
+        ),
+        (
+            *("swwas/bismarck+battle", "axis", "Lutjens close the range and finish them"),
+            "Lütjens: battle fight, range close",
+        ),
+        (
+            *("toaw/denmark-strait+battle", "blue"),
+            "if Hood gets damaged she should stay at least 40 km from them",
+            "Hood: when damage then evade T1 by 40 km",
+        ),
+        (
+            *("upscope/gudgeon+battle", "submarine", "only shoot when we have a good solution"),
+            "Gudgeon: fire on a good solution",
+        ),
+        (
+            *("swwas/coral-sea", "allies", "TF 17, strike carriers when within 6 zones"),
+            "TF 17: strike carriers within 6 zones",
+        ),
+        (
+            *("sbg/carrier-action+battle", "blue", "Harrier 2, splash the Etendard, track 6"),
+            "Harrier 2: attack T6",
+        ),
+    ],
+)
+def test_a_line_with_a_tempting_wrong_reading_is_read_as_meant(scenario, side, line, meaning):
+    row = {"scenario": scenario, "side": side}
+    assert said(benchmark.read(row, line)) == said(benchmark.read(row, meaning)) != []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Harrier 1 take the one on the left",
+        "Harrier 3 switch to T5",
+        "Coventry shoot any radar that lights up",
+        "if a Skyhawk comes within 20 miles Coventry fire at it",
+        "Harrier 1 return when out of missiles",
+    ],
+)
+def test_what_cannot_be_told_or_tested_in_battle_orders_nothing(line):
+    sheet = benchmark.read({"scenario": "sbg/carrier-action+battle", "side": "blue"}, line)
+    assert sheet.refused
+    assert not sheet.orders
+
+
 def test_the_receipt_says_how_words_were_put_on_the_scale():
     assert "27 kt is speed 3" in read(ATLANTIC, "Holland 27 kts").orders[0].notes[0]
     assert read(WOLVES, "U-66 dive to 240 feet").accepted[0].notes == ["240 feet is depth 2 (3.7)."]
@@ -304,7 +369,6 @@ def test_a_turn_after_a_passage_is_not_dropped():
 @pytest.mark.parametrize(
     "line",
     [
-        "Seahawk 1 circle around Bushehr searching within 30 miles",
         "Seahawk 1 go near to Bushehr, 20 miles west of it",
     ],
 )

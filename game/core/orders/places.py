@@ -12,6 +12,10 @@ from game.core.view import View
 _RELATIVE = {"ahead": 0.0, "starboard": 90.0, "astern": 180.0, "behind": 180.0, "port": 270.0}
 _HEMISPHERES = {"n": 1, "north": 1, "s": -1, "south": -1}, {"e": 1, "east": 1, "w": -1, "west": -1}
 _HUNDREDTHS = re.compile(r"(\d+)[.,](\d\d)(?!\d)")
+_KINDS_OF_PLACE = (
+    *("island", "islands", "isle", "port", "harbor", "harbour", "cape", "bay", "strait", "straits"),
+    *("passage", "channel", "point", "beach", "gap", "reef", "base", "lane", "approach", "sea"),
+)
 _PLACES_LISTED = 16
 _SURELY_YARDS = 400
 
@@ -121,10 +125,16 @@ def point(scan: Scan, at: int) -> Found[Position]:
 def points(scan: Scan, at: int) -> Found[list[Position]]:
     readings: list[tuple[int, list[Position]]] = []
     route: list[Position] = []
+    joined = True
     while found := next(point(scan, at), None):
+        # In "the island Rennell" or "Rennell island", the word is no short name of another island.
+        vague = scan.typed(at, found[0]).lower().removeprefix("the ") in _KINDS_OF_PLACE
+        if vague and (not joined or any(point(scan, found[0]))):
+            break
         route = [*route, found[1]]
         readings.append((found[0], route))
         at = scan.skip(found[0], ",", "and", "to")
+        joined = at > found[0]
     for end, route in reversed(readings):
         yield end, route, ", ".join(place.label for place in route)
 

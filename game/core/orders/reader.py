@@ -27,6 +27,7 @@ from game.core.orders.sheet import Accepted, Directive, Refused, Sheet
 from game.core.orders.speech.interpreter import Interpreter
 from game.core.orders.speech.sentences import NOTHING_BEFORE, launches_another
 from game.core.orders.tokens import split_comment, stray, tidy, tokenise
+from game.core.orders.triggers import is_bare
 from game.core.orders.verbs import Verb
 from game.core.ruleset import Ruleset, Staff
 from game.core.turns.state import Signal
@@ -284,9 +285,9 @@ class _Message:
             if not self.hears_speech:
                 raise
             failure = kept(error)
-        if failure and (marking := self.reader.interpreter.marking(self.view, line)):
+        if failure and (markings := self.reader.interpreter.markings(self.view, line)):
             self.carried = carried
-            return self.as_written(marking)
+            return self._all_as_written(markings)
         # "Ajax escort Main convoy" is no list of names.
         suspect = written is self.progress and ":" not in line and not self._is_one_name(line)
         if written and written.accepted and self.carried is not carried:
@@ -315,6 +316,15 @@ class _Message:
             raise Refusal(moods.FORBIDDING)
         assert failure
         raise failure
+
+    def _all_as_written(self, lines: Sequence[str]) -> Progress:
+        before = self.progress
+        try:
+            for line in lines:
+                self.progress = self.as_written(line)
+            return self.progress
+        finally:
+            self.progress = before
 
     def _is_one_name(self, line: str) -> bool:
         names = (*(unit.name for unit in self.view.units), *groups(self.view))
@@ -416,5 +426,6 @@ def _may_be_misread(accepted: Sequence[Accepted]) -> bool:
     return (
         verb in ("mark", "name")
         or bombs_a_track
+        or (verb == "strikes" and first.when is not None and is_bare(first.when))
         or (verb == "launch" and first.stages[0].at_s is not None and flies_now)
     )

@@ -46,7 +46,7 @@ def choices_for(
                 name, values = "fire", weapon | dict(values)
             if name == "fire_next":
                 raise Refusal("Give one count for the salvo, as in “fire 3”.")
-            if values.get("target") == IT and not later:
+            if values.get("target") == IT and (not later or _is_of_no_track(sentence, name)):
                 values = {**values, "target": only_hostile(view)}
             if values.get("course") == "ahead":
                 values = {**values, "course": _course_to_be(sentence, unit)}
@@ -64,6 +64,12 @@ def choices_for(
             tables = clerk.staff.tables
             choices.append(clerk.dialect.render(Intent(name, values, unit, view, tables, later)))
     return choices
+
+
+def _is_of_no_track(sentence: Sentence, order: str) -> bool:
+    """In "if damaged, keep away from them", the condition gives "them" nothing to stand for."""
+    joints = (item.name for item in sentence.items if item.role == Role.JOINT)
+    return order == "flee" and all(one.startswith(("when damage", "when fuel")) for one in joints)
 
 
 def reverting(sentence: Sentence) -> Sentence:

@@ -11,10 +11,14 @@ from game.core.orders.model import IT
 from game.core.orders.speech.grammar import FOE
 from game.core.orders.speech.groups import small_number
 from game.core.orders.speech.line import Line, Span
-from game.core.orders.speech.roster import COVERS, Roster, described, pieces, singular
+from game.core.orders.speech.roster import COVERS, DOMAINS, Roster, described, pieces, singular
 from game.core.orders.speech.tracks import preferring
 
-NATIONS = ("german", "british", "japanese", "american", "soviet", "russian", "italian", "allied")
+NATIONS = (
+    *("german", "british", "english", "japanese", "american", "soviet", "russian", "italian"),
+    *("allied", "dutch", "iranian", "argentine"),
+)
+_BEFORE_A_TRACK = ("contact", "target", "tgt", "enemy", "hostile", "master", "sierra", "skunk")
 _DEFINITE = ("the", "that", "those", "this", "these")
 _DESCRIBING = ("=kind", "ENEMY", "UNIT", "UNKNOWN", "SORT", "MISSING", "INBOUND", "NEAREST")
 _NO_DESCRIPTION = ("and", "with", "of", "about", "all", "any", "every", "each", "us", "his", "one")
@@ -49,7 +53,7 @@ class Contacts:
 
     def track(self, at: int) -> Iterator[Span]:
         scan = self.scan
-        start = scan.skip(at, "contact", "target", "tgt", "enemy", "hostile", "master", "sierra")
+        start = scan.skip(at, *_BEFORE_A_TRACK)
         plain = start
         start = max([start, *(end for end, _ in self.line.hits[start].get("=kind", ()))])
         numbered = start > at and scan.text(start - 1) in ("contact", "target", "tgt")
@@ -88,11 +92,14 @@ class Contacts:
         scan, hits = self.scan, self.line.hits
         for span in self._target(at):
             yield span
-            after = scan.skip(span.end, ",", "thats", "that", "is", "which", "ie")
-            if after > span.end and scan.text(after) == "t" != scan.text(at):
+            # "The sub we can see, T4".
+            seen = max([span.end, *(end for end, _ in hits[span.end].get("FOUND", ()))])
+            after = scan.skip(seen, ",", "thats", "that", "is", "which", "ie")
+            if after > seen and scan.text(after) in ("t", "track") and scan.text(at) != "t":
                 yield from self.track(after)
             if span.value == IT:
                 continue
+            yield from self._and_another(span)
             # "The Bismarck group", "the Delta submarine", "T2, the tanker".
             yield from (replace(span, end=end) for end, _ in hits[span.end].get("UNIT", ()))
             start = scan.skip(span.end, ",")
@@ -116,6 +123,17 @@ class Contacts:
                 if span.value != IT and not span.doubt and (grouped or (named and start == end)):
                     doubt = self._mismatch(at, end, str(span.value))
                     yield Span(span.end, span.value, span.cost + 0.02, doubt)
+
+    def _and_another(self, first: Span) -> Iterator[Span]:
+        """ "The tanker and the freighter", or "T1 and also T6"."""
+        scan = self.scan
+        start = scan.skip(first.end, "and", "also", "the")
+        joined = scan.text(first.end) == "and" and start > first.end + 1
+        if joined and not first.doubt and self.view.contact(str(first.value)):
+            for span in self._target(start):
+                other = not span.doubt and span.value != first.value
+                if other and self.view.contact(str(span.value)):
+                    yield Span(span.end, f"{first.value}, {span.value}", first.cost + span.cost)
 
     def _description_ends(self, at: int) -> Iterator[int]:
         """Past each word of a run that could only describe a contact."""
@@ -192,8 +210,19 @@ class Contacts:
         if scan.text(at).removesuffix("s") in NATIONS and scan.text(at).endswith("s"):
             found.append((at + 1, [c for c in live if c.identity == Identity.HOSTILE]))
         found += self._by_description(at, start, live)
+        if scan.text(at) == "jamming" and definite:
+            jammers = [c for c in live if c.last.description.endswith("with jammer")]
+            found += [(end, jammers) for end, _ in line.hits[at + 1].get("=kind", ())]
         if scan.texts[at - 1 : at + 1] == ["the", "datum"]:
             found.append((at + 1, _called(live, {"submarine"})))
+        for end, _ in line.hits[start].get("UNIT", ()) if definite else ():
+            # "The group with the carriers in it".
+            if scan.text(end) in ("with", "containing"):
+                inner = scan.skip(end + 1, "the", "a")
+                for stop, kind in line.hits[inner].get("=kind", ()):
+                    stop += 2 * (scan.texts[stop : stop + 2] == ["in", "it"])
+                    fits = [c for c in live if "force" in c.last.description]
+                    found.append((stop, _called(fits, _words_for(kind))))
         if "NEAREST" in line.hits[at]:
             yield from self._nearest(at, live)
         for end, contacts in found:
@@ -244,7 +273,8 @@ class Contacts:
         for end, kind in line.hits[start].get("=kind", ()):
             # "The freighter" is not the tanker, while there is a freighter.
             fits, typed = _called(live, _words_for(kind)), squash(scan.typed(start, end))
-            if kind not in _BROAD_KINDS and not typed.startswith("merch"):
+            broad = kind in _BROAD_KINDS and (kind != "boat" or typed.startswith("boat"))
+            if not (broad or typed.startswith("merch")):
                 words = {typed, *singular(typed), f"{typed}s"}
                 fits = preferring([bool(words & pieces(c.last.description)) for c in fits], fits)
             if not fits and kind in _DOMAIN_OF and self._is_theirs(at, start, kind):
@@ -348,6 +378,16 @@ class Contacts:
         stop = self.scan.phrase(at, self.classes)
         if stop and (stop > at + 1 or "=kind" not in self.line.hits[at]):
             yield Span(stop, self.scan.typed(at, stop))
+        elif self.scan.text(at - 1) in ("a", "an", "any", "another") and not self.line.is_known(at):
+            yield from self._of_a_type(at)
+
+    def _of_a_type(self, at: int) -> Iterator[Span]:
+        """ "A Skyhawk". No condition can test a type, so its kind is offered."""
+        for end, typed in self.scan.runs(at):
+            fits = _called(self.roster.live, {typed, self.line.grammar.nicknames.get(typed, typed)})
+            word = DOMAINS.get(fits[0].last.domain, fits[0].last.domain) if fits else ""
+            if word := self.class_word(word or self.roster.word_for_class(typed)):
+                yield Span(end, word, 0.1, f"An order can wait for any {word}, but not one type.")
 
     def class_word(self, kind: str) -> str:
         common = ("ship", "aircraft", "submarine", "missile", "torpedo")

@@ -132,6 +132,8 @@ class Dialect:
     """What a menu calls a verb whose opening words would not say what it does."""
     unshared: frozenset[str] = frozenset()
     """Kinds of name that mean nothing in a line for a unit that has none of them."""
+    fires_within: bool = False
+    """An attack can be given a range inside which to fire, and so needs no condition."""
     steering_launches: bool = False
     """An aircraft on deck takes off when it is given a course or a task."""
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from game.core.common.text import squash
 from game.core.knowledge.contacts import Domain, UnitState
 from game.core.orders.speech.figures import is_measure
 from game.core.orders.speech.line import Line, Span, Who
@@ -18,6 +19,8 @@ FLEET = (
 )
 _FORMATIONS = ("flight", "section", "division", "squadron", "group")
 _NEVER_OURS = ("bogey", "bandit", "goblin")
+_MIXED = ("boat", "merchant", "battleship")
+_VERBS = frozenset(("ATTACK", "RETURN", "LAUNCH", "INTERCEPT", "ESCORT", "SHADOW", "CHASE"))
 _CARRIED = ("aircraft", "helicopter", "fighter", "bomber", "scout", "boat", "escort")
 
 
@@ -61,9 +64,17 @@ class Groups:
                 yield Span(end + 1, Who(tuple(dict.fromkeys(names))), cost)
                 last, through = number, scan.text(end + 1) in ("to", "through", "thru")
                 after = scan.skip(end + 1, ",", "and", "to", "through", "thru")
-                if after == end + 1 and self.line.gap(after).strip() not in ("-", "–", "/"):
+                # In "Skiff 1 2 board T1" a verb follows, so the 2 counts nothing.
+                spaced = small_number(scan.text(after)) > number and self._is_a_verb(after + 1)
+                joined = spaced or self.line.gap(after).strip() in ("-", "–", "/")
+                if after == end + 1 and not joined:
                     break
                 end = after
+
+    def _is_a_verb(self, at: int) -> bool:
+        hits = self.line.hits[at] if at < self.line.size else {}
+        ordering = self.scan.text(at) == "board" or not _VERBS.isdisjoint(hits)
+        return ordering and "=arm" not in hits and "SPREAD" not in hits
 
     def alike(self, at: int) -> Iterator[tuple[int, tuple[str, ...], float]]:
         """The units that share a call sign, a class or a kind."""
@@ -76,7 +87,10 @@ class Groups:
             if theirs or line.texts[at] in _NEVER_OURS:
                 continue
             if units := named or self.roster.of_kind(kind):
-                yield end, units, 0.12
+                # "The speedboats" are not the missile boats too.
+                words = singular(squash(self.scan.typed(at, end))) if kind in _MIXED else ()
+                exact = () if kind in words else self.roster.with_trait(*words)
+                yield end, tuple(name for name in units if name in exact) or units, 0.12
         end = self.scan.phrase(at, FLEET) or 0
         numbered = self.scan.text(end).isdecimal() and len(self.scan.text(end)) < 3
         if (

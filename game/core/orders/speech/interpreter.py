@@ -38,6 +38,11 @@ _MARKING = re.compile(
     r"(?: contact| ship)?[ .!]*",
     re.IGNORECASE,
 )
+_SEVERAL_MARKED = re.compile(
+    r"(?P<track>T\d.+?)(?: are)? (?:both|all) (?P<identity>hostile|neutral|friendly)[ .!]*",
+    re.IGNORECASE,
+)
+_TRACK = re.compile(r"\bT\d+\b")
 
 
 class Interpreter:
@@ -86,16 +91,19 @@ class Interpreter:
     def is_addressed(self, view: View, text: str) -> bool:
         return bool(self._parser(self._roster(view), view, text).matcher.spans("who", 0))
 
-    def marking(self, view: View, text: str) -> str:
-        """ "Treat the small ship as an enemy" in the order language, or else empty."""
-        if not ((said := _MARKING.fullmatch(text)) and self.dialect.orders):
-            return ""
+    def markings(self, view: View, text: str) -> list[str]:
+        """ "Treat the small ship as an enemy" in the order language, a line for each track."""
+        said = _MARKING.fullmatch(text) or _SEVERAL_MARKED.fullmatch(text)
+        if not (said and self.dialect.orders):
+            return []
         parser = self._parser(self._roster(view), view, said["track"])
         spans = parser.matcher.spans("target", parser.scan.skip(0, *self.grammar.articles))
         tracks = {str(span.value) for span in spans if span.end == parser.line.size}
         identity = said["identity"].lower()
         identity = {"enemy": "hostile", "friend": "friendly"}.get(identity, identity)
-        return f"mark {min(tracks)} {identity}" if len(tracks) == 1 else ""
+        named = {tuple(_TRACK.findall(one.upper())) for one in tracks if "<" not in one}
+        listed = min(named) if len(named) == 1 else ()
+        return [f"mark {track} {identity}" for track in listed]
 
     def _roster(self, view: View) -> Roster:
         roster = self._rosters.get(view.viewpoint)
@@ -135,8 +143,7 @@ class Interpreter:
         return [replace(parse, passed=passed) for parse in found]
 
     def _fitting(self, parser: Parser, said: Rewording) -> list[Parse]:
-        by_mission = not self.dialect.steering_launches
-        parses = (merged(parse, parser.scan.view, by_mission) for parse in parser.parses())
+        parses = (merged(parse, parser.scan.view, self.dialect) for parse in parser.parses())
         fitting = [one for one in parses if said.fits(one)]
         return [replace(one, companion=True) for one in fitting] if said.companion else fitting
 

@@ -55,7 +55,8 @@ class Landmarks:
             # "The strait", if the map has one. "The harbour" is home, unless it is a target.
             fits = [name for name in fixed if name_words(name)[-1:] == (line.texts[at],)]
             struck = any("STRIKE" in hits or "SHELL" in hits for hits in line.hits[:at])
-            if len(fits) == 1 and (struck or "HOME" not in line.hits[at]):
+            named = any(self.landmark(scan.skip(at + 1, "of")))
+            if len(fits) == 1 and not named and (struck or "HOME" not in line.hits[at]):
                 yield Span(at + 1, fits[0], 0.3)
         for begin in dict.fromkeys((at, start)) if fixed else ():
             for end, typed in scan.runs(begin):

@@ -329,6 +329,9 @@ class Matcher:
                     best[end, text] = Span(end, text, cost, doubt_of(slots))
             return best.values()
         if kind in figures.READERS:
+            # "The one on the left" is a contact.
+            if line.texts[at] == "one" and self.scan.text(at - 1) in ("the", "that", "this"):
+                return ()
             return figures.READERS[kind](line, at)
         if kind == "formal_condition":
             return self._formal_condition(at)

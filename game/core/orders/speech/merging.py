@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from game.core.knowledge.contacts import UnitState
 from game.core.orders.model import IT
+from game.core.orders.speech.dialect import Dialect
 from game.core.orders.speech.items import ORDER_ROLES, Item, Parse, Role
 from game.core.orders.speech.pronouns import aimed
 from game.core.view import View
@@ -86,11 +87,14 @@ _ON_THE_MOVE = frozenset(("goto", "patrol", "escort", "follow", "station", "wait
 _ONE_PLACE = "Is that one place? For two legs, put “then” between them."
 _OFFSET = re.compile(r"[\d.]+ \w+ \d+")
 _GO_OR_KEEP = "Is that a distance to go? To keep a station instead, leave out the direction."
+_STRIKE_A_KIND = re.compile(r"strike \w+", re.IGNORECASE)
+_WHEN_NEAR = re.compile(r"when (?:(?P<track>T\d+) )?within (?P<range>.+)")
 _SLOW_KT = 12
 WAIT = "wait"
 
 
-def merged(parse: Parse, view: View, flies_by_mission: bool) -> Parse:
+def merged(parse: Parse, view: View, dialect: Dialect) -> Parse:
+    flies_by_mission = not dialect.steering_launches
     reasons = tuple(item.name for item in parse.items if item.role == Role.REASON)
     doubt = next((item.doubt for item in parse.items if item.role == Role.REASON), "")
     items: list[Item] = []
@@ -103,7 +107,7 @@ def merged(parse: Parse, view: View, flies_by_mission: bool) -> Parse:
             _add(items, doubted, view, flies_by_mission)
         elif item.role != Role.REASON:
             items.append(item)
-    items = aimed(items)
+    items = _in_reach(aimed(items), dialect.fires_within)
     return Parse(parse.cost, tuple(_waiting(_briefly(_on_a_solution(_at_a_foe(items))))), reasons)
 
 
@@ -169,6 +173,28 @@ def _arriving(items: list[Item]) -> list[Item]:
             then = Item(Role.JOINT, item.end, item.end, "then")
             return [*before[:start], *[goto] * (not bound), then, *before[start:], *after]
     return items
+
+
+def _in_reach(items: list[Item], fires_within: bool) -> list[Item]:
+    """In "when within 6 zones, strike carriers", the range is the order's own."""
+    cues = [item for item in items if item.role == Role.JOINT]
+    orders = [item for item in items if item.role in ORDER_ROLES]
+    near = _WHEN_NEAR.fullmatch(cues[0].name) if len(cues) == len(orders) == 1 else None
+    if not near or cues[0].who or "range" in orders[0].values:
+        return items
+    order, values = orders[0], {**orders[0].values, "range": near["range"]}
+    same = values.get("target", IT) == (near["track"] or IT)
+    shoots = order.name in ("fire", "attack") and {*values} <= {"target", "by", "range"}
+    if not near["track"] and _STRIKE_A_KIND.fullmatch(values.get("text", "")):
+        order = replace(order, values={"text": f"{values['text']} within {near['range']}"})
+    elif not near["track"] and order.name == "engage" and "kind" in values:
+        order = replace(order, values=values)
+    elif fires_within and shoots and same:
+        order = replace(order, name="attack", values=values)
+    else:
+        return items
+    order = replace(order, doubt=order.doubt or cues[0].doubt)
+    return [order if item is orders[0] else item for item in items if item is not cues[0]]
 
 
 def _at_a_foe(items: list[Item]) -> list[Item]:
@@ -252,6 +278,13 @@ def _add(items: list[Item], item: Item, view: View, flies_by_mission: bool) -> N
         )
         if passage and _waits_for_arrival(item, flies_by_mission):
             items.append(Item(Role.JOINT, item.start, item.start, "then"))
+        if (
+            earlier.name in ("attack", "strike")
+            and item.name == "return"
+            and "target" in earlier.values
+        ):
+            # "Bomb T1 and go home".
+            items.append(Item(Role.JOINT, item.start, item.start, "then"))
         salvo = item.name == "fire" and not {"count", "weapon", "text"}.isdisjoint(item.values)
         if salvo and earlier.name in ("close", "intercept") and "range" in earlier.values:
             # On a grid it keeps station at that range, which has no end of its own.
@@ -289,7 +322,8 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
         if one.get("count", "").isdecimal() and two["count"] == str(int(one["count"]) + 1):
             return replace(first, values={**one, **two})
         return None
-    if first.name == "give_up" and second.name in _TASKS:
+    reaims = second.name in ("fire", "strike") and {*two} == {"target"}
+    if first.name == "give_up" and (second.name in _TASKS or reaims):
         # "Stop chasing T1 and rejoin the convoy": the new task ends the old.
         return replace(second, who=second.who or first.who)
     if first.name == "course" and second.name == "run":
@@ -337,6 +371,12 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
         return _with(replace(second, name="search"), first)
     if first.name == "guns_free" and second.name in ("fire", "attack") and "weapon" not in two:
         return _with(second, first, weapon="gun")
+    chased = second.name in ("chase", "intercept") and two.get("target") in (one.get("guide"), IT)
+    if first.name == "follow" and chased and "range" not in one and view.contact(one["guide"]):
+        return replace(second, values={**two, "target": one["guide"]}, who=first.who)
+    if first.name == "course" and second.name == "leave" and not two and view.space.kind == "sea":
+        # "Turn west and escape".
+        return first
     if first.name == "course" and second.name == "leave" and not two and flies_by_mission:
         return replace(second, who=first.who)
     if first.name == "goto" and set(one) == {"place"}:

@@ -59,8 +59,24 @@ class OwnUnits:
                         # "The fighters, Victory 1 to 4" says which of them.
                         yield replace(rest, cost=span.cost + rest.cost)
                         continue
+                    if other.group and self._is_within_a_force(first, after):
+                        # "Lütjens, ships to break off" is about his own ships.
+                        yield Span(
+                            rest.end, first, span.cost + rest.cost, self._whose(first, other)
+                        )
+                        continue
                     both = Who(units, first.group or other.group, note=first.note or other.note)
                     yield Span(rest.end, both, span.cost + rest.cost)
+
+    def _is_within_a_force(self, who: Who, at: int) -> bool:
+        """A kind of ship follows a force's name, with only a comma between."""
+        force = self.view.unit(who.units[0])
+        kind = "=kind" in self.line.hits[self.scan.skip(at, "the", *_QUANTIFIERS)]
+        listed = self.scan.text(at - 1) != "," or bool(self._exact(self.scan.skip(at, "the")))
+        return bool(force and force.names.get("ship")) and kind and not listed
+
+    def _whose(self, force: Who, kind: Who) -> str:
+        return f"Is that for all of {force.units[0]}?" * (force.units[0] not in kind.units)
 
     def _narrowed(self, span: Span, who: Who) -> Iterator[Span]:
         """ "All ships except Ajax", or "the Harriers that are on deck"."""
@@ -242,7 +258,8 @@ class OwnUnits:
                 # "Hood and Prince of Wales both engage".
                 kinds.append((span.end + 1, ""))
             for end, _ in (*after.get("ALONE", ()), *kinds):
-                yield replace(span, end=end, cost=span.cost + 0.05)
+                both = scan.text(end - 1) == "both"
+                yield replace(span, end=end, cost=span.cost + (-0.2 if both else 0.05))
 
     def _is_no_name(self, at: int) -> bool:
         """A quick test, for the pronouns, bearings and tracks that could name other things."""

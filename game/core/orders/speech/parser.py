@@ -58,6 +58,7 @@ _SOMEONE = ("anything", "something", "anyone", "someone", "anybody", "somebody")
 _PRONOUNS = frozenset(("it", "its", "she", "shes", "he", "hes", "they", "theyre", "thats"))
 _IDENTITIES = ("hostile", "enemy", "neutral", "friendly", "unknown")
 _DETERMINERS = frozenset(("the", "a", "an", "their", "any", "those", "that"))
+_TOO = (["too"], ["also"], ["as", "well"], ["likewise"])
 _KEPT = 8
 _MARGIN = 0.5
 _USUAL_ORDER_COST = 0.75
@@ -122,7 +123,7 @@ class Parser:
             found = [parse for parse in found if any(item.who for item in parse.items)]
             addressed = [parse for parse in found if parse.items[0].role == Role.ADDRESS]
             found = addressed or found
-        found = [self._doubting_a_place(parse) for parse in found]
+        found = [self._with_another(self._doubting_a_place(parse)) for parse in found]
         everyone = next(self.names.units.everyone(0), None)
         if everyone is None or self.scan.text(1) in ("ahead", "engines", "back"):
             return found
@@ -133,6 +134,21 @@ class Parser:
             parse if parse.items[0].who else Parse(parse.cost, (address, *parse.items))
             for parse in found
         ]
+
+    def _with_another(self, parse: Parse) -> Parse:
+        """ "Ajax fire at T1, and Leander too" is said to both."""
+        first, last = parse.items[0], parse.items[-1]
+        named = [item for item in parse.items if item.who]
+        if not (first.who and last.who and named == [first, last]):
+            return parse
+        if {first.role, last.role} != {Role.ADDRESS} or self.line.texts[last.end :] not in _TOO:
+            return parse
+        units = tuple(dict.fromkeys(first.who.units + last.who.units))
+        both = Who(units, first.who.group or last.who.group, note=first.who.note or last.who.note)
+        address = replace(first, who=both, doubt=first.doubt or last.doubt)
+        *said, joint = parse.items[1:-1]
+        parted = joint.role in (Role.COMMA, Role.AND)
+        return replace(parse, items=(address, *said)) if parted else parse
 
     def _doubting_a_place(self, parse: Parse) -> Parse:
         """ "Malta, bomb Trapani" is said to Malta, and is no order to sail there."""
@@ -188,7 +204,8 @@ class Parser:
         line, text = self.line, self.line.texts[at]
         conjunction = text == "and" or (text == "but" and last != START)
         if conjunction or (text in (",", ":") and not line.splits_a_number(at)):
-            yield Item(Role.AND if conjunction else Role.COMMA, at, at + 1), 0.0
+            role = Role.AND if conjunction else Role.COMMA
+            yield Item(role, at, at + 1, text * (text == "but")), 0.0
             if text == ",":
                 return
         if at == 0 or self._has_news or not REASON_LISTS.isdisjoint(line.hits[at]):
@@ -247,7 +264,7 @@ class Parser:
         if last in _AT_A_FOE and line.texts[at].endswith("ing") and before != "by":
             # In "attack the ship heading north" it is the enemy who heads north.
             return False
-        if (before, line.texts[at]) == ("slow", "turn"):
+        if (before, line.texts[at]) == ("slow", "turn") or before in ("any", "whatever"):
             return False
         if last == "pace" and line.ends(at, "DEGREE") and name not in _STEERS:
             # "Max CAP" is no speed.
@@ -271,7 +288,8 @@ class Parser:
                 said_it = "it" in self.line.texts[max(0, at - 1) : end]
                 pronoun = said_it and "it" not in values.values()
                 name = phrase.meaning
-                item = Item(Role.INTENT, at, end, name, values, who, doubt_of(slots), pronoun)
+                doubt = values.pop("ask", "") or doubt_of(slots)
+                item = Item(Role.INTENT, at, end, name, values, who, doubt, pronoun)
                 if not who and self.matcher.may_name[at] and self.matcher.spans("who", at):
                     # A name that comes first is far likelier to be who obeys.
                     cost += _OBJECT_FIRST_COST

@@ -17,6 +17,7 @@ _COST = 0.9
 _COST_IF_AN_ORDER_MAY_FOLLOW = 1.45
 _LEAD_TO_AN_ORDER = ("launch", "goto", "close", "return", "detach", "station")
 """In "launch the helicopter to look for submarines", the looking is ordered too."""
+_GOES_TO = ("intercept", "join", "rejoin", "shadow", "follow", "chase", "pursue", "close", "meet")
 _SHUNS = ("avoid", "evade", "escape", "stay", "keep", "hide")
 _ENDS = (",", ":", "and", "then")
 _UNSURE = "I cannot tell where your reason ends."
@@ -57,6 +58,9 @@ def reasons(line: Line, names: Names, at: int, order: str) -> Iterator[tuple[Ite
         doubt = _UNSURE * bool(caused and line.scan.text(end) == "and" != line.scan.text(end + 1))
         doubt *= line.scan.text(end + 1) != "then"
         dearer = not caused and order in _LEAD_TO_AN_ORDER and line.texts[start] not in _SHUNS
+        # "Full speed to intercept T1" would otherwise keep its course.
+        sets_off = order in ("speed", "pace") and line.texts[start] in _GOES_TO
+        dearer = dearer or (sets_off and not caused)
         # "So turn north" orders, where "so we can hear" explains.
         dearer = dearer or (line.texts[at:start] == ["so"] and "WE" not in line.hits[start])
         yield _reason(line, at, end, doubt), _COST_IF_AN_ORDER_MAY_FOLLOW if dearer else _COST

@@ -163,16 +163,20 @@ def _join(found: list[Sentence], joint: Item, before: Item | None, rest: Sequenc
     elif current.waits:
         _cue_last_stage(current, joint)
     else:
-        # A cue that trails covers the orders back to the last comma.
+        # A cue that trails covers the orders back to the last comma or "but".
         while current.items[-1].role not in ORDER_ROLES:
             current.items.pop()
-        commas = [n for n, item in enumerate(current.items) if item.role == Role.COMMA]
+        commas = [n for n, item in enumerate(current.items) if _parts(item)]
         start = commas[-1] + 1 if commas else 0
         cued = Sentence(current.who, [joint, *current.items[start:]])
         current.items = current.items[:start]
         found[-1:] = [current, cued] if current.orders else [cued]
         if follows and follows[0].role != Role.JOINT and not launches:
             found.append(Sentence(current.who))
+
+
+def _parts(item: Item) -> bool:
+    return item.role == Role.COMMA or (item.role == Role.AND and item.name == "but")
 
 
 def _cue_last_stage(sentence: Sentence, cue: Item) -> None:

@@ -39,6 +39,9 @@ def attack(intent: Intent) -> str | Choice:
         if not intent.later:
             return weapons_free(intent)
         return ask("Fight if met, or go after it?", "battle fight", "intercept it", "strike it")
+    types = {ship.type for ship in of_unit(intent.unit).ships}
+    if target != "it" and types & {*KINDS["carrier"]} and not types & {*KINDS["battleship"]}:
+        return noted(f"strike {target}", "With aircraft. To send the ships, say “intercept”.")
     return ask("With aircraft, or with the ships?", f"strike {target}", f"intercept {target}")
 
 
@@ -103,6 +106,7 @@ def open_fire(intent: Intent) -> str | Choice:
     """A track is a whole force, so it does not say which ship is meant."""
     intent.waive("count")
     order = "torpedo attack" if "torp" in intent["weapon"].lower() else "battle fight"
+    order += ", range close" * ("closing" in intent)
     kinds, contact = intent.unit.names["foes"], intent.view.contact(intent["target"])
     if (
         contact

@@ -315,6 +315,7 @@ DIALECT = Dialect(
         **renderings.NO_SWITCHES,
     },
     phrases=Path(__file__).with_name("phrases.toml"),
+    fires_within=True,
     kinds=_kinds,
     twilight=lambda tables, view: (open_book(tables).light.dawn, open_book(tables).light.night),
     word_for_class=_word_for_class,
