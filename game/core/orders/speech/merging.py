@@ -371,9 +371,10 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
         return _with(replace(second, name="search"), first)
     if first.name == "guns_free" and second.name in ("fire", "attack") and "weapon" not in two:
         return _with(second, first, weapon="gun")
-    chased = second.name in ("chase", "intercept") and two.get("target") in (one.get("guide"), IT)
-    if first.name == "follow" and chased and "range" not in one and view.contact(one["guide"]):
-        return replace(second, values={**two, "target": one["guide"]}, who=first.who)
+    guide = one.get("guide", "")
+    chased = second.name in ("chase", "intercept") and two.get("target") in (guide, IT)
+    if first.name == "follow" and chased and "range" not in one and view.contact(guide):
+        return replace(second, values={**two, "target": guide}, who=first.who)
     if first.name == "course" and second.name == "leave" and not two and view.space.kind == "sea":
         # "Turn west and escape".
         return first
