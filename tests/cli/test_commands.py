@@ -110,7 +110,7 @@ def test_a_side_that_the_computer_plays_is_said_to_have_no_player(flagplot):
 
 @pytest.mark.slow
 def test_the_local_umpire_can_plot_and_measure_the_truth(flagplot, tmp_path):
-    flagplot("new sbg/missile-duel --name g")
+    flagplot("new sbg/missile-duel --name g --options as-printed --seed 1")
     assert "Bearing 0" in flagplot("measure g truth Burke Slava")
     flagplot("plot g truth --zoom 2 --out truth.png")
     assert (tmp_path / "truth.png").read_bytes().startswith(b"\x89PNG")
