@@ -70,6 +70,8 @@ def _density(chart: Chart, cloud: Cloud) -> tuple[Places, Figures]:
     east = np.exp(-0.5 * ((grid[0].real[:, None] - places.real) / blur) ** 2)
     north = np.exp(-0.5 * ((grid[:, 0].imag[:, None] - places.imag) / blur) ** 2)
     density = (north * weights) @ east.T
+    if not cloud.origin.fastest_kt:
+        return grid, density  # He is moored, perhaps where the chart shows land.
     afloat = chart.is_water(grid)
     if chart.on_earth:
         afloat &= ~land.are_land(chart.points(grid.ravel())).reshape(grid.shape)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import shapely
 
 from game.core import registry
 from game.core.belief import belief_of
@@ -13,7 +14,7 @@ from game.core.match import Match, Setup, TurnInputs
 from game.core.turns.state import State
 from game.core.view import Picture, Unit, View
 from renders.plot import draw_plot
-from renders.plot.shading import whereabouts
+from renders.plot.shading import bands, whereabouts
 from tests.playing import Table
 
 MID_OCEAN = (-40.0, 40.0)
@@ -174,3 +175,52 @@ def test_a_force_whose_speed_is_known_goes_no_faster_and_a_moored_one_stays():
 
 def test_a_start_that_he_may_shift_is_spread_wider():
     assert steaming(1, picture=Picture(leeway=10)).chance_within(WEST, 12) < 0.5
+
+
+def test_a_force_that_scores_by_arriving_makes_for_its_goal():
+    view = at_sea(WEST, time_s=4 * HOUR)
+    bound = view.estimates[0].model_copy(update={"bound_for": [EAST]})
+    on_the_way = offset(WEST, 90, 30)
+    assert belief_of(view).chance_within(on_the_way, 22) < 0.2
+    belief = belief_of(view.model_copy(update={"estimates": [bound]}))
+    assert belief.chance_within(on_the_way, 22) > 0.5
+
+
+def sighted(scenario, side, *sightings):
+    """The opening view a round later. Each sighting is a place and its class words."""
+    view = Table(f"toaw/{scenario}").view(side)
+    contacts = [
+        contact(f"T{n}", n, held=held, point=where(view), words=words, identified=True)
+        for n, (where, words, held) in enumerate(sightings, 1)
+    ]
+    later = {"time_s": len(sightings), "contacts": contacts}
+    return belief_of(view.model_copy(update=later))
+
+
+def start_of(view):
+    return view.estimates[0].areas[0].centre
+
+
+def test_escorts_that_are_found_do_not_account_for_their_carriers():
+    def unlocated(*sightings):
+        return [cloud.label for cloud in sighted("coral-sea", "blue", *sightings).clouds]
+
+    whole, cruisers = ["carrier", "cruiser", "destroyer"], (start_of, ["cruiser"], True)
+    assert unlocated((start_of, whole, True)) == []
+    assert unlocated(cruisers) == ["Zuikaku"]
+    assert unlocated((start_of, whole, False), cruisers) == ["T1"]
+
+
+def test_ships_seen_in_harbour_do_not_account_for_a_carrier_at_sea():
+    def port(view):
+        return view.space.places["Pearl Harbor"]
+
+    found = (port, ["battleship"], True), (port, ["cruiser"], True)
+    assert [one.label for one in sighted("pearl-harbor", "red", *found).clouds] == ["Enterprise"]
+
+
+def test_a_moored_force_is_shaded_at_its_berth():
+    view = Table("toaw/pearl-harbor").view("red")
+    belief = belief_of(view).where(lambda cloud: not cloud.origin.fastest_kt)
+    berth = belief.chart.place(view.space.point(view.space.cell(view.space.places["Pearl Harbor"])))
+    assert shapely.intersects_xy(bands(belief)[0], berth.real, berth.imag)

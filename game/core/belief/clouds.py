@@ -26,7 +26,7 @@ _BLIND_LEGS = 8
 _TURNS_A_GAME = 3.0
 _TURNS_AFTER_CONTACT = 8.0
 _PURPOSEFUL = 0.65
-_CONVOY_PURPOSEFUL = 0.95
+_BOUND_PURPOSEFUL = 0.95
 _SLOW_KT = 10
 _DAWDLING = 0.3
 """How often a force that steams at a known speed is making much less."""
@@ -62,8 +62,8 @@ class Origin(NamedTuple):
     """If he may come into play later than `time_s`, the latest."""
     flat_out: bool = False
     """`fastest_kt` is this very force's speed, which it mostly makes."""
-    is_convoy: bool = False
-    """It has a port to make, and does not wander."""
+    is_bound: bool = False
+    """It has a port or an exit to make, and does not wander."""
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def _generator(origin: Origin, *key: object) -> np.random.Generator:
 def _start(origin: Origin) -> Samples:
     chart, random = origin.chart, _generator(origin, "start")
     tries = 4 * SAMPLES
-    parts = [_spread(chart, patch, tries, random) for patch in origin.patches]
+    parts = [_spread(origin, patch, tries, random) for patch in origin.patches]
     odds = np.concatenate(
         [
             np.full(len(one), p.chance / len(one))
@@ -151,16 +151,16 @@ def _start(origin: Origin) -> Samples:
     return Samples(origin.time_s, places, velocities, np.full(SAMPLES, 1 / SAMPLES), begin_s)
 
 
-def _spread(chart: Chart, patch: Patch, count: int, random: np.random.Generator) -> Places:
-    """Evenly over it, and afloat if any of it is."""
-    ranges = patch.radius * np.sqrt(random.random(count))
+def _spread(origin: Origin, patch: Patch, count: int, random: np.random.Generator) -> Places:
+    """Evenly over it, and afloat if any of it is. A berth may be ashore on so coarse a coast."""
+    chart, ranges = origin.chart, patch.radius * np.sqrt(random.random(count))
     if patch.bearing_deg is None:
         ways = np.exp(2j * np.pi * random.random(count))
     else:
         errors = np.radians(random.normal(0, patch.error_deg, count))
         ways = chart.heading(patch.centre, patch.bearing_deg) * np.exp(1j * errors)
     places: Places = chart.place(patch.centre) + ranges * ways
-    fits = chart.is_water(places)
+    fits = chart.is_water(places) | (not origin.fastest_kt)
     if patch.outline:
         corners = [(one.real, one.imag) for one in map(chart.place, patch.outline)]
         zone = shapely.MultiPoint(corners).convex_hull.buffer(0.5)
@@ -182,12 +182,12 @@ def _new_courses(
     if origin.aims:
         aims = _placed(origin.chart, origin.aims)[random.integers(len(origin.aims), size=count)]
         toward = np.angle((aims - places)[which]) + random.normal(0, 0.5, count)[which]
-        purposeful = _CONVOY_PURPOSEFUL if origin.is_convoy else _PURPOSEFUL
+        purposeful = _BOUND_PURPOSEFUL if origin.is_bound else _PURPOSEFUL
         angles = np.where(random.random(count)[which] < purposeful, toward, angles)
     # What is slow mostly uses all its speed, and a fast submarine seldom does.
     skew = 0.5 if origin.fastest_kt <= _SLOW_KT else 1.5 if origin.domain == "submarine" else 1
     draws = random.uniform(0.02, 1, count)[which]
-    dawdling = _DAWDLING / (1 + 2 * origin.is_convoy)
+    dawdling = _DAWDLING / (1 + 2 * origin.is_bound)
     shares = np.interp(draws, (0, dawdling, 1), (0, 0.8, 1)) if origin.flat_out else draws**skew
     speeds = origin.fastest_kt / origin.chart.unit_nm * shares
     return np.asarray(np.exp(1j * angles) * speeds, dtype=complex)

@@ -39,6 +39,24 @@ class _Force:
     origin: Origin
     found: list[Contact] = field(default_factory=list)
 
+    @cached_property
+    def kinds(self) -> dict[str, bool]:
+        """Its class words, the guide's first, and whether each is sure to be there.
+
+        Empty where sightings do not tell a whole force from a part of one.
+        """
+        named = [one for one in self.estimate.strengths if one.word and not self.estimate.chosen]
+        return {one.word: any(s.least for s in named if s.word == one.word) for one in named}
+
+    @property
+    def unseen(self) -> list[str]:
+        """Kinds that it must have, and that none of its tracks shows."""
+        seen = {word for one in self.found for word in (*one.last.words, *one.damage.sunk)}
+        return [word for word, is_sure in self.kinds.items() if is_sure and word not in seen]
+
+    def has_room_for(self, contact: Contact) -> bool:
+        return len(self.found) < self.size or bool({*self.unseen} & {*contact.last.words})
+
 
 class Evidence:
     def __init__(self, view: View) -> None:
@@ -80,6 +98,10 @@ class Evidence:
                 aims += [shape.centre] if isinstance(shape, Ring) else shape.points[:2]
         return tuple(aims)
 
+    @cached_property
+    def _tells_kinds(self) -> bool:
+        return any(one.word for estimate in self.estimates for one in estimate.strengths)
+
     def clouds(self) -> list[Cloud]:
         forces, enemies = list(self._forces()), self._enemies()
         for contact in enemies:
@@ -117,12 +139,13 @@ class Evidence:
                 origin = self._origin(domain, patches, estimate.earliest_s)
                 if estimate.steams_kt is not None:
                     origin = self._steaming(origin, estimate.steams_kt)
+                origin = _making_for(origin, estimate)
                 if size:
                     yield _Force(estimate, size, origin._replace(latest_s=estimate.latest_s))
 
     def _steaming(self, origin: Origin, knots: float) -> Origin:
-        origin = origin._replace(fastest_kt=knots, flat_out=True, is_convoy=knots <= _CONVOY_KT)
-        return origin._replace(aims=self.objectives or self.aims) if origin.is_convoy else origin
+        origin = origin._replace(fastest_kt=knots, flat_out=True, is_bound=knots <= _CONVOY_KT)
+        return origin._replace(aims=self.objectives or self.aims) if origin.is_bound else origin
 
     def _origin(
         self, domain: Afloat, patches: tuple[Patch, ...], time_s: int, words: tuple[str, ...] = ()
@@ -158,6 +181,8 @@ class Evidence:
             return False
         if then.identified and now.identified and not {*then.words} & {*now.words}:
             return False
+        if self._tells_kinds and not {*then.words[:1]} <= {*now.words}:
+            return False  # Its escorts have turned up without it.
         if then.point is None or now.point is None:
             return then.point is None
         speed_kt = self._origin(_domain(then), (), 0).fastest_kt
@@ -165,15 +190,16 @@ class Evidence:
         return self.space.distance(then.point, now.point) <= run + then.radius + now.radius + 1
 
     def _match(self, contact: Contact, forces: list[_Force]) -> None:
-        """To the force that started nearest, among those with room for one more."""
+        """To the force that started nearest, among those with such ships and room for more."""
         if contact.identity != Identity.HOSTILE and any(one.neutral for one in self.view.estimates):
             return
         point = _anchor(contact)
         assert point
 
-        def misfit(force: _Force) -> tuple[bool, float]:
+        def misfit(force: _Force) -> tuple[bool, bool, float]:
             gap = min(self.space.distance(p.centre, point) - p.radius for p in force.origin.patches)
-            return len(force.found) >= force.size, gap
+            is_foreign = bool(force.kinds) and not {*contact.last.words} <= {*force.kinds}
+            return is_foreign, not force.has_room_for(contact), gap
 
         possible = [
             force
@@ -196,6 +222,11 @@ class Evidence:
         if force and force.origin.flat_out:
             is_moored = not force.origin.fastest_kt and force.found[0] is contact
             origin = origin._replace(flat_out=True, fastest_kt=origin.fastest_kt * (not is_moored))
+            if not force.origin.is_bound:
+                # Once met, he is as likely to turn for home as to come on.
+                home = max(force.origin.patches, key=lambda patch: patch.chance).centre
+                origin = origin._replace(aims=(*origin.aims, *[home] * len(origin.aims)))
+        origin = _making_for(origin, force.estimate) if force else origin
         # The sensors that hold him have not missed him.
         samples = samples_at(origin, () if contact.held else self.looks, time_s)
         earlier = force.origin if force else None
@@ -224,6 +255,11 @@ class Evidence:
     def _of_the_rest(self, force: _Force) -> Cloud | None:
         """Those of a force with no track. If they sail together, they are near one with."""
         estimate, origin = force.estimate, force.origin
+        if force.found and (unseen := force.unseen):
+            # It has split, and the tracks say little of where the other part has gone.
+            has_guide = unseen[0] == next(iter(force.kinds))
+            label = estimate.label if has_guide else f"The rest of {estimate.label}"
+            return Cloud(label, "", 1, origin, samples_at(origin, self.looks, self.view.time_s))
         # Doubtful contacts may be false, and however many there are they never account for all.
         sure = [
             one for one in force.found if one.identity == Identity.HOSTILE or one.last.identified
@@ -238,6 +274,11 @@ class Evidence:
             company = max(2 * estimate.spread, 5 * self.grain)
             origin, label = self._from(latest, origin.domain, company), f"The rest of {label}"
         return Cloud(label, "", count, origin, samples_at(origin, self.looks, self.view.time_s))
+
+
+def _making_for(origin: Origin, estimate: Estimate) -> Origin:
+    goals = tuple(estimate.bound_for)
+    return origin._replace(aims=goals, is_bound=True) if goals else origin
 
 
 def _domain(seen: Sighting) -> Afloat:

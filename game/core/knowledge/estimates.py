@@ -26,6 +26,8 @@ class Strength(Frozen):
     most: int
     price: str = added("")
     """On a list of secret forces, its cost in words."""
+    word: str = added("")
+    """What a sighting calls it, where a sighting names every kind of ship in a force."""
 
 
 class Estimate(Frozen):
@@ -51,6 +53,8 @@ class Estimate(Frozen):
     """Of the whole list, how much those points can buy."""
     steams_kt: float | None = added(None)
     """The speed of its slowest ship, where the rules keep a force together at that."""
+    bound_for: list[Point] = added([])
+    """Places at any of which it scores by arriving."""
 
 
 class Terms(Frozen):

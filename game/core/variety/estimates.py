@@ -107,7 +107,7 @@ def _estimates(
                 side=side,
                 label=start.label if start else f"{which}{' and company' * (len(leaders) > 1)}",
                 neutral=base.scenario.sides[side].neutral,
-                strengths=_strengths(_counts(usual.get(key, [])), counts),
+                strengths=_strengths(base, _counts(usual.get(key, [])), counts),
                 chosen=start is not None and bool(variety.chosen.get(side)),
                 areas=_start_areas(base, start) if start else _own_areas(base.space, seen),
                 apart=start.apart if start else is_zoned and len(leaders) > 1,
@@ -115,6 +115,7 @@ def _estimates(
                 earliest_s=min(arrivals),
                 latest_s=max(arrivals),
                 steams_kt=max(speeds, default=None),
+                bound_for=list(dict.fromkeys(p for f in seen for e in f for p in e.bound_for)),
             )
         )
     return estimates
@@ -149,7 +150,9 @@ def _counts(force: Iterable[Formation]) -> Counter[tuple[str, Domain]]:
 
 
 def _strengths(
-    usual: Counter[tuple[str, Domain]], choices: Sequence[Sequence[Counter[tuple[str, Domain]]]]
+    roster: Roster,
+    usual: Counter[tuple[str, Domain]],
+    choices: Sequence[Sequence[Counter[tuple[str, Domain]]]],
 ) -> list[Strength]:
     """Choices are independent, so their extremes add up."""
     strengths = []
@@ -158,8 +161,9 @@ def _strengths(
         least, most = (usual[kind] + sum(map(extreme, changes)) for extreme in (min, max))
         if most > 0:
             name, domain = kind
+            least, word = max(0, least), roster.seen_as(name)
             strengths.append(
-                Strength(unit_class=name, domain=domain, least=max(0, least), most=most)
+                Strength(unit_class=name, domain=domain, least=least, most=most, word=word)
             )
     return strengths
 

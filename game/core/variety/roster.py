@@ -37,6 +37,8 @@ class Entry:
     zone_text: str = ""
     steams_kt: float | None = None
     """Its slowest ship's speed, where the rules keep a force together at that."""
+    bound_for: Sequence[Point] = ()
+    """Places at any of which it scores by arriving, as its side's terms say."""
 
     @property
     def floats(self) -> bool:
@@ -88,6 +90,10 @@ class Roster:
 
     def entries(self) -> list[Entry]:
         return []
+
+    def seen_as(self, unit_class: str) -> str:
+        """Its class word, where a sighting truly names every kind of ship in a force."""
+        return ""
 
     def terms(self, side: str) -> list[str]:
         """Every way in which the side scores or wins, a sentence each."""

@@ -4,14 +4,16 @@ from collections import Counter
 from typing import Any
 
 from game.core.common.text import counted, listing
-from game.core.geo.spaces import Space
+from game.core.geo.spaces import Space, ZoneMap
+from game.core.geo.sphere import Point
 from game.core.knowledge.contacts import Domain
 from game.core.lookup.entries import Tables
 from game.core.scenario import Scenario
 from game.core.variety.roster import Bought, Entry, Rating, Roster
 from game.rulesets.toaw.book import FLAG_WORDS, TRANSPORTS, open_book
 from game.rulesets.toaw.engine.victory import DECISIVE_RATIO
-from game.rulesets.toaw.setup import Setup
+from game.rulesets.toaw.setup import Setup, SideSetup, UnitSetup
+from game.rulesets.toaw.tactics import edge_hexes
 
 
 class ToawRoster(Roster):
@@ -38,9 +40,15 @@ class ToawRoster(Roster):
                     keys=() if host else ("sides", side, "units", number),
                     follows=host.name if host else "",
                     steams_kt=0 if unit.moored else self._knots(classes),
+                    bound_for=self._bound_for(forces, unit),
                 )
             entries += earlier.values()
         return entries
+
+    def seen_as(self, unit_class: str) -> str:
+        if unit_class == TRANSPORTS:
+            return "transport"
+        return FLAG_WORDS[ship.flag] if (ship := self.book.ships.get(unit_class)) else ""
 
     def rate(self, unit_class: str) -> Rating:
         book, name = self.book, self.book.class_named(unit_class)
@@ -97,6 +105,15 @@ class ToawRoster(Roster):
             f" {DECISIVE_RATIO} times the enemy's score wins decisively. An invasion ends with its"
             " last transport, and any other battle with a side's last ship.",
         ]
+
+    def _bound_for(self, forces: SideSetup, unit: UnitSetup) -> list[Point]:
+        space = self.space
+        if unit.weight:
+            return [space.places[name] for name in forces.beaches if name in space.places]
+        if not (unit.exit_points and forces.exit and isinstance(space, ZoneMap)):
+            return []
+        edge = edge_hexes(space.grid, forces.exit)
+        return [space.point(edge[len(edge) * tenths // 10]) for tenths in (1, 3, 5, 7, 9)]
 
     def _knots(self, classes: Counter[str]) -> float | None:
         if TRANSPORTS in classes:
