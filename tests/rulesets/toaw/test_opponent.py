@@ -1,3 +1,5 @@
+import re
+
 from game.core import registry
 from game.core.common.level import Level
 from game.core.knowledge.contacts import Contact, Sighting
@@ -109,3 +111,10 @@ def test_a_side_that_leads_does_not_run_under_the_guns_of_one_that_lies_still():
 
 def test_a_lone_carrier_runs_from_six():
     assert "Enterprise: leave" in opening("toaw/pearl-harbor", "blue", "1")
+
+
+def test_a_runner_is_headed_off_and_not_steered_for():
+    for seed in "123":
+        orders = opening("toaw/denmark-strait", "blue", seed)
+        (row,) = re.findall(r"Hood: goto \d\d(\d\d)", orders)
+        assert int(row) >= 22  # She starts north of that.

@@ -15,6 +15,7 @@ from game.rulesets.toaw.tactics import edge_hexes
 _CRIPPLED_PCT = 50
 _WARSHIP_KT, _CONVOY_KT = 28, 12
 _BIG_GUN_KM = 35
+_CUT_OFF_ROUNDS = 18
 
 
 def orders(situation: Situation, leader: Unit, here: Point) -> list[Advice]:
@@ -102,7 +103,9 @@ def _hunt(helm: Helm) -> None:
     if situation.skill and is_beaten and not (target and helm.away(target) <= helm.gun_hexes):
         return helm.withdraw("She is too badly hurt to fight.")
     if target is None:
-        return helm.scout(situation.hexes(situation.book.spotting.day_km) + 1)
+        if not _head_off_the_runner(helm):
+            helm.scout(situation.hexes(situation.book.spotting.day_km) + 1)
+        return
     best, transports = helm.best_range(target), "transport" in target.last.words
     hopeless = best.gained < 0.4 * best.lost * LOSS_WEIGHT[helm.mind.temperament]
     if _threatens_our_carriers(situation, target):
@@ -122,6 +125,18 @@ def _hunt(helm: Helm) -> None:
         helm.keep("close", target, 1, "Most shells will fall on the transports.")
     else:
         helm.keep("close", target, best.hexes, "Her guns do best against him at that range.")
+
+
+def _head_off_the_runner(helm: Helm) -> bool:
+    """To steer for where he is now would end in a stern chase."""
+    situation, step_s = helm.situation, helm.situation.view.step_s
+    runners = situation.unlocated.where(lambda cloud: cloud.origin.is_bound)
+    if not (situation.skill and runners):
+        return False
+    meeting = runners.cut_off(helm.here, helm.knots, helm.gun_hexes, _CUT_OFF_ROUNDS * step_s)
+    if meeting:
+        helm.goto([meeting.point], "He is likeliest to be cut off there.", helm.gun_hexes / 3)
+    return bool(meeting)
 
 
 def _can_afford_to_wait(situation: Situation, target: Contact, best: Exchange) -> bool:
