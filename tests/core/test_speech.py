@@ -8,7 +8,7 @@ import pytest
 from benchmarks import orders as benchmark
 from game.core import registry
 from game.core.match import Match, Setup, TurnInputs
-from game.core.orders.speech import figures, grammar
+from game.core.orders.speech import figures, grammar, leads
 from game.core.orders.tokens import tokenise
 
 GULF = "harpoon/gulf-border", "blue"
@@ -589,4 +589,4 @@ def test_the_grammar_and_the_dialects_agree():
         "next_target",
         "likewise",
     }
-    assert set(figures.READERS) == set(grammar.FIGURES)
+    assert set(figures.READERS) < set(leads.OF_SLOT)

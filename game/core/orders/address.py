@@ -11,8 +11,10 @@ from game.core.orders.doubts import Misread
 from game.core.orders.scan import Miss, Scan
 from game.core.view import Unit, View
 
+_JOINTS = (*JOINING_WORDS, "every", "once")
 
-@dataclass(frozen=True)
+
+@dataclass(slots=True)
 class Address:
     units: list[str]
     group: bool = False
@@ -31,7 +33,7 @@ def read_address(line: str, view: View, openers: Sequence[str]) -> Address | Non
     if colon_typed and (unit := view.unit(name)) and _is_plainly(unit, scan):
         return Address([name], False, scan.skip(scan.texts.index(":"), ":", ","))
     readings = list(places.units(scan, 0))
-    verb_end = scan.phrase(0, [*openers, *JOINING_WORDS, "every", "once"])
+    verb_end = max(scan.phrase(0, openers) or 0, scan.phrase(0, _JOINTS) or 0) or None
     own = [unit.name for unit in view.commandable]
     for end, units, _ in readings:
         spelt_out = (verb_end and scan.phrase(0, [*own, *places.groups(view)])) or 0
@@ -74,7 +76,7 @@ def _named(name: str, scan: Scan, end: int) -> bool:
 
 def _colon_follows(scan: Scan, end: int, openers: Sequence[str]) -> bool:
     """`Ajax, Achiles: ...` has a bad name in it; `Ajax speed: 20` has not."""
-    for at in range(end, len(scan)):
+    for at in range(end, len(scan)) if ":" in scan.texts else ():
         if scan.phrase(at, [*openers, *JOINING_WORDS]):
             return False
         if scan.text(at) == ":":

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
+from operator import is_
 
 from game.core.common.text import listing
 from game.core.errors import Refusal
@@ -26,7 +27,7 @@ LEFT_FLYING = "Not for aircraft in flight: “all” steers the ships. Name a fl
 _TAKE_AN_OBJECT = ("stop", "hold", "cease", "abort", "return")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Progress:
     """A message so far. It is never changed in place, so a reading can be tried and dropped."""
 
@@ -44,7 +45,7 @@ class Progress:
         if order.unit and len(self.view.desk.standing) >= MOST_STANDING:
             raise Refusal(f"You have {MOST_STANDING} orders in force. Cancel some first.")
         replaced = book.replaced_by(self.view.desk, order) if order.unit else []
-        entry = Accepted(line=0, order=order, replaces=[standing.order for standing in replaced])
+        entry = Accepted(line=1, order=order, replaces=[standing.order for standing in replaced])
         view = book.with_orders(self.view, [order])
         number = self.number + bool(order.unit)
         return Progress(view, number, (*self.accepted, entry), self.skipped, self.after_launch)
@@ -221,7 +222,8 @@ class Clerk:
                         commands.append(self.staff.review(seen, unit, command, later))
                 except Refusal as error:
                     raise Misread(str(error), self.by_name[command.verb]) from error
-            stages.append(stage.model_copy(update={"commands": commands}))
+            same = all(map(is_, commands, stage.commands))
+            stages.append(stage if same else stage.model_copy(update={"commands": commands}))
         text = plans.say_stages(order, stages, view.clock)
         return order.model_copy(update={"stages": stages, "number": progress.number, "text": text})
 

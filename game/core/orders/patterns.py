@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 
 from game.core.common.text import squash
 from game.core.orders.model import HELM, Command, Position, Value
@@ -125,12 +126,14 @@ def drafts(scan: Scan, at: int, verbs: Sequence[Verb]) -> list[tuple[int, Draft]
     lists = [index[typed] for _, typed in (*scan.runs(at), (at, "")) if typed in index]
     if not lists:
         return []
-    for _, verb, form in sorted({entry[0]: entry for one in lists for entry in one}.values()):
+    forms = lists[0] if len(lists) == 1 else sorted({e[0]: e for e in chain(*lists)}.values())
+    for _, verb, form in forms:
         scan.verb = verb if _squashed_openers(form.pattern) else None
-        matches = _match(scan, at, parts_of(form.pattern), {})
-        found += [(end, Draft(verb, form, slots, at, end)) for end, slots in matches]
+        for end, slots in _match(scan, at, parts_of(form.pattern), {}):
+            if end > at:
+                found.append((end, Draft(verb, form, slots, at, end)))
     scan.verb = None
-    return sorted((pair for pair in found if pair[0] > at), key=lambda pair: -pair[0])
+    return sorted(found, key=lambda pair: -pair[0]) if len(found) > 1 else found
 
 
 class _Same:

@@ -50,6 +50,8 @@ def unit(scan: Scan, at: int) -> Found[str]:
 
 def everyone(scan: Scan, at: int) -> int | None:
     """Past `all`, unless it is, or begins, the name of a unit."""
+    if scan.text(at)[:1] not in ("a", "e"):
+        return None
     end = scan.phrase(at, ("all", "all units", "everyone"))
     named = end and scan.phrase(at, (own.name for own in scan.view.commandable))
     return None if named and end and named >= end else end

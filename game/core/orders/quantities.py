@@ -101,10 +101,12 @@ def knots(scan: Scan, at: int) -> Found[float]:
 
 
 def distance_unit(scan: Scan, at: int) -> tuple[int, str] | None:
-    cells = _CELLS if scan.view.space.kind != "sea" else ()
-    # In “20 nm S” the lone letter is south, not a plural.
-    runs = [run for run in scan.runs(at) if run[0] == at + 1 or scan.text(run[0] - 1) != "s"]
-    return next(((end, unit) for end, unit in runs if unit in _NM or unit in cells), None)
+    for end, unit in scan.runs(at):
+        known = unit in _NM or (unit in _CELLS and scan.view.space.kind != "sea")
+        # In “20 nm S” the lone letter is south, not a plural.
+        if known and (end == at + 1 or scan.text(end - 1) != "s"):
+            return end, unit
+    return None
 
 
 def distance(scan: Scan, at: int, needs_unit: bool = False) -> Found[float]:

@@ -192,7 +192,10 @@ class _Message:
             raise Refusal("The game is over.")
         else:
             done = self._set_up(line) or self._with_landmarks(line)
-            self.sheet.accepted.extend(e.model_copy(update={"line": number}) for e in done.accepted)
+            self.sheet.accepted.extend(
+                e if e.line == number else e.model_copy(update={"line": number})
+                for e in done.accepted
+            )
             self.sheet.skipped.extend(done.skipped)
             self.progress = Progress(done.view, done.number)
             empty = not (done.accepted or any(done.skipped))
@@ -343,7 +346,7 @@ class _Message:
             raise
         start, scan = address.end if address else 0, Scan(line, self.view)
         if address:
-            self.carried = replace(address, end=0)
+            self.carried = Address(address.units, address.group, 0, address.everyone)
             if start >= len(scan):
                 return self.progress
         if not address and scan.typed(0, 1).lower() == "then":

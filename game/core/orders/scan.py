@@ -1,14 +1,16 @@
 """A line being read. Readers try every way through it, and the furthest failure explains a miss."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TypeVar
+from itertools import accumulate, count
+from typing import NamedTuple, TypeVar
 
 from game.core.common.text import closest, listing, shorten, squash
 from game.core.orders.model import Position
-from game.core.orders.tokens import Token, name_key, run_on, tokenise
+from game.core.orders.tokens import Token, name_key, tokenise
 from game.core.orders.verbs import Verb
 from game.core.view import Unit, View
 
@@ -26,7 +28,7 @@ _PLAIN_WORDS = frozenset(
 """Never the short form of a name, unless a colon follows: `no radar on` is not for the Noor."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Miss:
     """Where reading stopped, and what would have let it go on."""
 
@@ -42,7 +44,7 @@ class Miss:
 class Scan:
     def __init__(self, line: str, view: View, unit: Unit | None = None) -> None:
         self.line = line
-        self.tokens, self.texts, self._runs = _cut(line)
+        self.tokens, self.texts, self.text, self.kind, self.runs = _cut(line)
         self.size = len(self.tokens)
         self.view = view
         self.unit = unit
@@ -54,12 +56,6 @@ class Scan:
 
     def __len__(self) -> int:
         return self.size
-
-    def text(self, at: int) -> str:
-        return self.texts[at] if 0 <= at < self.size else ""
-
-    def kind(self, at: int) -> str:
-        return self.tokens[at].kind if 0 <= at < self.size else ""
 
     def typed(self, start: int, end: int) -> str:
         end = min(end, self.size)
@@ -74,7 +70,7 @@ class Scan:
 
     def skip(self, at: int, *words: str) -> int:
         """Past any of these filler words."""
-        while 0 <= at < self.size and self.texts[at] in words:
+        while self.text(at) in words and 0 <= at < self.size:
             at += 1
         return at
 
@@ -90,8 +86,11 @@ class Scan:
     def names(self, at: int, known: Mapping[str, T], what: str, exact: bool = False) -> Found[T]:
         """A name in full, or a prefix of it or of its later words that fits no other."""
         runs, any_found = self.runs(at), False
-        near = _holding(runs[-1][1], tuple(known)) if runs else []
-        for end, typed in runs if near else ():
+        every, keyed = _keyed(tuple(known))
+        for end, typed in runs:
+            if typed not in every:
+                continue
+            near = [name for name, keys in keyed if typed in keys]
             fits = [name for name in near if typed in (squash(name), name_key(name))]
             if len(fits) > 1:
                 # Köln and Koln are told apart only by their spelling.
@@ -171,24 +170,45 @@ class Scan:
                 return at, min(stop, len(self)), near
         return None
 
-    def runs(self, at: int) -> list[tuple[int, str]]:
-        """The tokens from here run together, longest first."""
-        if at not in self._runs:
-            runs, typed = [], ""
-            for end, token in enumerate(self.tokens[at : at + _LONGEST_NAME], at + 1):
-                if token.kind not in ("word", "number"):
-                    break
-                typed = run_on(typed, token)
-                runs.append((end, typed))
-            self._runs[at] = runs[::-1]
-        return self._runs[at]
+
+class _Runs(dict[int, list[tuple[int, str]]]):
+    """From each token, the words and numbers run together as `run_on` has it, longest first."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.pieces, last = list[str](), ""
+        for token in tokens:
+            if token.kind == "number":
+                last = "-" * last[-1:].isdigit() + token.text.removeprefix("-")
+            else:
+                last = token.text if token.kind == "word" else " "
+            self.pieces.append(last)
+
+    def __missing__(self, at: int) -> list[tuple[int, str]]:
+        pieces = self.pieces[at : at + _LONGEST_NAME]
+        if " " in pieces:
+            del pieces[pieces.index(" ") :]
+        if pieces:
+            pieces[0] = pieces[0].removeprefix("-")
+        runs = self[at] = [*zip(count(at + 1), accumulate(pieces))][::-1]
+        return runs
+
+
+class _Cut(NamedTuple):
+    """What every scan of a line shares. Its look-ups are hot, and are empty beyond its ends."""
+
+    tokens: list[Token]
+    texts: list[str]
+    text: Callable[[int], str]
+    kind: Callable[[int], str]
+    runs: Callable[[int], list[tuple[int, str]]]
 
 
 @lru_cache(maxsize=64)
-def _cut(line: str) -> tuple[list[Token], list[str], dict[int, list[tuple[int, str]]]]:
-    """What every scan of a line shares: its tokens, their texts, and the runs found so far."""
+def _cut(line: str) -> _Cut:
     tokens = tokenise(line)
-    return tokens, [token.text for token in tokens], {}
+    texts, kinds = [token.text for token in tokens], [str(token.kind) for token in tokens]
+    text, kind = defaultdict(str, enumerate(texts)), defaultdict(str, enumerate(kinds))
+    return _Cut(tokens, texts, text.__getitem__, kind.__getitem__, _Runs(tokens).__getitem__)
 
 
 @lru_cache(maxsize=512)
@@ -197,8 +217,10 @@ def _keys(phrases: tuple[str, ...]) -> frozenset[str]:
 
 
 @lru_cache(maxsize=512)
-def _holding(word: str, names: tuple[str, ...]) -> list[str]:
-    return [name for name in names if word in squash(name) or word in name_key(name)]
+def _keyed(names: tuple[str, ...]) -> tuple[str, list[tuple[str, str]]]:
+    """Every spelling in one string, for a quick miss, and each name with its own."""
+    keyed = [(name, f"{squash(name)} {name_key(name)}") for name in names]
+    return " ".join(keys for _, keys in keyed), keyed
 
 
 def _begins(name: str, typed: str) -> bool:

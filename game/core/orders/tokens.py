@@ -107,7 +107,10 @@ def _tokens(line: str) -> tuple[Token, ...]:
         text, span = found.group(), found.span()
         match found.lastgroup:
             case "word":
-                tokens.append(Token("word", squash(text), *span))
+                plain = text.isascii() and text.isalpha()
+                tokens.append(Token("word", text.lower() if plain else squash(text), *span))
+            case "number" if text.isdigit():
+                tokens.append(Token("number", text, *span))
             case "clock":
                 tokens.append(Token("clock", text, *span))
             case "dotted":

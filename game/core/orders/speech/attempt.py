@@ -94,9 +94,7 @@ class Attempt:
                     longer
                     for reading in readings[:MOST_TRIED]
                     for who, objection in self._whos(sentence)
-                    for longer in self._sentence(
-                        replace(reading, objection=reading.objection or objection), sentence, who
-                    )
+                    for longer in self._sentence(_objecting(reading, objection), sentence, who)
                 ]
         except Refusal as error:
             self.errors.append(kept(error))
@@ -168,7 +166,8 @@ class Attempt:
         units = [
             *{u.name: u for intent in intents for u in self.dialect.performers(intent)}.values()
         ]
-        who = replace(who, group=who.group or units != named)
+        if not who.group and units != named:
+            who = replace(who, group=True)
         if not units:
             self.errors.append(Refusal(f"{who.units[0]} has no aircraft that can do that."))
         shares, failures = [], []
@@ -203,8 +202,8 @@ class Attempt:
         way: int | None,
     ) -> Reading | None:
         """`way` picks one answer to any question that the choices raise."""
-        before, reading = len(reading.lines), replace(reading, idle=False)
-        earlier = len(reading.progress.accepted)
+        before, earlier = len(reading.lines), len(reading.progress.accepted)
+        reading = replace(reading, idle=False) if reading.idle else reading
         for unit, choices in shares:
             if way is not None:
                 choices = [_answered(choice, way) for choice in choices]
@@ -220,6 +219,8 @@ class Attempt:
             self.errors += [error for _, error in failures[:1]]
             self.errors.append(Refusal("None of those units can do that."))
             return None
+        if reading.address and not failures:
+            return reading
         aboard = [u.name for u, error in failures if str(error) == left_aboard([u.name])]
         skipped = [f"Not for {u.name}: {error}" for u, error in failures if u.name not in aboard]
         skipped += [left_aboard(aboard)] * bool(aboard)
@@ -248,17 +249,22 @@ class Attempt:
                 # It keeps station on a guide that has the order.
                 return replace(reading, progress=progress)
             entries = _noted(progress.accepted[before:], who, choices)
-            accepted = (*progress.accepted[:before], *entries)
+            if any(choice.note for choice in choices) or who.note:
+                progress = replace(progress, accepted=(*progress.accepted[:before], *entries))
             objection = next((choice.objection for choice in choices if choice.objection), "")
             objection = objection or _TWO_TASKS * _undoes_itself(entries)
             return Reading(
-                replace(progress, accepted=accepted),
+                progress,
                 (*reading.lines, (unit.name, text)),
                 reading.question or next((c.question for c in choices if c.question), ""),
                 reading.objection or objection,
                 reading.address,
             )
         raise errors[0] if errors else Refusal(choices[0].objection or WHICH)
+
+
+def _objecting(reading: Reading, objection: str) -> Reading:
+    return replace(reading, objection=objection) if objection and not reading.objection else reading
 
 
 def _undoes_itself(entries: Sequence[Accepted]) -> bool:

@@ -8,8 +8,8 @@ from game.core.common.text import listing, squash
 from game.core.knowledge.contacts import WEAPONS, Contact, Domain, Identity
 from game.core.orders import places, targets
 from game.core.orders.model import IT
-from game.core.orders.speech.grammar import FOE
 from game.core.orders.speech.groups import small_number
+from game.core.orders.speech.leads import FOE
 from game.core.orders.speech.line import Line, Span
 from game.core.orders.speech.roster import COVERS, DOMAINS, Roster, described, pieces, singular
 from game.core.orders.speech.tracks import preferring

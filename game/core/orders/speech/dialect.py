@@ -82,7 +82,7 @@ class Intent:
         return replace(self, values={**self.values, **values})
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Choice:
     """Orders that could carry out an intent. The first that the staff accepts is taken."""
 

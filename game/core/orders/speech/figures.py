@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from game.core.orders import quantities
 from game.core.orders.scan import Scan
+from game.core.orders.speech import leads
 from game.core.orders.speech.line import Line, Span
 
 _SMALL = (
@@ -22,23 +23,15 @@ _MEASURES = {*_NUMBERS, *_DEGREES, *_METRES, *quantities.KNOTS, *quantities.TIME
 _MEASURES |= {"hundred", "thousand", "angels", "percent", "true"}
 _EDGES = {0: "north", 90: "east", 180: "south", 270: "west"}
 _POINTS = ("north", "south", "east", "west")
-_OPENERS = {
-    *("a", "an", "single", "another", "pair", "couple", "both", "dozen", "all", "every", "full"),
-    *(
-        "remaining",
-        "half",
-        "about",
-        "around",
-        "some",
-        "like",
-        "say",
-        "x",
-        "angels",
-        "angel",
-        "fl",
-        "flight",
-    ),
-    *("cherubs", "quarter", "third"),
+_ROUGHLY = ("about", "around", "some", "like", "say")
+_LEADS = {
+    word: (lead,)
+    for lead, words in {
+        leads.PART: "a an half third quarter couple",
+        leads.QUANTITY: "single another pair both dozen all every full remaining x",
+        leads.ANGELS: "angels angel fl flight cherubs",
+    }.items()
+    for word in words.split()
 }
 _VERTICAL = ("up", "down", "climb", "descend", "rise", "drop", "deeper", "higher", "lower")
 _MEASURED = ("DIVE", "DEPTH", "ALTITUDE", "RANGE", "FOLLOW", "=aspect")
@@ -50,10 +43,7 @@ _POINT_DEG = 11.25
 def _numeral(line: Line, at: int) -> tuple[int, float, int] | None:
     """Its end, its value, and how many digits were given: "zero nine zero" has three."""
     scan = line.scan
-    if (
-        scan.text(at) in ("about", "around", "some", "like", "say")
-        and scan.kind(at + 1) == "number"
-    ):
+    if scan.text(at) in _ROUGHLY and scan.kind(at + 1) == "number":
         at += 1
     if scan.kind(at) == "number":
         text = scan.text(at)
@@ -418,13 +408,19 @@ def is_measure(scan: Scan, at: int) -> bool:
     )
 
 
-def could_begin(line: Line, at: int) -> bool:
-    word = line.texts[at]
-    numeric = line.scan.kind(at) != "word" or word in _NUMBERS or word in _OPENERS
-    pointing = word.startswith(_POINTS) or not word.strip("nsew")
-    return word != "," and (
-        numeric or pointing or not line.hits[at].keys().isdisjoint(("=hour", "=rim"))
-    )
+def leads_at(line: Line, at: int) -> tuple[str, ...]:
+    word, kind = line.texts[at], line.scan.tokens[at].kind
+    if kind == "signed":
+        return (leads.SIGNED,)
+    roughly = word in _ROUGHLY and line.scan.kind(at + 1) == "number"
+    if kind in ("number", "clock") or word in _NUMBERS or roughly:
+        unit = line.scan.text(found[0]) if (found := _numeral(line, at)) else ""
+        if unit in quantities.KNOTS:
+            return leads.NUMERAL, leads.KNOTS
+        return (leads.NUMERAL, leads.METRES) if unit in _METRES else (leads.NUMERAL,)
+    if word.startswith(_POINTS) or not word.strip("nsew"):
+        return (leads.COMPASS,)
+    return _LEADS.get(word, ())
 
 
 def _bearing(degrees: float) -> str:

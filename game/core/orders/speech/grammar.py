@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from game.core.common.files import read_built_in
+from game.core.orders.speech import leads
 from game.core.orders.speech.lexicon import Entry, Lexicon
 from game.core.orders.verbs import Wording
 
@@ -18,35 +19,8 @@ DETAILS = "details"
 OWN_WORDING = "="
 """Begins a meaning that is no intent, but a template in the order language."""
 COMMA = "COMMA"
-FIGURE = "#figure"
-NAME = "#name"
-TRACK = "#track"
-WEAPON = "#weapon"
-FOE = "#foe"
-ANY = "#any"
-"""What a token could begin, beside the phrases of the word lists."""
-FIGURES = (
-    *("figure", "small", "joined", "plus", "knots", "amount", "compass", "edge", "course"),
-    *("heading", "direction", "angle", "yards", "metres", "angels", "count", "steps", "times"),
-    *("tubes", "percent", "duration", "time", "range", "level_number", "difference"),
-    *(
-        "clock",
-        "bare_time",
-        "beside",
-        "cells",
-        "degrees",
-        "more_knots",
-        "turns_to_go",
-        "feet",
-        "facing",
-    ),
-)
-"""The kinds of slot that `figures` reads."""
-_NARROWER = {
-    **dict.fromkeys(("target", "track", "subject"), TRACK),
-    **dict.fromkeys(("weapon", "named_weapon"), WEAPON),
-}
 _FEW_PHRASES = 40
+_IN_MOST_LINES = (leads.ANY, leads.NAME, leads.TRACK, leads.LANDMARK, "to", "at", "and", COMMA)
 _FOLDER = Path(__file__).parent
 
 
@@ -59,7 +33,7 @@ class Atom:
     kind: str
     optional: bool
     bit: int
-    """Stands for the lists, or the FIGURE or NAME, of which its first word must be one."""
+    """Stands for the lists or the leads of which its first word must have one."""
 
 
 @dataclass(eq=False, slots=True)
@@ -92,7 +66,7 @@ class Grammar:
 
     def __init__(self, wordings: Iterable[Wording], common: "Grammar | None") -> None:
         self.masks: dict[str, int] = dict(common.masks) if common else {}
-        """For each word list, and FIGURE and NAME, the bits of the atoms that it could begin."""
+        """For each word list and lead, the bits of the atoms that it could begin."""
         self.phrases: dict[str, list[Phrase]] = dict(common.phrases) if common else {}
         self._bits: dict[tuple[str, ...], int] = dict(common._bits) if common else {}
         self._parts: dict[str, Part] = dict(common._parts) if common else {}
@@ -176,12 +150,7 @@ class Grammar:
             opens = _union(phrase.opens for phrase in self._phrases_of(kind))
             names = (name for name, mask in list(self.masks.items()) if mask & opens)
             return self._bit((f"#{kind}",), names)
-        if kind in self.valued:
-            name = FOE if kind == "kind" else f"={kind}"
-        else:
-            name = FIGURE if kind in FIGURES else ANY if "formal" in kind else NAME
-            name = _NARROWER.get(kind, name)
-        return self._bit((name,), (name,))
+        return self._bit(_leads(kind), _leads(kind))
 
     def _bit(self, key: tuple[str, ...], names: Iterable[str]) -> int:
         if key not in self._bits:
@@ -213,18 +182,24 @@ def lacking(intent: str) -> tuple[str, list[str]]:
     return "", []
 
 
+def _leads(kind: str) -> tuple[str, ...]:
+    own = f"={kind}" if kind in _file("words.toml")["values"] else leads.store(kind)
+    return leads.OF_SLOT.get(kind, (own,))
+
+
 def _keyed(phrases: Sequence[Phrase]) -> dict[str, list[int]]:
     """The place of each phrase, under the word lists of its least common atom, or else under ""."""
     needed = [
         [
-            atom.lists or (f"={atom.kind}",) * (atom.kind in _file("words.toml")["values"])
+            atom.lists or _leads(atom.kind)
             for part in phrase.parts
             for atom in part.atoms
-            if not (part.optional or atom.optional or atom.kind == "kind")
+            if not (part.optional or atom.optional or atom.kind in _file("phrases.toml"))
         ]
         for phrase in phrases
     ]
     uses = Counter(name for atoms in needed for names in atoms for name in names)
+    uses.update(dict.fromkeys(_IN_MOST_LINES, len(phrases)))
     keyed: dict[str, list[int]] = {}
     for place, atoms in enumerate(needed):
         rarest = min(filter(None, atoms), key=lambda n: sum(uses[one] for one in n), default=("",))

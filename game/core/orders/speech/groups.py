@@ -36,8 +36,9 @@ class Groups:
             hulls = [f[n] for f in self.roster.flights.values() if (n := int(scan.text(at))) in f]
             if len(hulls) == 1 and (len(scan.text(at)) > 2 or at == 0):
                 yield Span(at + 1, Who((hulls[0],)))
-        flights = self.roster.flights
-        launched = self.line.ends(at, "LAUNCH") and scan.text(at + 1) in ("and", ",")
+        if not (flights := self.roster.flights):
+            return
+        launched = scan.text(at + 1) in ("and", ",") and self.line.ends(at, "LAUNCH")
         # After "Skiffs 1 and 2 go east," a bare "3 and 4" are skiffs too.
         again = (
             scan.text(at - 1) == "," and scan.kind(at) == "number" and scan.kind(at - 2) == "word"

@@ -18,11 +18,22 @@ from game.core.orders.speech.roster import (
     shortens,
 )
 
+_BEFORE_A_PLACE = ("point", "waypoint", "wp", "mark", "hex", "zone", "guns")
+_LISTS = frozenset(("PLACE", "CELL", "=kind"))
+
 
 class Landmarks:
     def __init__(self, line: Line, roster: Roster) -> None:
         self.line, self.scan, self.view, self.roster = line, line.scan, line.scan.view, roster
         self._landmarks: dict[int, list[Span]] = {}
+
+    def could_begin(self, at: int) -> bool:
+        """A quick test. A word that is strange, or very short, may be an abbreviation."""
+        word, roster = self.line.texts[at], self.roster
+        if len(word) < 2 or not word.isalpha() or word[:2] in roster.landmark_heads:
+            return True
+        strange = not (self.line.is_known(at) or word in roster.first_words)
+        return strange or word in _BEFORE_A_PLACE or not _LISTS.isdisjoint(self.line.hits[at])
 
     def landmark(self, at: int) -> Iterator[Span]:
         """A named place, a mark, a hex or a latitude and longitude."""

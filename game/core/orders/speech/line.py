@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from game.core.orders.scan import Scan
-from game.core.orders.speech.grammar import COMMA, FOE, Grammar
+from game.core.orders.speech.grammar import COMMA, Grammar
+from game.core.orders.speech.leads import FOE
 from game.core.orders.speech.lexicon import Node
 
 _SOUGHT = ("warship", "battleship", "cruiser", "destroyer", "merchant", "transport", "tanker")
@@ -47,16 +48,16 @@ class Line:
         self.size = len(self.texts)
         self._forms = list(map(self.grammar.plain_forms, self.texts))
         self.hits = [{} for _ in range(len(self.texts) + 1)]
-        for start in range(len(self.texts)):
+        for start, word in enumerate(self.texts):
             for root in self.grammar.lexicon.roots if self._forms[start] else ():
                 self._walk(start, start, root)
-            if self.texts[start] == "," and not self.splits_a_number(start):
+            if word == "," and not self.splits_a_number(start):
                 self.hits[start][COMMA] = [(start + 1, "")]
-            if self.texts[start] == "first" and self.scan.text(start - 1) == "the":
+            if word == "first" and self.scan.text(start - 1) == "the":
                 # "The first tanker" is not "tankers first".
                 self.hits[start].pop("first", None)
                 self.hits[start].pop("FIRST", None)
-            if self.texts[start] == "w" and self.gap(start + 1).startswith("/ "):
+            if word == "w" and self.gap(start + 1).startswith("/ "):
                 self.hits[start] = {name: [(start + 1, "")] for name in ("~link", "with")}
         for start in reversed(range(len(self.texts))):
             if not _DESCRIBING.isdisjoint(self.hits[start]):
@@ -80,7 +81,10 @@ class Line:
 
     def ends(self, end: int, name: str) -> bool:
         """A phrase of this word list stops just short of that token."""
-        return any(stop == end for hits in self.hits[:end] for stop, _ in hits.get(name, ()))
+        for hits in self.hits[:end]:
+            if name in hits and any(stop == end for stop, _ in hits[name]):
+                return True
+        return False
 
     def parts(self, at: int) -> bool:
         """A full stop or a dash comes before this token."""
@@ -133,10 +137,12 @@ class Line:
             return
         for form in self._forms[at]:
             if branch := node.after(form):
+                hits = self.hits[start]
                 for name, value in branch.ends.items():
-                    found = self.hits[start].setdefault(name, [])
-                    if (at + 1, value) not in found:
-                        found.append((at + 1, value))
+                    if name not in hits:
+                        hits[name] = [(at + 1, value)]
+                    elif (at + 1, value) not in hits[name]:
+                        hits[name].append((at + 1, value))
                 self._walk(start, at + 1, branch)
         if at > start and (
             self.texts[at] in self.grammar.inner

@@ -2,27 +2,17 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
-from functools import partial
-from itertools import accumulate
+from functools import partial, reduce
+from itertools import accumulate, repeat
 from math import inf
-from operator import or_
+from operator import attrgetter, or_
 
 from game.core.orders import triggers
 from game.core.orders.speech import figures
 from game.core.orders.speech.dialect import fill
-from game.core.orders.speech.grammar import (
-    ANY,
-    FIGURE,
-    FOE,
-    NAME,
-    ORDERS,
-    TRACK,
-    WEAPON,
-    Atom,
-    Part,
-    Phrase,
-)
+from game.core.orders.speech.grammar import ORDERS, Atom, Part, Phrase
 from game.core.orders.speech.items import verb_of
+from game.core.orders.speech.leads import ANY, FOE
 from game.core.orders.speech.line import Line, Span
 from game.core.orders.speech.names import Names
 
@@ -39,6 +29,8 @@ OBJECT_MARKERS = ("at", "to", "on", "for", "with", "in", "into", "onto", "upon",
 _SENDING = ("send", "put", "use", "launch", "release")
 """What follows is the side's own, though "send" and "put" may also fire a weapon."""
 _NOT_TOWARD = ("out", "off", "clear", "short", "away")
+_NAMES = ("who", "target", "landmark", "weapon", "plane")
+_OPENS = attrgetter("opens")
 Slots = tuple[tuple[str, Span], ...]
 Match = tuple[int, Slots, float]
 
@@ -73,11 +65,13 @@ class Matcher:
         self._spans: dict[tuple[str, int], list[Span]] = {}
         self._parts: dict[tuple[Part, int], list[Match]] = {}
         self._possible: dict[str, list[Phrase]] = {}
+        self._opens: dict[str, int] = {}
         self.may_name = [names.could_begin(at) for at in range(line.size)] + [False]
+        self.present = {ANY}
+        """Every word list and lead in the line."""
         self._opening = [self._could_begin(at) for at in range(line.size)] + [0]
         self._lacking = [line.grammar.every ^ m for m in accumulate(self._opening[::-1], or_)][::-1]
         """The bits of the atoms that could begin neither at each token nor after it."""
-        self._present = {name for hits in line.hits for name in hits}
         self._find_fillers()
 
     def _find_fillers(self) -> None:
@@ -115,31 +109,24 @@ class Matcher:
 
     def has_strange_word(self) -> bool:
         """One that no order of the words could explain."""
-        line, named = self.line, 0
+        line = self.line
         for at in range(line.size):
             plain = line.is_known(at) or "FOES" in line.hits[at] or self.scan.kind(at) != "word"
-            if self.may_name[at]:
-                kinds = ("who", "target", "landmark", "weapon", "plane")
-                named = max([named, *(s.end for kind in kinds for s in self.spans(kind, at))])
-            if not (plain or at < named or figures.is_measure(self.scan, at)):
+            if not (plain or figures.is_measure(self.scan, at) or self._is_in_a_name(at)):
                 return not any("BECAUSE" in hits or "TO" in hits for hits in line.hits[:at])
         return False
 
+    def _is_in_a_name(self, at: int) -> bool:
+        starts = (start for start in range(at, -1, -1) if self.may_name[start])
+        return any(s.end > at for start in starts for k in _NAMES for s in self.spans(k, start))
+
     def _could_begin(self, at: int) -> int:
         masks = self.line.grammar.masks
-        found = masks[ANY]
-        for name in self.line.hits[at]:
-            if name in masks:
-                found |= masks[name]
-        if figures.could_begin(self.line, at):
-            found |= masks[FIGURE]
+        names = [*self.line.hits[at], *figures.leads_at(self.line, at)]
         if self.may_name[at]:
-            found |= masks[NAME]
-            if self.names.contacts.could_begin(at):
-                found |= masks[TRACK]
-            if self.names.stores.could_be_a_weapon(at):
-                found |= masks[WEAPON]
-        return found
+            names += self.names.leads_at(at)
+        self.present.update(names)
+        return reduce(or_, map(masks.get, names, repeat(0)), masks[ANY])
 
     def _fillers(self, at: int) -> list[tuple[int, float, bool]]:
         """Where each ends, its cost, and whether an order must follow."""
@@ -190,8 +177,8 @@ class Matcher:
 
     def _skipping(self) -> list[list[tuple[int, float]]]:
         """From each token, where passing over filler can lead, and at what cost."""
-        reach: list[list[tuple[int, float]]] = [[] for _ in self.fillers]
-        for at in reversed(range(self.line.size)):
+        reach = [[(at, 0.0)] for at in range(self.line.size)] + [[]]
+        for at in reversed([at for at, fillers in enumerate(self.fillers) if fillers]):
             best = {at: 0.0}
             for end, cost, _ in self.fillers[at]:
                 for place, more in reach[end]:
@@ -200,23 +187,27 @@ class Matcher:
         return reach
 
     def _candidates(self, kind: str) -> list[Phrase]:
-        if kind not in self._possible:
-            self._possible[kind] = self.line.grammar.possible(kind, self._present, self._lacking[0])
-        return self._possible[kind]
+        found = self._possible.get(kind)
+        if found is None:
+            found = self.line.grammar.possible(kind, self.present, self._lacking[0])
+            self._possible[kind], self._opens[kind] = found, reduce(or_, map(_OPENS, found), 0)
+        return found
 
     def phrases(
         self, kind: str, at: int, on: str = "", dearest: float = inf
-    ) -> Iterator[tuple[Phrase, int, Slots, float]]:
-        opening, lacking = self._opening[at], self._lacking[at]
-        for phrase in self._candidates(kind):
-            if not opening & phrase.opens or lacking & phrase.needs:
+    ) -> list[tuple[Phrase, int, Slots, float]]:
+        opening, lacking, candidates = self._opening[at], self._lacking[at], self._candidates(kind)
+        found: list[tuple[Phrase, int, Slots, float]] = []
+        for phrase in candidates if opening & self._opens[kind] else ():
+            if not opening & phrase.opens or phrase.cost > dearest or lacking & phrase.needs:
                 continue
-            if phrase.cost > dearest or (on and on not in phrase.on):
+            if on and on not in phrase.on:
                 continue
             if len(phrase.parts) == 1 and not self._part(phrase.parts[0], at):
                 continue
             for end, slots, cost in self._match(phrase.parts, at, True):
-                yield phrase, end, slots, cost + phrase.cost
+                found.append((phrase, end, slots, cost + phrase.cost))
+        return found
 
     def _match(self, parts: tuple[Part, ...], at: int, first: bool) -> Iterator[Match]:
         """The parts in any order. Only the first must begin exactly here."""
@@ -273,24 +264,28 @@ class Matcher:
 
     def _sequence(self, atoms: Sequence[Atom], at: int) -> list[Match]:
         matches: list[Match] = [(at, (), 0.0)]
-        hits, opening = self.line.hits, self._opening
+        hits, opening, reach = self.line.hits, self._opening, self._reach
+        lacking = self._lacking[at]
         for atom in atoms:
+            bit, kind = atom.bit, atom.kind
+            if atom.optional and lacking & bit:
+                continue
             longer = matches.copy() if atom.optional else []
             for end, slots, cost in matches:
-                for start, skipped in self._reach[end] if end > at else ((at, 0.0),):
-                    if not opening[start] & atom.bit:
+                for start, skipped in reach[end] if end > at else ((at, 0.0),):
+                    if not opening[start] & bit:
                         continue
-                    here = hits[start]
-                    for name in atom.lists:
-                        if name in here:
-                            longer += [(stop, slots, cost + skipped) for stop, _ in here[name]]
-                    if atom.kind and not (atom.kind == "who" and self._is_object(start, end, at)):
-                        for span in self.spans(atom.kind, start):
+                    if not kind:
+                        for name in atom.lists:
+                            for stop, _ in hits[start].get(name, ()):
+                                longer.append((stop, slots, cost + skipped))
+                    elif kind != "who" or not self._is_object(start, end, at):
+                        for span in self.spans(kind, start):
                             filled = (*slots, (atom.slot, span))
                             longer.append((span.end, filled, cost + skipped + span.cost))
             if not (matches := longer):
                 return matches
-        return [match for match in matches if match[0] > at]
+        return [match for match in matches if match[0] > at] if matches[0][0] == at else matches
 
     def _is_object(self, start: int, end: int, first: int) -> bool:
         """In "turn to Ajax", Ajax is not who turns, unless the pattern itself has the "to"."""
@@ -308,6 +303,8 @@ class Matcher:
 
     def _read(self, kind: str, at: int) -> Iterable[Span]:
         line = self.line
+        if kind in line.grammar.phrases:
+            return self._made_of_phrases(kind, at) if self._candidates(kind) else ()
         if kind == "kind":
             if line.before(at) in _SENDING:
                 return ()
@@ -321,13 +318,6 @@ class Matcher:
             return ()
         if kind in line.grammar.valued:
             return (Span(end, value) for end, value in line.hits[at].get(f"={kind}", ()))
-        if kind in line.grammar.phrases:
-            best: dict[tuple[int, str], Span] = {}
-            for phrase, end, slots, cost in self.phrases(kind, at):
-                text = fill(phrase.meaning, texts_of(slots))
-                if (end, text) not in best or cost < best[end, text].cost:
-                    best[end, text] = Span(end, text, cost, doubt_of(slots))
-            return best.values()
         if kind in figures.READERS:
             # "The one on the left" is a contact.
             if line.texts[at] == "one" and self.scan.text(at - 1) in ("the", "that", "this"):
@@ -337,6 +327,14 @@ class Matcher:
             return self._formal_condition(at)
         reader = self._readers.get(kind)
         return reader(at) if reader else self.names.listed(kind, at)
+
+    def _made_of_phrases(self, kind: str, at: int) -> Iterable[Span]:
+        best: dict[tuple[int, str], Span] = {}
+        for phrase, end, slots, cost in self.phrases(kind, at):
+            text = fill(phrase.meaning, texts_of(slots))
+            if (end, text) not in best or cost < best[end, text].cost:
+                best[end, text] = Span(end, text, cost, doubt_of(slots))
+        return best.values()
 
     def _is_a_share(self, at: int) -> bool:
         """ "Half the fighters" is no speed."""

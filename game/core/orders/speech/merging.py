@@ -97,8 +97,10 @@ def merged(parse: Parse, view: View, dialect: Dialect) -> Parse:
     flies_by_mission = not dialect.steering_launches
     reasons = tuple(item.name for item in parse.items if item.role == Role.REASON)
     doubt = next((item.doubt for item in parse.items if item.role == Role.REASON), "")
-    items: list[Item] = []
-    for item in _arriving(_then_last(_closing_first(_entering(list(parse.items), view)))):
+    said, items = list(parse.items), list[Item]()
+    if jointed := any(item.role == Role.JOINT for item in said):
+        said = _arriving(_then_last(_closing_first(_entering(said, view))))
+    for item in said:
         if item.role == Role.DETAIL:
             place = max(n for n, one in enumerate(items) if one.role == Role.INTENT)
             items[place] = _with(items[place], item)
@@ -107,8 +109,10 @@ def merged(parse: Parse, view: View, dialect: Dialect) -> Parse:
             _add(items, doubted, view, flies_by_mission)
         elif item.role != Role.REASON:
             items.append(item)
-    items = _in_reach(aimed(items), dialect.fires_within)
-    return Parse(parse.cost, tuple(_waiting(_briefly(_on_a_solution(_at_a_foe(items))))), reasons)
+    items = aimed(items)
+    if jointed:
+        items = _waiting(_briefly(_at_a_foe(_in_reach(items, dialect.fires_within))))
+    return Parse(parse.cost, tuple(_on_a_solution(items)), reasons)
 
 
 def _entering(items: list[Item], view: View) -> list[Item]:

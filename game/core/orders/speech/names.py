@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from game.core.orders.model import IT
 from game.core.orders.quantities import KNOTS
+from game.core.orders.speech import leads
 from game.core.orders.speech.contacts import NATIONS, Contacts
 from game.core.orders.speech.figures import is_measure
 from game.core.orders.speech.landmarks import Landmarks
@@ -75,6 +76,9 @@ class Names:
         word, hits = self.line.texts[at], self.line.hits[at]
         if word in _OPENERS:
             return True
+        if word in ("and", "with", "of"):
+            # They are in many a description, and begin none.
+            return self.roster.may_shorten(word)
         if self.scan.kind(at) == "number":
             return self.scan.text(at + 1) not in _NEVER_IN_A_NAME
         if word in self.roster.first_words or word in self.roster.reported:
@@ -83,6 +87,15 @@ class Names:
             return len(word) < 2 or not is_measure(self.scan, at) or self.roster.may_shorten(word)
         worded = "=kind" in hits or "=arm" in hits or "DECOY" in hits or word in self.classes
         return worded or not _NAMING_LISTS.isdisjoint(hits) or (len(word) == 1 and word > "a")
+
+    def leads_at(self, at: int) -> list[str]:
+        """The sorts of name that could begin at a token where some name could."""
+        found = [leads.NAME, *self.stores.leads_at(at)]
+        if self.contacts.could_begin(at):
+            found.append(leads.TRACK)
+        if self.landmarks.could_begin(at):
+            found.append(leads.LANDMARK)
+        return found
 
     def listed(self, kind: str, at: int) -> Iterator[Span]:
         """One of a ruleset's own kinds of name."""

@@ -169,18 +169,18 @@ class OwnUnits:
         return self._members[at]
 
     def _read_name(self, at: int) -> Iterator[Span]:
-        scan = self.scan
-        hits = self.line.hits[at]
+        scan, hits, word = self.scan, self.line.hits[at], self.line.texts[at]
         if self._is_no_name(at):
             return
-        if scan.text(at) in _PREFIXES:
+        if word in _PREFIXES:
             yield from self._named(at + 1)
         for end, _ in hits.get("FLAGSHIP", ()):
             yield from (Span(end, Who((name,)), 0.15) for name in self.roster.flagships())
             yield from self._named(scan.skip(end, ","))
         exact = self._exact(at)
-        yield from self.others(at)
-        if scan.text(at) == "other" and small_number(scan.text(at + 1)) > 1:
+        if "OTHERS" in hits:
+            yield from self.others(at)
+        if word == "other" and small_number(scan.text(at + 1)) > 1:
             yield from self._named(at + 1)
         if "WHOLE" in hits and not exact and ("ENEMY" not in hits or not self.line.before(at)):
             yield from self._named(scan.skip(at + 1, "of", "the"))
@@ -198,14 +198,15 @@ class OwnUnits:
                 yield replace(
                     span, cost=span.cost + 0.2, doubt=doubt * (span.value.group and not alike)
                 )
-        if (past := scan.phrase(at, _EVERYONE)) and scan.phrase(at, ("all ahead",)) is None:
+        past = scan.phrase(at, _EVERYONE) if word.startswith(("all", "every")) else None
+        if past and scan.phrase(at, ("all ahead",)) is None:
             yield Span(past, Who(tuple(unit.name for unit in self.own), True, True), 0.1)
             if scan.text(past) in ("in", "of"):
                 # "Everyone in De Ruyter's group".
                 yield from (
                     s for s in self._named(scan.skip(past + 1, "the")) if len(_units(s)) > 1
                 )
-        if scan.text(at) in _QUANTIFIERS:
+        if word in _QUANTIFIERS:
             start = scan.skip(at + 1, "of", "the", "my", "our", "your")
             start += scan.text(start) in ("two", "three", "four") and bool(self._named(start + 1))
             for end, units, cost in self.groups.alike(start):
@@ -222,19 +223,20 @@ class OwnUnits:
             elif scan.text(at) == "all":
                 yield from (s for s in self._exact(start) if len(_units(s)) > 1)
             return
-        if (count := small_number(scan.text(at))) > 1:
+        if (count := small_number(word)) > 1:
             # "Both" by number: "the two boats".
             for end, units, cost in self.groups.alike(at + 1):
                 if units := self.roster.pair(units, count):
                     yield Span(end, Who(units), cost)
-        if scan.text(at) in _ORDINALS:
-            place = _ORDINALS.index(scan.text(at))
+        if word in _ORDINALS:
+            place = _ORDINALS.index(word)
             for end, units, cost in self.groups.alike(at + 1):
                 if len(units) > place and units[place].endswith(f" {place + 1}"):
                     yield Span(end, Who((units[place],)), cost)
         yield from exact
         yield from self.groups.numbered(at)
-        yield from self.groups.so_many(at)
+        if count > 0:
+            yield from self.groups.so_many(at)
         if exact and not any(scan.text(span.end) == "s" for span in exact):
             reach = max(span.end for span in exact)
         else:
@@ -244,7 +246,7 @@ class OwnUnits:
                 yield from self.groups.of_group(at, end, units, cost)
         short = [] if exact else list(self._shortened(at))
         yield from short
-        yield from (span for span in self._abbreviated(at) if span.end > reach)
+        yield from self._abbreviated(at, reach)
         for span in (*exact, *short):
             for end, _ in self.line.hits[span.end].get("COMPANY", ()):
                 company = self.roster.company(_units(span))
@@ -265,18 +267,20 @@ class OwnUnits:
         """A quick test, for the pronouns, bearings and tracks that could name other things."""
         word = self.line.texts[at]
         tracked = word == "t" and self.scan.kind(at + 1) == "number"
-        plain = tracked or word in ("it", "them", "him", "her", "here") or word[0] == "0"
+        last = at + 1 == self.line.size and len(word) < 3 and word.isdecimal()
+        plain = tracked or (last and self.line.is_known(at - 1) and self.line.texts[at - 1] != ",")
+        plain = plain or word in ("it", "them", "him", "her", "here") or word[0] == "0"
         return plain and not any(typed in self.roster.index for _, typed in self.scan.runs(at))
 
-    def _abbreviated(self, at: int) -> Iterator[Span]:
-        """`Shoho Grp`, `DD screen`, `SH1` or the `Z` of Force Z."""
+    def _abbreviated(self, at: int, reach: int) -> Iterator[Span]:
+        """`Shoho Grp`, `DD screen`, `SH1` or the `Z` of Force Z, if it goes beyond `reach`."""
         line, letter = self.line, self.line.texts[at][0]
         kind = "=kind" in line.hits[at]
         found = [
             (end, who)
             for words, letters, who in self.roster.worded
-            if kind or letter in letters
-            if (end := abbreviation_end(line, at, words)) > at
+            if (kind or letter in letters) and at + len(words) > reach
+            if (end := abbreviation_end(line, at, words)) > reach
         ]
         longest = [who for end, who in found if end == max(end for end, _ in found)]
         if len(longest) == 1:
@@ -314,7 +318,10 @@ class OwnUnits:
 
     def _shortened(self, at: int) -> Iterator[Span]:
         """`Haly`, `Lex` or `Ruyter`. A word with a meaning of its own is nobody's short name."""
-        if any(typed in self.roster.landmarks for _, typed in self.scan.runs(at)):
+        runs = self.scan.runs(at)
+        if not runs or (self.line.is_known(at) and not self.roster.may_shorten(runs[0][1])):
+            return
+        if any(typed in self.roster.landmarks for _, typed in runs):
             return
         word = self.scan.typed(at, at + 1)
         addressed = self.scan.text(at - 1) in ("", ",") and not is_a_word(self.line, at)

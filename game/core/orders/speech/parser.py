@@ -3,18 +3,19 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from game.core.orders.patterns import drafts
 from game.core.orders.speech.dialect import fill
 from game.core.orders.speech.grammar import (
     DETAILS,
-    FOE,
     JOINTS,
     ORDERS,
     Phrase,
 )
 from game.core.orders.speech.items import ORDER_ROLES, Item, Parse, Role
+from game.core.orders.speech.leads import FOE
 from game.core.orders.speech.line import Who
 from game.core.orders.speech.matcher import (
     HOLDING_COST,
@@ -89,7 +90,7 @@ class Parser:
         self.matcher, self.verbs = matcher, verbs
         self.line, self.scan, self.names = matcher.line, matcher.scan, matcher.names
         self._begun: dict[tuple[int, bool], list[tuple[Item, float, Phrase | None]]] = {}
-        self._has_news = any("THREATENS" in hits for hits in self.line.hits)
+        self._has_news = "THREATENS" in matcher.present
         self._details: dict[tuple[int, str], list[tuple[Item, float]]] = {}
         self._rests: dict[tuple[int, str, Host, bool], list[Parse]] = {}
 
@@ -171,18 +172,20 @@ class Parser:
         if (found := self._rests.get(key)) is not None:
             return found
         found, best = [], inf
-        items = sorted(self._items(at, last, host, full), key=lambda one: -one[0].end)
+        items = list(self._items(at, last, host, full))
+        if len(items) > 1:
+            items.sort(key=lambda one: -one[0].end)
         for item, cost in items:
             dear = full or best + _MARGIN - cost < _USUAL_ORDER_COST
             for rest in self._rest(item.end, *self._after(item, host), dear):
                 found.append(Parse(cost + rest.cost, (item, *rest.items)))
                 best = min(best, cost + rest.cost)
-        passing = [
-            Parse(cost + rest.cost, rest.items)
-            for end, cost, carries in self.matcher.fillers[at]
-            for rest in self._rest(end, last, host._replace(owed=True) if carries else host, full)
-        ]
-        found = passing + found
+        if fillers := self.matcher.fillers[at]:
+            found[:0] = [
+                Parse(cost + rest.cost, rest.items)
+                for end, cost, owes in fillers
+                for rest in self._rest(end, last, host._replace(owed=True) if owes else host, full)
+            ]
         self._rests[key] = found = _best(found) if len(found) > 1 else found
         return found
 
@@ -208,10 +211,15 @@ class Parser:
             yield Item(role, at, at + 1, text * (text == "but")), 0.0
             if text == ",":
                 return
-        if at == 0 or self._has_news or not REASON_LISTS.isdisjoint(line.hits[at]):
+        if (
+            (at == 0 and "so" in line.texts)
+            or self._has_news
+            or not REASON_LISTS.isdisjoint(line.hits[at])
+        ):
             yield from reasons(line, self.names, at, host.name)
         parted = last == START or line.parts(at)
-        if self.matcher.may_name[at] and not self._follows_a_preposition(at):
+        named = parted or last in ("course", "speed") or ":" in line.texts[at:]
+        if named and self.matcher.may_name[at] and not self._follows_a_preposition(at):
             for span in self.matcher.spans("who", at):
                 assert isinstance(span.value, Who)
                 if parted or last in ("course", "speed") or self.scan.text(span.end) == ":":
@@ -222,7 +230,7 @@ class Parser:
                     yield Item(Role.ADDRESS, at, span.end, who=span.value, doubt=span.doubt), cost
         if at == 0 and self.names.units.opens_line():
             return
-        ranged = line.gap(at) in ("-", "–") and self.scan.kind(at - 1) == "number"
+        ranged = self.scan.kind(at - 1) == "number" and line.gap(at) in ("-", "–")
         for item, cost, phrase in self.beginning_at(at, full):
             if phrase and phrase.on and host.name not in phrase.on:
                 continue
@@ -364,7 +372,7 @@ def _who(slots: Slots) -> Who | None:
 
 def _best(parses: list[Parse]) -> list[Parse]:
     """The cheapest few that differ in meaning."""
-    parses.sort(key=lambda parse: parse.cost)
+    parses.sort(key=attrgetter("cost"))
     kept: list[Parse] = []
     meanings = []
     for parse in parses:

@@ -6,13 +6,16 @@ from dataclasses import replace
 from game.core.orders.model import IT
 from game.core.orders.speech.items import Item, Role
 
+_AIMING = frozenset(("target", "persist", "opening"))
 _TRACK = re.compile(r"\b(?:T\d+|(?:raid|group) [A-Z])\b")
 _BARE_RANGE = re.compile(r"(when|until) (?:it )?(within .*)")
 _OF_NO_OTHER_TRACK = re.compile(r"\w+ (within|beyond|it|damage|fuel|incoming|\d)")
 
 
 def aimed(items: list[Item]) -> list[Item]:
-    return [one for item in _with_pronouns(items) for one in _at_each(item)]
+    if any(item.role == Role.JOINT or not _AIMING.isdisjoint(item.values) for item in items):
+        return [one for item in _with_pronouns(items) for one in _at_each(item)]
+    return items
 
 
 def _with_pronouns(items: list[Item]) -> list[Item]:

@@ -8,6 +8,7 @@ from game.core.common.text import squash
 from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.lookup.entries import Tables
 from game.core.orders import places
+from game.core.orders.speech import leads
 from game.core.orders.speech.abbreviations import first_letters, initials, name_words
 from game.core.orders.speech.dialect import Dialect
 from game.core.orders.speech.line import Who
@@ -221,6 +222,21 @@ class Roster:
             nicknames = [nick for nick, name in self.nicknames.items() if name in " ".join(index)]
             heads[kind] = frozenset(one[:2].lower() for one in (*index, *tails, *nicknames))
         return heads
+
+    @cached_property
+    def store_leads(self) -> dict[str, list[str]]:
+        """The same, the other way about."""
+        found: dict[str, list[str]] = {}
+        for kind, heads in self.store_heads.items():
+            for head in heads:
+                found.setdefault(head, []).append(leads.store(kind))
+        return found
+
+    @cached_property
+    def landmark_heads(self) -> frozenset[str]:
+        """The first two letters of whatever could name a fixed place."""
+        tails = (tail for names in self.landmarks.values() for n in names for tail in _tails(n))
+        return frozenset(one[:2] for one in (*self.landmarks, *self.bases, *tails))
 
     @cached_property
     def group_words(self) -> frozenset[str]:

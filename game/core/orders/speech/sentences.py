@@ -90,6 +90,8 @@ def sentences(items: Sequence[Item], view: View, hand_over: bool) -> list[Senten
 
 def launches_another(items: Sequence[Item]) -> bool:
     """A ship launches an aircraft, and more orders follow that could be for either."""
+    if all(item.name != "launch" for item in items):
+        return False
     names = [item for item in items if item.role in (*ORDER_ROLES, Role.ADDRESS)]
     return any(
         item.name == "launch" and item.who and after.role in ORDER_ROLES and not after.who

@@ -1,6 +1,6 @@
 """What units carry, as people call it: weapons, aircraft, decoys and loadouts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from game.core.orders.speech.line import Line, Span
@@ -56,10 +56,9 @@ class Stores:
                 for more in self.planes(self.scan.skip(span.end + 1, "the")):
                     yield Span(more.end, f"{span.value}+{more.value}", span.cost + more.cost)
 
-    def could_be_a_weapon(self, at: int) -> bool:
-        hits, runs = self.line.hits[at], self.scan.runs(at)
-        named = runs and runs[0][1][:2] in self.roster.store_heads.get("weapon", ())
-        return bool(named) or "=arm" in hits or "SORT" in hits
+    def leads_at(self, at: int) -> Sequence[str]:
+        runs = self.scan.runs(at)
+        return self.roster.store_leads.get(runs[0][1][:2], ()) if runs else ()
 
     def weapon(self, at: int) -> Iterator[Span]:
         kinds = [Span(end, kind) for end, kind in self.line.hits[at].get("=arm", ())]
