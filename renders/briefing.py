@@ -12,7 +12,7 @@ from renders.estimates import estimate_sections, terms_sections
 from renders.markup import bold, join_sections, literal, paragraphs, section
 from renders.report.names import runs
 from renders.timing import turn_lengths
-from renders.wording import column_and_row, miles_or_yards, viewpoint_name
+from renders.wording import berth, column_and_row, miles_or_yards, viewpoint_name
 
 
 def write_briefing(view: View, alone: bool = False) -> str:
@@ -38,7 +38,7 @@ def _force(view: View) -> list[str]:
     sisters: dict[str, list[str]] = defaultdict(list)
     for unit in view.commandable:
         if view.formation_of(unit.name) is None:
-            sisters[_facts(unit)].append(bold(unit.name))
+            sisters[_facts(view, unit)].append(bold(unit.name))
     return lines + [f"- {listing(names)}: {literal(facts)}" for facts, names in sisters.items()]
 
 
@@ -51,21 +51,21 @@ def _to_choose(view: View) -> list[str]:
 
 def _formation(view: View, formation: Formation) -> str:
     members = [unit for unit in view.units if unit.name in formation.members]
-    if len(set(map(_facts, members))) == 1:
-        text = f"{runs(formation.members, 12)} ({_facts(members[0])})"
+    if len({_facts(view, unit) for unit in members}) == 1:
+        text = f"{runs(formation.members, 12)} ({_facts(view, members[0])})"
     else:
         classes: dict[str, list[str]] = defaultdict(list)
         for unit in members:
-            classes[_facts(unit, with_stores=False)].append(unit.name)
+            classes[_facts(view, unit, with_stores=False)].append(unit.name)
         text = "; ".join(f"{runs(names, 12)} ({kind})" for kind, names in classes.items())
     if formation.kind is not FormationKind.FLIGHT:
         text += f". The guide is {formation.guide}"
     return f"- {bold(formation.name)}: {literal(text)}"
 
 
-def _facts(unit: Unit, with_stores: bool = True) -> str:
+def _facts(view: View, unit: Unit, with_stores: bool = True) -> str:
     kind = f"{unit.name} class" if unit.description == unit.name else unit.description
-    facts = [kind, f"aboard {unit.parent}" if unit.state == UnitState.ABOARD else ""]
+    facts = [kind, berth(view, unit) if unit.state == UnitState.ABOARD else ""]
     stores = in_stock(unit.stores)
     return ", ".join(filter(None, [*facts, f"with {stores}" if stores and with_stores else ""]))
 

@@ -7,7 +7,7 @@ from game.core.knowledge.contacts import Contact, UnitState
 from game.core.orders.model import Order
 from game.core.view import Unit, View
 from renders.markup import bold, literal
-from renders.wording import age, contact_place, motion, way_of
+from renders.wording import age, berth, contact_place, motion, way_of
 
 Rows = list[tuple[str, str]]
 _MOST_IN_BRIEF = 6
@@ -15,7 +15,7 @@ _MOST_IN_BRIEF = 6
 
 def _where(view: View, unit: Unit) -> str:
     if unit.state == UnitState.ABOARD:
-        return f"aboard {unit.parent}"
+        return berth(view, unit)
     return view.space.describe(unit.point) if unit.point else unit.state
 
 

@@ -90,8 +90,14 @@ def is_lost(unit: Unit) -> bool:
 
 
 def gist(description: str) -> str:
-    """`small warship` for `small warship with Type 756 radar`."""
-    return re.split(r" with |, | \(", description)[0]
+    """`small warship` for `small warship with Type 756 radar`. A count of ships stays whole."""
+    return re.split(r" with |, (?!\d)| \(", description)[0]
+
+
+def berth(view: View, unit: Unit) -> str:
+    """`aboard Nimitz` or `at Luqa`, for an aircraft that is not flying."""
+    base = view.unit(unit.parent)
+    return f"{'at' if base and base.domain == Domain.LAND else 'aboard'} {unit.parent}".strip()
 
 
 def heads(count: int, domain: Domain, adjective: str = "") -> str:

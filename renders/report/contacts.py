@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from game.core.common.text import counted
+from game.core.common.text import counted, listing
 from game.core.geo.spaces import singular
 from game.core.knowledge.contacts import Contact, Domain, Identity, SeenDamage
 from game.core.knowledge.groups import ContactGroup
@@ -87,8 +87,11 @@ def _group(view: View, group: ContactGroup, members: list[Contact]) -> Item:
     if len(set(kinds)) == len(kinds) > _MOST_KINDS:  # They are names, so count them by class.
         kinds = [next(iter(one.last.words), kind) for one, kind in zip(members, kinds, strict=True)]
     what = heads(len(members), group.domain, lead.identity)
-    if len(set(kinds)) > 1 or (lead.last.identified and kinds[0] != group.domain):
-        what += f" ({tallied(kinds, _MOST_KINDS) if len(set(kinds)) > 1 else kinds[0]})"
+    if len(set(kinds)) > 1:
+        one_of_each = len(set(kinds)) == len(kinds) <= _MOST_KINDS
+        what += f" ({listing(kinds) if one_of_each else tallied(kinds, _MOST_KINDS)})"
+    elif lead.last.identified and kinds[0] != group.domain:
+        what += f" ({kinds[0]})"
     unheld = sum(not contact.held for contact in members)
     if unheld == len(members):
         what += f", lost, last held {age(view, lead.last.time_s)}"

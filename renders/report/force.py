@@ -14,7 +14,7 @@ from game.core.view import Unit, View
 from renders.orders import orders_of
 from renders.report.model import Item
 from renders.report.names import runs, tallied
-from renders.wording import making, way_of
+from renders.wording import berth, making, way_of
 
 _MOST_LINES = 6
 """In a force of more lines than this, quiet units share one."""
@@ -50,7 +50,7 @@ def _folded(view: View, units: list[Unit]) -> list[Item]:
     rest: dict[str, list[Unit]] = {}
     for unit in units:
         if unit not in out:
-            rest.setdefault(_heading(unit), []).append(unit)
+            rest.setdefault(_heading(view, unit), []).append(unit)
     for title, some in rest.items():
         if title and len(some) > 1:
             items.append(_together(view, title, some))
@@ -59,14 +59,20 @@ def _folded(view: View, units: list[Unit]) -> list[Item]:
     return items
 
 
-def _heading(unit: Unit) -> str:
+def _heading(view: View, unit: Unit) -> str:
     """For a unit that is not at sea under orders. Empty if it needs a line of its own."""
     if unit.state == UnitState.ACTIVE:
         return {Domain.MISSILE: "Missiles in flight", Domain.TORPEDO: "Torpedoes running"}.get(
             unit.domain, ""
         )
-    titles = {"aboard": f"Aboard {unit.parent}".strip(), "waiting": "Yet to enter"}
-    return titles.get(unit.state, unit.state.capitalize())
+    title = _away(view, unit) or unit.state
+    return title[0].upper() + title[1:]
+
+
+def _away(view: View, unit: Unit) -> str:
+    if unit.state == UnitState.ABOARD:
+        return berth(view, unit)
+    return "yet to enter" * (unit.state == UnitState.WAITING)
 
 
 def _stands_out(view: View, unit: Unit, formation: Formation) -> bool:
@@ -74,6 +80,9 @@ def _stands_out(view: View, unit: Unit, formation: Formation) -> bool:
     guide = view.unit(formation.guide)
     if guide is None or unit is guide or formation.kind is FormationKind.FLIGHT:
         return False
+    # In zones a unit is a whole force, with ships and cargo of its own.
+    if view.space.kind == "zones":
+        return True
     # On a tactical board a warship's own hex is what its orders turn on.
     if unit.damage_pct or (view.space.kind == "hex" and formation.kind != FormationKind.CONVOY):
         return True
@@ -165,8 +174,7 @@ def _fuel(unit: Unit) -> str:
 
 
 def _facts(view: View, unit: Unit) -> list[str]:
-    away = {"aboard": [f"aboard {unit.parent}".strip()], "waiting": ["yet to enter"]}
-    facts = away.get(unit.state) or _motion(view, unit)
+    facts = [away] if (away := _away(view, unit)) else _motion(view, unit)
     facts.append(f"{unit.damage_pct:.0f}% damage" if unit.damage_pct else "")
     facts.append("" if unit.fuel_pct is None else f"{_fuel(unit)} {unit.fuel_pct:.0f}%")
     return list(filter(None, [*facts, *unit.status]))

@@ -82,10 +82,14 @@ def _harm_to_us(view: View) -> list[str]:
         parts.append(f"{_few(sinking)} {'are' if sinking[1:] else 'is'} sinking")
     if damaged := [unit for unit in hurt if unit.damage_pct and not is_lost(unit)]:
         parts.append(f"damage to {_few([f'{u.name} ({u.damage_pct:.0f}%)' for u in damaged])}")
-    attacked = [
-        e.unit for e in view.events if e.kind == EventKind.ATTACK and e.unit and not e.track
-    ]
-    return parts or [f"{say_units(view, attacked)} came under attack"] * bool(attacked)
+    return parts or _alarms(view)
+
+
+def _alarms(view: View) -> list[str]:
+    alarms = [e for e in view.events if e.kind == EventKind.ATTACK and e.unit and not e.track]
+    if attacked := [event.unit for event in alarms if not event.found]:
+        return [f"{say_units(view, attacked)} came under attack"]
+    return [f"the enemy found {say_units(view, (e.unit for e in alarms))}"] * bool(alarms)
 
 
 def _picture_news(view: View, enemies: list[Enemy]) -> list[str]:

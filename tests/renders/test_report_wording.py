@@ -8,6 +8,7 @@ from game.core.orders.model import OrderBook
 from game.core.view import Picture
 from renders.details import unit_rows
 from renders.report.summary import summary_lines
+from renders.wording import gist
 from tests.renders.samples import CARRIER, NOW, raid, standing, unit, view_of
 from tests.renders.test_report_of_a_fleet import lines, with_
 
@@ -68,3 +69,24 @@ def test_a_flight_s_station_is_one_phrase_and_a_place_on_the_chart():
         ordered = with_orders(view, match.read_orders(view, f"Dogs: {order}").orders)
         told = [line for line in lines(ordered) if "70°37'N 014°57'E" in line]
         assert len(told) == 1 and told[0].endswith("'E") and "Dog" not in told[0]
+
+
+def test_being_found_is_not_told_as_an_attack():
+    found = Event(time_s=NOW, kind="attack", unit="Tarpon", text="Found.", found=True)
+    boat = [unit("Tarpon", CARRIER, "submarine")]
+    assert summary_lines(view_of(units=boat, events=[found])) == ["The enemy found Tarpon."]
+    both = view_of(units=boat, events=[found, with_(found, found=False)])
+    assert summary_lines(both) == ["Tarpon came under attack."]
+
+
+def test_a_force_is_not_named_after_its_first_ship_alone():
+    force = "force of 1 heavy cruiser, 2 light cruisers and 1 destroyer"
+    assert gist(force) == force
+    assert gist("small warship, burning") == "small warship"
+
+
+def test_aircraft_are_at_an_airfield_and_aboard_a_ship():
+    bases = [unit("Luqa", CARRIER, "land"), unit("Eagle", CARRIER)]
+    planes = [unit(f"From {b.name}", None, "air", state="aboard", parent=b.name) for b in bases]
+    told = "\n".join(lines(view_of(units=bases + planes)))
+    assert "at Luqa" in told and "aboard Eagle" in told

@@ -92,6 +92,8 @@ class Event(Frozen):
     """For a shot or its result, the raid that `track` was in. The shot may be the end of it."""
     tracking: bool = added(False)
     """A note that only says where `track` is, or what other track it is."""
+    found: bool = added(False)
+    """An `attack` that is only the alarm: `unit` knows that the enemy has found it."""
 
     @property
     def failed(self) -> bool:

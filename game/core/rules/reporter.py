@@ -38,6 +38,7 @@ class Reporter:
         point: Point | None = None,
         time_s: int | None = None,
         fire: Fire | None = None,
+        found: bool = False,
     ) -> None:
         """Tell a unit's commander. `full_workings` is for the umpire and the debrief alone."""
         self.turn.tell(
@@ -51,6 +52,7 @@ class Reporter:
             point=point or self.point_of(unit),
             time_s=self.now_s if time_s is None else time_s,
             fire=fire,
+            found=found,
         )
 
     def fail(

@@ -164,6 +164,7 @@ class Turn(ABC):
         point: Point | None = None,
         time_s: int | None = None,
         fire: Fire | None = None,
+        found: bool = False,
     ) -> None:
         """Report to one unit's commander, or to a whole side.
 
@@ -179,6 +180,7 @@ class Turn(ABC):
             track=track,
             point=point,
             fire=fire,
+            found=found,
         )
         self.deliver(self.audience(who), event, full_workings)
 

@@ -178,7 +178,8 @@ def _attack_ships(
     )
     roles = words.steps(flyer.role for flyer in attackers)
     names = listing([ship.name for ship, _ in shares])
-    text = f"Air attack on {targets[0].name}: {roles} go for {names}. Flak downs {len(lost)}."
+    text = f"Air attack on {targets[0].name}: {roles} go for {names}."
+    text += f" Flak downs {len(lost) or 'none'}."
     ctx.tell(targets[0], EventKind.ATTACK, text, "17.4")
     ctx.engaged += [force.id for force in targets]
     ctx.settle(targets, harms, "13.5", "")

@@ -314,7 +314,7 @@ def _decisions(theatre: Theatre, view: View) -> list[Decision]:
     if idle:
         orders = [f"{verb} {c.track}" for c in targets[-1:] for verb in ("intercept", "shadow")]
         answers = [f"{', '.join(idle)}: {order}" for order in (*orders, "stay", "abort")]
-        text = f"No sailing orders beyond the written plot: {listing(idle)}."
+        text = f"Where next for {listing(idle)}? No further sailing orders are given."
         decisions.append(Decision(text=text, answers=answers))
     in_force = [standing.order for standing in view.desk.standing]
     striking = [one.unit for one in in_force if any(c.verb == "strike" for c in one.commands)]

@@ -226,6 +226,7 @@ def search(ctx: StepContext, opening: bool = False) -> None:
                 EventKind.ATTACK if finders else EventKind.NOTE,
                 f"{target.name} {state} the enemy.",
                 "8.14",
+                found=bool(finders),
             )
     ctx.turn.observe(seen)
     for vessel in vessels:

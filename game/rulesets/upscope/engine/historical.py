@@ -190,9 +190,10 @@ def search(ctx: StepContext, opening: bool = False) -> None:
     for boat in boats:
         if boat.shown != before[boat.name]:
             state = f"is a {boat.shown} contact to" if boat.shown else "has shaken off"
-            kind: EventKind = EventKind.NOTE if before[boat.name] else EventKind.ATTACK
+            found = not before[boat.name]
+            kind = EventKind.ATTACK if found else EventKind.NOTE
             rule = "8.24" if boat.depth else "8.3"
-            ctx.tell(boat, kind, f"{boat.name} {state} the enemy.", rule)
+            ctx.tell(boat, kind, f"{boat.name} {state} the enemy.", rule, found=found)
 
 
 def _terminal(ctx: StepContext, vessel: Vessel) -> None:

@@ -94,12 +94,13 @@ def tell_ending(battle: SurfaceAction, side: str) -> None:
         how = f"{_names(own)} drew off at {ours} kt, and the enemy is out of sight"
     elif ran:
         how = f"the enemy turned away at about {theirs} kt, and "
+        fastest = max(chasers, key=lambda one: one.speed).ship.name
         if theirs > ours:
-            how += f"outran {_names(chasers)}, at {ours} kt"
+            how += f"outran {_names(chasers)}, whose best is {ours} kt"
         elif any(one.force.doctrine_in_battle.stance in ("hold", "screen") for one in chasers):
             how += f"{_names(chasers)} had orders not to chase"
         else:
-            how += f"was lost to sight before {_names(chasers)}, at {ours} kt, could close"
+            how += f"was lost to sight before {fastest}, at {ours} kt, could close"
     else:
         how = "the enemy was lost to sight" if sighted else "we never saw the enemy"
     battle.tell(side, EventKind.RESULT, f"The action ends: {how}.", "10.7")
