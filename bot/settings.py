@@ -49,7 +49,7 @@ class Settings(BaseSettings):
     turn_limit_seconds: float = Field(default=120, gt=0, le=86_400)
     check_limit_seconds: float = Field(default=8, gt=0, le=3600)
     take_back_seconds: float = Field(default=60, ge=0)
-    send_gap_seconds: float = Field(default=0.025, ge=0)
+    send_gap_seconds: float = Field(default=0.022, ge=0)
     poll_seconds: float = Field(default=15, gt=0)
     lease_seconds: float = Field(default=20, ge=1)
     outage_minutes: float = Field(default=15, ge=0)

@@ -54,7 +54,7 @@ def sides_in(session: Session, game_id: int) -> Sequence[Side]:
 
 
 def seats_in(session: Session, game_id: int) -> Sequence[tuple[Seat, Player]]:
-    return session.exec(_SEATS, params={"game": game_id}).all()
+    return read_once(session, Seat, _SEATS, game=game_id)
 
 
 def game_named(session: Session, key: str) -> Game | None:

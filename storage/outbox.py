@@ -11,13 +11,13 @@ from storage.kinds import LeaseKind, OutboxKind, OutboxState, Phase
 from storage.leases import Leases
 from storage.tables import Game, OutboxItem, Player, Seat, Turn
 
-_ITEM = (
+_WITH_GAMES = (
     select(OutboxItem, Game, Player, Seat, Turn)  # type: ignore[call-overload]
     .outerjoin(Game, col(Game.id) == OutboxItem.game_id)
     .outerjoin(Player, col(Player.id) == OutboxItem.player_id)
     .outerjoin(Seat, col(Seat.id) == OutboxItem.seat_id)
     .outerjoin(Turn, col(Turn.id) == OutboxItem.turn_id)
-    .where(OutboxItem.id == bindparam("item"))
+    .where(col(OutboxItem.id).in_(bindparam("items", expanding=True)))
 )
 _ITEMS_GAME = select(OutboxItem.game_id).where(OutboxItem.id == bindparam("item")).scalar_subquery()
 _LOCK_ITEMS_GAME = select(Game.id).where(Game.id == _ITEMS_GAME).with_for_update()
@@ -28,10 +28,13 @@ _ITEMS = select(OutboxItem).where(
 _ITEMS = _ITEMS.order_by(col(OutboxItem.id))
 
 
-def item_with_game(session: Session, item_id: int) -> tuple[OutboxItem, Game | None, Turn | None]:
-    """Its player and seat come with it, and stay in the session for `get` to find."""
-    rows = session.info["item"] = session.exec(_ITEM, params={"item": item_id}).one()
-    return rows[0], rows[1], rows[4]
+def items_with_games(
+    session: Session, item_ids: Sequence[int]
+) -> list[tuple[OutboxItem, Game | None, Turn | None]]:
+    """Their players and seats come with them, and stay in the session for `get` to find."""
+    rows = session.info["items"] = session.exec(_WITH_GAMES, params={"items": item_ids}).all()
+    by_id = {item.id: (item, game, turn) for item, game, _, _, turn in rows}
+    return [by_id[item_id] for item_id in item_ids]
 
 
 def lock_item(session: Session, item_id: int) -> None:
@@ -52,6 +55,7 @@ class Head(NamedTuple):
     is_private: bool
     in_lobby: bool
     """Its game has yet to begin."""
+    is_urgent: bool
 
 
 class Heads:
@@ -78,6 +82,7 @@ class Heads:
                 OutboxItem.kind,
                 OutboxItem.player_id,
                 Game.phase,
+                OutboxItem.urgent,
                 OutboxItem.not_before,
             )
             .outerjoin(Game, col(Game.id) == OutboxItem.game_id)
@@ -96,8 +101,8 @@ class Heads:
         found = session.exec(self._query, params={"now": now, "most": most + len(in_flight)})
         rows = [row for row in found if row[0] not in in_flight][:most]
         due = [
-            Head(id_, OutboxKind(kind), to is not None, phase == Phase.LOBBY)
-            for id_, kind, to, phase, at in rows
+            Head(id_, OutboxKind(kind), to is not None, phase == Phase.LOBBY, urgent)
+            for id_, kind, to, phase, urgent, at in rows
             if at <= now
         ]
         return due, next((at for *_, at in rows if at > now), None)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import cache, partial
 
-from sqlalchemy.exc import OperationalError
 from sqlmodel import Session
 
 from bot.referee.games import briefings
@@ -27,7 +26,7 @@ from bot.referee.model.messages import File, Message
 from bot.referee.outbox import rooms
 from bot.referee.reports.campaign_history import history_of
 from bot.referee.reports.debrief import replay
-from bot.referee.store.backend import Backend, person_of
+from bot.referee.store.backend import Backend, OpenItem, person_of
 from bot.referee.store.chart_links import with_link
 from bot.referee.store.clock import clock_runs, deadline_line, fresh_window
 from bot.referee.store.enqueue import Draft, announce, tell, tell_player, to_place, who, with_names
@@ -44,6 +43,7 @@ from storage.kinds import OutboxKind, OutboxState, Phase
 from storage.outbox import Head, Heads
 from storage.packing import pack
 from storage.tables import OutboxItem, Player, Seat, Turn
+from storage.together import read_together
 
 FIRST_RETRY = timedelta(seconds=2)
 SLOWEST_RETRY = timedelta(minutes=15)
@@ -55,6 +55,8 @@ SLOW = (OutboxKind.DEBRIEF, OutboxKind.HISTORY)
 DRAWN = (OutboxKind.REPORT, OutboxKind.BRIEFING, OutboxKind.RECEIPT, OutboxKind.CHART, *SLOW)
 """Those that are made from a view, before the transaction that records the attempt."""
 
+Undrawn = UndrawnMessage | StoredReport
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -62,6 +64,15 @@ class Attempt:
     began: datetime
     payload: Delivery | Room
     inbox_was_open: bool
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """An item, with what had to be made for it while no lock was held."""
+
+    head: Head
+    drawn: Message | None = None
+    chart: tuple[File, ...] = ()
 
 
 class Outbox:
@@ -78,55 +89,61 @@ class Outbox:
         with self._backend.database.read() as session:
             return heads.next(session, self._backend.clock(), most, {head.id for head in in_flight})
 
-    def prepare(self, head: Head) -> Attempt | None:
-        """Write and draw an item, and record the attempt. None if it is no longer to go."""
-        try:
-            drawn = self._draw(head) if head.kind in DRAWN else None
-            chart = self._chart(head) if head.kind == OutboxKind.STATUS and head.in_lobby else ()
-            return self._begin(head, drawn, chart)
-        except OperationalError:
-            raise  # the database is at fault, not the item
-        except Exception as error:
-            with self._backend.write_item(head.id) as (_, item, _):
-                _retry(item, self._backend.clock(), error)
+    def written(self, heads: Sequence[Head]) -> list[Undrawn | None]:
+        """Each as it is to be drawn, or None if it is no longer to go."""
+        with self._backend.database.read() as session:
+            items = self._backend.outbox_items(session, [head.id for head in heads])
+            _read_games(session, items)
+            return [
+                _written(session, game, item)
+                if item.state == OutboxState.WAITING and (not game or _still_wanted(game, item))
+                else None
+                for _, item, game in items
+            ]
+
+    def begin(self, some: Sequence[Prepared]) -> list[Attempt | None]:
+        """Record an attempt at each. None if it is no longer to go."""
+        with self._backend.write_items([one.head.id for one in some]) as items:
+            _read_games(items[0][0], [one for one in items if one[1].kind == OutboxKind.STATUS])
+            return [self._begin(*item, one) for item, one in zip(items, some, strict=True)]
+
+    def put_off(self, head: Head, error: Exception) -> None:
+        """For an item that could not be written."""
+        with self._backend.write_item(head.id) as (_, item, _):
+            _retry(item, self._backend.clock(), error)
+
+    def _begin(
+        self, session: Session, item: OutboxItem, game: OpenGame | None, prepared: Prepared
+    ) -> Attempt | None:
+        if item.state != OutboxState.WAITING:
             return None
+        drawn, chart = prepared.drawn, prepared.chart
+        player = session.get_one(Player, item.player_id) if item.player_id else None
+        # Drawing takes time, in which the seat may have changed hands.
+        wanted = (drawn or item.kind not in DRAWN) and (not game or _still_wanted(game, item))
+        payload: Delivery | Room | None = None
+        if wanted and game and item.kind == OutboxKind.ROOM:
+            payload = rooms.room_of(game, Draft.stored_in(item))
+        elif wanted:
+            message = drawn or _written(session, game, item).drawn()
+            if chart and message.cards:  # the game may have begun while it was drawn
+                message = replace(message, files=chart)
+            if player:
+                message = with_link(session, self._backend.settings, player.id, message)
+            payload = _delivery(game, item, player, message)
+        if payload is None:
+            _close(item, OutboxState.CANCELLED)
+            return None
+        now = self._backend.clock()
+        item.tried_at = item.tried_at or now
+        if isinstance(payload, Delivery):
+            payload = _with_earlier_wordings(item, payload)
+        if game and item.kind == OutboxKind.REPORT:
+            _note_report(game, item, now)
+        return Attempt(item.id, now, payload, bool(player and not player.inbox_closed))
 
-    def _begin(self, head: Head, drawn: Message | None, chart: tuple[File, ...]) -> Attempt | None:
-        with self._backend.write_item(head.id) as (session, item, game):
-            if item.state != OutboxState.WAITING:
-                return None
-            player = session.get_one(Player, item.player_id) if item.player_id else None
-            # Drawing takes time, in which the seat may have changed hands.
-            wanted = (drawn or head.kind not in DRAWN) and (not game or _still_wanted(game, item))
-            payload: Delivery | Room | None = None
-            if wanted and game and item.kind == OutboxKind.ROOM:
-                payload = rooms.room_of(game, Draft.stored_in(item))
-            elif wanted:
-                message = drawn or _written(session, game, item).drawn()
-                if chart and message.cards:  # the game may have begun while it was drawn
-                    message = replace(message, files=chart)
-                if player:
-                    message = with_link(session, self._backend.settings, player.id, message)
-                payload = _delivery(game, item, player, message)
-            if payload is None:
-                _close(item, OutboxState.CANCELLED)
-                return None
-            now = self._backend.clock()
-            item.tried_at = item.tried_at or now
-            if isinstance(payload, Delivery):
-                payload = _with_earlier_wordings(item, payload)
-            if game and item.kind == OutboxKind.REPORT:
-                _note_report(game, item, now)
-            return Attempt(item.id, now, payload, bool(player and not player.inbox_closed))
-
-    def _draw(self, head: Head) -> Message | None:
-        """With no lock held."""
+    def draw(self, head: Head, undrawn: Undrawn) -> Message:
         backend = self._backend
-        with backend.database.read() as session:
-            item, game = backend.outbox_item(session, head.id)
-            if item.state != OutboxState.WAITING or (game and not _still_wanted(game, item)):
-                return None
-            undrawn = _written(session, game, item)
         try:
             if head.kind in SLOW:
                 return backend.animators.call(undrawn.drawn)
@@ -141,10 +158,10 @@ class Outbox:
             note = f"-# The picture could not be drawn (reference `{reference}`)."
             return undrawn.message.fitted(note)
 
-    def _chart(self, head: Head) -> tuple[File, ...]:
+    def chart(self, head: Head) -> tuple[File, ...]:
         """For a join post, with no lock held. The post goes without it rather than wait."""
         with self._backend.database.read() as session:
-            _, game = self._backend.outbox_item(session, head.id)
+            [(_, _, game)] = self._backend.outbox_items(session, [head.id])
             if not (game and shows_card(game)):
                 return ()
             setup = game.history.packed_setup
@@ -159,28 +176,11 @@ class Outbox:
             if game and item.state == OutboxState.WAITING:
                 game.side(Draft.stored_in(item).text).room = address
 
-    def sent(self, attempt: Attempt, sent: Sent) -> None:
-        with self._backend.write_item(attempt.item_id) as (session, item, game):
-            if item.state != OutboxState.WAITING:
-                return
-            if item.player_id:
-                player = session.get_one(Player, item.player_id)
-                player.inbox, player.inbox_closed = sent.inbox or player.inbox, False
-                if game and item.seat_id:
-                    seat = session.get_one(Seat, item.seat_id)
-                    seat.unreachable = seat.unreachable and Draft.stored_in(item).discreet
-                    if item.kind == OutboxKind.REPORT and seat.told_at == attempt.began:
-                        _make_up_for_delay(game, item, seat)
-            elif game and isinstance(attempt.payload, Room):
-                game.side(Draft.stored_in(item).text).room = sent.id
-            elif (
-                game and isinstance(attempt.payload, Delivery) and attempt.payload.to == game.place
-            ):
-                game.row.place_trouble = False
-                if item.kind == OutboxKind.STATUS:
-                    game.row.status_message = sent.id
-            item.message_id = sent.id
-            _close(item, OutboxState.SENT)
+    def sent(self, some: Sequence[tuple[Attempt, Sent]]) -> list[None]:
+        with self._backend.write_items([attempt.item_id for attempt, _ in some]) as items:
+            for item, (attempt, sent) in zip(items, some, strict=True):
+                _note_sent(*item, attempt, sent)
+        return [None] * len(some)
 
     def failed(self, attempt: Attempt, error: Exception) -> None:
         with self._backend.write_item(attempt.item_id) as (session, item, game):
@@ -214,9 +214,11 @@ class Outbox:
                     item.state = OutboxState.WAITING
 
 
-def _written(
-    session: Session, game: OpenGame | None, item: OutboxItem
-) -> UndrawnMessage | StoredReport:
+def _read_games(session: Session, items: Sequence[OpenItem]) -> None:
+    read_together(session, {game.row.id: game.row for *_, game in items if game}.values())
+
+
+def _written(session: Session, game: OpenGame | None, item: OutboxItem) -> Undrawn:
     draft = Draft.stored_in(item)
     message = Message(
         with_names(session, draft.text),
@@ -265,7 +267,7 @@ def _seat(game: OpenGame, item: OutboxItem) -> Seat:
     return seat
 
 
-def _report(game: OpenGame, item: OutboxItem, message: Message) -> StoredReport | UndrawnMessage:
+def _report(game: OpenGame, item: OutboxItem, message: Message) -> Undrawn:
     if Draft.stored_in(item).plain:
         return UndrawnMessage(message)
     return briefings.stored_report(game, _seat(game, item), _turn(game, item), message)
@@ -289,9 +291,7 @@ def _chart(game: OpenGame, item: OutboxItem, message: Message) -> UndrawnMessage
     return UndrawnMessage(message, game.history.view(TRUTH if lifted else PUBLIC, turn))
 
 
-WRITERS: dict[
-    OutboxKind, Callable[[OpenGame, OutboxItem, Message], UndrawnMessage | StoredReport]
-] = {
+WRITERS: dict[OutboxKind, Callable[[OpenGame, OutboxItem, Message], Undrawn]] = {
     OutboxKind.TEXT: lambda _game, _item, message: UndrawnMessage(message),
     OutboxKind.STATUS: lambda game, _item, _message: UndrawnMessage(status_post(game)),
     OutboxKind.REPORT: _report,
@@ -316,6 +316,29 @@ def _note_report(game: OpenGame, item: OutboxItem, now: datetime) -> None:
     seat = _seat(game, item)
     if seat.told_at is None and _turn(game, item).number == game.row.turn - 1:
         seat.told_at = now
+
+
+def _note_sent(
+    session: Session, item: OutboxItem, game: OpenGame | None, attempt: Attempt, sent: Sent
+) -> None:
+    if item.state != OutboxState.WAITING:
+        return
+    if item.player_id:
+        player = session.get_one(Player, item.player_id)
+        player.inbox, player.inbox_closed = sent.inbox or player.inbox, False
+        if game and item.seat_id:
+            seat = session.get_one(Seat, item.seat_id)
+            seat.unreachable = seat.unreachable and Draft.stored_in(item).discreet
+            if item.kind == OutboxKind.REPORT and seat.told_at == attempt.began:
+                _make_up_for_delay(game, item, seat)
+    elif game and isinstance(attempt.payload, Room):
+        game.side(Draft.stored_in(item).text).room = sent.id
+    elif game and isinstance(attempt.payload, Delivery) and attempt.payload.to == game.place:
+        game.row.place_trouble = False
+        if item.kind == OutboxKind.STATUS:
+            game.row.status_message = sent.id
+    item.message_id = sent.id
+    _close(item, OutboxState.SENT)
 
 
 def _make_up_for_delay(game: OpenGame, item: OutboxItem, seat: Seat) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from time import monotonic
@@ -9,13 +10,22 @@ from time import monotonic
 from bot.referee.model.callers import MAIL
 from bot.referee.model.courier import Courier, Delivery, InboxClosed, Sent, TryLater
 from bot.referee.model.errors import log
+from bot.referee.outbox.batches import Batches
 from bot.referee.outbox.loop import Loop
-from bot.referee.outbox.queue import SLOW, Attempt, Outbox
+from bot.referee.outbox.queue import DRAWN, SLOW, Attempt, Outbox, Prepared
 from bot.referee.store.backend import Backend
-from storage.kinds import LeaseKind
+from storage.database import Unavailable
+from storage.kinds import LeaseKind, OutboxKind
 from storage.outbox import Head
 
 AT_ONCE = 16
+AT_ONCE_IN_BATCHES = 48
+"""Many of them are then only waiting for a batch to fill."""
+FOR_ANSWERS = 8
+"""Further slots, so that an answer does not wait for room for a whole batch."""
+RUSH_FROM = 12
+"""With so many items in hand, those for which nobody is waiting share their transactions."""
+BATCH_S = 0.2
 HELD_UP_S = 1.0
 """A send that takes longer is waiting, most likely for its route's rate limit to reset."""
 MOST_HELD_UP = 64
@@ -27,11 +37,15 @@ REFUSED_PAUSE = timedelta(minutes=30)
 
 class Sender(Loop):
     def __init__(self, backend: Backend, courier: Courier, is_open: Callable[[], bool]) -> None:
+        at_once = AT_ONCE_IN_BATCHES if backend.takes_batches else AT_ONCE
         # Mail servers limit the connections of one account.
-        super().__init__(AT_ONCE if backend.settings.workers and courier.door != MAIL else 1)
+        super().__init__(at_once if backend.settings.workers and courier.door != MAIL else 1)
         self.name = f"{courier.door} outbox"
         self._backend = backend
         self._outbox = Outbox(backend)
+        self._writing = Batches(self, self._outbox.written, 0)
+        self._beginning = Batches(self, self._outbox.begin, BATCH_S)
+        self._recording = Batches(self, lambda some: self._outbox.sent(some), BATCH_S)
         self._courier = courier
         self._is_open = is_open
         self._quiet_until = self._no_private_until = datetime.min.replace(tzinfo=UTC)
@@ -39,12 +53,16 @@ class Sender(Loop):
         self._in_flight: dict[asyncio.Task[None], Head] = {}
         self._held_up: set[int] = set()
         self._next_send = 0.0
+        self._line = asyncio.Lock()
 
     async def one_pass(self) -> bool:
         """Start what there are free slots for, then wait until more might be started."""
+        has_news = self.woken.is_set()
         self.woken.clear()
         if self._has_room:
-            await self._start_some()
+            await self._start_some(self._free_slots)
+        elif has_news and self.slots == AT_ONCE_IN_BATCHES and self._free_slots > -FOR_ANSWERS:
+            await self._start_some(self._free_slots + FOR_ANSWERS, only_answers=True)
         if not self._in_flight:
             return False
         news = asyncio.create_task(self.woken.wait())
@@ -83,19 +101,19 @@ class Sender(Loop):
         halted = head.is_private and self._no_private_until > now
         return self._is_open() and self._quiet_until <= now and not halted
 
-    async def _start_some(self) -> None:
+    async def _start_some(self, most: int, *, only_answers: bool = False) -> None:
         now = self._backend.clock()
         self.next_at = self._quiet_until if self._quiet_until > now else None
         if self.next_at or not self._is_open():
             return
         halted = self._no_private_until > now
-        in_flight, free = list(self._in_flight.values()), self._free_slots
+        in_flight = list(self._in_flight.values())
         heads, later = await self.in_thread(
-            self._outbox.next_items, self._courier.door, free, in_flight, halted
+            self._outbox.next_items, self._courier.door, most, in_flight, halted
         )
         moments = [later, self._no_private_until if halted else None]
         self.next_at = min(filter(None, moments), default=None)
-        for head in heads:
+        for head in (one for one in heads if one.is_urgent or not only_answers):
             self._in_flight[asyncio.create_task(self._send_item(head))] = head
             if head.kind in SLOW:
                 self.woken.set()  # it has left a slot free
@@ -106,25 +124,47 @@ class Sender(Loop):
         if leases.shared and not await self.in_thread(leases.take, LeaseKind.OUTBOX_ITEM, head.id):
             return
         try:
-            attempt = await self.in_thread(self._outbox.prepare, head)
-            if attempt:
-                await self._keep_the_gap()
+            if attempt := await self._prepare(head):
+                await self._keep_the_gap(head)
                 if self._may_send(head):
-                    await self._deliver(attempt)
+                    await self._deliver(head, attempt)
                 else:
                     await self.in_thread(self._outbox.failed, attempt, TryLater(0))
         finally:
             if leases.shared:
                 await self.in_thread(leases.give_up, LeaseKind.OUTBOX_ITEM, head.id)
 
-    async def _keep_the_gap(self) -> None:
-        """A door's rate limit is on the bot, so its processes divide it."""
-        gap_s = self._backend.settings.send_gap_seconds * self._backend.leases.processes
-        while (wait_s := self._next_send - monotonic()) > 0:
-            await asyncio.sleep(wait_s)
-        self._next_send = monotonic() + gap_s
+    def _can_share(self, head: Head) -> bool:
+        is_rush = self._backend.takes_batches and len(self._in_flight) >= RUSH_FROM
+        return is_rush and not (head.is_urgent or head.kind in SLOW)
 
-    async def _deliver(self, attempt: Attempt) -> None:
+    async def _prepare(self, head: Head) -> Attempt | None:
+        """Write and draw an item, and record the attempt. None if it is no longer to go."""
+        outbox, prepared = self._outbox, Prepared(head)
+        try:
+            if head.kind in DRAWN:
+                if undrawn := await self._writing.do(head, together=self._can_share(head)):
+                    prepared = Prepared(head, await self.in_thread(outbox.draw, head, undrawn))
+            elif head.kind == OutboxKind.STATUS and head.in_lobby:
+                prepared = Prepared(head, chart=await self.in_thread(outbox.chart, head))
+            return await self._beginning.do(prepared, together=self._can_share(head))
+        except Unavailable:
+            raise  # the database is at fault, not the item
+        except Exception as error:
+            await self.in_thread(outbox.put_off, head, error)
+            return None
+
+    async def _keep_the_gap(self, head: Head) -> None:
+        """A door's rate limit is on the bot, so its processes divide it. Answers do not queue."""
+        gap_s = self._backend.settings.send_gap_seconds * self._backend.leases.processes
+        async with nullcontext() if head.is_urgent else self._line:
+            while (wait_s := self._next_send - monotonic()) > 0:
+                await asyncio.sleep(wait_s)
+            # Waking is always a little late, which would otherwise widen every gap.
+            now = monotonic()
+            self._next_send = (self._next_send if now - self._next_send < gap_s else now) + gap_s
+
+    async def _deliver(self, head: Head, attempt: Attempt) -> None:
         try:
             sent = await self._carry(attempt)
         except Exception as error:
@@ -134,9 +174,9 @@ class Sender(Loop):
             if isinstance(error, InboxClosed) and attempt.inbox_was_open:
                 await self._count_refusal(attempt.item_id)
         else:
-            await self.in_thread(self._outbox.sent, attempt, sent)
             if attempt.inbox_was_open:
                 self._refused.clear()
+            await self._recording.do((attempt, sent), together=self._can_share(head))
 
     async def _carry(self, attempt: Attempt) -> Sent:
         payload, item_id = attempt.payload, attempt.item_id

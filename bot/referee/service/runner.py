@@ -20,12 +20,14 @@ from bot.referee.referee import Referee
 from bot.referee.service.warming import warming_steps
 from bot.referee.store.backend import Backend
 from bot.referee.store.open_game import OpenGame
-from bot.referee.turns.resolve import attend, is_plainly_due, run_turn
+from bot.referee.turns.resolve import attend, is_plainly_due, run_together, run_turn
 from storage.games import games_due, next_wake
 from storage.kinds import LeaseKind
 from storage.leases import OpenDoor
 
 FAULT_PAUSE = timedelta(seconds=30)
+MOST_TOGETHER = 8
+"""In a rush, so many turns share their transactions."""
 WORKER_POLL_S = 1.0
 """Nothing but the database tells a worker that there is work."""
 WARMING_S = 10.0
@@ -54,10 +56,12 @@ class Turns(Loop):
         games = await self._games()
         for game_id in self._backend.long_turns.intersection(games):
             self._long[game_id] = asyncio.create_task(self._attend_long(game_id))
-        due = iter([game_id for game_id in games if game_id not in self._long])
+        due = [game_id for game_id in games if game_id not in self._long]
+        size = _batch_size(len(due), self.slots) if self._backend.takes_batches else 1
+        batches = (due[at : at + size] for at in range(0, len(due), size))
 
         async def work() -> bool:
-            return any([await self.in_thread(self._attend, game_id) for game_id in due])
+            return any([await self.in_thread(self._attend_all, batch) for batch in batches])
 
         return any(await asyncio.gather(*(work() for _ in range(self.slots))))
 
@@ -105,18 +109,27 @@ class Turns(Loop):
     def _listening_since(self, door: str, game: OpenGame) -> datetime | None:
         return self._open_since.get(door)
 
+    def _heard_since(self, game: OpenGame) -> datetime | None:
+        """None while orders for it could be lying unread behind a shut door. It then waits."""
+        doors = {game.player(seat.player_id).door for seat in game.players} - {LOCAL}
+        since = [self._listening_since(door, game) for door in doors]
+        return None if None in since else max(filter(None, since), default=game.row.created_at)
+
+    def _attend_all(self, game_ids: Sequence[int]) -> bool:
+        done: set[int] = set()
+        if len(game_ids) > 1:
+            done = run_together(self._backend, game_ids, lambda game: bool(self._heard_since(game)))
+        alone = [self._attend(game_id) for game_id in game_ids if game_id not in done]
+        return bool(done) or any(alone)
+
     def _attend(self, game_id: int) -> bool:
-        """A game waits while orders for it could be lying unread behind a shut door."""
         try:
             with self._backend.read_game(game_id) as game:
                 if game.row.wake_at is None or game.row.wake_at > game.now:
                     return False  # another process has seen to it
-                doors = {game.player(seat.player_id).door for seat in game.players} - {LOCAL}
-                is_plain = is_plainly_due(game)
-            since = [self._listening_since(door, game) for door in doors]
-            if None in since:
+                listening_since, is_plain = self._heard_since(game), is_plainly_due(game)
+            if listening_since is None:
                 return False
-            listening_since = max(filter(None, since), default=game.row.created_at)
             with self._backend.leases.of(LeaseKind.GAME, game_id) as ours:
                 if ours and is_plain:
                     run_turn(self._backend, game_id)
@@ -261,6 +274,11 @@ class Service:
                     self._on_alarm, "date", run_date=at, id=loop.name, replace_existing=True
                 )
             await loop.woken.wait()
+
+
+def _batch_size(due: int, slots: int) -> int:
+    """Each slot gets several batches, so that they all finish at much the same time."""
+    return max(1, min(due // (4 * slots), MOST_TOGETHER))
 
 
 async def _try(step: Callable[[], None]) -> None:

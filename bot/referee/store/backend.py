@@ -1,6 +1,6 @@
 """What every use case shares: the database, the clock, and a transaction around one game."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import partial
@@ -15,16 +15,19 @@ from bot.referee.store.open_game import OpenGame
 from bot.referee.store.outages import Outages
 from bot.referee.store.search import Prefer, find_game
 from bot.referee.store.status import refresh_status
-from bot.referee.worker.pool import SHORT_TURN_S, Workers
+from bot.referee.worker.pool import COMPETE_FROM, COMPETE_FROM_IN_BATCHES, SHORT_TURN_S, Workers
 from bot.referee.worker.uploads import Checker
 from bot.settings import Settings
 from renders.markup import one_line
 from storage.database import Database
 from storage.games import game_by_id, locked_game
 from storage.leases import Leases
-from storage.outbox import item_with_game, lock_item
+from storage.outbox import items_with_games, lock_item
 from storage.players import player_at
 from storage.tables import OutboxItem, Player
+from storage.together import games_with_last_turns, read_together
+
+OpenItem = tuple[Session, OutboxItem, OpenGame | None]
 
 
 class Backend:
@@ -42,7 +45,12 @@ class Backend:
         self.long_turns: set[int] = set()
         """The games whose present turn was too long for `workers`."""
         self.checker = Checker(settings.check_limit_seconds, in_process=not settings.workers)
-        self.plotters = Workers(settings.workers, settings.turn_limit_seconds, self.workers)
+        self.plotters = Workers(
+            settings.workers,
+            settings.turn_limit_seconds,
+            self.workers,
+            compete_from=COMPETE_FROM_IN_BATCHES if self.takes_batches else COMPETE_FROM,
+        )
         """They resolve nothing, so that no report waits for another game's long turn."""
         self.animators = Workers(
             min(1, settings.workers), settings.turn_limit_seconds, lasting=False
@@ -98,30 +106,64 @@ class Backend:
         with passing_on_refusals(), self.database.read() as session:
             yield self.open_game(session, game_id)
 
+    @property
+    def takes_batches(self) -> bool:
+        """SQLite locks everything anyway. Elsewhere, locking several games invites deadlock."""
+        return not self.leases.shared
+
     @contextmanager
-    def write_item(self, item_id: int) -> Iterator[tuple[Session, OutboxItem, OpenGame | None]]:
-        """Change an outbox item, and its game if it has one."""
+    def read_games(self, game_ids: Sequence[int]) -> Iterator[list[OpenGame]]:
+        """Those of them that have begun."""
+        with passing_on_refusals(), self.database.read() as session:
+            yield self._begun_games(session, game_ids)
+
+    @contextmanager
+    def write_games(self, game_ids: Sequence[int]) -> Iterator[list[OpenGame]]:
+        """Those of them that have begun, in one transaction."""
+        assert self.takes_batches
+        with self.transaction() as session:
+            games = self._begun_games(session, game_ids)
+            yield games
+            for game in games:
+                _follow_up(game)
+
+    @contextmanager
+    def write_item(self, item_id: int) -> Iterator[OpenItem]:
+        with self.write_items([item_id]) as [one]:
+            yield one
+
+    @contextmanager
+    def write_items(self, item_ids: Sequence[int]) -> Iterator[list[OpenItem]]:
+        """Change outbox items, and the games of those that have one."""
         with passing_on_refusals(), self.database.write() as session:
-            if self.leases.shared:  # SQLite has locked everything already
+            if not self.takes_batches:
+                [item_id] = item_ids
                 lock_item(session, item_id)
-            item, game = self.outbox_item(session, item_id)
-            version = game and game.row.version
-            yield session, item, game
+            items = self.outbox_items(session, item_ids)
+            before = {game.row.id: (game, game.row.version) for *_, game in items if game}
+            yield items
             session.flush()
-            if game is None or game.row.version == version:
-                return  # most deliveries change nothing, and are many
-            _follow_up(game)
-        self.on_change()
+            # Most deliveries change nothing, and they are many.
+            changed = [game for game, version in before.values() if game.row.version != version]
+            for game in changed:
+                _follow_up(game)
+        if changed:
+            self.on_change()
 
     def open_game(self, session: Session, game_id: int) -> OpenGame:
         return OpenGame(session, game_by_id(session, game_id), self.clock(), self.settings)
 
-    def outbox_item(self, session: Session, item_id: int) -> tuple[OutboxItem, OpenGame | None]:
-        item, row, turn = item_with_game(session, item_id)
-        game = OpenGame(session, row, self.clock(), self.settings) if row else None
-        if game and turn:
-            game.history.remember(turn)
-        return item, game
+    def outbox_items(self, session: Session, item_ids: Sequence[int]) -> list[OpenItem]:
+        games: dict[int, OpenGame] = {}
+        items: list[OpenItem] = []
+        for item, row, turn in items_with_games(session, item_ids):
+            game = None
+            if row:
+                game = games.setdefault(row.id, OpenGame(session, row, self.clock(), self.settings))
+            if game and turn:
+                game.history.remember(turn)
+            items.append((session, item, game))
+        return items
 
     def close(self) -> None:
         self.workers.close()
@@ -133,6 +175,14 @@ class Backend:
 
     def _note_failure(self) -> None:
         self.failed_at = self.clock()
+
+    def _begun_games(self, session: Session, game_ids: Sequence[int]) -> list[OpenGame]:
+        games = []
+        for row, turn in games_with_last_turns(session, game_ids):
+            games.append(OpenGame(session, row, self.clock(), self.settings))
+            games[-1].history.remember(turn)
+        read_together(session, [game.row for game in games])
+        return games
 
     def _locked(self, session: Session, game_id: int, caller: Player | None = None) -> OpenGame:
         session.flush()

@@ -42,10 +42,7 @@ class OpenGame:
     @cached_property
     def every_seat(self) -> list[Seat]:
         """Those given up too."""
-        rows = seats_in(self.session, self.row.id)
-        # The session forgets a row that nothing refers to, and would fetch it again at each use.
-        self._people = [player for _, player in rows]
-        return [seat for seat, _ in rows]
+        return [seat for seat, _ in seats_in(self.session, self.row.id)]
 
     @property
     def seats(self) -> list[Seat]:

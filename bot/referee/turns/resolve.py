@@ -1,5 +1,7 @@
 """Running a turn: gather its inputs, resolve it with no lock held, and store it exactly once."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 
 from sqlalchemy.exc import OperationalError
@@ -33,6 +35,7 @@ from bot.referee.store.tempo import has_one_viewpoint, length_line
 from bot.referee.turns.deadlines import pause
 from bot.referee.worker.packed import PackedTurn
 from bot.referee.worker.pool import Job, OverBudget, Overran, deploy
+from bot.referee.worker.stored_views import parts_of
 from game.core.forces.showing import units_bought
 from game.core.match import TurnInputs
 from game.core.orders.book import with_orders
@@ -107,9 +110,48 @@ def is_plainly_due(game: OpenGame) -> bool:
 
 
 def run_turn(backend: Backend, game_id: int) -> None:
-    """Run the turn if its moment has come. One that fails pauses its game, with orders intact."""
-    try:
+    """Run the turn if its moment has come."""
+    with _pausing_on_failure(backend, game_id):
         _run_turn(backend, game_id)
+
+
+def run_together(
+    backend: Backend, game_ids: Sequence[int], is_heard: Callable[[OpenGame], bool]
+) -> set[int]:
+    """Read the plainly due turns in one transaction, and store them in another.
+
+    Returns the games that it has seen to. Anything unusual, such as a fault in either transaction
+    or orders that come meanwhile, is left for `attend`.
+    """
+    jobs: dict[int, tuple[int, Job]] = {}
+    with suppress(Exception), backend.read_games(game_ids) as games:
+        for game in games:
+            if game.row.phase == Phase.RUNNING and is_plainly_due(game) and is_heard(game):
+                jobs[game.row.id] = game.row.version, _job(game)
+    resolved: dict[int, PackedTurn] = {}
+    failed: set[int] = set()
+    with suppress(Exception):
+        for game_id, (_, job) in jobs.items():
+            with _pausing_on_failure(backend, game_id):
+                resolved[game_id] = backend.workers.resolve(job)
+            if game_id not in resolved:
+                failed.add(game_id)
+                break  # it may have taken seconds, and the others are waiting to be stored
+    if resolved:
+        with suppress(Exception):
+            with backend.write_games(list(resolved)) as games:
+                same = [g for g in games if is_time(g) and g.row.version == jobs[g.row.id][0]]
+                for game in same:
+                    _store(game, resolved[game.row.id])
+            return failed | {game.row.id for game in same}
+    return failed
+
+
+@contextmanager
+def _pausing_on_failure(backend: Backend, game_id: int) -> Iterator[None]:
+    """A turn that fails pauses its game, with orders intact."""
+    try:
+        yield
     except OperationalError:
         raise  # the database is at fault, not the game, and the clock will come back to it
     except OverBudget:
@@ -167,7 +209,7 @@ def _begin_deployed(game: OpenGame, deployed: PackedTurn) -> None:
 def _job(game: OpenGame) -> Job:
     row, history = game.row, game.history
     before = history.latest
-    viewpoints = list(outline_of(before).views)
+    viewpoints = list(parts_of(before.result, before.format).views)
     if row.held:
         edits = history.edits(SubmissionKind.AFTERWARDS)
         inputs = inputs_of(history.turn(row.turn)).model_copy(update={"afterwards": edits})
@@ -271,10 +313,12 @@ def release(game: OpenGame, turn: Turn) -> None:
         public = result.public
         events = "".join(f"\n- {literal(event.text)}" for event in public.events)
         text = f"Turn {turn.number} has run, to {public.clock.say_in_full(public.time_s)}."
-        game.row.last_run = text
+        # The rules' own news, such as the weather, is routine. A ruling or a call is posted.
+        ruled = [event for event in public.events if event.rule]
+        game.row.last_run = " ".join([text, *(literal(event.text) for event in ruled[-1:])])
         closed = [seat.player_id for seat in game.players if seat.unreachable]
         text += f" {deadline_line(game)}{length_line(game)}{events}"
-        announce(game, text, mentions=closed, routine=not (events or closed))
+        announce(game, text, mentions=closed, routine=public.events == ruled and not closed)
     for seat in game.seats:
         if seat.viewpoint and not (reviewed and seat.role == Role.UMPIRE):
             send_report(game, seat, turn)

@@ -31,6 +31,8 @@ BORROW_FROM = 2
 """So much work must wait before it takes an idle lender. A quiet bot then draws in one process."""
 COMPETE_FROM = 8
 """From so much, it queues with the lender's own work. Less would run out during a long turn."""
+COMPETE_FROM_IN_BATCHES = 24
+"""Where turns are stored several at a time, less would run out between two batches."""
 SHORT_TURN_S = 3.0
 """A turn that needs more processor time starts again in a process for long turns."""
 _WATCH_S = 0.05
@@ -97,6 +99,7 @@ class Workers:
         cpu_s: float | None = None,
         memory_bytes: int | None = None,
         forked: bool = False,
+        compete_from: int = COMPETE_FROM,
     ) -> None:
         """When work piles up here, the `lender`'s processes take their share of it.
 
@@ -108,6 +111,7 @@ class Workers:
         self._limits = _Limits(limit_s, cpu_s, memory_bytes)
         self.own = [_Worker(forked) for _ in range(count)]
         self.lender = lender
+        self.compete_from = compete_from
         self._queue: _Queue = lender._queue if lender else _Queue()
 
     def resolve(self, job: Job) -> PackedTurn:
@@ -159,7 +163,7 @@ class _Queue:
             usable = workers.own
             if lender := workers.lender:
                 waiting = Counter(one for one, _ in self._waiting)
-                if waiting[workers] >= (COMPETE_FROM if waiting[lender] else BORROW_FROM):
+                if waiting[workers] >= (workers.compete_from if waiting[lender] else BORROW_FROM):
                     usable = usable + lender.own
             # Always the first that is free, so that a quiet bot starts only one.
             if worker := next((one for one in usable if not one.busy), None):
