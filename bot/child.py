@@ -10,7 +10,7 @@ import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from bot.garbage import collect_seldom
+from bot.garbage import collect_seldom, collecting_afterwards
 from game.core.common.model import build_models_on_import
 
 
@@ -22,7 +22,8 @@ def work(pipe: Connection) -> None:
     with suppress(EOFError, OSError):  # the bot has gone
         pipe.send("ready")
         while True:
-            pipe.send_bytes(_answer(pipe.recv_bytes()))
+            with collecting_afterwards():
+                pipe.send_bytes(_answer(pipe.recv_bytes()))
 
 
 def _answer(work: bytes) -> bytes:

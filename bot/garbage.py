@@ -2,6 +2,10 @@
 
 import atexit
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_SELDOM = 20_000
 
 
 def keep_what_is_loaded() -> None:
@@ -11,5 +15,15 @@ def keep_what_is_loaded() -> None:
 
 def collect_seldom() -> None:
     """Loading the code and reading a turn make many objects and few cycles."""
-    gc.set_threshold(20_000)
+    gc.set_threshold(_SELDOM)
     atexit.register(gc.freeze)  # or Python's last act is to search all the code that it loaded
+
+
+@contextmanager
+def collecting_afterwards() -> Iterator[None]:
+    """Nearly all that one piece of work makes is alive until it ends, and gone by itself then."""
+    gc.set_threshold(15 * _SELDOM)
+    try:
+        yield
+    finally:
+        gc.set_threshold(_SELDOM)

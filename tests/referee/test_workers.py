@@ -12,7 +12,7 @@ from time import sleep
 
 import pytest
 
-from bot.referee.service.warming import warming_steps
+from bot.referee.service.warming import warming_steps, workers_steps
 from bot.referee.worker import pool as workers
 from bot.referee.worker.packed import outline_from, result_from
 from storage.tables import Game, OutboxItem, Turn
@@ -139,3 +139,30 @@ def test_a_worker_process_loads_no_database_library():
     code = "import sys, bot.referee.worker.pool, bot.referee.worker.drawing; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "bot.referee.worker.packed" in loaded and "sqlalchemy" not in loaded
+
+
+@pytest.mark.slow
+def test_a_busy_host_warms_its_processes_before_any_deadline(open_club, monkeypatch):
+    calls = []
+
+    def call(pool, work, *arguments):
+        calls.append((pool, work.__name__))
+        return work(*arguments)
+
+    monkeypatch.setattr(workers.Workers, "call", call)
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    monkeypatch.setattr("bot.referee.service.warming.BUSY_FROM", 2)
+    club = open_club(workers=1)
+    backend = club.referee.backend
+    club.game()
+    assert workers_steps(backend) == []
+    club.game(("Cat", "Dan"))
+    before = club.rows(Game), club.rows(OutboxItem)
+    for pool, steps in zip(
+        (backend.workers, backend.plotters), workers_steps(backend), strict=True
+    ):
+        calls.clear()
+        for step in steps:
+            step()
+        assert calls == [(pool, name) for name in ("warm_up", "rehearse", "keep_what_is_loaded")]
+    assert (club.rows(Game), club.rows(OutboxItem)) == before

@@ -17,7 +17,7 @@ from bot.referee.model.errors import log, log_fault
 from bot.referee.outbox.loop import Loop
 from bot.referee.outbox.sender import Sender
 from bot.referee.referee import Referee
-from bot.referee.service.warming import warming_steps
+from bot.referee.service.warming import warming_steps, workers_steps
 from bot.referee.store.backend import Backend
 from bot.referee.store.open_game import OpenGame
 from bot.referee.turns.resolve import attend, is_plainly_due, run_together, run_turn
@@ -195,6 +195,8 @@ class Service:
         """Before the doors open. What takes too long is left for when the bot is quiet."""
         until, steps = monotonic() + WARMING_S, iter(list[Callable[[], None]]())
         with suppress(DBAPIError):  # the loops log a database that is away
+            for theirs in await asyncio.to_thread(workers_steps, self.referee.backend):
+                self._tasks.append(asyncio.create_task(_try_each(theirs)))
             steps = iter(await asyncio.to_thread(warming_steps, self.referee.backend))
         while monotonic() < until and (step := next(steps, None)):
             await _try(step)
@@ -279,6 +281,11 @@ class Service:
 def _batch_size(due: int, slots: int) -> int:
     """Each slot gets several batches, so that they all finish at much the same time."""
     return max(1, min(due // (4 * slots), MOST_TOGETHER))
+
+
+async def _try_each(steps: Sequence[Callable[[], None]]) -> None:
+    for step in steps:
+        await _try(step)
 
 
 async def _try(step: Callable[[], None]) -> None:

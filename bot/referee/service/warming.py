@@ -2,17 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
-from bot.referee.model.messages import Message
+from bot.garbage import keep_what_is_loaded
 from bot.referee.store.backend import Backend
-from bot.referee.worker.drawing import UndrawnMessage
+from bot.referee.worker.drawing import rehearse
 from bot.referee.worker.packed import RULES_KEPT
+from bot.referee.worker.pool import Workers
 from game.core import registry
 from game.core.campaign import builtin
 from game.core.lookup import search
 from game.core.lookup.game_data import GameData
 from renders.plot import warm_up
-from storage.games import one_game_of_each_scenario
+from storage.games import count_live_games, one_game_of_each_scenario
+from storage.kinds import Phase
+
+BUSY_FROM = 100
+"""With fewer games running, a process starts when it is first needed, which saves its memory."""
 
 
 def load_suggestions() -> None:
@@ -27,14 +33,29 @@ def warming_steps(backend: Backend) -> list[Callable[[], None]]:
     """Each is short, so that the bot can stop between them. None changes anything."""
     with backend.database.read() as session:
         games = one_game_of_each_scenario(session, RULES_KEPT)
-    rehearsals = [partial(_rehearse, backend, game_id) for game_id in games]
+    here = Workers(0)
+    rehearsals = [partial(_rehearse, backend, game_id, here, "small") for game_id in games]
     return [load_suggestions, warm_up, *rehearsals]
 
 
-def _rehearse(backend: Backend, game_id: int) -> None:
-    """Load a scenario's rules, its verbs and speech, its stretch of coast and its lettering."""
+def workers_steps(backend: Backend) -> list[list[Callable[[], None]]]:
+    """For the process that resolves and the one that draws, so that no deadline waits for them."""
+    with backend.database.read() as session:
+        if not backend.workers.own or count_live_games(session, phase=Phase.RUNNING) < BUSY_FROM:
+            return []
+        games = one_game_of_each_scenario(session, RULES_KEPT)
+
+    def steps(workers: Workers, size: Literal["full", "none"]) -> list[Callable[[], None]]:
+        rehearsals = [partial(_rehearse, backend, game_id, workers, size) for game_id in games]
+        first, last = (partial(workers.call, one) for one in (warm_up, keep_what_is_loaded))
+        return [first, *rehearsals, last]
+
+    return [steps(backend.workers, "none"), steps(backend.plotters, "full")]
+
+
+def _rehearse(
+    backend: Backend, game_id: int, workers: Workers, size: Literal["full", "small", "none"]
+) -> None:
     with backend.read_game(game_id) as game:
-        view, match = game.history.view(game.players[0].viewpoint), game.history.match
-    match.read_orders(view, "all: speed 1")
-    match.reader.interpreter.parses(view, "slow down")
-    UndrawnMessage(Message(""), view, match.preview(view), small=True).drawn()
+        view, setup = game.history.view(game.players[0].viewpoint), game.history.packed_setup
+    workers.call(rehearse, setup, view, size)

@@ -6,6 +6,7 @@ Worker processes load this, so it must not import the database.
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
+from typing import Literal
 
 from bot.referee.model.buttons import (
     Decide,
@@ -179,6 +180,18 @@ class StoredReport:
     def drawn(self) -> Message:
         view = self.view
         return UndrawnMessage(self.message, view, tracks_in(self.setup, view)).drawn()
+
+
+def rehearse(
+    setup: tuple[bytes, bytes, bytes], view: View, size: Literal["full", "small", "none"]
+) -> None:
+    """Load a scenario's rules, verbs and speech and, if it draws, its coast and lettering."""
+    rules = rules_from(*setup)
+    rules.read_orders(view, "all: speed 1")
+    rules.reader.interpreter.parses(view, "slow down")
+    tracks = rules.preview(view)
+    if size != "none":
+        UndrawnMessage(Message(""), view, tracks, size == "small").drawn()
 
 
 def tracks_in(setup: tuple[bytes, bytes, bytes], view: View) -> list[Shape]:
