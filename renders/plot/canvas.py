@@ -26,12 +26,13 @@ _SMALLEST_TINT_PX = 100
 
 def path_of(lines: Sequence[ArrayLike], closed: bool = False) -> Path:
     """Several lines as one path."""
-    parts = [np.asarray(line, float).reshape(-1, 2) for line in lines]
-    parts = [np.concatenate([part, part[:1]]) if closed else part for part in parts if len(part)]
+    parts = [part for line in lines if len(part := as_points(line))]
+    if closed:
+        parts = [np.concatenate([part, part[:1]]) for part in parts]
     if not parts:
         return Path(np.empty((0, 2)))
     ends = np.cumsum([len(part) for part in parts])
-    codes = np.full(ends[-1], Path.LINETO)
+    codes = np.full(ends[-1], Path.LINETO, Path.code_type)
     if closed:
         codes[ends - 1] = Path.CLOSEPOLY
     codes[0] = codes[ends[:-1]] = Path.MOVETO
@@ -42,7 +43,7 @@ def paths_of(lines: Points, closed: bool = False) -> Path:
     """Many lines of as many points each, as one path."""
     if closed:
         lines = np.concatenate([lines, lines[:, :1]], axis=1)
-    codes = np.full(lines.shape[:2], Path.LINETO)
+    codes = np.full(lines.shape[:2], Path.LINETO, Path.code_type)
     codes[:, 0], codes[:, -1] = Path.MOVETO, Path.CLOSEPOLY if closed else Path.LINETO
     return Path(lines.reshape(-1, 2), codes.ravel())
 
@@ -73,6 +74,8 @@ class Canvas:
         _spares(width, height, self.scale).append(self)
 
     def stroke(self, path: Path, pen: Pen, at: tuple[float, float] | None = None) -> None:
+        if not len(path):
+            return
         # Round ends and corners are slow, and are missed only on a short solid line.
         rounded = not pen.dashes and len(path) < 400
         context = _context(pen, rounded, self.scale)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from game.core.geo.grid import Cell, Grid
 from game.core.geo.spaces import HexMap, ZoneMap
+from game.core.geo.sphere import Point
 from renders.plot.canvas import Canvas, paths_of
 from renders.plot.lettering import Text
 from renders.plot.projection import (
@@ -41,18 +42,16 @@ class Layout:
     shift: Points
     around: Points
     """A cell's corners, from its centre."""
+    block: Points
+    """The centres of three columns of three rows. Every grid repeats after two of each."""
 
-    @classmethod
-    def of(cls, space: HexMap | ZoneMap) -> "Layout":
-        grid, size = space.grid, plane_units(space)
+    @staticmethod
+    def of(space: HexMap | ZoneMap) -> "Layout":
         projection = projection_for(space, space.centre if isinstance(space, ZoneMap) else (0, 0))
-        first = np.array(grid.centre((1, 1)))
-        shift = projection.forward(space.point((1, 1)))[0] - first * size
-        return cls(grid, projection, size, shift, (np.array(grid.corners((1, 1))) - first) * size)
+        return _layout(space.grid, projection, plane_units(space), space.point((1, 1)))
 
     def centres(self, cells: ArrayLike) -> Points:
-        # Every grid repeats after two columns and two rows.
-        block = np.array([[self.grid.centre((c, r)) for r in range(3)] for c in range(3)])
+        block = self.block
         blocks, within = np.divmod(np.asarray(cells, np.intp).reshape(-1, 2), 2)
         on_grid = block[within[:, 0], within[:, 1]] + blocks * (block[2, 2] - block[0, 0])
         return as_points(on_grid * self.cell_size + self.shift)
@@ -64,6 +63,15 @@ class Layout:
     def cell_at(self, on_plane: Points) -> Cell:
         x, y = ((on_plane - self.shift) / self.cell_size).tolist()
         return self.grid.cell_at((x, y))
+
+
+@lru_cache(maxsize=64)
+def _layout(grid: Grid, projection: Projection, size: float, first_point: Point) -> Layout:
+    first = np.array(grid.centre((1, 1)))
+    shift = projection.forward(first_point)[0] - first * size
+    block = np.array([[grid.centre((column, row)) for row in range(3)] for column in range(3)])
+    around = (np.array(grid.corners((1, 1))) - first) * size
+    return Layout(grid, projection, size, shift, around, block)
 
 
 def draw_grid(canvas: Canvas, window: Window, space: HexMap | ZoneMap) -> list[Box]:

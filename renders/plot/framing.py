@@ -1,6 +1,7 @@
 """Choosing the part of the map to show, from the view alone."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from math import ceil, floor, log2
 
 import numpy as np
@@ -62,11 +63,16 @@ def _with_wanted(
     shape = np.array([1, MAP.width / MAP.height])
     width = max(((high - low) * shape).max(), 0.7 * narrowest)
     parts = [needed]
-    for points, growth in wanted:
-        plane = projection.forward(points)
-        lower, higher = np.minimum(low, plane.min(axis=0)), np.maximum(high, plane.max(axis=0))
-        if ((higher - lower) * shape).max() <= growth * width:
-            low, high = lower, higher
+    if not wanted:
+        return needed
+    plane = projection.forward(np.concatenate([points for points, _ in wanted]))
+    firsts = list(accumulate((len(points) for points, _ in wanted[:-1]), initial=0))
+    bounds = np.hstack([one.reduceat(plane, firsts) for one in (np.minimum, np.maximum)]).tolist()
+    held = Box(*low.tolist(), *high.tolist())
+    for (points, growth), box in zip(wanted, bounds, strict=True):
+        both = Box(*map(min, held[:2], box[:2]), *map(max, held[2:], box[2:]))
+        if max(both.width, both.height * shape[1]) <= growth * width:
+            held = both
             parts.append(points)
     return np.concatenate(parts)
 

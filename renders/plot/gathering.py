@@ -115,11 +115,11 @@ def _clusters(members: list[int], pixels: Points, window: Window, like: Symbol) 
     if named:  # What is off the plot shares one arrow.
         outside = ~inside(window.box, spots)
         linked |= outside & outside[:, None]
-    waiting, clusters = list(range(len(members))), []
+    waiting, clusters, links = list(range(len(members))), [], linked.tolist()
     while waiting:
         cluster = [waiting.pop(0)]
         for member in cluster:
-            near = [n for n in waiting if linked[member, n]]
+            near = [n for n in waiting if links[member][n]]
             cluster += near
             waiting = [n for n in waiting if n not in near]
         clusters.append([members[n] for n in sorted(cluster)])

@@ -75,7 +75,7 @@ def _flow(entries: list[tuple[str, Sample | None]], size: int, room: float = WID
 
 def _entries(scene: Scene, panels: list[Drawn]) -> list[tuple[str, Sample | None]]:
     drawn = [symbol for panel in panels for symbol in panel.symbols]
-    symbols = [replace(one, members=()) for one in sorted(drawn, key=lambda one: not one.is_unit)]
+    symbols = sorted(drawn, key=lambda one: not one.is_unit)
     flags, domains, states = (
         {getattr(symbol, part): symbol for symbol in reversed(symbols)}
         for part in ("flag", "domain", "state")
@@ -92,6 +92,7 @@ def _entries(scene: Scene, panels: list[Drawn]) -> list[tuple[str, Sample | None
         samples += (
             [(words, replace(states[state], domain=Domain.SURFACE))] if state in states else []
         )
+    samples = [(words, replace(one, members=())) for words, one in samples]
     if groups := [
         one for one in drawn if len(one.members) > 1 and one.state != SymbolState.DESTROYED
     ]:

@@ -124,7 +124,7 @@ def draw_panel(
     unnamed = [n for n in shown if n not in live and n not in dead[:_MOST_DEAD_NAMED]]
     drawn.placed += [_placed(symbols[n], spots[n]) for n in unnamed]
     if not isinstance(scene.space, OpenSea):
-        action = [one.point for one in enemies_of(scene) if one in drawn.symbols]
+        action = [one.point for one in enemies_of(scene) if any(one is s for s in drawn.symbols)]
         taken += [*drawn.labels, *(box_at(*spots[n], radius) for n in shown)]
         drawn.cell_numbers = draw_cell_numbers(
             canvas, window, scene.space, list(dict.fromkeys(action)), taken
@@ -159,12 +159,11 @@ def _parted(symbols: list[Symbol], live: list[int], spots: list[Pixel], gap: flo
     settled: list[Pixel] = []
     for n in sorted(live, key=lambda n: (symbols[n].is_weapon, symbols[n].is_unit)):
         x, y = spots[n]
-        ways = [
-            (x, y),
-            *((x + east * gap * 1.05, y + south * gap * 1.05) for east, south in _ASIDE),
-        ]
-        clear = (way for way in ways if all(dist(way, other) >= 0.8 * gap for other in settled))
-        spots[n] = next(clear, (x, y))
+        near = [other for other in settled if dist(spots[n], other) < 4 * gap]
+        if any(dist(spots[n], other) < 0.8 * gap for other in near):
+            ways = ((x + east * gap * 1.05, y + south * gap * 1.05) for east, south in _ASIDE)
+            clear = (way for way in ways if all(dist(way, other) >= 0.8 * gap for other in near))
+            spots[n] = next(clear, (x, y))
         settled.append(spots[n])
     return spots
 
@@ -222,10 +221,17 @@ def _draw_trails(canvas: Canvas, window: Window, scene: Scene, drawn: Drawn) -> 
 
 
 def _last_stretch(line: Points, length_px: float) -> Points:
-    back = line[::-1]
-    along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(back, axis=0).T))])
-    end = [np.interp(length_px, along, axis) for axis in back.T]
-    return np.vstack([back[along < length_px], end])
+    back, left_px = [line[-1].tolist()], length_px
+    for x, y in line[-2::-1].tolist():
+        (last_x, last_y), step_px = back[-1], dist(back[-1], (x, y))
+        if step_px >= left_px:
+            share = left_px / step_px
+            return as_points(
+                [*back, (last_x + share * (x - last_x), last_y + share * (y - last_y))]
+            )
+        back.append([x, y])
+        left_px -= step_px
+    return as_points(back)
 
 
 def _label(symbol: Symbol, at: Pixel, radius: float, sides: Counter[bool]) -> Label:

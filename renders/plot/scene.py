@@ -33,6 +33,7 @@ IDENTITIES: dict[Identity, Flag] = {
     Identity.UNKNOWN: Flag("unknown", "square", YELLOW),
     Identity.NEUTRAL: Flag("neutral", "cross", GREEN),
 }
+_ENEMIES = IDENTITIES[Identity.HOSTILE], IDENTITIES[Identity.UNKNOWN]
 _SIDE_LOOKS: tuple[tuple[Outline, Colour], ...] = (
     ("circle", BLUE),
     ("diamond", ORANGE),
@@ -77,8 +78,8 @@ class Symbol:
 
     @property
     def is_enemy(self) -> bool:
-        hostile = self.flag in (IDENTITIES[Identity.HOSTILE], IDENTITIES[Identity.UNKNOWN])
-        return hostile and not self.is_unit and self.state != SymbolState.DESTROYED
+        is_live_contact = not self.is_unit and self.state != SymbolState.DESTROYED
+        return is_live_contact and self.flag in _ENEMIES
 
     @property
     def flies(self) -> bool:

@@ -1,6 +1,7 @@
 """Drawing a ruleset's shapes, and bearing lines."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -87,6 +88,12 @@ class _MarkerLook:
         canvas.stroke(path, Pen(self.colour, 2 if path in (_DOT, _BURST) else 3.5), at)
 
 
+@lru_cache(maxsize=256)
+def _pen(style: Style, colour: Colour | None, fade: float) -> Pen:
+    pen = PENS[style]
+    return replace(pen, colour=colour or pen.colour, alpha=pen.alpha * fade)
+
+
 def draw_overlay(
     canvas: Canvas, window: Window, space: Space, overlay: Overlay, fade: float, tints: Tints
 ) -> tuple[bool, Label | None]:
@@ -94,12 +101,11 @@ def draw_overlay(
 
     Says whether any of it shows, and gives the label that it would like.
     """
-    shape, pen = overlay.shape, PENS[overlay.shape.style]
-    pen = replace(pen, colour=overlay.colour or pen.colour, alpha=pen.alpha * fade)
-    if isinstance(shape, Marker):
-        spots = _draw_markers(canvas, window, shape.style, pen, [shape.point])
-    elif isinstance(shape, Ring):
+    shape, pen = overlay.shape, _pen(overlay.shape.style, overlay.colour, fade)
+    if isinstance(shape, Ring):
         spots = _draw_ring(canvas, window, space, shape, pen, {} if overlay.hollow else tints)
+    elif isinstance(shape, Marker):
+        spots = _draw_markers(canvas, window, shape.style, pen, [shape.point])
     elif isinstance(shape, Cells) and not isinstance(space, OpenSea):
         cells = list(dict.fromkeys(space.cell(point) for point in dict.fromkeys(shape.points)))
         spots = _draw_cells(canvas, window, Layout.of(space), cells, pen, tints)
@@ -170,8 +176,9 @@ def _draw_markers(
     canvas: Canvas, window: Window, style: Style, pen: Pen, points: list[Point]
 ) -> Points:
     pixels = window.pixels(points)
-    for x, y in pixels[inside(window.box, pixels)].tolist():
-        draw_marker(canvas, style, pen, (x, y))
+    for x, y in pixels.tolist():
+        if window.box.holds(x, y):
+            draw_marker(canvas, style, pen, (x, y))
     return pixels
 
 
