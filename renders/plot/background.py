@@ -7,6 +7,7 @@ from math import ceil, cos, floor, radians
 
 import numpy as np
 from matplotlib.path import Path
+from numpy.typing import NDArray
 
 from game.core.geo.shores import outlines_in_box
 from game.core.geo.spaces import HexMap, OpenSea, Space, ZoneMap
@@ -14,10 +15,11 @@ from game.core.geo.sphere import NM_PER_DEGREE
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.cells import draw_grid
 from renders.plot.lettering import Pixels, Text
-from renders.plot.projection import ProjectionKind, Window, inside
+from renders.plot.projection import Points, ProjectionKind, Window, inside
 from renders.plot.soundings import contours_of, shade_sea
 from renders.plot.theme import COAST, GREY, LAND, PANEL, SEA, Box, Pen
 
+_COAST_PX = 1.75
 _GRATICULE_MINUTES = (1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600)
 
 
@@ -99,12 +101,25 @@ def _draw_land(canvas: Canvas, window: Window) -> None:
     if not len(points):
         return
     pixels = window.from_plane(window.projection.forward(points, wrap=False))
+    # Filling over a slightly larger land leaves a line to seaward, at half the cost of stroking.
+    canvas.fill(_rings(_seaward(pixels, starts), 2 * starts), COAST)
+    canvas.fill(_rings(pixels, starts), LAND)
+
+
+def _seaward(pixels: Points, starts: NDArray[np.intp]) -> Points:
+    """Both ends of the side that follows each point, moved out by the width of the coast's line."""
+    here = pixels.view(complex)[:, 0]
+    following = np.roll(here, -1)
+    following[np.roll(starts, -1) - 1] = here[starts]
+    sides = following - here
+    out = sides * (1j * _COAST_PX) / np.maximum(np.abs(sides), 1e-9)
+    return np.column_stack([here + out, following + out]).view(float).reshape(-1, 2)
+
+
+def _rings(pixels: Points, starts: NDArray[np.intp]) -> Path:
     codes = np.full(len(pixels), Path.LINETO, Path.code_type)
     codes[starts] = Path.MOVETO
-    path = Path(pixels, codes)
-    # Filling over the line leaves its seaward half, and hides the joins between pieces of land.
-    canvas.stroke(path, Pen(COAST, 3.5))
-    canvas.fill(path, LAND)
+    return Path(pixels, codes)
 
 
 def _draw_graticule(canvas: Canvas, window: Window) -> list[Box]:

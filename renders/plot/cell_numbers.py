@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from game.core.geo.spaces import HexMap, ZoneMap
 from game.core.geo.sphere import Point
 from renders.plot.canvas import Canvas, paths_of
 from renders.plot.cells import NUMBER_SIZE, NUMBERED_CELL_PX, Layout
 from renders.plot.lettering import Text
-from renders.plot.projection import Window
+from renders.plot.projection import Window, inside
 from renders.plot.theme import GREY, Box, Pen
 
 _SMALLEST_CELL_PX = 36
@@ -32,27 +34,25 @@ def draw_cell_numbers(
         [cell for cell in grid.within(space.cell(point), reach) if grid.holds(cell)]
         for point in action[:3]
     ]
+    widest, area = Text("0" * 2 * grid.digits, NUMBER_SIZE), window.box
+    half = np.array([widest.width, widest.height]) / 2
+    others = np.array(taken).reshape(-1, 4)
+    outline = layout.around * (window.scale, -window.scale)
     written: list[Box] = []
     for point, cells in zip(action, rings, strict=False):
-        x, y = window.pixel(point)
-        spots = window.from_plane(layout.centres(cells)).tolist()
-        nearest = sorted(
-            zip(spots, cells, strict=True), key=lambda one: abs(complex(*one[0]) - complex(x, y))
-        )
+        spots = window.from_plane(layout.centres(cells))
+        low, high = spots - half, spots + half
+        hits = (low[:, None] - 4 < others[:, 2:]) & (others[:, :2] < high[:, None] + 4)
+        is_free = inside(area, low) & inside(area, high) & ~hits.all(axis=2).any(axis=1)
+        nearest = np.hypot(*(spots - window.pixel(point)).T).argsort(kind="stable")
         # Many contacts' labels have numbers enough.
         most = len(written) + (_MOST // len(rings) if len(action) <= _MOST else 1)
-        for (left, top), cell in nearest:
+        for n in nearest[is_free[nearest]].tolist():
             if len(written) >= most:
                 break
-            text = Text(grid.number(cell), NUMBER_SIZE, GREY)
-            box = Box(0, 0, text.width, text.height).moved(
-                left - text.width / 2, top - text.height / 2
-            )
-            spaced = box.grown(45)
-            if any(map(spaced.overlaps, written)) or any(map(box.grown(4).overlaps, taken)):
-                continue
-            if all(window.box.holds(*corner) for corner in box.corners):
-                outline = layout.around * (window.scale, -window.scale) + (left, top)
-                canvas.stroke(paths_of(outline[None], closed=True), Pen(GREY, 2.5, alpha=0.6))
-                written.append(canvas.write(text, left, top, 0.5, 0.5))
+            if not any(map(Box(*low[n], *high[n]).grown(45).overlaps, written)):
+                edge = paths_of((outline + spots[n])[None], closed=True)
+                canvas.stroke(edge, Pen(GREY, 2.5, alpha=0.6))
+                text, (x, y) = Text(grid.number(cells[n]), NUMBER_SIZE, GREY), spots[n].tolist()
+                written.append(canvas.write(text, x, y, 0.5, 0.5))
     return written

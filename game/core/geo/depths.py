@@ -6,9 +6,11 @@ is `land`'s to say: this gives a depth everywhere, and at least `SHALLOWEST_M`.
 
 import math
 from functools import cache, lru_cache
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.npyio import NpzFile
 from numpy.typing import ArrayLike, NDArray
 
 from game.core.geo.sphere import Point
@@ -60,7 +62,14 @@ def _joined(across: range, up: range) -> NDArray[np.uint16]:
 @cache
 def _tile(column: int, row: int) -> NDArray[np.uint16]:
     """Metres, from the south-west. It includes the first soundings of the next tiles."""
-    with np.load(DEPTHS) as stored:
-        # Each is an index into `metres`, stored as its difference from the one to the south.
-        levels = stored[f"{column}_{row}"].cumsum(axis=0, dtype=np.uint8)
-        return np.asarray(stored["metres"][levels])
+    stored = _archive()
+    # Each is an index into `metres`, stored as its difference from the one to the south.
+    levels = stored[f"{column}_{row}"].cumsum(axis=0, dtype=np.uint8)
+    return np.asarray(stored["metres"][levels])
+
+
+@cache
+def _archive() -> NpzFile:
+    """Opening it takes ten times as long as reading a tile."""
+    stored: NpzFile = np.load(BytesIO(DEPTHS.read_bytes()))
+    return stored
