@@ -11,7 +11,7 @@ from game.core.opponent.mind import Mind
 from game.rulesets.swwas.book.ratings import KINDS
 from game.rulesets.swwas.facts import theatre_in
 from game.rulesets.swwas.formulas.theatre import TURN_S
-from game.rulesets.swwas.staff.opponent import air
+from game.rulesets.swwas.staff.opponent import air, battle
 from game.rulesets.swwas.staff.opponent.helm import Helm
 from game.rulesets.swwas.staff.opponent.situation import Situation
 from tests.playing import Table
@@ -146,3 +146,32 @@ def test_a_convoy_that_should_be_in_harbour_is_bombed_there():
 
     assert "bomb ships in Malta" in catania("3010")
     assert "bomb ships in Malta" not in catania("2308")
+
+
+def test_an_admiral_takes_worse_odds_for_a_prize_unless_battleships_guard_it():
+    def beats(level, guards):
+        situation = plotting("swwas/pedestal", "axis", 36, ("2308", "force of 14 transports"))
+        situation = Situation(situation.theatre, replace(situation.mind, level=level))
+        convoy = replace(situation.enemies[0], ships={"TR": 14} | guards, is_sure=True)
+        helm = Helm(situation, situation.view.unit("Malocello"))
+        helm.power = 0.75 * battle.odds_wanted(situation, False) * convoy.power
+        return helm.can_beat(convoy)
+
+    assert beats(Level.ADMIRAL, {"CA": 5})
+    assert not beats(Level.CAPTAIN, {"CA": 5})
+    assert not beats(Level.ADMIRAL, {"BB": 1})
+
+
+def test_an_admiral_s_caution_does_not_ground_his_bombers_in_rain():
+    situation = plotting("swwas/coral-sea", "allies", 4)
+    situation = Situation(situation.theatre, replace(situation.mind, level=Level.ADMIRAL))
+    own = situation.own["TF 17"]
+
+    def orders(weather, flying):
+        doctrine = own.doctrine.model_copy(update={"flying": flying})
+        situation.own["TF 17"] = own.model_copy(update={"weather": weather, "doctrine": doctrine})
+        return [one.order for one in air.orders(situation, situation.view.unit("TF 17"))]
+
+    assert "flying cautious" in orders("Clear", "normal")
+    assert "flying cautious" not in orders("Rain", "normal")
+    assert "flying normal" in orders("Rain", "cautious")

@@ -11,6 +11,7 @@ from game.core.rules.in_force import tasks_in_force
 from game.core.view import Unit
 from game.rulesets.swwas import formulas
 from game.rulesets.swwas.book.ratings import BOMBERS, CARRIERS, FLOAT_PLANE, Role
+from game.rulesets.swwas.setup import Weather
 from game.rulesets.swwas.staff.opponent.enemies import Enemy
 from game.rulesets.swwas.staff.opponent.situation import Situation
 
@@ -114,9 +115,14 @@ def _cover(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
 
 
 def _flying(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
-    is_normal = situation.own[unit.name].doctrine.flying == "normal"
-    if situation.skill > 1 and is_normal and situation.bombers(unit):
-        yield "flying cautious", "A strike that risks crashes seldom finds its target."
+    own = situation.own[unit.name]
+    if situation.skill < 2 or not situation.bombers(unit):
+        return
+    is_wet = own.weather in (Weather.RAIN, Weather.SQUALL)
+    if is_wet and own.doctrine.flying == "cautious":
+        yield "flying normal", "A few crashes cost less than a day with no strike."
+    elif not is_wet and own.doctrine.flying == "normal":
+        yield "flying cautious", "A strike by night risks crashes, and seldom finds its target."
 
 
 def _raid_the_harbour(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:

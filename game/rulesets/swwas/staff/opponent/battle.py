@@ -1,6 +1,6 @@
 """Orders for a surface action, once each side can see what it has met."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from game.core.opponent.mind import Advice, Temperament
 from game.core.view import Unit
@@ -14,6 +14,11 @@ _ODDS = {Temperament.CAUTIOUS: 1.1, Temperament.STEADY: 0.95, Temperament.BOLD: 
 """The least share of the enemy's strength with which it fights."""
 _CLEAR_ZONES = 4
 _TYPES = {name: kind for kind, name in TYPE_NAMES.items()}
+
+
+def is_worth_the_risk(situation: Situation, guards: Iterable[str]) -> bool:
+    """For a prize. An admiral knows that battleships will not let her reach it."""
+    return situation.skill < 2 or not {*guards} & {*BATTLESHIPS}
 
 
 def odds_wanted(situation: Situation, for_a_prize: bool) -> float:
@@ -43,7 +48,8 @@ def _choices(situation: Situation, unit: Unit) -> Iterator[tuple[str, str]]:
     prizes = [kind for kind in foes.values() if kind in (*MERCHANTS, *CARRIERS)]
     shy = own.doctrine.stance == "avoid"
     has_carriers = any(s.type in CARRIERS for one in beside for s in situation.own[one.name].ships)
-    wanted = odds_wanted(situation, bool(prizes)) * (0.85 if prizes else 1.1 + 0.2 * has_carriers)
+    tempted = bool(prizes) and is_worth_the_risk(situation, foes.values())
+    wanted = odds_wanted(situation, tempted) * (0.85 if tempted else 1.1 + 0.2 * has_carriers)
     if any(one.merchant for one in beside):
         if smoke and (unit.merchant or situation.skill > 1):
             yield "make smoke", "It hides the transports."

@@ -10,7 +10,7 @@ from game.core.view import Unit
 from game.rulesets.swwas.book.ratings import BATTLESHIPS
 from game.rulesets.swwas.formulas.theatre import KNOTS_A_ZONE, TURN_S
 from game.rulesets.swwas.setup import ObjectiveKind
-from game.rulesets.swwas.staff.opponent.battle import odds_wanted
+from game.rulesets.swwas.staff.opponent.battle import is_worth_the_risk, odds_wanted
 from game.rulesets.swwas.staff.opponent.enemies import Enemy
 from game.rulesets.swwas.staff.opponent.reports import gun_power
 from game.rulesets.swwas.staff.opponent.situation import HEAVY, Situation
@@ -102,7 +102,9 @@ class Helm:
         return spare is None or (fuel_a_turn(speed) + speed / 2) * turns <= spare
 
     def can_beat(self, enemy: Enemy, help_from: float = 0) -> bool:
-        wanted = odds_wanted(self.situation, for_a_prize=enemy.transports > 2)
+        guards = [kind for kind, number in enemy.ships.items() if number >= 1 and enemy.is_sure]
+        is_prize = enemy.transports > 2 and is_worth_the_risk(self.situation, guards)
+        wanted = odds_wanted(self.situation, is_prize)
         theirs = enemy.power
         if enemy.transports > 2 and not (enemy.is_sure and enemy.is_fresh) and self.situation.skill:
             # She can go and see, since battleships that keep pace with a convoy cannot catch her.
