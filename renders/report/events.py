@@ -196,18 +196,29 @@ def _weight(view: View, fold: _Fold) -> float:
 
 def _item(view: View, fold: _Fold, folded: bool) -> Item:
     first = fold.events[0]
-    time, today = view.clock.say(first.time_s), view.clock.moment(view.time_s).date()
-    if folded and view.clock.moment(first.time_s).date() == today:
-        time = time.split()[0]
     return Item(
         first.text if len(fold.events) == 1 else _say(view, fold),
         _weight(view, fold),
-        time=time,
+        time=_when(view, fold) if folded else view.clock.say(first.time_s),
         events=tuple(fold.numbers),
         units=tuple(fold.units),
         tracks=tuple(fold.tracks),
         alarm=first.kind in _ALARMS,
     )
+
+
+def _when(view: View, fold: _Fold) -> str:
+    """From its first event to its last, with the day only if that is not the report's."""
+    clock, times = view.clock, [event.time_s for event in fold.events]
+    first, last, now = (clock.moment(at) for at in (min(times), max(times), view.time_s))
+    start, end = clock.say(min(times)), clock.say(max(times))
+    if first.date() == now.date() or first.date() == last.date():
+        start = start.split()[0]
+    if last.date() == now.date():
+        end = end.split()[0]
+    if first == last:
+        return end
+    return f"{start}–{end}"
 
 
 def _say(view: View, fold: _Fold) -> str:

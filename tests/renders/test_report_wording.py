@@ -90,3 +90,11 @@ def test_aircraft_are_at_an_airfield_and_aboard_a_ship():
     planes = [unit(f"From {b.name}", None, "air", state="aboard", parent=b.name) for b in bases]
     told = "\n".join(lines(view_of(units=bases + planes)))
     assert "at Luqa" in told and "aboard Eagle" in told
+
+
+def test_a_folded_line_gives_the_times_of_its_first_and_last_events():
+    shot = Event(time_s=NOW, kind="fire", unit="Nimitz", track="T1", text="Bang.")
+    shot = with_(shot, fire=Fire(weapon="Harpoon", rounds=1))
+    view = with_(raid(), events=[with_(shot, time_s=NOW - 360), shot])
+    start, end = view.clock.say(NOW - 360), view.clock.say(NOW)
+    assert f"(1+) {start}–{end} Nimitz fired 2 Harpoon" in "\n".join(lines(view))

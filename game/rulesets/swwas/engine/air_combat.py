@@ -122,7 +122,7 @@ def _guided(sky: Sky, patrol: Patrol) -> bool:
 
 def _score(enemy: list[Flyer], own_lost: list[Flyer]) -> str:
     lost = words.steps(flyer.plane.name for flyer in own_lost) if own_lost else "none"
-    return f"shoots down {sum(flyer.down for flyer in enemy)}, loses {lost}."
+    return f"shoots down {sum(flyer.down for flyer in enemy) or 'none'}, loses {lost}."
 
 
 def _initiative(book: Book, group: list[Flyer], rolls: Rolls, above: bool, radar: bool) -> int:
