@@ -7,7 +7,7 @@ import numpy as np
 from game.core.geo.spaces import OpenSea
 from game.core.knowledge.contacts import Domain, Identity
 from game.core.knowledge.shapes import Line, Ring
-from renders.plot.projection import Points, as_points, plane_units, projection_for
+from renders.plot.projection import Points, as_points, listed_points, plane_units, projection_for
 from renders.plot.scene import IDENTITIES, Scene, Symbol, SymbolState
 from renders.plot.shapes import extent_of
 
@@ -74,7 +74,7 @@ def focus_of(scene: Scene) -> Focus:
             styles += [*_UNMET, "place", "hazard", "wake", "weapon", "threat", "disturbed"]
         needed += _extents(scene, *styles)
         wanted = [*_routes(scene, shown), *_extents(scene, *_UNMET), *_extents(scene, "uncertain")]
-        wanted += [as_points(one.point) for one in scene.symbols]
+        wanted += [*points_of(scene.symbols)[:, None]]
     if not shown and not isinstance(scene.space, OpenSea):
         grid = scene.space.grid
         corners = [(column, row) for column in (1, grid.columns) for row in (1, grid.rows)]
@@ -103,12 +103,12 @@ def _circles(scene: Scene, enemies: list[Symbol]) -> list[Points]:
 def apart(scene: Scene, some: Points, others: Points) -> Points:
     """Roughly how far each of `some` is from each of `others`, in the map's unit."""
     projection = projection_for(scene.space, (float(others[0, 0]), float(others[0, 1])))
-    gaps = projection.forward(some)[:, None] - projection.forward(others)
-    return np.asarray(np.hypot(gaps[..., 0], gaps[..., 1]) / plane_units(scene.space))
+    plane = projection.forward(np.concatenate([some, others])).view(complex)
+    return np.asarray(np.abs(plane[: len(some)] - plane[len(some) :, 0]) / plane_units(scene.space))
 
 
 def points_of(symbols: list[Symbol]) -> Points:
-    return as_points([one.point for one in symbols])
+    return listed_points([one.point for one in symbols])
 
 
 def _expects_enemy(scene: Scene) -> bool:
@@ -176,7 +176,7 @@ def _round_the_action(scene: Scene, shown: list[Symbol]) -> list[Points]:
     if rest:
         order = apart(scene, points_of(rest), points_of(shown)).min(axis=1).argsort(kind="stable")
         rest = [rest[n] for n in order.tolist()]
-    return [*(as_points(one.point) for one in (*dead, *rest)), *areas[:3], *_routes(scene, shown)]
+    return [*points_of([*dead, *rest])[:, None], *areas[:3], *_routes(scene, shown)]
 
 
 def _routes(scene: Scene, shown: list[Symbol]) -> list[Points]:

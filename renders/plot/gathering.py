@@ -40,6 +40,9 @@ def gathered(scene: Scene, window: Window, layers: Collection[Layer]) -> Scene:
         pixels, clusters = window.pixels(points_of(symbols)), []
         for members in _alike(symbols):
             for cluster in _clusters(members, pixels, window, symbols[members[0]]):
+                if len(cluster) == 1:
+                    clusters.append((cluster[0], symbols[cluster[0]]))
+                    continue
                 lead = _lead([symbols[n] for n in cluster], pixels[cluster])
                 absorbed |= {symbols[n].name for n in cluster} - {lead.name}
                 whole = _as_one(lead, [symbols[n] for n in cluster], len(members))
@@ -72,6 +75,8 @@ def _without_crowded_markers(
         and overlay.shape.style in _CLEAR_PX
         and not overlay.framed
     }
+    if not markers:
+        return overlays
     spots = window.pixels([marker.point for marker in markers.values()]).tolist()
     taken, crowded = window.pixels(points_of(symbols)).tolist(), set()
     for (n, marker), at in zip(markers.items(), spots, strict=True):
@@ -110,6 +115,8 @@ def _clusters(members: list[int], pixels: Points, window: Window, like: Symbol) 
     is_stream = named or (like.is_unit and like.is_weapon)
     linked = gaps < (_CROWDED_PX * (2 if like.flies else 1) if is_stream else _TOUCHING_PX)
     is_crowded = linked.sum() > len(members)
+    if not (named or is_crowded):
+        return [[member] for member in members]
     if named and is_crowded and gaps.max() < 2 * _COMPACT_PX:
         return [members]
     if named:  # What is off the plot shares one arrow.
@@ -128,8 +135,6 @@ def _clusters(members: list[int], pixels: Points, window: Window, like: Symbol) 
 
 def _lead(symbols: list[Symbol], pixels: Points) -> Symbol:
     """A formation's guide; of contacts, the best known that is nearest their middle."""
-    if len(symbols) == 1:
-        return symbols[0]
     if symbols[0].is_unit:
         return next((one for one in symbols if one.is_guide), symbols[0])
     off_middle = np.hypot(*(pixels - pixels.mean(axis=0)).T).round().tolist()
@@ -141,8 +146,6 @@ def _lead(symbols: list[Symbol], pixels: Points) -> Symbol:
 
 
 def _as_one(lead: Symbol, symbols: list[Symbol], group_size: int) -> Symbol:
-    if len(symbols) == 1:
-        return lead
     members = tuple(member for one in symbols for member in one.members)
     # Two ships that touch are not the convoy.
     is_pair = len(symbols) == 2 < group_size and not (lead.flies or lead.is_unit)

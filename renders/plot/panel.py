@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 from math import cos, dist, radians, sin
 
@@ -13,7 +13,7 @@ from game.core.knowledge.contacts import Domain
 from game.core.knowledge.shapes import Marker, Style
 from renders.plot.canvas import Canvas, path_of
 from renders.plot.cell_numbers import draw_cell_numbers
-from renders.plot.focus import enemies_of
+from renders.plot.focus import enemies_of, points_of
 from renders.plot.labels import Label, place_labels
 from renders.plot.lettering import Text
 from renders.plot.model import Pixel, Placed
@@ -71,7 +71,7 @@ def draw_panel(
 ) -> Drawn:
     """With `pointers_in`, arrows round that box point to what lies outside it, unless `covered`."""
     drawn, symbols = Drawn(), scene.symbols
-    pixels = window.pixels([symbol.point for symbol in symbols])
+    pixels = window.pixels(points_of(symbols))
     is_shown = inside(pointers_in or window.box, pixels)
     ranked = sorted(range(len(symbols)), key=lambda n: _rank(symbols[n]))
     shown = [n for n in ranked if is_shown[n]]
@@ -119,7 +119,7 @@ def draw_panel(
     boxes = place_labels(canvas, window.box, taken, labels, plated)
     drawn.labels = list(filter(None, boxes))
     for (urgency, placed, _), box in zip(named, boxes, strict=False):
-        drawn.placed.append(replace(placed, label=box))
+        drawn.placed.append(Placed(placed.members, placed.group, placed.is_unit, placed.pixel, box))
         drawn.unlabelled += box is None and urgency < _STALE
     unnamed = [n for n in shown if n not in live and n not in dead[:_MOST_DEAD_NAMED]]
     drawn.placed += [_placed(symbols[n], spots[n]) for n in unnamed]

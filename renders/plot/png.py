@@ -33,7 +33,8 @@ def encode(pixels: Pixels) -> bytes:
     flat = _flat_colours(packed)[: 256 - len(blends)]
     keys, first = np.unique(_key(flat), return_index=True)
 
-    rows = np.zeros((height, 1 + width), np.uint8)  # Each begins with its filter: none.
+    rows = np.empty((height, 1 + width), np.uint8)
+    rows[:, 0] = 0  # Each begins with its filter: none.
     with _TABLE:
         nearest = table[keys]
         try:

@@ -4,10 +4,10 @@ The open sea is a Mercator chart, on which north is always up. A grid on real co
 projection that it was laid out in, so that its cells are all one shape.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import atan2, cos, degrees, radians, sin
 
 import numpy as np
@@ -27,6 +27,11 @@ _AZIMUTHAL_REACH_NM = 9000  # Further out, the far side of the world wraps round
 
 def as_points(points: ArrayLike) -> Points:
     return np.asarray(points, float).reshape(-1, 2)
+
+
+def listed_points(points: Iterable[Sequence[float]]) -> Points:
+    """As `as_points`, in a third of the time for many pairs."""
+    return np.fromiter(chain.from_iterable(points), float).reshape(-1, 2)
 
 
 def _paired(x: Points, y: Points) -> Points:
@@ -51,7 +56,7 @@ class Projection:
 
     def forward(self, points: ArrayLike, wrap: bool = True) -> Points:
         x, y = as_points(points).T
-        if self.kind == ProjectionKind.FLAT:
+        if self.kind == ProjectionKind.FLAT or not len(x):
             return _paired(x, y)
         east = x - self.origin[0]
         lon = np.radians((east + 180) % 360 - 180 if wrap else east)
@@ -167,7 +172,7 @@ class Window:
 
     def traces(self, lines: Sequence[Sequence[Point]]) -> list[Points]:
         """Many lines at once, which is much quicker than one by one."""
-        pixels = self.pixels([point for line in lines for point in line])
+        pixels = self.pixels(listed_points(chain.from_iterable(lines)))
         ends = list(accumulate(len(line) for line in lines))
         if self.projection.kind == ProjectionKind.MERCATOR and len(pixels):
             half_the_world = np.pi * self.projection.parallel_radius() * self.scale

@@ -75,6 +75,8 @@ def _without_passages(overlays: list[Overlay], scene: Scene) -> list[Overlay]:
 
 
 def _reaches(scene: Scene, rings: list[tuple[Overlay, Ring]], window: Window) -> list[Overlay]:
+    if not rings:
+        return []
     enemies = enemies_of(scene) + [one for one in scene.symbols if one.is_targeted]
     ranked = sorted(
         (far, n) for n, far in enumerate(_remoteness(scene, [r for _, r in rings], enemies))
@@ -107,12 +109,11 @@ def _remoteness(scene: Scene, rings: list[Ring], enemies: list[Symbol]) -> list[
         bears = (not ring.against or scene.expected & set(ring.against) for ring in rings)
         return [1 / r.radius if r.radius and b else inf for r, b in zip(rings, bears, strict=True)]
     ranges = apart(scene, as_points([ring.centre for ring in rings]), points_of(enemies)).tolist()
-    found = []
+    strangers, found = [is_stranger(one) for one in enemies], []
     for ring, row in zip(rings, ranges, strict=True):
-        pairs = zip(enemies, row, strict=True)
         targets = [
-            far * (_BEARS_WITHIN if is_stranger(one) and ring.style == "weapon" else 1)
-            for one, far in pairs
+            far * (_BEARS_WITHIN if is_strange and ring.style == "weapon" else 1)
+            for one, is_strange, far in zip(enemies, strangers, row, strict=True)
             if not ring.against or one.domain in ring.against
         ]
         found.append(min(targets) / ring.radius if targets and ring.radius else inf)

@@ -137,6 +137,8 @@ def draw_tints(canvas: Canvas, tints: Tints) -> None:
 
 def ray_lines(window: Window, rays: list[Ray], reaches: ArrayLike, points: int) -> Points:
     """The map's points along each bearing."""
+    if not rays:
+        return np.empty((0, points, 2))
     origins = as_points([ray.bearing.origin for ray in rays]).repeat(points, axis=0)
     bearings = np.repeat([ray.bearing.bearing_deg for ray in rays], points)
     distances = np.outer(np.broadcast_to(reaches, len(rays)), np.linspace(0, 1, points)).ravel()

@@ -124,8 +124,10 @@ class Backend:
         with self.transaction() as session:
             games = self._begun_games(session, game_ids)
             yield games
-            for game in games:
-                _follow_up(game)
+            session.flush()
+            with session.no_autoflush:  # no game's queries depend on another's changes
+                for game in games:
+                    _follow_up(game)
 
     @contextmanager
     def write_item(self, item_id: int) -> Iterator[OpenItem]:
