@@ -343,7 +343,8 @@ class Match:
         def is_accepted(text: str) -> bool:
             return not self.read_orders(view, text).refused
 
-        return with_lesson(with_workable_answers(view, is_accepted), self.scenario, is_accepted)
+        asking = with_workable_answers(view, partial(self.read_orders, view))
+        return with_lesson(asking, self.scenario, is_accepted)
 
     def _run(
         self, turn: RunningTurn, inputs: TurnInputs, deciding: bool

@@ -1,7 +1,11 @@
 """An order that did not happen gets one line saying why, with answers that can be given."""
 
+from functools import partial
+
 import pytest
 
+from game.core.knowledge.decisions import Decision
+from game.core.turns.failures import with_workable_answers
 from game.rulesets.swwas.tactics.routes import meeting_point
 from tests.playing import Table
 from tests.renders.samples import contact
@@ -196,3 +200,14 @@ def test_a_slow_chaser_is_not_sent_to_a_sea_that_it_cannot_reach():
     fleeing = contact("T1", theatre.point((29, 7)), course_deg=280, speed_kt=27, time_s=0)
     goal = meeting_point(theatre, fleeing, (39, 12), 0, speed=1)
     assert theatre.way((39, 12), goal)
+
+
+def test_an_answer_that_is_already_in_force_is_not_offered():
+    table = Table("sbg/missile-duel")
+    table.order("blue", "Burke: engage")
+    table.advance(1, length_s=300)
+    view = table.view("blue")
+    asked = Decision(text="What now?", answers=["Burke: engage", "Burke: hold fire"])
+    view = view.model_copy(update={"picture": view.picture.asking([asked])})
+    (kept,) = with_workable_answers(view, partial(table.match.read_orders, view)).decisions
+    assert kept.answers == ["Burke: hold fire"]

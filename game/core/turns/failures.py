@@ -8,6 +8,7 @@ from game.core.common.text import listing, without_figures
 from game.core.knowledge.contacts import WEAPONS, Domain
 from game.core.knowledge.decisions import MOST_ANSWERS, Decision
 from game.core.knowledge.events import Event
+from game.core.orders.sheet import Sheet
 from game.core.view import View
 
 _MOST_NAMED = 4
@@ -29,11 +30,18 @@ def failures(view: View) -> list[Decision]:
     return [_decision(view, events) for events in alike.values()]
 
 
-def with_workable_answers(view: View, is_accepted: Callable[[str], bool]) -> View:
-    """Rules offer answers freely. Only those that the reader would take are kept."""
+def with_workable_answers(view: View, read: Callable[[str], Sheet]) -> View:
+    """Rules offer answers freely. Those that would be refused, or are in force, are dropped."""
+    in_force = {(standing.order.unit, standing.order.text) for standing in view.desk.standing}
+
+    def would_help(answer: str) -> bool:
+        sheet = read(answer)
+        given = {(order.unit, order.text) for order in sheet.orders}
+        return not (sheet.refused or (given and given <= in_force))
+
     decisions: list[Decision] = []
     for decision in view.decisions:
-        workable = filter(is_accepted, dict.fromkeys(decision.answers))
+        workable = filter(would_help, dict.fromkeys(decision.answers))
         answers = list(islice(workable, MOST_ANSWERS)) or [_CARRY_ON]
         if re.match(r"(.*: )?cancel\b", answers[0]):  # Waiting is the likelier answer.
             answers = list(dict.fromkeys([_CARRY_ON, *answers]))[:MOST_ANSWERS]

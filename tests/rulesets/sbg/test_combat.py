@@ -275,3 +275,10 @@ def test_an_order_that_cannot_work_is_refused_with_its_cause(dice, line, reason)
     blue = [BURKE, unit("Oiler"), unit("Hawkeye", east=-100)]
     sea = Sea(blue, [unit("Slava", east=45), unit("Kynda", east=46)]).turn()
     assert reason in sea.refusal("blue", line)
+
+
+def test_a_torpedo_that_hits_for_no_points_is_said_to_do_no_damage(dice):
+    sea = Sea([unit("Knox", speed=2)], [unit("Victor III", east=3)]).turn()
+    dice(hit=20, damage=1)
+    news = sea.turn(blue="fire 1 ASROC at T1").news("red")
+    assert "hits Victor III, but does no damage." in news

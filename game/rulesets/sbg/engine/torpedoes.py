@@ -104,10 +104,7 @@ def _attack(ctx: StepContext, torpedo: Flight, by: Fit, target: Fit, weapon: Wea
     fire = Fire(weapon=weapon.name, hits=volley.hits)
     hitting.tell_firer(ctx, by, torpedo.track, text, "4.8", volley, fire)
     bearing, result = round(torpedo.course_deg + 180) % 360, "hits" if volley.hits else "misses"
-    ctx.tell(
-        target,
-        EventKind.ATTACK,
-        f"A torpedo from bearing {bearing:03} {result} {target.name}.",
-        "4.8",
-    )
+    harmless = ", but does no damage" * bool(volley.hits and not volley.points)
+    text = f"A torpedo from bearing {bearing:03} {result} {target.name}{harmless}."
+    ctx.tell(target, EventKind.ATTACK, text, "4.8")
     damage.report(ctx, target)

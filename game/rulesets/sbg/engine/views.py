@@ -209,7 +209,7 @@ def _idle_aircraft(view: View) -> list[Decision]:
         return []
     who = view.address(idle)
     held = [contact for contact in view.contacts if contact.held and tactics.is_fair_game(contact)]
-    tasks = [*(f"attack {contact.track}" for contact in held[:2]), "search", "return"]
+    tasks = [*(f"attack {contact.track}" for contact in held[:1]), "at discretion", "return"]
     text = (
         f"{listing(who.split(', '))} {'are' if idle[1:] else 'is'} in the air with nowhere to go."
     )
