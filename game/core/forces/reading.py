@@ -179,7 +179,7 @@ class _Purchase:
         names = self.list.unbought(free[0], self.selection) if free else []
         offer = (free or wanted.offers)[0]
         count = len(names) if wanted.count == EVERY else (wanted.count or 1) - owned
-        if offer.count > 1 and wanted.count and not wanted.count % offer.count:
+        if offer.count > 1 and wanted.count and not (wanted.in_sets or wanted.count % offer.count):
             count = wanted.count // offer.count  # "6 Swordfish", where they come in sixes
         if not 0 < count <= len(names):
             have = f"only {len(names)}" if names else "no"

@@ -75,6 +75,7 @@ _DOMAIN_WORDS = {
 _WHERE = ("at", "in", "into", "to", "on", "near", "off", "inside", "within", "by", "from", "the")
 _HEADING = _phrases("heading, headed, facing, face, course, on course, steering, steer, pointing")
 _PARTS = ("of", "side", "edge", "part", "end", "half", "corner", "the")
+_SETS = ("division", "flotilla", "squadron")
 _SHORTEST_PREFIX = 3
 EVERY = 0
 """As a count."""
@@ -90,6 +91,8 @@ class Wanted:
     count: int | None = None
     more: bool = False
     """Beside any that are bought already."""
+    in_sets: bool = False
+    """The count is of whole divisions or squadrons, and not of their members."""
     only_unplaced: bool = False
     those: bool = False
     """The ones just spoken of."""
@@ -141,6 +144,8 @@ class Words:
             elif last.deed == Deed.SWAP and last.units and scan.text(at) in ("for", "with", "to"):
                 end = at + 1
                 requests.append(Request(Deed.BUY))
+            elif last.units and scan.text(at) in ("all", "both") and self._where(at + 1, None):
+                end = at + 1  # as in "Ajax and Leander, both off Malta"
             elif last.units and not last.where and (where := self._where(at, wanted)):
                 end, last.where = where
             elif deed and not (wanted and wanted[0] >= deed[0]):
@@ -217,6 +222,7 @@ class Words:
             if found := self._unit(start):
                 between = {scan.text(n) for n in range(at, start)}
                 found[1].count, found[1].more = count, bool(between & {"more", "extra", "another"})
+                found[1].in_sets = scan.text(found[0] - 1).startswith(_SETS)
         elif found and scan.text(found[0]) == "x" and scan.text(found[0] + 1).isdecimal():
             found[1].count = int(scan.text(found[0] + 1)) or None
             return (found[0] + 2, found[1]) if found[1].count else None
@@ -265,7 +271,9 @@ class Words:
 
     def _where(self, at: int, wanted: tuple[int, Wanted] | None) -> tuple[int, Where] | None:
         scan = self.scan
-        beside = scan.phrase(at, ("with", "next to", "beside", "alongside", "close to"))
+        beside = scan.phrase(
+            at, ("with", "in with", "along with", "next to", "beside", "alongside", "close to")
+        )
         start = scan.skip(beside or at, *_WHERE)
         is_led_in = any(scan.text(n) != "the" for n in range(at, start))
         if wanted and not is_led_in:
@@ -325,6 +333,7 @@ class Words:
 def _after_a_class(offers: list[Offer]) -> list[str]:
     """What may follow a class, as in "two Knox class frigates"."""
     words = [squash(word) for offer in offers for word in offer.kind.split()]
+    words += _SETS
     return ["class", *words, *(f"{word}s" for word in words)]
 
 

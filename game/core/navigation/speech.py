@@ -134,8 +134,14 @@ def speeds(top_kt: Callable[[Intent], float]) -> dict[str, Rendering]:
         steps = (round(now_kt(intent) + (limit_kt - now_kt(intent)) * n / 3) for n in (1, 2, 3))
         return ask("To what speed?", *(f"speed {knots}" for knots in steps))
 
+    def speed(intent: Intent) -> str | Choice:
+        knots, best_kt = intent["knots"] or intent["figure"], top_kt(intent)
+        if intent["by"] == "several" and float(knots) > best_kt > 0:
+            return noted("speed full", f"{intent.unit.name} can make only {best_kt:.0f} kt.")
+        return f"speed {knots}"
+
     return {
-        "speed": "speed [{knots}][{figure}]",
+        "speed": speed,
         "pace": lambda intent: share(intent, SHARES.get(intent["pace"], 1)),
         "speed_change": change,
         "faster": lambda intent: how_fast(intent, int(top_kt(intent))),

@@ -111,6 +111,10 @@ def _items(
         start = scan.skip(at, "when", "if", "once", "whenever", "each", "every", "time")
         each = any(scan.text(n) in ("whenever", "each", "every") for n in range(at, start))
         for end, condition in triggers.conditions(scan, start, contact_words):
+            if word == "if" and end == at + 2 and condition.identity and "t" in scan.texts[:at]:
+                # It would wait for any such contact, and then act on the track that was named.
+                scan.refuse(end, "An order cannot wait on what one track turns out to be.")
+                continue
             yield end, When(condition, each)
     else:
         scan.want(at, "an order", [*openers(verbs), "then", "until", "when"])

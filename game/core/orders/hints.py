@@ -11,7 +11,10 @@ from game.core.orders.scan import Scan
 from game.core.orders.speech.interpreter import Interpreter
 
 _WORDS_PASSED_OVER = 2
-_CONDITIONS = "An order can wait for a contact, a range, an attack, damage, low fuel or a time."
+_CONDITIONS = (
+    "An order can wait for a contact, a range, an attack, damage, low fuel, a weapon running out"
+    " or a time."
+)
 _HELP = " Send “help” for the orders."
 
 Trial = Callable[[str], tuple[str, set[str]] | None]

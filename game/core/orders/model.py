@@ -141,6 +141,7 @@ class Condition(Frozen):
         "incoming",
         "damage",
         "fuel",
+        "empty",
         "time",
         "event",
     ]
@@ -153,6 +154,10 @@ class Condition(Frozen):
     word: str = ""
     group: str = added("")
     """The name of a raid or group, any of whose tracks will do."""
+    called: str = added("")
+    """A type, such as Skyhawk, that the track's description must name."""
+    stores: list[str] = added([])
+    """What must all have run out."""
 
     @property
     def about_tracks(self) -> bool:

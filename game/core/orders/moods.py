@@ -17,7 +17,17 @@ _HEDGES = (
     *("maybe", "perhaps", "might", "think", "thinking", "thought", "wish", "said", "says", "or"),
     *("was", "were", "had", "unless", "except", "without", "belay", "disregard", "cancel"),
     *("negative", "went", "last", "relative", "lol", "ignore", "but", "less", "more", "soon"),
-    *("pretend", "feign", "fake", "simulate"),
+    *(
+        "pretend",
+        "feign",
+        "fake",
+        "simulate",
+        "halfway",
+        "almost",
+        "nearly",
+        "twice",
+        "respectively",
+    ),
     *("dawn", "dusk", "morning", "evening", "night", "tonight", "tomorrow", "yesterday", "sunset"),
 )
 
@@ -47,7 +57,10 @@ def unasked(line: str) -> str | None:
 def hedges(line: str) -> bool:
     """It muses or reports, so not even a hint is offered."""
     words = [token.text for token in tokenise(line)]
-    return any(word in _HEDGES or (word.endswith("ed") and word != "speed") for word in words)
+    denies = re.search(r"n['’]t\b", line)
+    return bool(denies) or any(
+        word in _HEDGES or (word.endswith("ed") and word != "speed") for word in words
+    )
 
 
 def forbids(line: str) -> bool:

@@ -16,6 +16,7 @@ from game.core.errors import Refusal
 from game.core.forces.reading import read_set_up
 from game.core.orders import common_verbs, landmarks, moods
 from game.core.orders.address import Address, read_address
+from game.core.orders.directives import DIRECTIVES, TAKES_BACK
 from game.core.orders.doubts import Doubt, Misread, is_unclear, kept
 from game.core.orders.entering import Clerk, Progress
 from game.core.orders.example_lines import candidates
@@ -23,7 +24,7 @@ from game.core.orders.hints import Advice, Hints, is_forbidden_shot
 from game.core.orders.patterns import openers
 from game.core.orders.places import groups
 from game.core.orders.scan import Scan
-from game.core.orders.sheet import Accepted, Directive, Refused, Sheet
+from game.core.orders.sheet import Accepted, Refused, Sheet
 from game.core.orders.speech.interpreter import Interpreter
 from game.core.orders.speech.sentences import NOTHING_BEFORE, launches_another
 from game.core.orders.tokens import split_comment, stray, tidy, tokenise
@@ -41,17 +42,6 @@ MOST_LINES = 300
 _EXAMPLES_TRIED = 3
 _LINES_HELPED = 5
 
-_SAID_AS: dict[Directive, str] = {
-    "ready": "ready done imready iamready weareready imdone endturn endmyturn endofturn allready",
-    "unready": "unready notready imnotready notreadyyet",
-    "undo": "undo undothat undolast",
-    "orders": "orders myorders showorders showmyorders listorders",
-    "status": "status",
-    "help": "help",
-    "report": "report",
-    "plot": "plot",
-}
-_DIRECTIVES = {words: directive for directive, said in _SAID_AS.items() for words in said.split()}
 _SIGNAL = re.compile(r"^[\s>*_`•-]*signal\b(?:\s+to\b)?([^:]*):(?:\*+(?=\s))?(.*)$", re.IGNORECASE)
 _GOES_ON = re.compile(r"(and )?(then|after that|afterwards)\b", re.IGNORECASE)
 _TRACK = re.compile(r"\bT\d+\b")
@@ -128,6 +118,8 @@ class _Message:
         self.carried: Address | None = None
         self.last: tuple[_Point, int, str] | None = None
         """The line before, if it gave a unit orders: where it began, its number and its text."""
+        self.failed = False
+        """The line before was refused or questioned."""
         self.heading: tuple[int, str, Address | None] | None = None
         """A line that gave nothing but a name, until an order is found under it."""
         own = [u.name for u in view.commandable if may_order is None or u.name in may_order]
@@ -143,7 +135,7 @@ class _Message:
             try:
                 self._take_or_continue(number, line)
             except Refusal as error:
-                self.last = None
+                self.last, self.failed = None, True
                 self.sheet.refused.append(self._refused(number, line, error))
                 self.heading = None
         self._report_heading()
@@ -172,7 +164,10 @@ class _Message:
                 raise
             self.last = start, number, whole
             return
+        if self.failed and _GOES_ON.match(tidy(line[:LONGEST_LINE])):
+            raise Refusal("That follows on from a line that was not taken. Send both again.")
         self.take(number, line)
+        self.failed = False
         ordered = any(entry.order.unit for entry in self.sheet.accepted[now.accepted :])
         self.last = (now, number, line) if ordered else None
 
@@ -183,11 +178,13 @@ class _Message:
         is_cut = bool(typed[LONGEST_LINE * 4 :].strip()) and not comment
         if is_cut or len(line) > LONGEST_LINE or len(tokenise(line)) > LONGEST_LINE // 3:
             raise Refusal(f"A line can hold {LONGEST_LINE} characters. Split it.")
-        directive = _DIRECTIVES.get(squash(line))
+        directive = DIRECTIVES.get(squash(line))
         if not tokenise(line):
             self._heading(comment)
         elif directive and not ("?" in line and directive in ("ready", "unready", "undo")):
             self.sheet.directives.append(directive)
+        elif squash(line) in TAKES_BACK and "?" not in line:
+            self._take_back()
         elif self.view.over:
             raise Refusal("The game is over.")
         else:
@@ -202,6 +199,19 @@ class _Message:
             if empty or (self.heading and self.heading[2] is not self.carried):
                 self._report_heading()
             self.heading = (number, line, self.carried) if empty else None
+
+    def _take_back(self) -> None:
+        """ "Belay that" is about the line before, or with none, the message before."""
+        sheet = self.sheet
+        if self.last:
+            start, _, text = self.last
+            del sheet.accepted[start.accepted :], sheet.skipped[start.skipped :]
+            sheet.skipped.append(f"“{shorten(text.strip())}” is taken back.")
+            self.progress, self.carried = start.progress, start.carried
+        elif sheet == Sheet():
+            sheet.directives.append("undo")
+        else:
+            raise Refusal("Say which order, as in “cancel 3”. Nothing was withdrawn.")
 
     def _report_heading(self) -> None:
         """No line is taken without an order, a note or a refusal to show for it."""

@@ -1,12 +1,14 @@
 """Reads the condition after `when` or `until`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from game.core.common.text import listing, squash
 from game.core.knowledge.contacts import Identity
 from game.core.orders import places, quantities, targets
 from game.core.orders.model import Condition
 from game.core.orders.scan import Scan
+from game.core.view import View
 
 _IDENTITIES = {word: word for word in Identity} | {"enemy": "hostile", "bogey": "unknown"}
 _DOMAINS = {
@@ -69,10 +71,39 @@ def _own_state(scan: Scan, at: int) -> Iterator[tuple[int, Condition]]:
         start = scan.skip(at + 1, "is", "over", "above", "exceeds", "reaches", "more", "than")
         for end, amount, said in quantities.percent(scan, start):
             yield end, Condition(test="damage", amount=amount, text=f"damage reaches {said}")
+    if (start := scan.phrase(at, ("out of",))) and scan.unit:
+        yield from _out_of(scan, start, {**scan.unit.full_stores, **scan.unit.stores})
     if scan.text(at) == "fuel":
         start = scan.skip(at + 1, "is", "below", "under", "falls", "to", "less", "than")
         for end, amount, said in quantities.percent(scan, start):
             yield end, Condition(test="fuel", amount=amount, text=f"fuel is down to {said}")
+
+
+def _out_of(scan: Scan, at: int, carried: Collection[str]) -> Iterator[tuple[int, Condition]]:
+    """Stores with `and` between them. "Torpedoes" is every store that is called so."""
+    stores: list[str] = []
+    while True:
+        found = next(scan.names(at, {name: name for name in carried}, "", exact=True), None)
+        stem = scan.text(at).removesuffix("s").removesuffix("e")
+        alike = [name for name in carried if len(stem) > 2 and stem in squash(name)]
+        if not (found or alike):
+            return scan.want(at, "a weapon that it carries", carried)
+        at, stores = (found[0], [*stores, found[1]]) if found else (at + 1, [*stores, *alike])
+        text = f"it is out of {listing(stores)}"
+        yield at, Condition(test="empty", amount=0, stores=stores, text=text)
+        if scan.text(at) != "and":
+            return
+        at += 1
+
+
+def reported_type(view: View, typed: str) -> str:
+    """As a report spells it, if one has used this squashed name, or its singular."""
+    for contact in view.contacts:
+        head = contact.last.description.partition(" with ")[0]
+        names = (name for name in (head, *head.split()) if name[:1].isupper() and name[2:])
+        if name := next((n for n in names if squash(n) in (typed, typed.removesuffix("s"))), ""):
+            return name
+    return ""
 
 
 def _about_tracks(scan: Scan, at: int, words: Sequence[str]) -> Iterator[tuple[int, Condition]]:
@@ -121,11 +152,23 @@ def _subjects(
     elif stop:
         end, noun, _ = next(scan.names(end, classes, "", exact=True))
         fields["word"] = noun
+    elif typed := _type_at(scan, end, start > at and scan.text(start - 1) != "the"):
+        end, noun = typed
+        fields["called"] = noun
     elif end > start:
         scan.want(end, "", [*words, *_DOMAINS])
     subject = f"{identity} {noun}" if identity else noun
-    article = "any" if scan.text(at) == "any" else "an" if subject[0] in "aeiou" else "a"
+    article = "any" if scan.text(at) == "any" else "an" if squash(subject)[0] in "aeiou" else "a"
     yield scan.skip(end, "contact", "contacts", "target"), fields, f"{article} {subject}"
+
+
+def _type_at(scan: Scan, at: int, indefinite: bool) -> tuple[int, str] | None:
+    """ "A Skyhawk", or "Skyhawk class"."""
+    for end, typed in scan.runs(at):
+        is_a_type = indefinite or scan.text(end) == "class"
+        if is_a_type and (name := reported_type(scan.view, typed)):
+            return scan.skip(end, "class"), name
+    return None
 
 
 def _condition(test: str, text: str, **fields: Any) -> Condition:

@@ -45,6 +45,8 @@ def causes(
         return _MET * any(event.kind in wake for event in news)
     if test == "fuel":
         return _MET * any(u.fuel_pct is not None and u.fuel_pct <= amount for u in units())
+    if test == "empty":
+        return _MET * any(not any(map(one.stores.get, condition.stores)) for one in units())
     if test == "damage":
         if condition.amount is None:
             return _MET * heard("damage")
@@ -84,12 +86,14 @@ def _fits(contact: Contact, condition: Condition) -> bool:
     seen = contact.last
     if seen.destroyed or (condition.word and condition.word not in seen.words):
         return False
+    if condition.called not in seen.description:
+        return False
     if condition.identity not in (None, contact.identity):
         return False
     if condition.domain:
         return seen.domain == condition.domain
     # "When hostile within 70 nm then fire" does not mean a missile, nor "contact" a friend.
-    return bool(condition.word) or (
+    return bool(condition.word or condition.called) or (
         seen.domain not in WEAPONS
         and (contact.identity != Identity.FRIENDLY or bool(condition.identity))
     )
@@ -111,5 +115,5 @@ def _changed(contact: Contact, condition: Condition, news: Sequence[Event]) -> b
             EventKind.CONTACT in kinds and contact.last.identified
         )
     # A track that turns out to be hostile is, to the player, a hostile contact gained.
-    narrowed = bool(condition.identity or condition.word or condition.domain)
+    narrowed = bool(condition.identity or condition.word or condition.domain or condition.called)
     return bool(kinds & {"contact", "regained"}) or (narrowed and EventKind.IDENTIFIED in kinds)

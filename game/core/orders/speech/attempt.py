@@ -11,7 +11,7 @@ from game.core.orders.doubts import Doubt, is_unclear, kept
 from game.core.orders.entering import Clerk, Progress, left_aboard
 from game.core.orders.sheet import Accepted
 from game.core.orders.speech import sentences
-from game.core.orders.speech.choices import choices_for, reverting
+from game.core.orders.speech.choices import choices_for, reverting, with_stores
 from game.core.orders.speech.dialect import Choice, Intent
 from game.core.orders.speech.items import SHOTS, Item, Parse, Role
 from game.core.orders.speech.line import Who
@@ -104,7 +104,7 @@ class Attempt:
     def _whos(self, sentence: Sentence) -> list[tuple[Who, str]]:
         if sentence.who:
             return [(sentence.who, "")]
-        if implied := self.implied:
+        if (implied := self.implied) and not self._is_anothers_aircraft(sentence, implied):
             return [(Who(tuple(implied.units), implied.group, implied.everyone), "")]
         own = [
             u for u in self.view.commandable if self.may_order is None or u.name in self.may_order
@@ -134,19 +134,30 @@ class Attempt:
         able = list(outcomes.values())
         if len(able) == 1 and len(own) <= _MOST_UNITS_TRIED:
             return [(able[0], "")]
+        if nearest := _nearest_able(sentence, able, self.view):
+            del self.errors[known:]
+            return [(nearest, "")]
         # "Two fighters over Malta" is for Malta's own.
         named = {value for order in sentence.orders for value in order.values.values()}
         if sentence.orders[0].name == "cap" and (
             at_home := [w for w in able if w.units[0] in named]
         ):
             return [(at_home[0], "")]
-        if not able and len(own) <= MOST_TRIED:
+        if not able and len(own) <= MOST_TRIED and self.errors:
             raise self.errors[0]
         # Why one of the others cannot obey is beside the point.
         del self.errors[known if able else len(self.errors) :]
         if not 0 < len(able) <= MOST_TRIED:
             raise Refusal(f"Say which unit, as in “{own[0].name}: …”, or “all: …”.")
         return [(who, "Say which unit.") for who in [fleet] * for_all + able]
+
+    def _is_anothers_aircraft(self, sentence: Sentence, implied: Address) -> bool:
+        """A type of aircraft names the base that has it, whoever was spoken to last."""
+        types = {
+            one for order in sentence.orders for one in order.values.get("plane", "").split("+")
+        }
+        bases = {u.name for u in self.view.units if types & {*u.names.get("aircraft", ())}}
+        return bool(bases) and bases.isdisjoint(implied.units)
 
     def _outcome(self, sentence: Sentence, who: Who) -> str:
         """Empty if it cannot obey. A carrier and her one scout plane come to the same."""
@@ -174,7 +185,7 @@ class Attempt:
         spoken_of = self.implied.units if self.implied else []
         for unit in units:
             try:
-                choices = choices_for(self.clerk, self.view, sentence, unit, who.ship, spoken_of)
+                choices = choices_for(self.clerk, self.view, sentence, unit, who, spoken_of)
                 shares.append((unit, choices))
             except Refusal as error:
                 failures.append((unit, kept(error)))
@@ -232,7 +243,7 @@ class Attempt:
     ) -> Reading:
         errors, before = [], len(reading.progress.accepted)
         address = Address([unit.name], who.group, 0, who.everyone, who.units)
-        for text in sentences.written(sentence, choices):
+        for text in sentences.written(with_stores(self.clerk, self.view, sentence, unit), choices):
             if not text:
                 # There is nothing to do, and the note says why.
                 skipped = (*reading.progress.skipped, *(choice.note for choice in choices))
@@ -294,6 +305,19 @@ def _is_for_a_fleet(sentence: Sentence, view: View) -> bool:
         return unarmed or order.name in _FOR_A_FLEET or (cued and order.name in _ON_AN_ALARM)
 
     return all(map(fits, sentence.orders))
+
+
+def _nearest_able(sentence: Sentence, able: Sequence[Who], view: View) -> Who | None:
+    """One unit is enough to hail a track or to look at it."""
+    first, *others = sentence.items
+    contact = view.contact(first.values.get("target", ""))
+    if others or first.verb not in ("warn", "identify") or not (contact and contact.point):
+        return None
+    units = filter(None, (view.unit(who.units[0]) for who in able))
+    afloat = (unit for unit in units if unit.state == UnitState.ACTIVE)
+    ranges = [(view.space.distance(u.point, contact.point), u.name) for u in afloat if u.point]
+    name = min(ranges)[1] if ranges else ""
+    return Who((name,), note=f"{name} is the nearest that can.") if name else None
 
 
 def _sail_together(ships: Sequence[Unit], view: View) -> bool:

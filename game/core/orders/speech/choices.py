@@ -7,9 +7,11 @@ from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain, UnitState
 from game.core.orders.entering import Clerk
 from game.core.orders.model import IT
+from game.core.orders.speech import weapons
 from game.core.orders.speech.dialect import Choice, Intent, fill, noted
 from game.core.orders.speech.grammar import OWN_WORDING
 from game.core.orders.speech.items import Item, Role
+from game.core.orders.speech.line import Who
 from game.core.orders.speech.sentences import Sentence
 from game.core.orders.speech.tracks import nearest_to, only_hostile
 from game.core.view import Unit, View
@@ -20,10 +22,11 @@ _OPPOSITES |= {"silent": "unsilent", "array_out": "array_in", "smoke_on": "smoke
 _OPPOSITES |= {"strikes_hold": "strikes_free", "hold_strikes": "strikes_free"}
 _OPPOSITES |= dict.fromkeys(("weapons_hold", "weapons_tight", "hold_fire"), "weapons_free")
 _OPPOSITES |= dict.fromkeys(("speed", "pace"), "resume_speed")
+_OUT_OF = " out of "
 
 
 def choices_for(
-    clerk: Clerk, view: View, sentence: Sentence, unit: Unit, ship: str, spoken_of: Sequence[str]
+    clerk: Clerk, view: View, sentence: Sentence, unit: Unit, who: Who, spoken_of: Sequence[str]
 ) -> list[Choice]:
     """`spoken_of` are the units that the line before was for."""
     choices, later, weapon = [], False, dict[str, str]()
@@ -58,18 +61,46 @@ def choices_for(
                 name, values = "strike", {"target": values["target"]}
             if values.get("guide") == "her":
                 values = {**values, "guide": _her(view, unit, spoken_of)}
-            if name == "detach" and ship:
-                values = {"ship": ship, **values}
+            if name == "detach" and who.ship:
+                values = {"ship": who.ship, **values}
+            if name in ("speed", "course_speed") and len(who.units) > 1:
+                values = {**values, "by": "several"}
+            if name == "goto" and values["place"] == unit.name:
+                raise Refusal(f"That would send {unit.name} to itself. Say where it is to go.")
             weapon = dict(values) if name == "fire" else {}
             tables = clerk.staff.tables
             choices.append(clerk.dialect.render(Intent(name, values, unit, view, tables, later)))
     return choices
 
 
+def with_stores(clerk: Clerk, view: View, sentence: Sentence, unit: Unit) -> Sentence:
+    """ "When out of missiles" with the names of the unit's own."""
+
+    def named(item: Item) -> Item:
+        cue, _, kind = item.name.partition(_OUT_OF)
+        if item.role != Role.JOINT or kind not in weapons.KINDS:
+            return item
+        intent = Intent("fire", {"weapon": kind}, unit, view, clerk.staff.tables, True)
+        try:
+            names = clerk.dialect.weapons_meant(intent)
+        except Refusal:
+            if kind != "missile":
+                raise
+            # A fighter's are all for use against aircraft.
+            names = clerk.dialect.weapons_meant(intent.with_values(weapon="sam"))
+        return replace(item, name=cue + _OUT_OF + " and ".join(names))
+
+    if any(_OUT_OF in item.name for item in sentence.items):
+        return Sentence(sentence.who, list(map(named, sentence.items)))
+    return sentence
+
+
 def _is_of_no_track(sentence: Sentence, order: str) -> bool:
     """In "if damaged, keep away from them", the condition gives "them" nothing to stand for."""
     joints = (item.name for item in sentence.items if item.role == Role.JOINT)
-    return order == "flee" and all(one.startswith(("when damage", "when fuel")) for one in joints)
+    return order == "flee" and all(
+        one.startswith(("when damage", "when fuel", "when out of")) for one in joints
+    )
 
 
 def reverting(sentence: Sentence) -> Sentence:

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from game.core.common.text import listing, squash
 from game.core.knowledge.contacts import WEAPONS, Contact, Domain, Identity
-from game.core.orders import places, targets
+from game.core.orders import places, targets, triggers
 from game.core.orders.model import IT
 from game.core.orders.speech.groups import small_number
 from game.core.orders.speech.leads import FOE
 from game.core.orders.speech.line import Line, Span
+from game.core.orders.speech.qualifiers import narrowed, numbered
 from game.core.orders.speech.roster import COVERS, DOMAINS, Roster, described, pieces, singular
 from game.core.orders.speech.tracks import preferring
 
@@ -20,6 +21,8 @@ NATIONS = (
 )
 _BEFORE_A_TRACK = ("contact", "target", "tgt", "enemy", "hostile", "master", "sierra", "skunk")
 _DEFINITE = ("the", "that", "those", "this", "these")
+_INDEFINITE = ("a", "an", "our", "my", "some", "another")
+_ONE_OF_SEVERAL = ("other", "big", "large", "heavy", "major", "nearby", "approaching")
 _DESCRIBING = ("=kind", "ENEMY", "UNIT", "UNKNOWN", "SORT", "MISSING", "INBOUND", "NEAREST")
 _NO_DESCRIPTION = ("and", "with", "of", "about", "all", "any", "every", "each", "us", "his", "one")
 _AFTER_HER = ("", ",", "and", "then", "with", "at", "when", "if", "from", "to", "until", "off")
@@ -68,7 +71,7 @@ class Contacts:
         called = start > at and scan.text(at - 1) == "the" and "=arm" not in self.line.hits[at]
         if called and scan.text(start) in ("at", "marked", "called", "labelled", "designated"):
             yield from (Span(end, track, 0.4) for end, track, _ in places.track(scan, start + 1))
-        if scan.text(at) in (IT, "him", "them"):
+        if scan.text(at) in (IT, "him", "them") and not self.line.ends(at + 1, "BOLT"):
             yield Span(at + 1, IT)
         if scan.text(at) == "her" and scan.text(at + 1) in _AFTER_HER:
             yield Span(at + 1, IT, 0.4 * (scan.text(at - 1) in ("follow", "shadow", "with")))
@@ -180,6 +183,7 @@ class Contacts:
             tracks = listed[0].upper().replace("/", " ").split()
             if all(map(self.view.contact, tracks)):
                 yield Span(at + 2 * len(tracks), ", ".join(tracks))
+        yield from numbered(line, at)
         live = self.roster.live
         if not live or (scan.text(at) == "t" and scan.kind(at + 1) == "number"):
             return
@@ -188,7 +192,7 @@ class Contacts:
         if definite and scan.kind(at + 1) != "number" and len(scan.text(at + 1)) != 1:
             doubt = "There is more than one." * (len(groups) > 1)
             yield from (Span(at + 1, group.name, 0.05, doubt) for group in groups[:3])
-        if line.before(at) in ("any", "every") or scan.text(at - 1) in ("a", "an", "our", "my"):
+        if line.before(at) in ("any", "every") or scan.text(at - 1) in _INDEFINITE:
             return
         if scan.text(at) in ("anything", "everything"):
             return
@@ -225,13 +229,15 @@ class Contacts:
                     found.append((stop, _called(fits, _words_for(kind))))
         if "NEAREST" in line.hits[at]:
             yield from self._nearest(at, live)
-        for end, contacts in found:
+        nouns = [(end, end, contacts) for end, contacts in found]
+        nouns += [(noun, *one) for noun, all_ in found for one in narrowed(line, noun, all_)]
+        for noun, end, contacts in nouns:
             doubt, contacts = (
                 "",
                 preferring([c.identity != Identity.NEUTRAL for c in contacts], contacts),
             )
             missed = any(word in _OF_THE_LOST for word in line.texts)
-            last = scan.text(end - 1)
+            last = scan.text(noun - 1)
             several = (
                 last.endswith("s")
                 or last == "convoy"
@@ -239,7 +245,7 @@ class Contacts:
                 or scan.text(at - 1) == "each"
             )
             several = several or (last == "enemy" and any("FLEE" in one for one in line.hits[:at]))
-            if any((end, contact.track) in self._guessed for contact in contacts):
+            if any((noun, contact.track) in self._guessed for contact in contacts):
                 doubt, several = f"No contact is reported as “{scan.typed(at, end)}”.", False
             if len(contacts) > 1 and several:
                 # An order that takes only one track falls back on the question.
@@ -342,14 +348,19 @@ class Contacts:
         """Which it is depends on who obeys, so `nearest_to` settles it later."""
         foes = preferring([contact.identity != Identity.NEUTRAL for contact in live], live)
         afloat = [contact for contact in foes if contact.last.domain not in WEAPONS]
+        before = [kind for hits in self.line.hits[:at] for _, kind in hits.get("=kind", ())]
         for end, _ in self.line.hits[at].get("NEAREST", ()):
+            if self.scan.text(end - 1) == "one" and before:
+                # "Close the troopships and sink the nearest one".
+                afloat = _called(afloat, _words_for(before[-1])) or afloat
             # Any ship at all is left to a ruleset's own order for the nearest, if it has one.
             plain = {stop for stop, _ in self.line.hits[at]["NEAREST"]}
             for stop, fits in [(end, afloat), *self._by_description(end, end, live)]:
                 fits = preferring([contact in foes for contact in fits], fits)
                 fits = preferring([contact.held for contact in fits], fits)
                 if tracks := [contact.track for contact in fits if contact.point]:
-                    yield Span(stop, f"<{' '.join(tracks)}>", 0.4 if stop in plain else 0.05)
+                    listed = "=" * (stop not in plain) + " ".join(tracks)
+                    yield Span(stop, f"<{listed}>", 0.4 if stop in plain else 0.05)
 
     def _briefed(self, at: int, foes: list[Contact]) -> Iterator[Span]:
         """A name from the briefing or the tables may be a contact, but no report has said so."""
@@ -367,6 +378,17 @@ class Contacts:
             doubt *= len(fits) != 1 or not word
             yield from (Span(end, contact.track, 0.1, doubt) for contact in fits[:3])
 
+    def kind(self, at: int) -> Iterator[Span]:
+        """Any of a kind that may be found. "The cruisers" are sooner those on the plot."""
+        pointed = {"the": 0.1, "that": 0.3, "those": 0.3}.get(self.scan.text(at - 1), 0.0)
+        ends = {span.end for span in self.target(at)} if pointed else set()
+        for end, name in self.line.hits[at].get(FOE, ()):
+            one = pointed and self.line.texts[at] in _ONE_OF_SEVERAL and end > at + 1
+            one = one and not self.line.texts[end - 1].endswith("s")
+            doubt = f"I cannot tell which is “the {self.scan.typed(at, end)}”. Name the track."
+            doubt *= bool(one and _called(self.roster.live, _words_for(name)))
+            yield Span(end, name, pointed * (end in ends), doubt)
+
     def contact_class(self, at: int) -> Iterator[Span]:
         """A word that a condition can test."""
         for end, kind in self.line.hits[at].get(FOE, ()):
@@ -382,8 +404,11 @@ class Contacts:
             yield from self._of_a_type(at)
 
     def _of_a_type(self, at: int) -> Iterator[Span]:
-        """ "A Skyhawk". No condition can test a type, so its kind is offered."""
+        """ "A Skyhawk". If no report has named that type, its kind is offered."""
         for end, typed in self.scan.runs(at):
+            if name := triggers.reported_type(self.view, typed):
+                yield Span(self.scan.skip(end, "class"), f"{name} class")
+                return
             fits = _called(self.roster.live, {typed, self.line.grammar.nicknames.get(typed, typed)})
             word = DOMAINS.get(fits[0].last.domain, fits[0].last.domain) if fits else ""
             if word := self.class_word(word or self.roster.word_for_class(typed)):

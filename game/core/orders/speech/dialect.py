@@ -126,6 +126,8 @@ class Dialect:
     """What a report would call a ship of the class with this squashed name."""
     performers: Callable[[Intent], list[Unit]] = lambda intent: [intent.unit]
     """Who carries out an intent that is addressed to a unit, as a carrier's planes do."""
+    weapons_meant: Callable[[Intent], list[str]] = lambda intent: [intent["weapon"]]
+    """The unit's stores that an intent's `weapon` stands for."""
     destructive: frozenset[str] = frozenset()
     """Verbs that no hint may suggest."""
     titles: Mapping[str, str] = field(default_factory=dict)

@@ -28,7 +28,7 @@ _LEADS = {
     word: (lead,)
     for lead, words in {
         leads.PART: "a an half third quarter couple",
-        leads.QUANTITY: "single another pair both dozen all every full remaining x",
+        leads.QUANTITY: "single another pair both dozen all every full remaining last x",
         leads.ANGELS: "angels angel fl flight cherubs",
     }.items()
     for word in words.split()
@@ -159,7 +159,8 @@ def course(line: Line, at: int, digits: int = 1) -> Iterator[Span]:
             line.scan.kind(end + 1) != "number" or not line.gap(end)
         ):
             end += 1
-        yield Span(end, _bearing(found[1]), cost)
+        bare = end == at + 1 and found[2] < 3 and line.texts[max(0, at - 2) : at] == ["go", "to"]
+        yield Span(end, _bearing(found[1]), cost, "Is that a course? Say what it measures." * bare)
 
 
 def heading(line: Line, at: int) -> Iterator[Span]:
@@ -271,6 +272,11 @@ def count(line: Line, at: int) -> Iterator[Span]:
     found = _numeral(line, at)
     if found and found[2] < 3 and found[1] == int(found[1]) > 0:
         yield Span(scan.skip(found[0], "x"), f"{found[1]:g}")
+    if scan.text(at) == "last":
+        # "The last two Harpoons".
+        yield from [span for span in count(line, at + 1) if span.value != "all"] or [
+            Span(at + 1, "1")
+        ]
     if end := scan.phrase(at, ("half a dozen",)):
         yield Span(end, "6")
     words = {"a": "1", "an": "1", "single": "1", "another": "1", "pair": "2", "couple": "2"}

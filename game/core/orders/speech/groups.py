@@ -66,7 +66,10 @@ class Groups:
                 last, through = number, scan.text(end + 1) in ("to", "through", "thru")
                 after = scan.skip(end + 1, ",", "and", "to", "through", "thru")
                 # In "Skiff 1 2 board T1" a verb follows, so the 2 counts nothing.
-                spaced = small_number(scan.text(after)) > number and self._is_a_verb(after + 1)
+                verb = after + 1
+                while small_number(scan.text(verb)) > small_number(scan.text(verb - 1)) > 0:
+                    verb += 1
+                spaced = small_number(scan.text(after)) > number and self._is_a_verb(verb)
                 joined = spaced or self.line.gap(after).strip() in ("-", "–", "/")
                 if after == end + 1 and not joined:
                     break
@@ -120,10 +123,29 @@ class Groups:
                             yield stop, units, 0.1
                     break
 
+    def counted(self, at: int, count: int) -> Iterator[Span]:
+        """ "The two boats", or "the three light cruisers" that make up one force."""
+        forces = [unit for unit in self.own if len(unit.names.get("ship", ())) > 1]
+        for end, typed in self.scan.runs(at + 1) if forces else ():
+            fits = [unit.name for unit in forces if f"{count}{typed}" in pieces(unit.description)]
+            if fits and typed.endswith("s"):
+                yield from (Span(end, Who((name,)), 0.1) for name in fits)
+                return
+        for end, units, cost in self.alike(at + 1):
+            if units := self.roster.pair(units, count):
+                several = any(unit.name in units for unit in forces)
+                doubt = "Each of those is a whole force." * ("=kind" in self.line.hits[end - 1])
+                yield Span(end, Who(units), cost, doubt * several)
+
     def of_group(self, at: int, end: int, units: tuple[str, ...], cost: float) -> Iterator[Span]:
         scan, last = self.scan, self.line.texts[end - 1]
         possessive = re.search(r"['’]s$", scan.typed(at, end), re.IGNORECASE)
         plural = last.endswith(("s", "men")) and not possessive
+        if scan.text(at - 1) in ("its", "her", "his") or scan.typed(0, at).endswith(("'s", "’s")):
+            # "Ajax and her helicopter".
+            said = squash(scan.typed(0, at))
+            carried = (u.name for u in self.own if u.parent and squash(u.parent) in said)
+            units = tuple(name for name in carried if name in units) or units
         if (
             len(units) == 1
             or plural

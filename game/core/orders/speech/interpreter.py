@@ -17,12 +17,13 @@ from game.core.orders.scan import Scan
 from game.core.orders.speech import figures
 from game.core.orders.speech.attempt import MOST_TRIED, WHICH, Attempt, Reading
 from game.core.orders.speech.grammar import Grammar, grammar_with
-from game.core.orders.speech.items import Parse
+from game.core.orders.speech.items import SHOTS, Parse
 from game.core.orders.speech.line import Line, Who
 from game.core.orders.speech.matcher import Matcher
 from game.core.orders.speech.merging import merged
 from game.core.orders.speech.names import Names
 from game.core.orders.speech.parser import Parser
+from game.core.orders.speech.remarks import remarks
 from game.core.orders.speech.rewording import Rewording, rewordings, spelt_out, without_slashes
 from game.core.orders.speech.roster import Roster
 from game.core.orders.tokens import tokenise
@@ -31,10 +32,13 @@ from game.core.view import View
 LONGEST_SPEECH = 60
 """In tokens. A longer line must be in the order language."""
 _ECHOES_TRIED = 3
+_REMARKS_TRIED = 2
 _TIE = 0.035
 _MARKING = re.compile(
-    r"(?:please )?(?:mark|treat|(?:re)?designate|(?:re)?classify|flag|tag|label|declare|consider)"
-    r" (?P<track>.+?)(?: as)?(?: an?)? (?P<identity>hostile|enemy|neutral|friend(?:ly)?|unknown)"
+    r"(?:please |I |we )?"
+    r"(?:mark|treat|(?:re)?designate|(?:re)?classify|flag|tag|label|declare|consider)"
+    r" (?P<track>.+?)(?: as)?(?: an?)?"
+    r" (?P<identity>hostile|enemy|enemies|neutral|friend(?:ly)?|unknown)s?"
     r"(?: contact| ship)?[ .!]*",
     re.IGNORECASE,
 )
@@ -63,9 +67,14 @@ class Interpreter:
         roster = self._roster(view)
         if len(tokenise(text)) > LONGEST_SPEECH or not (roster.own and self.dialect.orders):
             return []
-        waiting, failed = [Rewording(without_slashes(text))], []
+        parser = self._parser(roster, view, without_slashes(text))
+        return self._whole(roster, parser) or self._without_a_remark(roster, parser)
+
+    def _whole(self, roster: Roster, first: Parser) -> list[Parse]:
+        view = first.scan.view
+        waiting, failed = [Rewording(first.scan.line)], []
         for said in islice(waiting, MOST_TRIED):
-            parser = self._parser(roster, view, said.text)
+            parser = first if said is waiting[0] else self._parser(roster, view, said.text)
             found = self._fitting(parser, said)
             # "Depart Rabaul at 0600 for Tulagi" has more to give once the time is set aside.
             if found and all(item.name != "depart" for item in found[0].items):
@@ -80,6 +89,18 @@ class Interpreter:
         for reread in (self._echoing, self._lenient):
             if found := _cheapest(reread(*one) for one in failed[:3]):
                 return found
+        return []
+
+    def _without_a_remark(self, roster: Roster, parser: Parser) -> list[Parse]:
+        def whole(text: str) -> list[Parse]:
+            return self._whole(roster, self._parser(roster, parser.scan.view, text))
+
+        for remark in islice(remarks(parser.matcher), _REMARKS_TRIED):
+            found = whole(remark.rest)
+            # "Boxer is falling behind, push her to top speed".
+            is_addressed = bool(remark.subject) and not (found and _named(found[0]))
+            if found := whole(f"{remark.subject}: {remark.rest}") if is_addressed else found:
+                return [remark.noted(parse, is_addressed) for parse in found]
         return []
 
     def followed(self, view: View, text: str) -> tuple[str, str]:
@@ -100,7 +121,9 @@ class Interpreter:
         spans = parser.matcher.spans("target", parser.scan.skip(0, *self.grammar.articles))
         tracks = {str(span.value) for span in spans if span.end == parser.line.size}
         identity = said["identity"].lower()
-        identity = {"enemy": "hostile", "friend": "friendly"}.get(identity, identity)
+        identity = {"enemy": "hostile", "enemies": "hostile", "friend": "friendly"}.get(
+            identity, identity
+        )
         named = {tuple(_TRACK.findall(one.upper())) for one in tracks if "<" not in one}
         listed = min(named) if len(named) == 1 else ()
         return [f"mark {track} {identity}" for track in listed]
@@ -154,7 +177,7 @@ class Interpreter:
         own = (name for unit in view.units for names in unit.names.values() for name in names)
         names = [*(unit.name for unit in view.units), *own, *view.space.places, *view.desk.marks]
         names += [*view.desk.groups, *(c.name for c in view.contacts), *self.clerk.contact_words]
-        names += [unit.description for unit in view.units]
+        names += [*(unit.description for unit in view.units), *self._roster(view).bases]
         names += [contact.last.description for contact in view.contacts]
         names += [form.pattern for verb in self.clerk.verbs for form in verb.forms]
         named, scan = squash(" ".join(dict.fromkeys(names))), Scan(text, view)
@@ -191,6 +214,11 @@ class Interpreter:
             escorts = [item.name for item in parses[0].items if item.who] == ["", "goto"]
             addressed = named[:1] if escorts else named
             left = [parse for parse in left[len(tied) :] if _named(parse) in (named, addressed)]
+        if implied and not _named(parses[0]) and all(i.name not in SHOTS for i in parses[0].items):
+            # The unit last named cannot obey. If just one other can, the line may be for that.
+            others = Attempt(self.clerk, progress, None, may_order).readings(parses[0])
+            if len(others) == 1 and len(others[0].lines) == 1:
+                raise Doubt(str(why[0]), [others[0].text])
         raise why[0]
 
 

@@ -69,7 +69,7 @@ class Landmarks:
             named = any(self.landmark(scan.skip(at + 1, "of")))
             if len(fits) == 1 and not named and (struck or "HOME" not in line.hits[at]):
                 yield Span(at + 1, fits[0], 0.3)
-        for begin in dict.fromkeys((at, start)) if fixed else ():
+        for begin in dict.fromkeys((at, start)) if fixed or self.roster.bases else ():
             for end, typed in scan.runs(begin):
                 fits = self.roster.landmarks.get(typed, [])
                 if not fits and typed in self.roster.bases:

@@ -9,6 +9,7 @@ from game.core.orders.speech.lexicon import Node
 
 _SOUGHT = ("warship", "battleship", "cruiser", "destroyer", "merchant", "transport", "tanker")
 _DESCRIBING = frozenset(("=kind", "ENEMY", "UNIT", "NEAREST", "LARGEST"))
+_ANYTHING = ("ANY", "FOES", "SOMETHING")
 _BESIDE = ("next", "beside", "alongside", "by", "close", "near")
 
 
@@ -57,6 +58,8 @@ class Line:
                 # "The first tanker" is not "tankers first".
                 self.hits[start].pop("first", None)
                 self.hits[start].pop("FIRST", None)
+            if word == "next" and self.scan.text(start + 1) == "to":
+                self.hits[start].pop("THEN", None)
             if word == "w" and self.gap(start + 1).startswith("/ "):
                 self.hits[start] = {name: [(start + 1, "")] for name in ("~link", "with")}
         for start in reversed(range(len(self.texts))):
@@ -124,7 +127,8 @@ class Line:
                 if found := self.hits[end].get(name):
                     hits.setdefault(name, []).extend(found)
             for stop, _ in (*self.hits[end].get("UNIT", ()), *self.hits[end].get("ANY", ())):
-                for name in ("ANY", "FOES", "SOMETHING"):
+                # "Surface targets" leaves out aircraft.
+                for name in ("FOES",) if self.texts[at] == "surface" else _ANYTHING:
                     hits.setdefault(name, []).append((stop, ""))
         for name in ("NEAREST", "LARGEST"):
             for end, _ in list(hits.get(name, ())):

@@ -8,11 +8,11 @@ from math import inf
 from operator import attrgetter, or_
 
 from game.core.orders import triggers
-from game.core.orders.speech import figures
+from game.core.orders.speech import figures, senses
 from game.core.orders.speech.dialect import fill
 from game.core.orders.speech.grammar import ORDERS, Atom, Part, Phrase
 from game.core.orders.speech.items import verb_of
-from game.core.orders.speech.leads import ANY, FOE
+from game.core.orders.speech.leads import ANY
 from game.core.orders.speech.line import Line, Span
 from game.core.orders.speech.names import Names
 
@@ -26,10 +26,9 @@ _COMMA_COST = 0.45
 _SETTINGS = ("RADAR", "SONAR", "WEAPONS", "HOLDFIRE", "SILENT", "QUIET", "ZIGZAG", "DIVE")
 _DEPARTS = ("leave", "break", "get")
 OBJECT_MARKERS = ("at", "to", "on", "for", "with", "in", "into", "onto", "upon", "of", "as")
-_SENDING = ("send", "put", "use", "launch", "release")
-"""What follows is the side's own, though "send" and "put" may also fire a weapon."""
 _NOT_TOWARD = ("out", "off", "clear", "short", "away")
 _NAMES = ("who", "target", "landmark", "weapon", "plane")
+_AFTER_NO_PREPOSITION = ("", ",", "when", "if", "whenever", "unless", "but")
 _OPENS = attrgetter("opens")
 Slots = tuple[tuple[str, Span], ...]
 Match = tuple[int, Slots, float]
@@ -133,6 +132,8 @@ class Matcher:
         line, word = self.line, self.scan.text(at)
         if _FILLER_LISTS.isdisjoint(line.hits[at]) and word not in ("too", "is", "are"):
             return []
+        if word in ("shes", "its", "with", "instead") and senses.is_no_filler(line, at):
+            return []
         if (
             word == "of"
             and line.before(at) in _NOT_TOWARD
@@ -153,17 +154,22 @@ class Matcher:
         for end, _ in line.hits[at].get("~holding", ()):
             # "Remain radiating" is one order, and "remain, radar on" is two.
             parted = self.scan.text(end) in ("", ",", "and", "then") or line.parts(end)
-            if not (parted or "~polite" in line.hits[end]):
+            longer = any(stop > end for stop, _ in line.hits[at].get("STAY", ()))
+            if not (parted or "~polite" in line.hits[end] or longer):
                 found.append((end, HOLDING_COST, True))
         for name, cost in _FILLER_COSTS.items():
             for end, _ in line.hits[at].get(name, ()):
                 # A preposition with nothing after it had something to say: "hold on".
-                if name != "~link" or self.scan.text(end) not in ("", ","):
+                if name != "~link" or self.scan.text(end) not in _AFTER_NO_PREPOSITION:
                     found.append((end, cost, name == "~light"))
         # "Both Tartans" must not become all three.
         telling = (word == "both" and self.spans("who", at + 1)) or (word, after) == ("ahead", "of")
         # "Hit by T1" is a report.
         telling = telling or (word == "by" and (after == "the" or self.may_name[at + 1]))
+        # "By 5 miles" and "over 20 knots" are not "5 miles" and "20 knots".
+        telling = telling or (word in ("by", "over") and self.scan.kind(at + 1) == "number")
+        # In "Ajax north, Leander south, both at 20" it says who.
+        telling = telling or (word in ("both", "all") and self.scan.text(at - 1) == ",")
         if at in self.weak and not telling:
             found += [(end, _WEAK_COST, False) for end, _ in line.hits[at].get("~weak", ())]
         for end, _ in line.hits[at].get("SETOFF", ()):
@@ -305,17 +311,10 @@ class Matcher:
         line = self.line
         if kind in line.grammar.phrases:
             return self._made_of_phrases(kind, at) if self._candidates(kind) else ()
-        if kind == "kind":
-            if line.before(at) in _SENDING:
-                return ()
-            # "The cruisers" are those on the plot sooner than any that may be found.
-            known = self.names.contacts.target(at) if line.scan.text(at - 1) == "the" else ()
-            ends = {span.end for span in known}
-            return (
-                Span(end, name, 0.1 * (end in ends)) for end, name in line.hits[at].get(FOE, ())
-            )
-        if kind == "pace" and self._is_a_share(at):
+        if kind in senses.RULED_OUT and senses.RULED_OUT[kind](line, at):
             return ()
+        if kind == "kind":
+            return self.names.contacts.kind(at)
         if kind in line.grammar.valued:
             return (Span(end, value) for end, value in line.hits[at].get(f"={kind}", ()))
         if kind in figures.READERS:
@@ -335,15 +334,6 @@ class Matcher:
             if (end, text) not in best or cost < best[end, text].cost:
                 best[end, text] = Span(end, text, cost, doubt_of(slots))
         return best.values()
-
-    def _is_a_share(self, at: int) -> bool:
-        """ "Half the fighters" is no speed."""
-        after = self.scan.skip(at + 1, "of", *self.line.grammar.articles)
-        return (
-            self.line.texts[at] == "half"
-            and after > at + 1
-            and "SPEED" not in self.line.hits[after]
-        )
 
     def _formal_condition(self, at: int) -> Iterator[Span]:
         for end, _ in triggers.conditions(self.scan, at, list(self.names.classes)):

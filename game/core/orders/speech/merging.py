@@ -7,8 +7,9 @@ and unload" the second waits for the first.
 import re
 from dataclasses import replace
 
-from game.core.knowledge.contacts import UnitState
 from game.core.orders.model import IT
+from game.core.orders.speech import cues
+from game.core.orders.speech.cues import APPROACHES, ON_A_TRACK
 from game.core.orders.speech.dialect import Dialect
 from game.core.orders.speech.items import ORDER_ROLES, Item, Parse, Role
 from game.core.orders.speech.pronouns import aimed
@@ -75,22 +76,14 @@ _ON_ARRIVAL = (
 )
 _WITH_A_GUIDE = ("escort", "follow", "join", "refuel")
 _AT_A_PLACE = ("land", "bombard", "bomb", "unload", "mines", "minesweep", "refuel", "guard", "dip")
-_ON_A_TRACK = ("attack", "fire", "charges", "throw", "ram", "shadow", "strike", "identify", "hunt")
 _SHOTS = ("snapshot", "tubes", "fire", "charges")
 _FINDS_A_TRACK = ("chase", "close", "intercept", "identify", "hunt", "attack")
-_APPROACHES = ("intercept", "shadow", "identify", "chase", "hunt", "ram")
-_TASKS = (*_APPROACHES, *_WITH_A_GUIDE, "goto", "course", "return", "close", "attack", "station")
+_TASKS = (*APPROACHES, *_WITH_A_GUIDE, "goto", "course", "return", "close", "attack", "station")
 _AT_ONCE = ("speed", "pace", "depth", "altitude", "radar_on", "radar_off", "zigzag", "silent")
-_UNDER_WAY = ("goto", "course", "return", "leave", "patrol")
-_ARRIVAL = "goto "
-_ON_THE_MOVE = frozenset(("goto", "patrol", "escort", "follow", "station", "wait_at", "shadow"))
 _ONE_PLACE = "Is that one place? For two legs, put “then” between them."
 _OFFSET = re.compile(r"[\d.]+ \w+ \d+")
 _GO_OR_KEEP = "Is that a distance to go? To keep a station instead, leave out the direction."
-_STRIKE_A_KIND = re.compile(r"strike \w+", re.IGNORECASE)
-_WHEN_NEAR = re.compile(r"when (?:(?P<track>T\d+) )?within (?P<range>.+)")
 _SLOW_KT = 12
-WAIT = "wait"
 
 
 def merged(parse: Parse, view: View, dialect: Dialect) -> Parse:
@@ -99,11 +92,11 @@ def merged(parse: Parse, view: View, dialect: Dialect) -> Parse:
     doubt = next((item.doubt for item in parse.items if item.role == Role.REASON), "")
     said, items = list(parse.items), list[Item]()
     if jointed := any(item.role == Role.JOINT for item in said):
-        said = _arriving(_then_last(_closing_first(_entering(said, view))))
+        said = cues.placed(said, view)
     for item in said:
         if item.role == Role.DETAIL:
             place = max(n for n, one in enumerate(items) if one.role == Role.INTENT)
-            items[place] = _with(items[place], item)
+            items[place] = _detailed(_with(items[place], item), view)
         elif item.role in ORDER_ROLES:
             doubted = replace(item, doubt=doubt) if doubt and not item.doubt else item
             _add(items, doubted, view, flies_by_mission)
@@ -111,131 +104,8 @@ def merged(parse: Parse, view: View, dialect: Dialect) -> Parse:
             items.append(item)
     items = aimed(items)
     if jointed:
-        items = _waiting(_briefly(_at_a_foe(_in_reach(items, dialect.fires_within))))
-    return Parse(parse.cost, tuple(_on_a_solution(items)), reasons)
-
-
-def _entering(items: list[Item], view: View) -> list[Item]:
-    """Every order to a unit that is not yet on the map is for "when she arrives"."""
-    said = [item for item in items if item.role not in (Role.COMMA, Role.AND)]
-    joint = next((item for item in (*said[:2], said[-1]) if item.name == "then"), None)
-    who = said[0].who
-    if joint is None or who is None or said[0].role in ORDER_ROLES:
-        return items
-    if any((unit := view.unit(name)) and unit.state != UnitState.WAITING for name in who.units):
-        return items
-    if joint is said[-1]:
-        return items[: items.index(joint)]
-    return [Item(Role.ADDRESS, 0, joint.end, who=who), *items[items.index(joint) + 1 :]]
-
-
-def _closing_first(items: list[Item]) -> list[Item]:
-    """In "close T1 and fire when within 5 miles" the closing does not wait."""
-    *said, cue = items
-    if not cue.name.startswith("when ") or any(item.role == Role.JOINT for item in said):
-        return items
-    orders = [n for n, item in enumerate(said) if item.role in ORDER_ROLES]
-    first, last, ranged = said[orders[0]], orders[-1], " within " in cue.name
-    comma = Item(Role.COMMA, cue.start, cue.start)
-    if len(orders) == 1 and ranged and {"closing", "target"} <= {*first.values}:
-        close = replace(first, name="close", values={"target": first.values["target"]})
-        values = {slot: value for slot, value in first.values.items() if slot != "closing"}
-        attack = replace(first, name="attack", values=values)
-        return [*said[:last], close, comma, cue, attack, *said[last + 1 :]]
-    approaches = ranged and first.name in (*_APPROACHES, "close", "goto", "course")
-    on_guard = first.name in _ON_THE_MOVE and said[last].name in (*_ON_A_TRACK, "weapons_free")
-    if len(orders) > 1 and said[last - 1].role == Role.AND and (approaches or on_guard):
-        return [*said[: last - 1], comma, cue, *said[last:]]
-    return items
-
-
-def _then_last(items: list[Item]) -> list[Item]:
-    """ "Go to Malta and dive when you get there"."""
-    orders = [n for n, item in enumerate(items) if item.role in ORDER_ROLES]
-    if items[-1].name != "then" or len(orders) != 2 or items[orders[0]].name != "goto":
-        return items
-    return [*items[: orders[1]], items[-1], *items[orders[1] : -1]]
-
-
-def _arriving(items: list[Item]) -> list[Item]:
-    """ "Unload on reaching Malta" is "go to Malta, then unload"."""
-    for place, item in enumerate(items):
-        if item.role == Role.JOINT and item.name.startswith(_ARRIVAL):
-            where = item.name.removeprefix(_ARRIVAL).removesuffix(" then")
-            goto = Item(
-                Role.INTENT, item.start, item.end, "goto", {"place": where}, None, item.doubt
-            )
-            before, after, start = items[:place], items[place + 1 :], place
-            if not any(one.role in ORDER_ROLES for one in after):
-                orders = [n for n, one in enumerate(before) if one.role in ORDER_ROLES]
-                start = orders[-1]
-            bound = any(
-                one.name == "goto" and one.values["place"] == where
-                for one in before[:start]
-                if one.role == Role.INTENT
-            )
-            then = Item(Role.JOINT, item.end, item.end, "then")
-            return [*before[:start], *[goto] * (not bound), then, *before[start:], *after]
-    return items
-
-
-def _in_reach(items: list[Item], fires_within: bool) -> list[Item]:
-    """In "when within 6 zones, strike carriers", the range is the order's own."""
-    cues = [item for item in items if item.role == Role.JOINT]
-    orders = [item for item in items if item.role in ORDER_ROLES]
-    near = _WHEN_NEAR.fullmatch(cues[0].name) if len(cues) == len(orders) == 1 else None
-    if not near or cues[0].who or "range" in orders[0].values:
-        return items
-    order, values = orders[0], {**orders[0].values, "range": near["range"]}
-    same = values.get("target", IT) == (near["track"] or IT)
-    shoots = order.name in ("fire", "attack") and {*values} <= {"target", "by", "range"}
-    if not near["track"] and _STRIKE_A_KIND.fullmatch(values.get("text", "")):
-        order = replace(order, values={"text": f"{values['text']} within {near['range']}"})
-    elif not near["track"] and order.name == "engage" and "kind" in values:
-        order = replace(order, values=values)
-    elif fires_within and shoots and same:
-        order = replace(order, name="attack", values=values)
-    else:
-        return items
-    order = replace(order, doubt=order.doubt or cues[0].doubt)
-    return [order if item is orders[0] else item for item in items if item is not cues[0]]
-
-
-def _at_a_foe(items: list[Item]) -> list[Item]:
-    """In "if it gets within 20 miles, sink it", no neutral is meant."""
-    aims = {item.values.get("target", IT) for item in items if item.name in ("attack", "fire")}
-    for place, item in enumerate(items) if aims == {IT} else ():
-        if item.name.startswith("when within ") and not any(i.name == "then" for i in items):
-            items[place] = replace(item, name=item.name.replace("when", "when hostile", 1))
-    return items
-
-
-def _on_a_solution(items: list[Item]) -> list[Item]:
-    """A shot that waits for a solution is an attack, which picks its own moment and salvo."""
-    if not any(item.role == Role.INTENT and item.name == "solution" for item in items):
-        return items
-    for place, item in enumerate(items):
-        if item.role == Role.INTENT and item.name in ("fire", "attack"):
-            doubt = "An attack that waits for a solution sizes its own salvo."
-            values = {slot: value for slot, value in item.values.items() if slot != "count"}
-            name = "attack" if "target" in values else "fight"
-            doubt = item.doubt or doubt * ("count" in item.values)
-            items[place] = replace(
-                item, name=name, values=values if name == "attack" else {}, doubt=doubt
-            )
-    return items
-
-
-def _briefly(items: list[Item]) -> list[Item]:
-    """In "radar on, then off again" it must be on for some time."""
-    said = [item for item in items if item.role not in (Role.COMMA, Role.AND)]
-    for first, joint, second in zip(said, said[1:], said[2:], strict=False):
-        sensor = second.name.removesuffix("_off")
-        undone = sensor != second.name and first.name in (sensor, f"{sensor}_on")
-        if joint.name == "then" and undone:
-            place = items.index(joint)
-            return [*items[:place], replace(joint, name="for 1 step"), *items[place:]]
-    return items
+        items = cues.applied(items, dialect.fires_within)
+    return Parse(parse.cost, tuple(cues.on_a_solution(items)), reasons)
 
 
 def _with(item: Item, more: Item, **values: str) -> Item:
@@ -245,6 +115,17 @@ def _with(item: Item, more: Item, **values: str) -> Item:
         who=item.who or more.who,
         doubt=item.doubt or more.doubt,
     )
+
+
+def _detailed(item: Item, view: View) -> Item:
+    """A range makes an approach of a passage to a track, and a weapon an attack of a chase."""
+    values = dict(item.values)
+    if item.name == "goto" and "range" in values and view.contact(values["place"]):
+        values["target"] = values.pop("place")
+        return replace(item, name="close", values=values)
+    if item.name == "chase" and "weapon" in values:
+        return replace(item, name="attack", values={**values, "closing": "yes"})
+    return item
 
 
 def _add(items: list[Item], item: Item, view: View, flies_by_mission: bool) -> None:
@@ -318,8 +199,8 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
             return _with(exact, vague) if agree else None
         if (vague.name, exact.name) == ("pace", "speed") and _fits(vague, exact):
             return replace(exact, who=exact.who or vague.who)
-        cues = vague.name == "fire" or (vague.name == "attack" and vague is first)
-        if cues and not vague.values and exact.name in _SHOTS:
+        announces = vague.name == "fire" or (vague.name == "attack" and vague is first)
+        if announces and not vague.values and exact.name in _SHOTS:
             return _with(exact, vague)
     if second.name == "fire_next" and first.name in ("fire", "tubes"):
         # "Fire one, fire two" counts the tubes off.
@@ -359,7 +240,7 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
         return _with(second, first, by="air")
     if first.name in ("close", "seek") and not one and second.name == "attack" and not two:
         return replace(first, name="attack", values={"closing": "yes"})
-    if first.name == "close" and not one and second.name in _APPROACHES and "target" in two:
+    if first.name == "close" and not one and second.name in APPROACHES and "target" in two:
         return _with(second, first)
     if first.name == "close" and set(one) == {"target"} and second.verb == "board" and agree:
         return _with(second, first, target=one["target"])
@@ -367,10 +248,14 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
         return _with(second, first, closing="yes")
     if first.name == "close" and not one and second.name in ("engage", "fire"):
         return _with(second, first, closing="yes")
+    if first.name in _WITH_A_GUIDE and second.name in _WITH_A_GUIDE and "guide" in one:
+        two = {**two, "guide": one["guide"]} if two.get("guide") in ("her", IT) else two
+        second = replace(second, values=two)
+        agree = all(two.get(slot, value) == value for slot, value in one.items())
     if first.name in _WITH_A_GUIDE and second.name in _WITH_A_GUIDE and agree and "guide" in one:
         if second.name in ("refuel", "escort") and set(one) <= {"guide", "by"}:
             return _with(second, first)
-        return first if second.name != "refuel" and set(two) <= {"guide"} else None
+        return first if second.name != "refuel" and set(two) <= {"guide", "by"} else None
     if flies_by_mission and first.name == "launch" and "plane" in one and second.name == "course":
         return _with(replace(second, name="search"), first)
     if first.name == "guns_free" and second.name in ("fire", "attack") and "weapon" not in two:
@@ -384,11 +269,16 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
         return first
     if first.name == "course" and second.name == "leave" and not two and flies_by_mission:
         return replace(second, who=first.who)
+    with_a_guide = second.name in _WITH_A_GUIDE[:3] and {*two} <= {"guide", "by"}
+    if first.name == "detach" and with_a_guide and flies_by_mission and "guide" in two:
+        # "Cairo leaves Force X and joins the convoy" moves no whole force.
+        return _with(first, second, by="escort" if second.name != "join" else "join")
     if first.name == "goto" and set(one) == {"place"}:
         return _gone_to(first, second, view)
-    if first.name in _FINDS_A_TRACK and set(one) == {"target"} and second.name in _ON_A_TRACK:
+    if first.name in _FINDS_A_TRACK and set(one) == {"target"} and second.name in ON_A_TRACK:
         aimed = second.name != "fire" or first.name == "attack"
-        if agree and aimed:
+        only_watches = first.name == "attack" and second.name in ("shadow", "identify")
+        if agree and aimed and not only_watches:
             return _with(second, first, target=one["target"], closing="yes")
     return None
 
@@ -403,7 +293,7 @@ def _gone_to(goto: Item, then: Item, view: View) -> Item | None:
     """The second order takes the unit there by itself."""
     place, who = goto.values["place"], goto.who or then.who
     slot = "guide" if view.unit(place) else "target" if view.contact(place) else "place"
-    fitting = {"guide": _WITH_A_GUIDE, "target": _ON_A_TRACK, "place": _AT_A_PLACE}[slot]
+    fitting = {"guide": _WITH_A_GUIDE, "target": ON_A_TRACK, "place": _AT_A_PLACE}[slot]
     offset = then.values.get("place", "")
     if then.name == "goto" and _OFFSET.fullmatch(offset) and not place[0].isdigit():
         # "Go near Malta, 2 zones west of it".
@@ -437,16 +327,3 @@ def _inheriting(item: Item, before: list[Item]) -> Item:
     if item.name in ("bombard", "bomb") and "place" not in values and "place" in last.values:
         values["place"] = last.values["place"]
     return item if values == item.values else replace(item, values=values)
-
-
-def _waiting(items: list[Item]) -> list[Item]:
-    """A ship that is to "wait, then sail" stops meanwhile. Any other order is only put off."""
-    for place, item in enumerate(items):
-        if item.role == Role.JOINT and WAIT in item.values:
-            after = next((one for one in items[place:] if one.role in ORDER_ROLES), None)
-            if after and after.name in _UNDER_WAY:
-                span = item.name.replace("in ", "for ", 1).replace("at ", "until ", 1)
-                stop = Item(Role.INTENT, item.start, item.end, "stop", {WAIT: "yes"}, item.who)
-                joints = (replace(item, name=name, values={}, who=None) for name in (span, "then"))
-                return [*items[:place], stop, *joints, *items[place + 1 :]]
-    return items

@@ -21,12 +21,17 @@ _NAMING_LISTS = frozenset(
     ("FLAGSHIP", "WHOLE", "SORT", "OTHERS", "PLACE", "CELL", "=role", "=twilight")
 ) | {"MISSING", "INBOUND", "NEAREST"}
 _NEVER_IN_A_NAME = frozenset((*KNOTS, "nm", "miles", "km", "feet", "ft", "degrees", "minutes"))
+_DEFINITE = frozenset(("the", "that", "those"))
+_TRANSITIVE = (
+    *("send", "take", "bring", "move", "get", "put", "keep", "have", "sail", "steer", "run"),
+    *("fly", "push", "drive", "transfer", "shift", "direct", "route", "dispatch", "sneak", "lead"),
+)
 _SINGLED_OUT = {("ATTACK", "STRIKE"): ("ANY",), ("HUNT",): ("SUBS", "FOES")}
 _OPENERS = {
     *FIRST_WORDS,
     *NATIONS,
     *("contact", "target", "tgt", "enemy", "hostile", "t", "track", IT, "him", "them", "here"),
-    "her",
+    *("her", "tracks"),
     *("point", "mark", "hex", "zone", "n", "s", "two", "three", "four", "one", "anti", "against"),
     *("tf", "tg", "unknown", "unknowns", "unidentified", "everything", "nearest", "closest"),
     *("forward", "other", "five", "six", "seven", "eight", "nine", "ten"),
@@ -41,13 +46,13 @@ class Names:
         self.landmarks = Landmarks(line, roster)
         self.units = OwnUnits(line, roster, self.landmarks)
         self._find_foes()
-        if roster.live and "the" in line.texts:
+        if roster.live and not _DEFINITE.isdisjoint(line.texts):
             self._single_out()
 
     def _single_out(self) -> None:
         """ "Strike the enemy force" is for the one on the plot, and not for any that is found."""
         line = self.line
-        for at in (n + 1 for n, word in enumerate(line.texts) if word == "the"):
+        for at in (n + 1 for n, word in enumerate(line.texts) if word in _DEFINITE):
             for verbs, lists in _SINGLED_OUT.items():
                 named = [name for name in lists if name in line.hits[at]]
                 if named and any(verb in hits for hits in line.hits[:at] for verb in verbs):
@@ -67,7 +72,7 @@ class Names:
             if self.line.is_known(at) or len(word) < 4 or word in self.roster.index:
                 continue
             for end, typed in self.scan.runs(at) if not is_measure(self.scan, at) else ():
-                if typed in self.roster.briefed:
+                if typed in self.roster.briefed and typed not in self.roster.reported:
                     lists = ("FOES", "ANY", "SOMETHING") if self.roster.has_one_foe else ("FOES",)
                     for name in lists:
                         self.line.hits[at].setdefault(name, []).append((end, ""))
@@ -114,9 +119,13 @@ class Names:
 
     def spot(self, at: int) -> Iterator[Span]:
         yield from self.landmarks.landmark(at)
-        if self.line.before(at) != "with":
+        # In "send the Lynx to look", it is the Lynx that goes.
+        before = self.line.before(at)
+        if before != "with" and before.removesuffix("s") not in _TRANSITIVE:
             yield from (replace(span, cost=span.cost + 0.1) for span in self.units.unit(at))
-        yield from (replace(span, cost=0.2) for span in self.contacts.track(at) if span.value != IT)
+        if before not in ("make", "have", "get", "let"):
+            tracks = (span for span in self.contacts.track(at) if span.value != IT)
+            yield from (replace(span, cost=0.2) for span in tracks)
         if self.roster.live and self.scan.text(at - 1) == "the" and not any(self.units.unit(at)):
             named = (s for s in self.contacts.target(at) if self.scan.view.contact(str(s.value)))
             yield from (replace(span, cost=0.45) for span in named)

@@ -49,6 +49,9 @@ class OwnUnits:
             first, after = span.value, self.scan.skip(span.end, ",", "and", "plus")
             assert isinstance(first, Who)
             yield from self._narrowed(span, first)
+            if after == span.end and len(first.units) > 1 and self._exact(after):
+                # "The two subs RO-33 and RO-34".
+                yield from (s for s in self.who(after) if {*_units(s)} == {*first.units})
             listed = after > span.end or self.line.gap(after).strip() == "/"
             for rest in self.who(self.scan.skip(after, "the")) if listed else ():
                 other = rest.value
@@ -80,8 +83,6 @@ class OwnUnits:
 
     def _narrowed(self, span: Span, who: Who) -> Iterator[Span]:
         """ "All ships except Ajax", or "the Harriers that are on deck"."""
-        if len(who.units) < 2:
-            return
         hits = self.line.hits[self.scan.skip(span.end, ",")]
         for end, _ in hits.get("EXCEPT", ()):
             for rest in self.who(self.scan.skip(end, "the", "our", "my")):
@@ -142,9 +143,17 @@ class OwnUnits:
 
     def everyone(self, at: int) -> Iterator[Span]:
         word = self.scan.text(at)
-        total = word in ("all", "every") or (word == "everything" and self.line.ends(at, "LAUNCH"))
+        total = word in ("all", "every") or (
+            word == "everything" and (self.line.ends(at, "LAUNCH") or "staff" in self.line.texts)
+        )
         if total and not self.view.unit(self.scan.typed(at, at + 1)):
             yield Span(at + 1, Who(tuple(unit.name for unit in self.own), True, True))
+
+    def nobody(self) -> Span | None:
+        """ "Nobody fires" is for everyone."""
+        if self.scan.phrase(0, ("nobody", "no one")):
+            return Span(0, Who(tuple(unit.name for unit in self.own), True, True))
+        return None
 
     def unit(self, at: int) -> Iterator[Span]:
         if self.scan.text(at - 1) == "those" and self.roster.live:
@@ -172,15 +181,22 @@ class OwnUnits:
         scan, hits, word = self.scan, self.line.hits[at], self.line.texts[at]
         if self._is_no_name(at):
             return
+        if explained := self._explained(at):
+            yield from explained
+            return
         if word in _PREFIXES:
             yield from self._named(at + 1)
+        if word in ("group", "force", "squadron", "fleet") and scan.text(at + 1) == "of":
+            for span in self._exact(at + 2):
+                company = self.roster.company(_units(span))
+                yield Span(span.end, Who(company, group=len(company) > 1), span.cost + 0.05)
         for end, _ in hits.get("FLAGSHIP", ()):
             yield from (Span(end, Who((name,)), 0.15) for name in self.roster.flagships())
             yield from self._named(scan.skip(end, ","))
         exact = self._exact(at)
         if "OTHERS" in hits:
             yield from self.others(at)
-        if word == "other" and small_number(scan.text(at + 1)) > 1:
+        if word == "other" and (small_number(scan.text(at + 1)) > 1 or self._explained(at + 1)):
             yield from self._named(at + 1)
         if "WHOLE" in hits and not exact and ("ENEMY" not in hits or not self.line.before(at)):
             yield from self._named(scan.skip(at + 1, "of", "the"))
@@ -200,7 +216,8 @@ class OwnUnits:
                 )
         past = scan.phrase(at, _EVERYONE) if word.startswith(("all", "every")) else None
         if past and scan.phrase(at, ("all ahead",)) is None:
-            yield Span(past, Who(tuple(unit.name for unit in self.own), True, True), 0.1)
+            if not (at and scan.phrase(at, ("all in", "all out"))):
+                yield Span(past, Who(tuple(unit.name for unit in self.own), True, True), 0.1)
             if scan.text(past) in ("in", "of"):
                 # "Everyone in De Ruyter's group".
                 yield from (
@@ -225,9 +242,7 @@ class OwnUnits:
             return
         if (count := small_number(word)) > 1:
             # "Both" by number: "the two boats".
-            for end, units, cost in self.groups.alike(at + 1):
-                if units := self.roster.pair(units, count):
-                    yield Span(end, Who(units), cost)
+            yield from self.groups.counted(at, count)
         if word in _ORDINALS:
             place = _ORDINALS.index(word)
             for end, units, cost in self.groups.alike(at + 1):
@@ -262,6 +277,17 @@ class OwnUnits:
             for end, _ in (*after.get("ALONE", ()), *kinds):
                 both = scan.text(end - 1) == "both"
                 yield replace(span, end=end, cost=span.cost + (-0.2 if both else 0.05))
+
+    def _explained(self, at: int) -> list[Span]:
+        """ "The helicopter, Seahawk 2" is one unit."""
+        return [
+            span
+            for end, kind in self.line.hits[at].get("=kind", ())
+            if self.scan.text(end) == "," and not self.line.texts[end - 1].endswith("s")
+            if not self._exact(at)
+            for span in self._exact(end + 1)
+            if _units(span)[0] in self.roster.of_kind(kind)
+        ]
 
     def _is_no_name(self, at: int) -> bool:
         """A quick test, for the pronouns, bearings and tracks that could name other things."""

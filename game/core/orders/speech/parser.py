@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from game.core.orders.patterns import drafts
+from game.core.orders.speech.cautions import cautioned
 from game.core.orders.speech.dialect import fill
 from game.core.orders.speech.grammar import (
     DETAILS,
@@ -26,6 +27,7 @@ from game.core.orders.speech.matcher import (
     texts_of,
 )
 from game.core.orders.speech.reasons import REASON_LISTS, reasons
+from game.core.orders.speech.senses import is_a_preposition, skirts
 from game.core.orders.verbs import Verb
 
 _FORMAL_COST = 1.08
@@ -58,6 +60,7 @@ _TESTS = frozenset(("SEE", "SEEN", "WITHIN", "BEYOND"))
 _SOMEONE = ("anything", "something", "anyone", "someone", "anybody", "somebody")
 _PRONOUNS = frozenset(("it", "its", "she", "shes", "he", "hes", "they", "theyre", "thats"))
 _IDENTITIES = ("hostile", "enemy", "neutral", "friendly", "unknown")
+_IF_SO = [["if", identity] for identity in _IDENTITIES]
 _DETERMINERS = frozenset(("the", "a", "an", "their", "any", "those", "that"))
 _TOO = (["too"], ["also"], ["as", "well"], ["likewise"])
 _KEPT = 8
@@ -125,7 +128,8 @@ class Parser:
             addressed = [parse for parse in found if parse.items[0].role == Role.ADDRESS]
             found = addressed or found
         found = [self._with_another(self._doubting_a_place(parse)) for parse in found]
-        everyone = next(self.names.units.everyone(0), None)
+        found = [cautioned(parse, self.line, self.names.roster) for parse in found]
+        everyone = next(self.names.units.everyone(0), None) or self.names.units.nobody()
         if everyone is None or self.scan.text(1) in ("ahead", "engines", "back"):
             return found
         # "All radars off" is for everyone, whoever was spoken to last.
@@ -231,19 +235,26 @@ class Parser:
         if at == 0 and self.names.units.opens_line():
             return
         ranged = self.scan.kind(at - 1) == "number" and line.gap(at) in ("-", "–")
+        if not host.name and self.scan.kind(at - 2) == self.scan.kind(at) == "number":
+            # In "Phantom 3 and 4 on T6" the 4 counts nothing.
+            ranged = ranged or line.texts[at - 1] == "and"
         for item, cost, phrase in self.beginning_at(at, full):
             if phrase and phrase.on and host.name not in phrase.on:
                 continue
             if item.name == "next_target" and ("target" not in host.slots):
                 continue
+            if item.name == "speed" and "target" in host.slots and line.before(at) == "doing":
+                # "The ship doing 15 knots".
+                continue
             if item.name == "likewise" and not host.aimed:
                 continue
-            if item.name == "then" and text == "after" and line.ends(at, "MOVE"):
-                # "Go after" is a chase.
+            if item.name == "then" and text == "after" and is_a_preposition(line, at, item.end):
                 continue
             if phrase and phrase.after:
                 placed = last in phrase.after or (parted and START in phrase.after)
-                if placed and not ranged:
+                # In "search everywhere but north" the north is left out.
+                excepted = line.before(at) == "but" and item.name not in ("speed", "pace")
+                if placed and not (ranged or (excepted and item.role == Role.INTENT)):
                     yield item, cost
             elif item.role == Role.FORMAL and host.name == "launch" and host.slots:
                 # The order language could not take the planes that were named.
@@ -267,6 +278,9 @@ class Parser:
     def _may_run_on(self, at: int, last: str, name: str) -> bool:
         """With no comma after the order before. "For a look" says why, and is no order."""
         line, before = self.line, self.line.before(at)
+        if last == "stop" and line.texts[at].endswith("ing"):
+            # "Stop Ajax attacking".
+            return False
         if last == _BARE:
             return name in ("speed", "pace") and before == "at"
         if last in _AT_A_FOE and line.texts[at].endswith("ing") and before != "by":
@@ -296,6 +310,8 @@ class Parser:
                 said_it = "it" in self.line.texts[max(0, at - 1) : end]
                 pronoun = said_it and "it" not in values.values()
                 name = phrase.meaning
+                if name == "goto" and skirts(self.line, at, end, values["place"]):
+                    continue
                 doubt = values.pop("ask", "") or doubt_of(slots)
                 item = Item(Role.INTENT, at, end, name, values, who, doubt, pronoun)
                 if not who and self.matcher.may_name[at] and self.matcher.spans("who", at):
@@ -313,7 +329,10 @@ class Parser:
                 if _who(slots) and " within " in text and "," in self.line.texts[at:end]:
                     # In "within 5 miles of Ajax, Leander fire" the names are no list.
                     continue
-                item = Item(Role.JOINT, at, end, text, phrase.fixed, _who(slots), doubt_of(slots))
+                values = {**phrase.fixed}
+                if "enemy" in self.line.texts[at:end]:
+                    values["enemy"] = "yes"
+                item = Item(Role.JOINT, at, end, text, values, _who(slots), doubt_of(slots))
                 found.append((item, _JOINT_COST + cost, phrase))
             for end, draft in () if full else drafts(self.scan, at, self.verbs):
                 values = {"text": self.scan.typed(at, end)}
@@ -325,7 +344,7 @@ class Parser:
         """ "If it's hostile" is not "if a hostile is detected"."""
         line = self.line
         if _PRONOUNS.isdisjoint(line.texts[start:end]):
-            return False
+            return start > 0 and end == start + 2 and line.texts[start:end] in _IF_SO
         described = line.texts[end - 1] in _IDENTITIES or line.ends(end, FOE)
         return described and not any("SEE" in hits for hits in line.hits[start:end])
 

@@ -9,7 +9,7 @@ from game.core.orders.speech.items import Item, Role
 _AIMING = frozenset(("target", "persist", "opening"))
 _TRACK = re.compile(r"\b(?:T\d+|(?:raid|group) [A-Z])\b")
 _BARE_RANGE = re.compile(r"(when|until) (?:it )?(within .*)")
-_OF_NO_OTHER_TRACK = re.compile(r"\w+ (within|beyond|it|damage|fuel|incoming|\d)")
+_OF_NO_OTHER_TRACK = re.compile(r"\w+ (within|beyond|it|damage|fuel|out|incoming|\d)")
 
 
 def aimed(items: list[Item]) -> list[Item]:
@@ -24,16 +24,20 @@ def _with_pronouns(items: list[Item]) -> list[Item]:
     track = next((named[0] for cue in cues if (named := _TRACK.search(cue))), "")
     # "If attacked, open fire" is meant for the attacker, whoever else was named.
     alarmed = any(item.name.endswith((" incoming", " damage")) for item in items)
+    cue = next((item.name for item in items[-1:] if item.name.startswith("when ")), "")
     for place, item in enumerate(items):
         values = item.values
         if item.role == Role.JOINT and item.name.startswith(("when ", "each ", "until ")):
             if _TRACK.fullmatch(track) and (bare := _BARE_RANGE.match(item.name)):
                 item = items[place] = replace(item, name=f"{bare[1]} {track} {bare[2]}")
-            named = _TRACK.search(item.name)
+            named, cue = _TRACK.search(item.name), item.name
             track = named[0] if named else track * bool(_OF_NO_OTHER_TRACK.match(item.name))
         elif item.role == Role.FORMAL:
             track = next(iter(_TRACK.findall(values["text"].upper())), track)
         elif item.role == Role.INTENT:
+            if cue and "<" in values.get("target", ""):
+                item = _nearest_by_then(item, cue)
+                values = item.values
             if "persist" in values:
                 item = _until_it_sinks(item)
             if track and "opening" in values and not alarmed:
@@ -46,6 +50,13 @@ def _with_pronouns(items: list[Item]) -> list[Item]:
             others = (values.get(slot, "") for slot in ("place", "guide"))
             track = next(filter(_TRACK.fullmatch, others), track)
     return items
+
+
+def _nearest_by_then(item: Item, cue: str) -> Item:
+    """A condition on a range is set off by the nearest that meets it."""
+    if " within " in cue and "<=" not in item.values["target"] and not _TRACK.search(cue):
+        return replace(item, values={**item.values, "target": IT})
+    return replace(item, doubt=item.doubt or "That is the nearest now. It may not be by then.")
 
 
 def _at_each(item: Item) -> list[Item]:
@@ -61,7 +72,7 @@ def _at_each(item: Item) -> list[Item]:
 def _until_it_sinks(item: Item) -> Item:
     """A shot that is to be repeated until the target is dead is an attack."""
     values = {slot: value for slot, value in item.values.items() if slot != "persist"}
-    if item.name in ("fire", "attack") and values.get("count", "1") == "1":
+    if item.name in ("fire", "attack", "chase") and values.get("count", "1") == "1":
         values.pop("count", None)
         return replace(item, name="attack", values=values)
     doubt = "One salvo is fired, and no more. To keep on, say “attack”." * (item.name == "fire")

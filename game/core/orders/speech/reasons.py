@@ -6,6 +6,7 @@ receipt quotes it.
 
 from collections.abc import Iterator
 
+from game.core.orders.speech import figures
 from game.core.orders.speech.items import SHOTS, Item, Role
 from game.core.orders.speech.line import Line
 from game.core.orders.speech.names import Names
@@ -52,6 +53,9 @@ def reasons(line: Line, names: Names, at: int, order: str) -> Iterator[tuple[Ite
         return
     start = end = max(caused + aimed)
     while end < len(line) and line.texts[end] not in _ENDS and not line.parts(end):
+        if line.texts[end] == "at" and {"=pace", "=height"} & line.hits[end + 1].keys():
+            # "To cut them off at full speed" gives a speed too.
+            break
         end += 1
     leads = line.scan.text(end) == "," and at == 0 and line.texts[0] != "so"
     if end > start and (order or leads) and _is_plain(line, names, start, end):
@@ -62,7 +66,10 @@ def reasons(line: Line, names: Names, at: int, order: str) -> Iterator[tuple[Ite
         sets_off = order in ("speed", "pace") and line.texts[start] in _GOES_TO
         dearer = dearer or (sets_off and not caused)
         # "So turn north" orders, where "so we can hear" explains.
-        dearer = dearer or (line.texts[at:start] == ["so"] and "WE" not in line.hits[start])
+        if line.texts[at:start] == ["so"] and "WE" not in line.hits[start]:
+            if any(figures.is_measure(line.scan, n) for n in range(start, end)):
+                return
+            dearer = True
         yield _reason(line, at, end, doubt), _COST_IF_AN_ORDER_MAY_FOLLOW if dearer else _COST
 
 

@@ -36,6 +36,7 @@ _WHO_OBEYS: dict[str, frozenset[str] | None] = {
 }
 """The word before a name, and the intents with which it marks who obeys. None is any."""
 _AT_A_BASE = ("at", "from", "of", "in", "on")
+_OWNED = ("SPEED", "STEER", "RADAR", "SONAR", "JAMMER", "ARRAY", "DEPTH", "ALTITUDE", "RUDDER")
 _SET_ASIDE = ("speed", "pace", "altitude", "depth", "zigzag")
 
 
@@ -112,9 +113,13 @@ def rewordings(parser: Parser) -> Iterator[Rewording]:
             name, marker = scan.typed(start, passed), scan.text(start - 1)
             if marker in _AT_A_BASE and _ends_with_planes(parser, start - 1):
                 yield Rewording(f"{head} {name}: {without(start - 1, passed)}", _FLYING | _FIRING)
+            elif marker == "of" and not any(line.ends(start - 1, one) for one in _OWNED):
+                continue
             elif marker in _WHO_OBEYS:
                 units = (scan.view.unit(one) for one in span.value.units)
                 joined = head and marker == "with" and not any(u and u.parent for u in units)
+                if head and not joined and _is_a_stranger(parser, lead, span.value):
+                    continue
                 text = f"{head}{' and' * bool(joined)} {name}: {without(start - 1, passed)}"
                 yield Rewording(text, _WHO_OBEYS[marker], marker == "with" and not head)
             elif not head and line.ends(start, "HANDLE"):
@@ -149,6 +154,14 @@ def rewordings(parser: Parser) -> Iterator[Rewording]:
                 moved = f"{without(start, passed)}{comma} {scan.typed(start, passed)}"
                 if not any("THEN" in hits for hits in line.hits[passed:]):
                     yield Rewording(f"{head}{':' * bool(head)} {moved}")
+
+
+def _is_a_stranger(parser: Parser, lead: int, who: Who) -> bool:
+    """It is neither among those that the line begins with, nor carried by them."""
+    heads = (span.value for span in parser.matcher.spans("who", 0) if span.end == lead)
+    names = {name for head in heads if isinstance(head, Who) for name in head.units}
+    units = filter(None, map(parser.scan.view.unit, who.units))
+    return not any(unit.name in names or unit.parent in names for unit in units)
 
 
 def _longest(spans: Iterable[Span]) -> int:

@@ -170,12 +170,17 @@ class Roster:
 
     @cached_property
     def bases(self) -> dict[str, str]:
-        """The cell of each enemy airfield that was known before the game, by its name."""
+        """Where each enemy site that was known before the game is, by its name."""
         space = self.view.space
         return {
-            name_key(one.label): space.grid.number(space.cell(one.areas[0].centre))
+            name_key(one.label): (
+                space.describe(one.areas[0].centre)
+                if space.kind == "sea"
+                else space.grid.number(space.cell(one.areas[0].centre))
+            )
             for one in self.view.estimates
-            if space.kind != "sea" and len(one.areas) == 1 and not one.areas[0].radius
+            if len(one.areas) == 1 and not one.areas[0].radius
+            if space.kind != "sea" or squash(one.label) not in self.reported
             if any(strength.domain == Domain.LAND for strength in one.strengths)
         }
 

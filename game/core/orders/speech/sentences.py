@@ -16,6 +16,7 @@ _FLOWN = ("search", "hunt", "cap", "dip", "hover", "buoys", "sow", "altitude", "
 STEERING = ("goto", "station", "close", "intercept", "shadow", "attack", "patrol", "identify")
 """After a launch, these could be for the ship or for the aircraft."""
 _CLOSING = ("close", "intercept", "chase")
+_OF_A_WHOLE_FORCE = ("goto", "course", "return", "leave")
 _MOST_WAYS = 9
 
 
@@ -49,8 +50,10 @@ def sentences(items: Sequence[Item], view: View, hand_over: bool) -> list[Senten
             if current.orders:
                 addressed = item.who
             elif addressed and _is_listed(item, items[place - 1], view):
-                units = tuple(dict.fromkeys(addressed.units + item.who.units))
-                addressed = Who(units, addressed.group or item.who.group)
+                addressed = _both(addressed, item.who)
+            elif addressed and items[place - 1].role == Role.AND:
+                # "Ajax and her helicopter".
+                addressed = _both(addressed, _within(item.who, addressed, view, True))
             else:
                 addressed = _within(item.who, addressed, view)
             _turn_to(found, addressed)
@@ -59,6 +62,8 @@ def sentences(items: Sequence[Item], view: View, hand_over: bool) -> list[Senten
             continue
         elif item.role in ORDER_ROLES:
             who = _within(item.who, addressed, view, bool(current.orders)) if item.who else None
+            if item.who and item.who.ship and addressed and item.name in _OF_A_WHOLE_FORCE:
+                raise Refusal(f"{item.who.ship} sails with her force. To part them, say “detach”.")
             if who and addressed and who != addressed and item.name == "launch" and current.waits:
                 # The condition is the ship's, so the ship must be the one to act on it.
                 text = ", ".join(f"launch {name}" for name in who.units)
@@ -109,6 +114,10 @@ def _vocative_first(items: list[Item]) -> list[Item]:
         if len(named) == 1 or (len(named) == 2 and {*last.units} <= {*first.units}):
             return [items[-1], *(item for item in items[:-2] if item not in named)]
     return items
+
+
+def _both(one: Who, other: Who) -> Who:
+    return Who(tuple(dict.fromkeys(one.units + other.units)), one.group or other.group)
 
 
 def _is_listed(name: Item, before: Item, view: View) -> bool:
@@ -203,9 +212,8 @@ def written(sentence: Sentence, choices: Sequence[Choice]) -> Iterator[str]:
                 run.append(next(orders))
             elif item is None or item.role == Role.JOINT:
                 # What has stages of its own goes last, or the rest would wait for them.
-                ordered = sorted(
-                    dict.fromkeys(filter(None, run)), key=lambda text: " then " in text
-                )
+                once = (a for a in run if a and not any(b.endswith(f", {a}") for b in run))
+                ordered = sorted(dict.fromkeys(once), key=lambda text: " then " in text)
                 parts += [", ".join(ordered), item.name if item else ""]
                 parts += ["then"] * bool(
                     item and item.name.startswith(("when", "each")) and not run

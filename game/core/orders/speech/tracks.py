@@ -19,7 +19,10 @@ def only_hostile(view: View) -> str:
 
 
 def nearest_to(unit: Unit, view: View, text: str) -> str:
-    """With any `<T1 T2>`, which is whichever of them is nearest, settled for this unit."""
+    """With any `<T1 T2>`, which is whichever of them is nearest, settled for this unit.
+
+    `<=T1 T2>` is the same, where their kind was said.
+    """
 
     def nearest(found: re.Match[str]) -> str:
         here = unit.point or (view.unit(unit.parent) or unit).point
@@ -28,7 +31,7 @@ def nearest_to(unit: Unit, view: View, text: str) -> str:
         contacts = filter(None, map(view.contact, found[1].split()))
         return min((view.space.distance(here, c.point), c.track) for c in contacts if c.point)[1]
 
-    return re.sub(r"<([T\d ]+)>", nearest, text) if "<" in text else text
+    return re.sub(r"<=?([T\d ]+)>", nearest, text) if "<" in text else text
 
 
 def tracks_of(view: View, target: str) -> list[str]:

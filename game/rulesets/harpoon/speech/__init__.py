@@ -161,11 +161,18 @@ def _fire(intent: Intent) -> str | Choice:
         ]
     if not fits:
         raise Refusal(f"{intent.unit.name} has nothing left to fire.")
+    book = _own(intent).book
+    kinds = {book.weapons[name].kind if name in book.weapons else "" for name in fits}
+    if kinds <= {"bomb", "cluster"} and "target" in intent and "count" not in intent:
+        # A bomb needs a run over the target.
+        return _attack(intent)
     return ask("Which weapon?", *(f"fire {weapons.rounds(intent, w)} {w} {aim}" for w in fits))
 
 
 def _attack(intent: Intent) -> str | Choice:
     target = navigation.sole_target(intent)
+    if intent["by"] == "torpedo" and "weapon" not in intent:
+        intent = intent.with_values(weapon="torpedo")
     if "count" in intent or intent.unit.domain == Domain.LAND:
         return _fire(intent.with_values(target=target))
     if "weapon" in intent:
@@ -401,6 +408,7 @@ DIALECT = Dialect(
     },
     phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,
+    weapons_meant=_weapons,
     twilight=lambda tables, view: SideFacts.model_validate(view.picture.facts).twilight,
     destructive=frozenset({"scuttle", "flood", "ram", "jettison", "withdraw", "blow"}),
     titles={

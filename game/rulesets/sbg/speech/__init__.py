@@ -84,6 +84,8 @@ def _engage(intent: Intent) -> str | Choice:
 def _attack(intent: Intent) -> str | Choice:
     if "count" in intent and "target" in intent:
         return _fire(intent)
+    if "range" in intent and "target" in intent:
+        return _engage(intent)
     if "weapon" in intent or not ("target" in intent or intent.later):
         return _engage(intent)
     target = navigation.sole_target(intent)
@@ -233,6 +235,7 @@ DIALECT = Dialect(
     },
     phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,
+    weapons_meant=_weapons,
     destructive=frozenset({"ram"}),
     titles={
         "priority": "firing priority",

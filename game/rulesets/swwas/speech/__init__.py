@@ -165,6 +165,7 @@ DIALECT = Dialect(
     },
     phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,
+    weapons_meant=lambda i: [i["weapon"].replace("torpedo", "salvos")],
     word_for_class=_word_for_class,
     unshared=frozenset({"foe", "foes", "foe_kind"}),
     twilight=_twilight,

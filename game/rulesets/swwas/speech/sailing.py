@@ -67,6 +67,10 @@ def join(intent: Intent) -> Choice:
 
 
 def detach(intent: Intent) -> str | Choice:
+    if "ship" not in intent and "guide" in intent:
+        return escort(intent) if intent["by"] == "escort" else join(intent)
+    if "ship" in intent and "guide" in intent:
+        return intent.say("detach {ship} to {guide}[, detach {other} to {guide}]")
     if "ship" not in intent and intent["owner"] not in ("", intent.unit.name):
         return noted("", f"{intent.unit.name} is a force of its own, and goes where it is sent.")
     if "ship" not in intent:

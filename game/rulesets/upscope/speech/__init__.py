@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from game.core.errors import Refusal
 from game.core.lookup.entries import Tables
 from game.core.navigation import speech as navigation
 from game.core.orders.speech import renderings
 from game.core.orders.speech.dialect import (
     Dialect,
+    Intent,
     Rendering,
     noted,
     offer,
@@ -33,6 +35,11 @@ def _kinds(tables: Tables, unit: Unit) -> Collection[str]:
 _APPROACH = navigation.on_sight("goto")
 _MOVES: dict[str, Rendering] = {**navigation.turning(steering.steer), "speed": steering.set_speed}
 _COURSE_SPEED = navigation.both(_MOVES, "course", "speed")
+
+
+def _counted_stores(intent: Intent) -> list[str]:
+    raise Refusal("An order cannot wait for the tubes to empty. Say “when out of reloads”.")
+
 
 DIALECT = Dialect(
     {
@@ -123,6 +130,7 @@ DIALECT = Dialect(
         "return": steering.land,
         "alert": renderings.ALWAYS_ALERT,
     },
+    weapons_meant=_counted_stores,
     phrases=Path(__file__).with_name("phrases.toml"),
     kinds=_kinds,
     destructive=frozenset({"ram", "leave"}),

@@ -1,0 +1,50 @@
+"""Words that are read one way, but could be meant another. The player is then asked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from game.core.orders.speech.items import ORDER_ROLES, SHOTS, Item, Parse, Role
+from game.core.orders.speech.line import Line
+from game.core.orders.speech.roster import Roster
+
+_HOSTILE_ACTS = (*SHOTS, "attack", "strike", "bomb", "bombard")
+_IF_NEED_BE = ("if necessary", "if needed", "if need be", "as necessary", "as needed")
+_TELLING = frozenset(
+    ("kill", "silence", "their", "aim", "over", "if", "as", "arrive", "reach", "be", "is", "has")
+)
+"""A line with none of these needs no caution."""
+
+
+def cautioned(parse: Parse, line: Line, roster: Roster) -> Parse:
+    if _TELLING.isdisjoint(line.texts):
+        return parse
+    items = (
+        replace(item, doubt=doubt)
+        if not item.doubt and (doubt := _caution(item, parse.items, line, roster))
+        else item
+        for item in parse.items
+    )
+    return replace(parse, items=tuple(items))
+
+
+def _caution(item: Item, items: Sequence[Item], line: Line, roster: Roster) -> str:
+    words = line.texts[item.start : item.end]
+    if item.role == Role.ADDRESS and item.who and len(item.who.units) > 1:
+        # "Ajax, Leander is to attack".
+        apart = "," in words and "and" not in words and line.scan.text(item.end) in ("is", "has")
+        return "Is that for all of them?" * apart
+    if item.role not in ORDER_ROLES:
+        return ""
+    if item.name == "radar_off" and "radarsite" in roster.reported:
+        theirs = not {"kill", "silence", "their"}.isdisjoint(words)
+        return "Its own radar? To attack the enemy's, name the track." * theirs
+    if item.name == "goto":
+        arrives = not {"arrive", "reach", "be"}.isdisjoint(line.texts[: item.end])
+        timed = any(one.name.startswith(("at ", "in ")) for one in items if one.start >= item.end)
+        return "That is when it would set out, and not when it would arrive." * (arrives and timed)
+    if item.name not in _HOSTILE_ACTS:
+        return ""
+    if any(line.scan.phrase(at, _IF_NEED_BE) for at in range(line.size)):
+        return "It cannot judge the need, and would attack now."
+    aside = "over" in words and not {"fire", "shoot"}.isdisjoint(words)
+    return "That would fire to hit." * (aside or words[:2] == ["aim", "at"])
