@@ -112,8 +112,9 @@ def _is_a_statement(line: Line, start: int, end: int, named: set[int]) -> bool:
             return False
         if "HEDGE" in hits or "DIRECTIVE" in hits:
             return False
-    if "NOT" in line.hits[end - 1]:
-        return False
+        # After an order, a denial may take it back.
+        if "NOT" in hits and (start or "TELLS" not in line.hits[at - 1]):
+            return False
     # "Attack the ship that is burning" has a verb of the right sort, but begins with another.
     opening = line.hits[start]
     if start not in named and "SUBJECT" not in opening and line.is_known(start):
