@@ -1,5 +1,8 @@
 """Follies that the computer avoids, each in the smallest battle that could show it."""
 
+import re
+from itertools import combinations
+
 from game.core.common.level import Level
 from game.core.geo.sphere import distance_nm, offset
 from game.core.knowledge.estimates import Terms
@@ -45,10 +48,10 @@ def test_a_boat_with_homing_torpedoes_shows_no_periscope_to_a_known_enemy():
     assert "periscope" not in lines(table, "blue")
 
 
-def test_an_admirals_torpedo_salvo_is_twice_a_captains():
+def test_a_spread_is_as_large_as_the_ship_needs():
     table = run(convoy_passing(unit("Boat", "Kilo", 10, 15, course=190, speed=4)), 18)
-    assert "fire 2 53-65" in lines(table, "blue")
-    assert "fire 4 53-65" in lines(table, "blue", Level.ADMIRAL)
+    assert "fire 4 53-65" in lines(table, "blue")
+    assert "fire 5 53-65" in lines(table, "blue", Level.ADMIRAL)
 
 
 def test_missile_ships_wait_for_their_helicopter_to_find_the_enemy():
@@ -95,3 +98,73 @@ def test_a_scout_goes_round_a_site_that_has_missiles():
 
 def test_a_tanker_with_nobody_to_fuel_does_not_fly_on_towards_the_enemy():
     assert "Chancha: return" in lines(Table("harpoon/falklands-raid"), "red")
+
+
+def test_bombers_bound_for_a_site_keep_their_radars_off():
+    bomber = unit("Bomber", "A-6E", 0, 40, course=180, loadout="bombs", radar=True)
+    table = battle([bomber], [unit("Rig", "Oil platform")], forces=EXPECTED)
+    assert "Bomber: radar off" in lines(table, "blue")
+    assert "Bomber: radar off" not in lines(table, "blue", Level.CADET)
+
+
+def test_an_aircraft_is_an_enemy_where_the_briefing_expects_no_neutral_one():
+    table = run(Table("harpoon/bushehr-strike", options={"as-printed": False}), 9)
+    strangers = [
+        one.track
+        for one in table.view("red").contacts
+        if one.held and one.identity == "unknown" and one.last.domain == "air"
+    ]
+    text = lines(table, "red")
+    assert strangers and all(f"mark {track} hostile" in text for track in strangers)
+
+
+def test_an_empty_missile_boat_stays_in_a_battle_that_leaving_would_lose():
+    boat = unit("Boat", "Houdong", 90, 15, stores={"C802": 0}, radar=True)
+    assert "Boat: goto" in lines(run(convoy_passing(boat), 3, blue="Spare: scuttle"), "blue")
+    table = battle([boat], [unit("Tanker", "Tanker")])
+    assert "Boat: withdraw" in lines(run(table, 3, blue="Spare: scuttle"), "blue")
+
+
+def test_a_ship_keeps_her_distance_from_one_that_she_outranges():
+    blue = [unit("Hydrofoil", "Pegasus", 270, 62, course=90, speed=25), scout(30)]
+    table = play(battle(blue, [unit("Ship", "Kaman", radar=True, weapons="hold")]), 6, every=3)
+    assert distance_nm(own(table, "Hydrofoil").point, MIDDLE) > 60
+    assert own(table, "Hydrofoil").stores["Harpoon"] < 8
+
+
+def test_ships_are_not_sent_within_reach_of_a_shore_battery():
+    table = Table("harpoon/tanker-war")
+    battery = table.view("red").unit("Abu Musa").point
+    places = re.findall(r"(?:Taurus|Aquila|Boxer): \w+ ([\d.]+)N ([\d.]+)E", lines(table, "blue"))
+    assert len(places) == 3
+    assert all(distance_nm((float(lon), float(lat)), battery) > 50 for lat, lon in places)
+
+
+def test_two_convoys_in_a_crisis_route_away_from_each_other():
+    for number in range(3):
+        table = Table("harpoon/oman-crisis", f"routes/{number}")
+        text = table.match.computer_orders(table.view("blue"))
+        latitude = float(text.partition("Bridgeton: goto ")[2].partition("N")[0])
+        assert latitude < (own(table, "Bridgeton").point[1] + 25.1) / 2
+
+
+def test_the_other_navys_helicopter_is_marked_neutral_before_it_enters_the_zone():
+    table = run(Table("harpoon/oman-crisis"), 18, blue="Magnum: radar on, altitude medium, launch")
+    (heard,) = (one for one in table.view("red").contacts if "APS-124" in one.last.description)
+    assert f"mark {heard.track} neutral" in lines(table, "red")
+
+
+def test_submarines_wait_apart_across_a_convoys_way():
+    text = lines(Table("harpoon/western-approaches"), "red")
+    posts = [(float(x), float(y)) for y, x in re.findall(r"search ([\d.]+)N ([\d.]+)W", text)]
+    assert len(posts) == 3 and min(distance_nm(*two) for two in combinations(posts, 2)) > 5
+
+
+def test_ships_with_sams_close_a_convoy_that_a_submarine_may_fire_missiles_at():
+    text = lines(Table("harpoon/western-approaches"), "blue")
+    assert "Brilliant: station 1 nm" in text and "Taylor: station 1 nm" in text
+
+
+def test_a_carriers_aircraft_lay_sonobuoys_where_a_submarine_is_expected():
+    text = lines(Table("harpoon/norwegian-sea"), "blue")
+    assert re.search(r"Viking.*: sow 6 DICASS at .* then hunt", text)

@@ -1,6 +1,5 @@
 """The computer opponent. It writes the same orders as a player, from the same view."""
 
-from game.core.knowledge.contacts import Domain, UnitState
 from game.core.navigation.steering import STEERED
 from game.core.opponent.mind import Advice, Mind
 from game.core.opponent.open_sea import Step, gathered
@@ -8,6 +7,7 @@ from game.rulesets.harpoon.book import Book
 from game.rulesets.harpoon.book.catalogue import PlatformKind
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.staff.opponent.aircraft import aircraft_orders
+from game.rulesets.harpoon.staff.opponent.identities import bystanders, challenges
 from game.rulesets.harpoon.staff.opponent.plan import Plan
 from game.rulesets.harpoon.staff.opponent.raids import Raid
 from game.rulesets.harpoon.staff.opponent.salvos import Salvo, massed
@@ -23,7 +23,7 @@ def advise(book: Book, mind: Mind) -> list[Advice]:
     raid, aim = Raid(plan), plan.prize and plan.place(plan.prize)
     salvo = raid.salvo(aim) if aim else None
     given = [(own.unit, _steps(plan, own, raid, salvo)) for own in plan.commanded]
-    return [*_challenges(plan), *plan.cancelled, *gathered(mind.view, given)]
+    return [*challenges(plan), *bystanders(plan), *plan.cancelled, *gathered(mind.view, given)]
 
 
 def _steps(plan: Plan, own: Own, raid: Raid, salvo: Salvo | None) -> list[Step]:
@@ -35,27 +35,3 @@ def _steps(plan: Plan, own: Own, raid: Raid, salvo: Salvo | None) -> list[Step]:
         return steps if own.facts.top_kt else [s for s in steps if not s.order.startswith(_MOVES)]
     part = massed(plan, own, salvo)
     return site_sensors(plan, own) + (plan.weapons_free(own) if part is None else part)
-
-
-def _challenges(plan: Plan) -> list[Advice]:
-    """A neutral answers a call. To a side at war with all the rest, silence is an enemy."""
-    callers = [
-        own.name
-        for own in plan.commanded
-        if own.unit.state == UnitState.ACTIVE and own.platform.kind != PlatformKind.SUBMARINE
-    ]
-    if not (plan.at_war and callers):
-        return []
-    caller, advice = callers[0], []
-    for one in plan.strangers:
-        if one.track in plan.unanswered + plan.too_fast:
-            why = "It did not answer, and a neutral would have."
-            why = why if one.track in plan.unanswered else "No merchant goes so fast."
-            advice.append(Advice("", f"mark {one.track} hostile", why))
-        else:
-            advice.append(Advice(caller, f"warn {one.track}", "A neutral will answer."))
-    traffic = any(one.neutral for one in plan.view.estimates) and plan.expects(Domain.SURFACE)
-    if plan.skilled and traffic and not any(plan.standing(one, "warn") for one in callers):
-        order = "each unknown ship detected then warn"
-        advice.append(Advice(caller, order, "The sooner it is called, the sooner it is known."))
-    return advice

@@ -13,7 +13,7 @@ class Aims:
     runners: list[Own]
     """Those that must reach the objective."""
     guarded: list[Own]
-    """Ships that the terms name as not to be lost or hit."""
+    """Ships and boats that the terms name as not to be lost or hit."""
     attacks: bool
     """Harm done to an enemy earns something."""
     counts_hits: bool
@@ -35,7 +35,8 @@ def read_aims(victory: Mapping[str, Any], side: str, hulls: Sequence[Own], bound
     merchants = [own for own in hulls if own.unit.merchant]
     if not needs or not all(need.units for need in arrivals):
         runners = [own for own in runners or hulls if own.unit.merchant or not merchants]
-    kept = [n for n in ours if n.test in ("lost", "damaged") and n.units and n.at_most == 0]
+    kept = [n for n in ours if n.test in ("lost", "damaged") and n.at_most == 0]
+    kept = [need for need in kept if need.units or need.only == "submarine"]
     return Aims(
         runners=runners if bound else [],
         guarded=[own for own in hulls if any(_covers(need, own) for need in kept)],

@@ -19,6 +19,7 @@ from game.rulesets.harpoon.staff.opponent.plan import Plan, position
 from game.rulesets.harpoon.staff.opponent.raids import Raid
 from game.rulesets.harpoon.staff.opponent.salvos import BOAT_POINTS, strike_weapon
 from game.rulesets.harpoon.staff.opponent.sensors import expects_submarines
+from game.rulesets.harpoon.staff.opponent.ships import THREAT_NM
 
 ASIDE_NM = 40
 HELICOPTER_KT = 160
@@ -29,6 +30,8 @@ HUNTERS = 2
 GUNS_NM = 30
 HUNT_NM = 8
 SEARCH_NM = 25
+RING = 6
+"""Sonobuoys laid at a time."""
 _CLEARING = "To clear the water that she must cross."
 
 
@@ -95,8 +98,8 @@ def _is_needed_to_hunt(plan: Plan, own: Own) -> bool:
 
 
 def _with_guns(plan: Plan, own: Own) -> list[Step] | None:
-    """An admiral's fighter that has fired its missiles takes on any bomber that it can catch."""
-    if not (plan.expert and own.weapons(Domain.AIR) and own.unit.state == UnitState.ACTIVE):
+    """A fighter that has fired its missiles takes on any bomber that it can catch."""
+    if not (plan.skilled and own.weapons(Domain.AIR) and own.unit.state == UnitState.ACTIVE):
         return None
     current = plan.aimed_at(own.name)
     bombers = [
@@ -126,12 +129,20 @@ def _gunship(plan: Plan, own: Own, weapon: Weapon) -> list[Step]:
         for number, one in enumerate(plan.hostiles(Domain.SURFACE))
         if (range_nm := own.range_nm(one)) is not None and range_nm <= own.platform.range_nm / 3
         if not plan.skilled or (plan.recent(one) and plan.sam_nm(one) < reach_nm)
+        if not _can_wait(plan, one)
     ]
     if not ships:
         return _scout(plan, own) if own.unit.state == UnitState.ACTIVE or not _scouts(plan) else []
     track = plan.hostiles(Domain.SURFACE)[min(ships)[-1]].track
     steps = plan.radar(own, True, "Its missiles need the target held.")
     return steps + plan.task(own.name, "attack", track, "", "The likeliest ship for it to sink.")
+
+
+def _can_wait(plan: Plan, ship: Contact) -> bool:
+    """A speedboat that is far from our ships, while his missile ships are still to be found."""
+    place = plan.place(ship)
+    near = place and any(distance_nm(position(one), place) <= THREAT_NM for one in plan.ships)
+    return bool(plan.is_speedboat(ship) and plan.missile_threat and not near)
 
 
 def _fighter(plan: Plan, own: Own, raid: Raid) -> list[Step]:
@@ -152,17 +163,20 @@ def _fighter(plan: Plan, own: Own, raid: Raid) -> list[Step]:
         return steps
     number, plan.jobs["cap"] = plan.jobs["cap"], plan.jobs["cap"] + 1
     guarded = plan.charge or plan.ships[0]
-    if plan.skilled and own.unit.state == UnitState.ACTIVE:
+    origins = _raid_origins(plan)
+    if plan.skilled and own.unit.state == UnitState.ACTIVE and not number % max(1, len(origins)):
         nearest = min(plan.ships, key=lambda one: distance_nm(position(one), position(own)))
         detached = distance_nm(position(nearest), position(guarded)) > ASIDE_NM
         guarded = nearest if detached else guarded
-    axes = _raid_origins(plan) or [offset(position(guarded), guarded.unit.course_deg or 0, 1)]
+    axes = origins or [offset(position(guarded), guarded.unit.course_deg or 0, 1)]
     axis_deg = bearing_deg(position(guarded), axes[number % len(axes)])
     wanted_nm = _launch_nm(plan) + 10 if plan.skilled and plan.view.estimates else 100
     out_nm = max(15, min(200, wanted_nm, (own.platform.range_nm - 300) / plan.by_temper(6, 5, 5)))
     station = f"{out_nm:.0f} nm {axis_deg % 360:03.0f} from {guarded.name}"
     why = "A raid is expected from that bearing."
-    return [*steps, Step(f"cap {station} radius {max(80, out_nm):.0f} nm", why)]
+    # One that chases a raid on another bearing leaves its own open.
+    radius_nm = max(out_nm, 45 if origins[1:] else 80)
+    return [*steps, Step(f"cap {station} radius {radius_nm:.0f} nm", why)]
 
 
 def _launch_nm(plan: Plan) -> float:
@@ -219,9 +233,11 @@ def _hunter(plan: Plan, own: Own) -> list[Step]:
     if (datum := _datum(plan)) and plan.jobs["datum"] < HUNTERS:
         plan.jobs["datum"] += 1
         why = "The boat that fired is back along her weapon's track."
-        return steps + plan.send(
-            name, "hunt", datum, 5, why, f"radius {2 + 2 * plan.jobs['datum']} nm"
-        )
+        return steps + _comb(plan, own, datum, 2 * plan.jobs["datum"], why)
+    if plan.doing(name) == "sow":
+        return steps
+    if plan.charge and not plan.runs(plan.charge) and (lair := _lair(plan, plan.charge)):
+        return steps + _comb(plan, own, lair, 4, "A submarine is likeliest to be waiting there.")
     if plan.charge and plan.doing(name) == "hunt" and plan.bound_for(name):
         return [*steps, Step(f"hunt 8 nm ahead of {plan.charge.name}", _CLEARING)]
     if plan.charge:
@@ -234,9 +250,36 @@ def _hunter(plan: Plan, own: Own) -> list[Step]:
     return steps + (plan.send(name, "hunt", point, 2 * HUNT_NM, why) if point else [])
 
 
+def _comb(plan: Plan, own: Own, place: Point, radius_nm: float, why: str) -> list[Step]:
+    """A ring of sonobuoys round the place, and then a hunt within it."""
+    if any(plan.is_bound(own.name, verb, place, 2 * radius_nm + 2) for verb in ("sow", "hunt")):
+        return []
+    hunt, weapons = f"hunt {written(place)} radius {radius_nm:g} nm", plan.book.weapons
+    buoys = [
+        weapons[name]
+        for name, left in own.unit.stores.items()
+        if left >= RING and name in weapons and weapons[name].kind == WeaponKind.BUOY
+    ]
+    if not buoys or any(one.array == "dipping" for one in own.sensors(SensorKind.SONAR)):
+        return [Step(hunt, why)]
+    buoy = max(buoys, key=lambda one: plan.book.sensors[one.payload].active_nm)
+    ring = f"sow {RING} {buoy.name} at {written(place)} spacing {0.75 * radius_nm:g} nm"
+    return [Step(f"{ring} then {hunt}", why)]
+
+
+def _lair(plan: Plan, charge: Own) -> Point | None:
+    """Where a boat that could reach her is likeliest, apart from where others are looking."""
+    boats, here = plan.unlocated("submarine"), position(charge)
+    spot = boats.search(HUNT_NM, here, SEARCH_NM, plan.combed) if plan.skilled and boats else None
+    plan.combed += [spot.point] if spot else []
+    return spot.point if spot else None
+
+
 def _datum(plan: Plan) -> Point | None:
     """A little way back from where a torpedo was first heard."""
     heard = [one for one in plan.hostiles(Domain.TORPEDO) if plan.recent(one)]
+    if plan.expert and not (heard or plan.missile_threat or plan.air_threat):
+        return _launch_point(plan)
     if not (heard and plan.skilled and plan.ships):
         return None
     last, trail = heard[-1].last, heard[-1].trail
@@ -247,6 +290,12 @@ def _datum(plan: Plan) -> Point | None:
     if not trail and "buoy" not in last.sensor:
         return offset(start, last.bearings[0].bearing_deg, 4)
     return offset(start, bearing_deg(ship, start), 2)
+
+
+def _launch_point(plan: Plan) -> Point | None:
+    """Only a submarine can have fired a missile, from about where it was first seen."""
+    trails = (one.trail for one in plan.hostiles(Domain.MISSILE) if plan.recent(one))
+    return next((trail[0] for trail in trails if trail), None)
 
 
 def _scouts(plan: Plan) -> list[Own]:
@@ -282,6 +331,7 @@ def _scout(plan: Plan, own: Own) -> list[Step]:
     # The search allows for a bearing, and will not fly down it into his missiles.
     if (
         enemy
+        and not _can_wait(plan, enemy)
         and reckon(enemy, plan.view.time_s)
         and (plan.fresh(enemy) if plan.skilled and helicopter else plan.recent(enemy))
     ):
@@ -291,12 +341,12 @@ def _scout(plan: Plan, own: Own) -> list[Step]:
         why = "To keep her fixed from a distance."
         return steps + plan.task(name, "shadow", enemy.track, f"at {off_nm:.0f} nm", why)
     stranger = plan.nearest(own, Domain.SURFACE, hostile=False)
-    if stranger and stranger.held and not (plan.at_war and plan.skilled):
+    if stranger and stranger.held and not (plan.at_war and plan.skilled) and not plan.bystanders:
         if stranger.last.point is None:
             return steps + plan.task(name, "close", stranger.track, "to 20 nm", "To get a fix.")
         why = "To keep her fixed from a distance."
         return steps + plan.task(name, "shadow", stranger.track, "at 35 nm", why)
-    belief, bound = plan.unlocated("surface"), plan.bound_for(name)
+    belief, bound = plan.missile_ships(), plan.bound_for(name)
     if plan.doing(name) == "search" and bound and distance_nm(position(own), bound) > SEARCH_NM:
         return steps  # Sent elsewhere at every look, it would search nowhere.
     point = plan.search_point(position(own), belief, SEARCH_NM, own.platform.cruise_kt, flies=True)

@@ -5,6 +5,7 @@ from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
 from game.core.knowledge.contacts import Domain
 from game.core.navigation.reckoning import passes_within_nm
 from game.core.opponent.open_sea import Approach, Step, written
+from game.rulesets.harpoon.book.catalogue import PlatformKind, WeaponKind
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.staff.opponent.plan import Plan, position
 from game.rulesets.harpoon.staff.opponent.sensors import expects_submarines
@@ -53,7 +54,9 @@ def runner_orders(plan: Plan, own: Own) -> list[Step]:
     speed_kt = max(1, min([own.facts.top_kt, *able]))
     why = "As fast as the slowest can keep station." if able else "The less time at sea the better."
     steps = plan.speed(own, speed_kt, why, slack_kt=1)
-    return steps + passage(plan, own, speed_kt) + _zigzag(plan, own, speed_kt)
+    # Zigzags and turns away from torpedoes will cost her miles.
+    good_kt = speed_kt * (0.88 if expects_submarines(plan) else 1)
+    return steps + passage(plan, own, good_kt) + _zigzag(plan, own, speed_kt)
 
 
 def _zigzag(plan: Plan, own: Own, speed_kt: float) -> list[Step]:
@@ -91,8 +94,29 @@ def keep_clear(plan: Plan, own: Own) -> list[Step]:
     return [*steps, Step(f"goto {written(berth)}", "Every mile gives her defences more time.")]
 
 
+def leave(plan: Plan, own: Own, why: str) -> list[Step]:
+    """With nobody left against him, an enemy who has a goal is counted as having reached it."""
+    if not (plan.skilled and plan.bars_the_way):
+        return plan.task(own.name, "withdraw", "", "", why)
+    return draw_off(plan, own, f"{why[:-1]}; but if she left the battle, he would win it.")
+
+
+def draw_off(plan: Plan, own: Own, why: str) -> list[Step]:
+    here, threat = position(own), plan.threat(own)
+    if threat is None or distance_nm(here, threat) > STRIKE_NM:
+        return []
+    bound = plan.bound_for(own.name) if plan.doing(own.name) == "goto" else None
+    if bound and distance_nm(bound, threat) > distance_nm(here, threat) + 5:
+        return []
+    berths = (offset(here, bearing_deg(threat, here) + turn, 30) for turn in (0, 50, -50, 90, -90))
+    berth = next((one for one in berths if land.keeps_off_land(here, one, 2)), None)
+    return [Step(f"goto {written(berth)}", why)] if berth else []
+
+
 def escort_orders(plan: Plan, own: Own, charge: Own) -> list[Step]:
     """Against submarines the best hunter sweeps ahead. The rest lie towards the threat."""
+    if (cover := _cover(plan, own, charge)) is not None:
+        return cover
     if _is_on_station(plan, own):
         return []
     escorts = [one for one in plan.ships if one is not charge and not one.unit.merchant]
@@ -108,15 +132,33 @@ def escort_orders(plan: Plan, own: Own, charge: Own) -> list[Step]:
     number = [one.name for one in escorts].index(own.name)
     if expects_submarines(plan) and not number:
         ahead_nm = plan.by_temper(4, 5, 6) if escorts[1:] else 2
-        return [
-            Step(f"screen {charge.name} at {ahead_nm:g} nm", "To sweep the water ahead of her.")
-        ]
+        # One that patrols across the bow goes twice as fast as her charge, and hears nothing.
+        where = f"{ahead_nm:g} nm ahead of {charge.name}"
+        return [Step(f"station {where}", "To sweep the water ahead of her.")]
     turn = 40 * ((number + 1) // 2) * (-1) ** number
     if expects_submarines(plan) and not (plan.air_threat or plan.missile_threat):
         where = _towards(charge, None, 3, turn)
         return [Step(f"station {where}", "A submarine must come in from her bow.")]
     where = _towards(charge, plan.threat(charge), 1.5, turn)
     return [Step(f"station {where}", "Between her and the likeliest threat.")]
+
+
+def _cover(plan: Plan, own: Own, charge: Own) -> list[Step] | None:
+    """A submarine's missiles give little warning, and only SAMs that are close by can stop them."""
+    boats = [one for one in plan.enemy_platforms if one.kind == PlatformKind.SUBMARINE]
+    if not (plan.skilled and plan.runs(charge) and any(map(plan.missile_nm, boats))):
+        return None
+    guards = [one.name for one in plan.ships if one is not charge and _has_modern_sams(one)]
+    if own.name not in guards:
+        return None
+    if plan.view.time_s and _is_on_station(plan, own):
+        return []
+    where = _towards(charge, plan.threat(charge), 1, 50 * (-1) ** guards.index(own.name))
+    return [Step(f"station {where}", "Her missiles can cover the convoy only from close by.")]
+
+
+def _has_modern_sams(own: Own) -> bool:
+    return any(one.kind == WeaponKind.SAM and one.generation > 1 for one in own.weapons(Domain.AIR))
 
 
 def _towards(guide: Own, threat: Point | None, off_nm: float, turn: float) -> str:

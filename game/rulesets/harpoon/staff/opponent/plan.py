@@ -1,17 +1,21 @@
 """What the computer opponent knows, and the orders that it need not repeat."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 
+import numpy as np
+
 from game.core.belief import Belief
-from game.core.geo.sphere import Point, distance_nm, offset
+from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset, turn_deg
 from game.core.knowledge.contacts import Contact, Domain, Identity
+from game.core.knowledge.estimates import Estimate
 from game.core.knowledge.events import EventKind
 from game.core.knowledge.sweeps import Afloat
 from game.core.navigation.reckoning import cross_bearings, reckon
-from game.core.opponent.mind import Mind
+from game.core.opponent.mind import Mind, Temperament
 from game.core.opponent.open_sea import Approach, SeaPlan, Step
 from game.rulesets.harpoon.book import Book
 from game.rulesets.harpoon.book.catalogue import (
@@ -92,39 +96,55 @@ class Plan(SeaPlan):
         self.at_war = all(side in self.facts.enemies for side in self.facts.rivals)
         # A call leaves one note, and its answer a second.
         notes = Counter(e.track for e in view.events if (e.kind, e.rule) == (EventKind.NOTE, "2.6"))
+        called = (Domain.SURFACE, Domain.AIR) if self.skilled else (Domain.SURFACE,)
         self.strangers = [
             one
             for one in self.contacts
-            if one.held and one.identity == Identity.UNKNOWN and one.last.domain == Domain.SURFACE
+            if one.held and one.identity == Identity.UNKNOWN and one.last.domain in called
         ]
-        self.unanswered = [one.track for one in self.strangers if notes[one.track] == 1]
-        self.too_fast = [
-            one.track
+        self.unmasked = {
+            one.track: why
             for one in self.strangers
-            if self.expert and (one.last.speed_kt or 0) > FASTEST_MERCHANT_KT
-        ]
+            if (why := self._why_hostile(one, unanswered=notes[one.track] == 1))
+        }
+        """Strangers that can only be the enemy's, and why."""
         if self.at_war and self.skilled and mind.commands is None:
             # It is about to mark them, so it need not wait for its next look to attack them.
             marked = {"marked": Identity.HOSTILE}
             self.contacts = [
-                one.model_copy(update=marked)
-                if one.track in self.unanswered + self.too_fast
-                else one
+                one.model_copy(update=marked) if one.track in self.unmasked else one
                 for one in self.contacts
             ]
         self.jobs: Counter[str] = Counter()
         """How many units have been given each job, or track, in this decision."""
+        self.ambushes: list[Point] = []
+        """Where submarines have been sent to wait, in this decision."""
+        self.combed: list[Point] = []
+        """Where aircraft have been sent to hunt."""
         self._classes: dict[str, list[Platform]] = {}
+
+    def _why_hostile(self, stranger: Contact, unanswered: bool) -> str:
+        last, forces = stranger.last, self.view.estimates
+        if unanswered:
+            return "It did not answer, and a neutral would have."
+        if last.domain == Domain.AIR:
+            civil = any(s.domain == Domain.AIR for f in forces if f.neutral for s in f.strengths)
+            return "No neutral aircraft is expected here." * bool(forces and not civil)
+        fast = self.expert and (last.speed_kt or 0) > FASTEST_MERCHANT_KT
+        return "No merchant goes so fast." * fast
 
     # Its own force
 
     @cached_property
     def approach(self) -> Approach:
         """The straight way to an objective is the one that he is sure to bar."""
-        if self.expert and self.bars_the_way:
-            return Approach.WAIT  # A barrier far from his goal can be outflanked.
         if not (self.skilled and self.aims.runners):
             return super().approach
+        if self.bystanders and self.objective:
+            # Two convoys that come within each other's zones end by fighting.
+            here, other = position(self.aims.runners[0]), self.bystanders[0].areas[0].centre
+            off_deg = turn_deg(bearing_deg(here, self.objective[0]), bearing_deg(here, other))
+            return Approach.LEFT if off_deg > 0 else Approach.RIGHT
         ways = {Approach.LEFT: 1, Approach.RIGHT: 1, Approach.WAIT: self.by_temper(2, 1, 0.5)}
         return self.mind.choose("approach", ways)
 
@@ -208,13 +228,13 @@ class Plan(SeaPlan):
                 if one.domain == last.domain and not one.decoy
             ]
             sizes = [word for word in last.words if word in SIZES]
-            emitter = last.description.partition(" with ")[2]
+            emitter = last.description.partition(" with ")[2].partition(" of ")[0]
             clues = (
                 [one for one in fits if one.name.lower() in last.words],
                 [one for one in fits if _noun(one) in last.words],
                 [one for one in fits if (one.signature or one.size) in sizes],
                 [one for one in fits if {emitter, emitter.removesuffix(" radar")} & {*one.sensors}],
-                [one for one in fits if one.name in self.enemy_classes],
+                [one for one in fits if one.name in self._briefed_classes],
             )
             for clue in clues:
                 names = {one.name for one in clue}
@@ -273,6 +293,62 @@ class Plan(SeaPlan):
     # What has not been found
 
     @cached_property
+    def bystanders(self) -> list[Estimate]:
+        """The forces of a navy that has a convoy of its own to see in, and no quarrel with ours."""
+        if not self.skilled or self.aims.attacks:
+            return []
+        sides = {one.side for one in self.briefed(lambda p: p.kind == PlatformKind.MERCHANT)}
+        sides -= {*self.facts.enemies}
+        return [one for one in self.view.estimates if one.side in sides and one.areas]
+
+    def briefed(self, wanted: Callable[[Platform], object]) -> list[Estimate]:
+        """The other navies' forces that may have such a unit."""
+        classes = self.book.classes
+        return [
+            force
+            for force in self.view.estimates
+            if not force.neutral
+            and any(
+                wanted(classes[s.unit_class]) for s in force.strengths if s.unit_class in classes
+            )
+        ]
+
+    @cached_property
+    def _briefed_classes(self) -> set[str]:
+        return {one.unit_class for force in self.briefed(bool) for one in force.strengths}
+
+    @cached_property
+    def enemy_classes(self) -> list[str]:
+        forces = (one for one in self.briefed(bool) if one not in self.bystanders)
+        return list(dict.fromkeys(s.unit_class for one in forces for s in one.strengths))
+
+    def missile_nm(self, platform: Platform) -> float:
+        """How far a ship's or a battery's missiles reach."""
+        arms = (self.book.weapons[mount.weapon] for mount in platform.mounts)
+        return max((one.range_nm for one in arms if one.kind == WeaponKind.MISSILE), default=0)
+
+    @cached_property
+    def batteries(self) -> list[tuple[Point, float]]:
+        """Where the briefing puts his missile sites ashore, and how far from there they reach."""
+        sites = [one for one in self.enemy_platforms if one.kind == PlatformKind.SITE]
+        return [
+            (area.centre, area.radius + self.missile_nm(site))
+            for site in filter(self.missile_nm, sites)
+            for force in self.briefed(site.__eq__)
+            for area in force.areas
+        ]
+
+    def under_batteries(self, point: Point) -> bool:
+        """Too near them for a ship, unless half the time has gone with nothing to show for it."""
+        sunk = (
+            c for c in self.view.contacts if c.last.destroyed and c.last.domain == Domain.SURFACE
+        )
+        must_press = self.view.time_s > self.left_s and all(map(self.is_speedboat, sunk))
+        if not self.skilled or (must_press and self.temperament is not Temperament.CAUTIOUS):
+            return False
+        return any(distance_nm(point, at) <= reach_nm for at, reach_nm in self.batteries)
+
+    @cached_property
     def enemy_platforms(self) -> list[Platform]:
         classes = self.book.classes
         return [classes[name] for name in self.enemy_classes if name in classes]
@@ -301,16 +377,34 @@ class Plan(SeaPlan):
         )
 
     @cached_property
-    def missile_threat(self) -> bool:
-        """The briefing gives him ships with missiles."""
+    def missile_threat(self) -> float:
+        """How far the missiles reach that the briefing gives his ships. 0 if they have none."""
         ships = (one for one in self.enemy_platforms if one.kind == PlatformKind.SHIP)
-        arms = (self.book.weapons[mount.weapon] for one in ships for mount in one.mounts)
-        return any(one.kind == WeaponKind.MISSILE for one in arms)
+        return max(map(self.missile_nm, ships), default=0)
 
     def unlocated(self, *domains: Afloat) -> Belief:
         """Less the strangers, which are mostly neutrals where there are any."""
         hostile = {"", *(one.track for one in self.contacts if one.identity == Identity.HOSTILE)}
-        return self.mind.belief.where(lambda one: one.domain in domains and one.track in hostile)
+        others = tuple(one.label for one in self.bystanders)
+        return self.mind.belief.where(
+            lambda one: one.domain in domains and one.track in hostile
+        ).where(lambda one: not one.label.endswith(others))
+
+    def missile_ships(self) -> Belief:
+        """Those of his unlocated ships that matter most, or else all of them."""
+        ships = self.unlocated("surface")
+        forces = tuple(one.label for one in self.briefed(self.missile_nm))
+        tracks = {one.track for one in self.hostiles(Domain.SURFACE) if not self.is_speedboat(one)}
+        return ships.where(lambda one: one.track in tracks or one.label.endswith(forces)) or ships
+
+    def lead_nm(self, belief: Belief, here: Point) -> float:
+        """How much nearer than his likeliest place he is, one time in six."""
+        if not belief:
+            return 0
+        places, weights = belief.samples()
+        ranges = abs(places - belief.chart.place(here))
+        spread = np.average((ranges - np.average(ranges, weights=weights)) ** 2, weights=weights)
+        return float(spread**0.5)
 
     def threat(self, own: Own) -> Point | None:
         """Where the nearest enemy ship is, or else where the enemy is likeliest to be."""

@@ -11,7 +11,7 @@ from game.rulesets.harpoon.book.catalogue import PlatformKind, Weapon, WeaponKin
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.formulas.movement import TACTICAL_S
 from game.rulesets.harpoon.staff.opponent.plan import Plan, position
-from game.rulesets.harpoon.staff.opponent.salvos import Salvo, approach, strike_weapon
+from game.rulesets.harpoon.staff.opponent.salvos import PATIENCE_S, Salvo, approach, strike_weapon
 
 UNDER_RADAR_NM = 110
 """A ship's radar horizon against medium altitude."""
@@ -95,8 +95,13 @@ class Raid:
         range_nm = distance_nm(position(own), aim)
         if weapon.kind != WeaponKind.ARM and (wait := self._marshal(own, target, aim)) is not None:
             return wait
+        idle = weapon.kind == WeaponKind.ARM and not target
+        if idle and (watch := self._watch(own, weapon)) is not None:
+            return watch
         steps = self._strafe(own, weapon, target) or self._send(own, target, aim)
-        if not plan.skilled or range_nm <= weapon.range_nm + UNDER_RADAR_NM:
+        if plan.skilled and target and target.last.domain == Domain.LAND:
+            steps += plan.radar(own, False, "It would not show a site, and would name the raid.")
+        elif not plan.skilled or range_nm <= weapon.range_nm + UNDER_RADAR_NM:
             steps += plan.radar(own, True, "To find its target.")
         if own.unit.state != UnitState.ACTIVE or not plan.skilled:
             return steps
@@ -109,6 +114,22 @@ class Raid:
         if skims and range_nm <= UNDER_RADAR_NM and own.facts.altitude != "low":
             steps.append(Step("altitude low", "To stay under his radar horizon."))
         return steps
+
+    @cached_property
+    def _site(self) -> Point | None:
+        """What the bombers are going for, if that is ashore."""
+        targets = (self._targets[name] for name in self._aims)
+        return next((c.point for c in targets if c and c.last.domain == Domain.LAND), None)
+
+    def _watch(self, own: Own, weapon: Weapon) -> list[Step] | None:
+        """With no radar to fire at, it waits within reach of any that comes on."""
+        plan, site = self.plan, self._site
+        if not (plan.skilled and site and own.unit.state == UnitState.ACTIVE):
+            return None
+        post = offset(site, bearing_deg(site, position(own)), 0.8 * weapon.range_nm)
+        why = "To be in reach of any battery that switches on."
+        steps = plan.send(own.name, "search", post, RETARGET_NM, why, "radius 2 nm")
+        return steps + self._decoys(own, site)
 
     def _marshal(self, own: Own, target: Contact | None, aim: Point) -> list[Step] | None:
         """A site will keep, so its bombers wait until the way to it is cleared."""
@@ -205,7 +226,7 @@ class Raid:
             # A battery's radar is the smallest thing that radiates, and the most dangerous.
             radars.sort(key=plan.points)
             number, plan.jobs["radar"] = plan.jobs["radar"], plan.jobs["radar"] + 1
-            return radars[number % len(radars)] if radars else plan.prize
+            return radars[number % len(radars)] if radars else None if sites else plan.prize
         charted = [one for one in sites if one.last.sensor == "chart" or one.last.identified]
         inland = not plan.prize or (charted and self._is_sent_ashore(charted))
         if inland and own.weapons(Domain.LAND):
@@ -225,12 +246,14 @@ class Raid:
         return site_nm <= radius_nm < distance_nm(ship, centre)
 
     def _ship_to_bomb(self, own: Own) -> Contact | None:
-        """Bombers cannot fight their way past a picket, so they take the first ships they meet."""
+        """The first ships that they meet, unless a large one is known: those are easier to hit."""
         plan = self.plan
         first = plan.nearest(self.raiders[0], Domain.SURFACE, fixed=True)
         place = plan.place(first) if first else None
         if not (first and place) or (plan.expected and self._beyond(place, *plan.expected)):
             return None
+        if plan.skilled and plan.prize and "large" in plan.prize.last.words:
+            first, place = plan.prize, plan.place(plan.prize) or place
         company = [
             one
             for one in plan.hostiles(Domain.SURFACE)
@@ -281,14 +304,12 @@ class Raid:
 
     def _suppressed_s(self, aim: Point) -> float:
         weasels = [(own, strike_weapon(own)) for own in self.raiders]
-        return max(
-            (
-                approach(own, weapon, aim).soonest_s
-                for own, weapon in weasels
-                if weapon and weapon.kind == WeaponKind.ARM
-            ),
-            default=0,
+        times = (
+            approach(own, weapon, aim).soonest_s
+            for own, weapon in weasels
+            if weapon and weapon.kind == WeaponKind.ARM
         )
+        return max((one for one in times if one <= PATIENCE_S / 2), default=0)
 
     def _guide(self, own: Own) -> Own | None:
         """Escorts are spread along the raid. None for one whose guide is still in it."""

@@ -135,7 +135,7 @@ def clear_shot(plan: Plan, own: Own, aim: Point) -> bool:
     return not any(p and passes_within_nm(looks, end, p) <= FOUL_RANGE_NM for p in others)
 
 
-def _already_sent(plan: Plan, track: str) -> int:
+def already_sent(plan: Plan, track: str) -> int:
     """In flight, waiting on the clock, or given out in this decision."""
     flying = (one for one in plan.view.units if one.facts.get("track") == track)
     timed = (c for one in plan.view.desk.standing for c in one.order.commands if c.verb == "fire")
@@ -168,7 +168,7 @@ def massed(plan: Plan, own: Own, salvo: Salvo | None, leash_nm: float = inf) -> 
     if way.soonest_s > salvo.due_s or range_nm < 2 * weapon.least_nm:
         return None
     spare = plan.tactics(own.name).spare(weapon.name, own.unit.stores[weapon.name])
-    rounds = min(spare, rounds_needed(plan, target, weapon) - _already_sent(plan, target.track))
+    rounds = min(spare, rounds_needed(plan, target, weapon) - already_sent(plan, target.track))
     if rounds <= 0 or way.run_nm > leash_nm:
         return None
     plan.jobs[f"salvo {target.track}"] += rounds

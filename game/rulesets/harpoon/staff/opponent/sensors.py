@@ -37,14 +37,15 @@ def _radar(plan: Plan, own: Own) -> list[Step]:
     quiet = "Her radar would be heard much farther than it sees."
     if own.unit.merchant:
         return plan.radar(own, False, quiet)
-    enemy = plan.nearest(own, Domain.SURFACE, fixed=True)
+    ships = (one for one in plan.hostiles(Domain.SURFACE) if not plan.is_speedboat(one))
+    enemy_nm = min(filter(None, map(own.range_nm, ships)), default=999)
     defends = any(
         one.kind == WeaponKind.SAM and one.range_nm > 3 for one in own.weapons(Domain.AIR)
     )
     seen_nm = HORIZON_NM * (2 if defends and plan.charge else 1)
     reasons = {
         "Missiles are coming.": any(one.held for one in plan.hostiles(Domain.MISSILE)),
-        "He is close enough to see her anyway.": enemy and (own.range_nm(enemy) or 0) <= seen_nm,
+        "He is close enough to see her anyway.": enemy_nm <= seen_nm,
         "He has found her already.": own.unit.damage_pct,
         "Her missiles need warning of a raid.": plan.air_threat and (defends or plan.charge),
         "His aircraft will find her, and missiles will follow.": plan.charge

@@ -11,7 +11,15 @@ from game.rulesets.harpoon.book.catalogue import PlatformKind, Weapon, WeaponKin
 from game.rulesets.harpoon.facts import Own
 from game.rulesets.harpoon.staff.opponent import convoy
 from game.rulesets.harpoon.staff.opponent.plan import Plan, is_escorted_kind, position
-from game.rulesets.harpoon.staff.opponent.salvos import BOAT_POINTS, Salvo, massed, strike_weapon
+from game.rulesets.harpoon.staff.opponent.salvos import (
+    BOAT_POINTS,
+    SEEKER_NM,
+    Salvo,
+    already_sent,
+    clear_shot,
+    massed,
+    strike_weapon,
+)
 from game.rulesets.harpoon.staff.opponent.sensors import HORIZON_NM, ship_sensors
 
 THREAT_NM = 12
@@ -52,7 +60,8 @@ def _weapons(plan: Plan, own: Own) -> list[Step]:
     if plan.hunts_merchants and strike_weapon(own) and not cornered:
         return plan.weapons_tight(own, "Her missiles are kept for the ships that he escorts.")
     ships = list(filter(plan.recent, plan.hostiles(Domain.SURFACE)))
-    if strike_weapon(own) and ships and all(map(plan.is_speedboat, ships)):
+    boats = [one for one in ships if plan.is_speedboat(one)]
+    if strike_weapon(own) and boats and (boats == ships or not plan.charge):
         return plan.weapons_tight(own, "A missile sent after a speedboat may find a neutral.")
     return plan.weapons_free(own)
 
@@ -124,7 +133,7 @@ def _fight(plan: Plan, own: Own) -> list[Step]:
     if plan.hunts_merchants and missiles:
         enemy = plan.prize
     if not plan.charge and (why := _why_withdraw(plan, own, missiles, enemy)):
-        return [Step("withdraw", why)]
+        return convoy.leave(plan, own, why)
     if missiles and missiles[0].kind == WeaponKind.MISSILE and not (enemy and own.range_nm(enemy)):
         steps += _blind_shot(plan, own, missiles[0], enemy)
     else:
@@ -133,6 +142,13 @@ def _fight(plan: Plan, own: Own) -> list[Step]:
     may_leave = enemy and (not plan.charge or (own.range_nm(enemy) or 999) <= THREAT_NM)
     if enemy and own.range_nm(enemy) is None and missiles and plan.skilled and plan.has_scout:
         may_leave = False  # Running down a bearing is how a ship is seen first.
+    if enemy and not plan.charge and (away := _open_the_range(plan, own, enemy)) is not None:
+        return steps + away
+    there = plan.guess(enemy) if enemy else None
+    if enemy and there and plan.under_batteries(there) and not plan.charge:
+        # She does not follow him in under his batteries.
+        reach_nm = max([THREAT_NM, *(one.range_nm for one in missiles)])
+        may_leave = (own.range_nm(enemy) or 999) <= reach_nm
     if enemy and may_leave and own.weapons(Domain.SURFACE):
         why = "To bring the nearest enemy under fire."
         how = "with guns" * (plan.is_speedboat(enemy) and bool(missiles))
@@ -145,6 +161,27 @@ def _fight(plan: Plan, own: Own) -> list[Step]:
         steps += plan.speed(own, 30, "To bring her guns into range.")
         return steps + plan.task(own.name, "attack", site.track, "", "It is what she was sent for.")
     return steps + _search(plan, own)
+
+
+def _open_the_range(plan: Plan, own: Own, enemy: Contact) -> list[Step] | None:
+    """From a ship that she outranges, and that another unit is holding for her."""
+    missile, his_nm = strike_weapon(own), max(map(plan.missile_nm, plan.could_be(enemy)), default=0)
+    if not (plan.skilled and plan.has_scout and missile and his_nm and plan.fresh(enemy)):
+        return None
+    off_nm, aim = 0.88 * missile.range_nm, plan.place(enemy)
+    if plan.hunts_merchants or off_nm <= his_nm or not aim or (own.range_nm(enemy) or 0) > off_nm:
+        return None
+    steps = plan.speed(own, own.facts.top_kt, "To open the range.")
+    spare = plan.tactics(own.name).spare(missile.name, own.unit.stores[missile.name])
+    # One that misses flies on, so with a neutral beyond him they go one at a time.
+    beyond = offset(aim, bearing_deg(position(own), aim), SEEKER_NM)
+    wanted = tactics.salvo_for(missile, enemy) if clear_shot(plan, own, beyond) else 1
+    count = min(spare, wanted - already_sent(plan, enemy.track))
+    if count > 0 and enemy.held and enemy.last.point and clear_shot(plan, own, aim):
+        plan.jobs[f"salvo {enemy.track}"] += count
+        steps.append(Step(f"fire {count} {missile.name} at {enemy.track}", "To fire first."))
+    why = "Her missiles reach him from there, and his cannot reach her."
+    return steps + plan.task(own.name, "shadow", enemy.track, f"at {off_nm:.0f} nm", why)
 
 
 def _opponent(plan: Plan, own: Own) -> Contact | None:
@@ -209,6 +246,7 @@ def _shore_target(plan: Plan, own: Own) -> Contact | None:
             if plan.points(one) >= tactics.CHARTED_POINTS
             and one.point
             and distance_nm(one.point, centre) <= radius_nm
+            and not plan.under_batteries(one.point)
         ),
         None,
     )
@@ -231,6 +269,8 @@ def _search(plan: Plan, own: Own) -> list[Step]:
         return []
     if not boats and (wait := _behind_the_scouts(plan, own)) is not None:
         return wait
+    if plan.under_batteries(point):
+        return steps + _keep_from_batteries(plan, own)
     range_nm = distance_nm(here, point)
     if range_nm <= radius_nm:
         why, rest = "He is likeliest hereabouts.", f"radius {radius_nm / 2:.0f} nm"
@@ -242,25 +282,38 @@ def _search(plan: Plan, own: Own) -> list[Step]:
     return [*steps, Step(f"goto {' '.join(map(written, route))}", f"{why}.")]
 
 
+def _keep_from_batteries(plan: Plan, own: Own) -> list[Step]:
+    here = position(own)
+    site, reach_nm = min(plan.batteries, key=lambda one: distance_nm(here, one[0]) - one[1])
+    post = offset(site, bearing_deg(site, here), reach_nm + 8)
+    why = "He is likeliest to be under his batteries, and she waits outside their reach."
+    return plan.send(own.name, "search", post, 4, why, "radius 3 nm") if plan.is_open(post) else []
+
+
 def _behind_the_scouts(plan: Plan, own: Own) -> list[Step] | None:
     """Whoever is found first is sunk, so she waits where her missiles reach what others find."""
-    missile, enemy = strike_weapon(own), plan.likeliest(plan.unlocated("surface"))
+    missile, enemy = strike_weapon(own), plan.likeliest(plan.missile_ships())
     is_late = plan.view.time_s > plan.left_s * plan.by_temper(1.5, 1, 0.7)
     if not (plan.skilled and missile and enemy and plan.has_scout and plan.missile_threat):
         return None
-    if is_late:
+    if is_late and not plan.under_batteries(enemy):
         return None
     back_deg = bearing_deg(enemy, position(own))
     off_nm = max(SCOUTED_NM, 0.7 * missile.range_nm)
+    if missile.range_nm > plan.missile_threat:
+        # Out of his reach even if he has come on faster than most would.
+        lead_nm = plan.lead_nm(plan.missile_ships(), position(own))
+        off_nm = max(off_nm, plan.missile_threat + lead_nm + 5)
     radars = [one.point for one in plan.hostiles(Domain.LAND) if one.point]
     posts = (offset(enemy, back_deg, off_nm + more_nm) for more_nm in range(0, 30, 5))
     unseen_nm = SCOUTED_NM if plan.expert else HORIZON_NM * 1.5
     hidden = (p for p in posts if all(distance_nm(p, one) >= unseen_nm for one in radars))
-    if (post := next(filter(plan.is_open, hidden), None)) is None:
+    safe = (one for one in hidden if plan.is_open(one) and not plan.under_batteries(one))
+    if (post := next(safe, None)) is None:
         return None
     why = "Her missiles reach from there, and others can find him for her."
     steps = plan.speed(own, 25, "To be in range when he is found.")
-    return steps + plan.send(own.name, "search", post, 8, why, "radius 3 nm")
+    return steps + plan.send(own.name, "search", post, 5, why, "radius 3 nm")
 
 
 def _pace(plan: Plan, own: Own, listening: bool) -> list[Step]:

@@ -1,11 +1,13 @@
 """How the computer's submarines get ahead of a target, and when they fire."""
 
+from math import ceil
+
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset, turn_deg
 from game.core.knowledge.contacts import Contact, Domain
 from game.core.opponent.open_sea import Step
 from game.rulesets.harpoon.book.catalogue import Weapon, WeaponKind
 from game.rulesets.harpoon.facts import Own
-from game.rulesets.harpoon.staff.opponent.plan import Plan, position
+from game.rulesets.harpoon.staff.opponent.plan import Plan, is_escorted_kind, position
 
 QUIET_KT = 8
 """The fastest that a boat goes with her sonar at its best."""
@@ -13,6 +15,9 @@ CREEPING_KT = 4
 LONGEST_SHOT_NM = 14
 """From farther off, any turn of the target's takes her out of the seeker's way."""
 CONVOY_KT = 14
+APART_NM = 6
+"""Between waiting boats, so that the hunt for one does not find the rest."""
+HIT_SHARE = 0.7
 LEG_S = 600
 STEADY_S = 1800
 """How long he is taken to hold a plotted course before he turns for his goal."""
@@ -27,8 +32,7 @@ def shot_nm(plan: Plan, torpedo: Weapon, enemy: Contact) -> float:
     his_kt = max((one.speed_kt for one in plan.could_be(enemy)), default=30)
     # A ship hears a torpedo late, and takes time to turn.
     least = 0.6 if enemy.last.domain == Domain.SURFACE else 0.3
-    # A sonar range is apt to be short, which an admiral allows for.
-    share = max(least, (1 - his_kt / torpedo.speed_kt) * (0.8 if plan.expert else 1))
+    share = max(least, 1 - his_kt / torpedo.speed_kt)
     return round(min(LONGEST_SHOT_NM, share * torpedo.range_nm), 1)
 
 
@@ -43,6 +47,7 @@ def head_off(plan: Plan, own: Own, enemy: Contact) -> list[Step] | None:
     # His escorts and aircraft sweep the water ahead of him, so she waits to one side of it.
     aside_nm = reach_nm * (0.5 if enemy.last.domain == Domain.SURFACE else 0.25)
     way = [(in_s, place) for in_s, place in _his_way(plan, enemy, there) if plan.is_open(place)]
+    way = [one for one in way if _is_clear(plan, one[1])] or way
     if not way:
         return None
     speeds = (CREEPING_KT, QUIET_KT) if own.platform.battery else (QUIET_KT, 14, 20)
@@ -54,12 +59,28 @@ def head_off(plan: Plan, own: Own, enemy: Contact) -> list[Step] | None:
     )
     nearest = min(way, key=lambda one: distance_nm(here, one[1]) - speeds[-1] * one[0] / 3600)
     speed_kt, post = next(meetings, (speeds[-1], nearest[1]))
+    plan.ambushes.append(post)
     aside = offset(post, bearing_deg(post, here), min(aside_nm, distance_nm(post, here)))
     post = aside if plan.is_open(aside) else post
     steps = plan.speed(own, speed_kt, "The slowest that gets her ahead of him.")
     steps += lie_quiet(plan, own, speed_kt == CREEPING_KT and not own.facts.snorkel)
     why = f"To be in range when {enemy.track} passes, since a stern chase is a long one."
     return steps + plan.send(own.name, "search", post, 2, why, "radius 1 nm")
+
+
+def _is_clear(plan: Plan, post: Point) -> bool:
+    return all(distance_nm(post, other) >= APART_NM for other in plan.ambushes)
+
+
+def in_line_abreast(plan: Plan, post: Point) -> Point:
+    """Across his way, beside any boat that has been sent there already."""
+    goal = min((one for one, _ in plan.enemy_goals), key=lambda one: distance_nm(post, one))
+    posts = (
+        offset(post, bearing_deg(post, goal) + 90, n * 1.5 * APART_NM) for n in (0, 1, -1, 2, -2)
+    )
+    post = next((one for one in posts if _is_clear(plan, one) and plan.is_open(one)), post)
+    plan.ambushes.append(post)
+    return post
 
 
 def lie_quiet(plan: Plan, own: Own, on: bool) -> list[Step]:
@@ -89,13 +110,25 @@ def _his_way(plan: Plan, enemy: Contact, place: Point) -> list[tuple[int, Point]
     return way
 
 
+def _spread(plan: Plan, torpedo: Weapon, enemy: Contact) -> int:
+    """She may not be left in peace for a second shot at a big ship."""
+    needed = (
+        plan.points(enemy) / (torpedo.damage or 1) / HIT_SHARE if is_escorted_kind(enemy) else 0
+    )
+    return min(6, max(2, ceil(needed) if plan.expert else round(needed)))
+
+
 def shots(plan: Plan, own: Own, enemy: Contact) -> list[Step]:
     """At short range a poor solution is nearly as good as a fair one, and far sooner had."""
     domain, tactics = enemy.last.domain, plan.tactics(own.name)
     torpedo = torpedo_for(own, domain)
-    if not (plan.skilled and torpedo) or domain == Domain.UNKNOWN or plan.in_flight(own):
+    if not (plan.skilled and torpedo) or domain == Domain.UNKNOWN:
         return []
-    count = min(4 if plan.expert else 2, tactics.spare(torpedo.name, own.unit.stores[torpedo.name]))
+    # A decoy may take the first salvo, so an admiral does not wait to see.
+    if plan.in_flight(own) and not (plan.expert and domain == Domain.SUBMARINE):
+        return []
+    spare = tactics.spare(torpedo.name, own.unit.stores[torpedo.name])
+    count = min(_spread(plan, torpedo, enemy), spare)
     waited = plan.view.time_s - enemy.first_s >= plan.by_temper(2700, 2160, 1800)
     if not count or (tactics.good_solution and not (waited or plan.expert)):
         return []

@@ -14,6 +14,7 @@ from game.rulesets.harpoon.staff.opponent.stalking import (
     CREEPING_KT,
     QUIET_KT,
     head_off,
+    in_line_abreast,
     lie_quiet,
     shots,
     torpedo_for,
@@ -24,6 +25,8 @@ LOOK_NM = 5
 HEARING_NM = 8
 TORPEDO_NM = 15
 STALKING_NM = 30
+CRIPPLING_SHARE = 0.5
+"""Of a ship's damage points: what leaves her about half her speed."""
 
 
 def submarine_orders(plan: Plan, own: Own, salvo: Salvo | None) -> list[Step]:
@@ -35,7 +38,12 @@ def submarine_orders(plan: Plan, own: Own, salvo: Salvo | None) -> list[Step]:
         steps += shots(plan, own, enemy) if enemy and enemy.identity == Identity.HOSTILE else []
         return steps + plan.weapons_free(own) + _depth(plan, own) + _slip_through(plan, own)
     if not own.weapons(Domain.SURFACE) and not own.weapons(Domain.SUBMARINE):
-        return steps + plan.task(own.name, "withdraw", "", "", "She has nothing left to fire.")
+        return steps + convoy.leave(plan, own, "She has nothing left to fire.")
+    if enemy and _has_done_enough(plan, own, enemy):
+        why = "He is too badly hit to arrive, and she must not be lost."
+        steps += plan.weapons_tight(own, why) + _quietly(plan, own)
+        plan.cancel(plan.standing(own.name, "fire"), why)
+        return steps + convoy.draw_off(plan, own, why)
     if (part := massed(plan, own, salvo)) is not None:
         return steps + part
     steps += _weapons(plan, own, enemy) + _depth(plan, own)
@@ -50,6 +58,14 @@ def submarine_orders(plan: Plan, own: Own, salvo: Salvo | None) -> list[Step]:
         steps += _quietly(plan, own) + _look(plan, own, enemy)
         return steps + plan.task(own.name, "close", enemy.track, "to 3 nm", "To learn what it is.")
     return steps + _patrol(plan, own)
+
+
+def _has_done_enough(plan: Plan, own: Own, enemy: Contact) -> bool:
+    torpedo = torpedo_for(own, Domain.SURFACE)
+    if not (plan.skilled and torpedo and is_escorted_kind(enemy)) or plan.aims.attacks:
+        return False
+    crippled = enemy.damage.hits * torpedo.damage >= CRIPPLING_SHARE * plan.points(enemy)
+    return crippled and any(one is own for one in plan.aims.guarded)
 
 
 def _weave(plan: Plan, own: Own) -> list[Step]:
@@ -98,6 +114,7 @@ def _patrol(plan: Plan, own: Own) -> list[Step]:
         towed = any(one.towed for one in own.sensors(SensorKind.SONAR))
         steps += [Step("clear baffles", "She cannot hear a boat astern of her.")] * (not towed)
     if post := plan.way_to_bar(own, speed_kt):
+        post = in_line_abreast(plan, post)
         why = "He must come this way to reach his objective."
         return steps + plan.send(own.name, "search", post, 5, why, "radius 2 nm")
     belief = plan.unlocated("surface", "submarine")
