@@ -201,8 +201,12 @@ def _roughly(seconds: int) -> str:
 
 
 def _kind(words: Sequence[str]) -> str:
-    kinds = [word for word in words if word not in ("surface", "warship", "merchant")] or words
-    return next((word.split()[0] for word in kinds if word != "surface"), "")
+    """Words run from the general to the particular: `very small`, `merchant`, `dhow`."""
+    kinds = [word.removesuffix(" ship") for word in words if word != "surface"]
+    for general in ("warship", "merchant"):
+        if general in kinds:
+            return next(iter(kinds[kinds.index(general) + 1 :]), general)
+    return next(iter(kinds), "")
 
 
 def _cell(space: Space, point: Point) -> str:

@@ -196,3 +196,18 @@ def test_a_passer_by_does_not_take_the_frame_from_the_briefing_s_estimate():
         picture=Picture(shapes=[estimate]),
     )
     assert MAP.holds(*laid_out(view).windows[0].pixel(expected))
+
+
+@pytest.mark.parametrize(
+    ("words", "kind"),
+    [
+        (["very small"], "very small"),
+        (["medium", "warship"], "warship"),
+        (["very small", "merchant", "dhow"], "dhow"),
+        (["small", "warship", "missile boat", "kaman"], "missile boat"),
+        (["escort", "Kuri"], "escort"),
+    ],
+)
+def test_a_ship_is_labelled_with_the_most_that_is_known_of_its_kind(words, kind):
+    view = view_of(units=[], contacts=[contact("T1", CARRIER, words=words)])
+    assert [symbol.kind for symbol in scene_of(view).symbols] == [kind]

@@ -91,7 +91,10 @@ def _why_silent(
         return "it is not known to be hostile", by_hand
     target = ctx.target_of(fit, track)
     if target is None or not ctx.may_fire_on(fit, target):
-        return "neither it nor a friend who is sharing has located it this turn", ["radar on"]
+        under_water = fit.craft.markers.submerged or contact.last.domain == Domain.SUBMARINE
+        look = "sonar active" if under_water else "radar on"
+        why = "neither it nor a friend who is sharing has located it this turn"
+        return why, [look, f"close {track}"]
     chosen = [one for one in reaching if named or tactics.worth_using(fit, one, contact)]
     if not chosen:
         weapon = reaching[0].name

@@ -1,5 +1,6 @@
 """Who has won: by a side's goal if the scenario sets one, and otherwise on points."""
 
+from game.core.common.text import listing
 from game.core.knowledge.contacts import UnitState
 from game.core.rules.outcomes import drawn, won
 from game.core.turns.turn import Turn
@@ -47,7 +48,10 @@ def outcome(book: Book, setup: Setup, world: World, turn: Turn, time_is_up: bool
     if not stood and (goals or not (scenario.ends_when_settled and settled)):
         return None
     tally = ", ".join(f"{scenario.sides[side].name} {scores[side]}" for side in sides)
-    why = "The fight is over" if beaten else "Time is up" if time_is_up else "The lead is safe"
+    why = "Time is up" if time_is_up else "The lead is safe"
+    if beaten:
+        names = listing([scenario.sides[side].name for side in beaten])
+        why = f"Nothing is left in the fight for {names}"
     why += f". Points scored: {tally}."
     if len(wiped_out) == 1 and scores[wiped_out[0]] >= scores[other[wiped_out[0]]]:
         loser = wiped_out[0]
