@@ -362,6 +362,7 @@ def test_the_grammar_and_the_dialects_agree():
     spoken = {name for one in registry.rulesets() for name in registry.ruleset(one).dialect.orders}
     assert spoken - intents == set()
     assert {name for name in intents - spoken if grammar.lacking(name) == ("", [])} == {
+        "carry_on",
         "fire_again",
         "fire_next",
         "next_target",

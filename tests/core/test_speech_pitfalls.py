@@ -75,6 +75,16 @@ MEANINGS = [
         "Coventry: when a Skyhawk within 20 nm then radar on",
     ),
     (CONVOY, "when Orion is out of torpedoes she returns", "Orion: when out of Mk46 then return"),
+    (
+        CONVOY,
+        "Taylor attack T6 and if lost go north",
+        "Taylor: attack T6 | Taylor: when T6 lost then course 000",
+    ),
+    (
+        CONVOY,
+        "Taylor, if the submarine, track 6, gets within three miles, turn away to 045",
+        "Taylor: when T6 within 3 nm then course 045",
+    ),
     # Remarks.
     (CONVOY, "Taylor weapons free, they've been warned", "Taylor: weapons free"),
     (CONVOY, "Taylor can't hear anything at this speed, drop her to 10 knots", "Taylor: speed 10"),
@@ -117,6 +127,9 @@ UNSURE = [
     (TANKERS, "Taurus fire over T7"),
     (TANKERS, "Taurus north, Aquila south, both at 30 knots"),
     (TANKERS, "Taurus close T7 by 5 miles"),
+    (TANKERS, "Boxer close the ship heading north"),
+    (TANKERS, "Boxer identify the ship turning left"),
+    (JAVA, "Nachi, on any contact within 50 km, close it to 15"),
     (TANKERS, "Boxer make T7 stop"),
     (TANKERS, "Boxer close the ship doing 15 knots"),
     (TANKERS, "Boxer, Taurus is to attack T1"),
@@ -133,6 +146,19 @@ def test_a_line_that_cannot_be_told_orders_nothing(game, line):
     sheet = read(game, line)
     assert sheet.refused
     assert not sheet.orders
+
+
+@pytest.mark.parametrize(
+    "game", [CONVOY, CARRIER, PACIFIC, JAVA, GUDGEON], ids=lambda game: game[0]
+)
+@pytest.mark.parametrize("line", ["carry on", "no change", "continue as ordered", "keep going"])
+def test_carry_on_leaves_a_task_alone(game, line):
+    unit = benchmark.view_of(*game).commandable[0].name
+    task = f"{unit}: goto {'T6' if game == CONVOY else 'T1'}"
+    sheet = read(game, f"{task} | {line}")
+    assert not sheet.refused
+    assert said(sheet) == said(read(game, task))
+    assert "Nothing changes: the orders in force stand." in sheet.skipped
 
 
 def test_a_remark_is_quoted():

@@ -71,8 +71,8 @@ def _own_state(scan: Scan, at: int) -> Iterator[tuple[int, Condition]]:
         start = scan.skip(at + 1, "is", "over", "above", "exceeds", "reaches", "more", "than")
         for end, amount, said in quantities.percent(scan, start):
             yield end, Condition(test="damage", amount=amount, text=f"damage reaches {said}")
-    if (start := scan.phrase(at, ("out of",))) and scan.unit:
-        yield from _out_of(scan, start, {**scan.unit.full_stores, **scan.unit.stores})
+    if (stop := scan.phrase(at, ("out of",))) and scan.unit:
+        yield from _out_of(scan, stop, {**scan.unit.full_stores, **scan.unit.stores})
     if scan.text(at) == "fuel":
         start = scan.skip(at + 1, "is", "below", "under", "falls", "to", "less", "than")
         for end, amount, said in quantities.percent(scan, start):

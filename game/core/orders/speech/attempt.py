@@ -109,6 +109,8 @@ class Attempt:
         own = [
             u for u in self.view.commandable if self.may_order is None or u.name in self.may_order
         ]
+        if all(item.name == "carry_on" for item in sentence.items):
+            return [(Who(tuple(unit.name for unit in own), group=True), "")]
         out = [unit for unit in own if unit.state != UnitState.ABOARD]
         if len(out) == 1:
             # A ship with her helicopter aboard. If it is not for her, it may be for that.

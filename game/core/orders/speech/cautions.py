@@ -9,7 +9,8 @@ from game.core.orders.speech.roster import Roster
 
 _HOSTILE_ACTS = (*SHOTS, "attack", "strike", "bomb", "bombard")
 _IF_NEED_BE = ("if necessary", "if needed", "if need be", "as necessary", "as needed")
-_TELLING = frozenset(
+_OTHER_UNITS = frozenset(("km", "kilometres", "kilometers", "yards", "yd", "kyd"))
+_TELLING = _OTHER_UNITS | frozenset(
     ("kill", "silence", "their", "aim", "over", "if", "as", "arrive", "reach", "be", "is", "has")
 )
 """A line with none of these needs no caution."""
@@ -35,6 +36,10 @@ def _caution(item: Item, items: Sequence[Item], line: Line, roster: Roster) -> s
         return "Is that for all of them?" * apart
     if item.role not in ORDER_ROLES:
         return ""
+    ranged = item.role == Role.FORMAL and item.name in ("close", "shadow", "intercept")
+    far = words[-1] if ranged and words[-2:-1] in (["to"], ["at"]) else item.values.get("range", "")
+    if far.isdecimal() and not _OTHER_UNITS.isdisjoint(line.texts):
+        return f"Is that {far} {line.scan.view.space.unit}? Give its unit."
     if item.name == "radar_off" and "radarsite" in roster.reported:
         theirs = not {"kill", "silence", "their"}.isdisjoint(words)
         return "Its own radar? To attack the enemy's, name the track." * theirs

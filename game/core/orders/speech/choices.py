@@ -6,7 +6,7 @@ from dataclasses import replace
 from game.core.errors import Refusal
 from game.core.knowledge.contacts import Domain, UnitState
 from game.core.orders.entering import Clerk
-from game.core.orders.model import IT
+from game.core.orders.model import HELM, IT
 from game.core.orders.speech import weapons
 from game.core.orders.speech.dialect import Choice, Intent, fill, noted
 from game.core.orders.speech.grammar import OWN_WORDING
@@ -39,10 +39,12 @@ def choices_for(
             choices.append(Choice((item.values["text"],)))
         elif item.name.startswith(OWN_WORDING):
             choices.append(Choice((fill(item.name[1:], item.values),)))
+        elif item.name == "carry_on" and not sentence.waits and _has_a_task(view, unit, who):
+            choices.append(noted("", "Nothing changes: the orders in force stand."))
         elif item.name == "await":
             choices.append(noted("", "It goes on waiting after that, until it has an order."))
         elif item.role == Role.INTENT:
-            name, values = item.name, item.values
+            name, values = item.name.replace("carry_on", "steady"), item.values
             if name == "fire_again":
                 if not weapon:
                     raise Refusal("Say what to do at that track.")
@@ -93,6 +95,14 @@ def with_stores(clerk: Clerk, view: View, sentence: Sentence, unit: Unit) -> Sen
     if any(_OUT_OF in item.name for item in sentence.items):
         return Sentence(sentence.who, list(map(named, sentence.items)))
     return sentence
+
+
+def _has_a_task(view: View, unit: Unit, who: Who) -> bool:
+    """Or it is one of several, whom "carry on" must not set moving."""
+    orders = (one.order for one in view.desk.standing if one.order.unit == unit.name)
+    return len(who.units) > 1 or any(
+        c.task or c.subject == HELM for o in orders for c in o.commands
+    )
 
 
 def _is_of_no_track(sentence: Sentence, order: str) -> bool:

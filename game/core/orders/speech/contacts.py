@@ -89,7 +89,10 @@ class Contacts:
             if one or any(squash(g.name) == squash(str(span.value)) for g in self.groups):
                 # Of several alike, "the escort" is whichever comes.
                 definite = self.scan.text(at - 1) in _DEFINITE and not span.doubt
-                yield replace(span, cost=span.cost + 0.2 * bool(span.doubt) - 0.15 * definite)
+                cost = span.cost + 0.2 * bool(span.doubt) - 0.15 * definite
+                # "If the warship, T2, gets near".
+                closed = self.scan.text(span.end) == "," and "," in self.line.texts[at : span.end]
+                yield replace(span, end=span.end + closed, cost=cost)
 
     def _in_apposition(self, at: int) -> Iterator[Span]:
         scan, hits = self.scan, self.line.hits

@@ -27,7 +27,7 @@ from game.core.orders.speech.matcher import (
     texts_of,
 )
 from game.core.orders.speech.reasons import REASON_LISTS, reasons
-from game.core.orders.speech.senses import is_a_preposition, skirts
+from game.core.orders.speech.senses import describes_a_foe, is_a_preposition, skirts
 from game.core.orders.verbs import Verb
 
 _FORMAL_COST = 1.08
@@ -50,6 +50,7 @@ _BRIEF = (
 )
 """Orders that may stand beside another with no comma between."""
 _STEERS = ("course", "turn", "turn_unsized", "goto", "speed", "reverse", "depth")
+_MOVES = (*_STEERS, "pace", "turn_unsided", "flee", "leave", "zigzag")
 _AT_A_FOE = (
     *("attack", "engage", "fire", "strike", "weapons_free", "strikes_free", "priority", "seek"),
     *("trail", "shadow", "intercept", "chase", "search", "hunt", "avoid"),
@@ -243,8 +244,7 @@ class Parser:
                 continue
             if item.name == "next_target" and ("target" not in host.slots):
                 continue
-            if item.name == "speed" and "target" in host.slots and line.before(at) == "doing":
-                # "The ship doing 15 knots".
+            if item.name in _MOVES and "target" in host.slots and describes_a_foe(line, at):
                 continue
             if item.name == "likewise" and not host.aimed:
                 continue
@@ -351,6 +351,10 @@ class Parser:
     def _is_cut_short(self, start: int, end: int) -> bool:
         """In "if the escorts turn away" or "if anything shoots", the verb is the condition's."""
         line = self.line
+        tested = any(not _TESTS.isdisjoint(hits) for hits in line.hits[start + 1 : end])
+        if line.scan.text(start + 1) == "the" and line.ends(end, "=kind") and not tested:
+            # "If the warship, ..." has yet to say what.
+            return True
         if _DEEDS.isdisjoint(line.hits[end]) or line.parts(end):
             return False
         if any(not _TESTS.isdisjoint(hits) for hits in line.hits[start + 1 : end - 1]):

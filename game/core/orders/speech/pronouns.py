@@ -30,6 +30,10 @@ def _with_pronouns(items: list[Item]) -> list[Item]:
         if item.role == Role.JOINT and item.name.startswith(("when ", "each ", "until ")):
             if _TRACK.fullmatch(track) and (bare := _BARE_RANGE.match(item.name)):
                 item = items[place] = replace(item, name=f"{bare[1]} {track} {bare[2]}")
+            if track and item.name == "when lost":
+                doubt = "I cannot tell which track is to be lost." * (not _TRACK.fullmatch(track))
+                name = item.name if doubt else f"when {track} lost"
+                item = items[place] = replace(item, name=name, doubt=item.doubt or doubt)
             named, cue = _TRACK.search(item.name), item.name
             track = named[0] if named else track * bool(_OF_NO_OTHER_TRACK.match(item.name))
         elif item.role == Role.FORMAL:

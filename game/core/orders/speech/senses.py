@@ -69,6 +69,12 @@ def is_a_preposition(line: Line, at: int, end: int) -> bool:
     return end == at + 1 and (following.endswith("ing") or not (parted or following == ","))
 
 
+def describes_a_foe(line: Line, at: int) -> bool:
+    """ "The ship doing 15 knots", or "the boat turning left"."""
+    verb = at if line.texts[at].endswith("ing") else at - 1
+    return line.texts[verb].endswith("ing") and line.ends(verb, "=kind")
+
+
 def is_no_filler(line: Line, at: int) -> bool:
     """ "She's on the surface" tells, "stay with her" has an object, and "instead of" denies."""
     word, scan = line.texts[at], line.scan

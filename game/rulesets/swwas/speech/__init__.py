@@ -119,7 +119,7 @@ DIALECT = Dialect(
         ),
         "return": sailing.go_home,
         "refuel": sailing.refuel,
-        "unload": "[goto {place} then] unload",
+        "unload": sailing.unload,
         "zigzag": offer("Zigzagging is part of every force's speed in these rules."),
         "search": flying.search,
         "search_off": lambda intent: flying.by_air(intent, "search off"),

@@ -11,6 +11,7 @@ from game.core.orders.speech.dialect import (
 from game.rulesets.swwas.book import open_book
 from game.rulesets.swwas.facts import of_unit, theatre_in
 from game.rulesets.swwas.speech import flying
+from game.rulesets.swwas.state import LegKind
 
 
 def steer(intent: Intent, course_deg: float) -> Choice:
@@ -94,6 +95,14 @@ def refuel(intent: Intent) -> Choice:
     port = theatre.nearest_port(of_unit(intent.unit).cell, intent.unit.side)
     orders = [f"goto {port} then stay"] if port else []
     return offer("A force refuels by staying in one of your ports (2.5).", *orders)
+
+
+def unload(intent: Intent) -> str | Choice:
+    own = of_unit(intent.unit)
+    plotted = any(leg.kind == LegKind.UNLOAD for leg in own.legs)
+    if plotted and not (own.free or intent.later or "place" in intent):
+        return noted("", f"{intent.unit.name}'s plot has it unload already.")
+    return intent.say("[goto {place} then] unload")
 
 
 def go_home(intent: Intent) -> str:
