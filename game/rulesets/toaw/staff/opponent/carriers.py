@@ -42,7 +42,7 @@ def operate(helm: Helm) -> None:
         helm.keep("evade", nearest, room + 1, "Guns would soon sink a carrier.")
     elif known.raid and air.port_has_ships(situation) and not (carriers and situation.skill):
         _stand_off_port(helm, min(situation.own[one.name].air_hexes for one in bombers))
-    elif carriers and target and _can_lie_still(helm, target, aloft, bombers):
+    elif carriers and target and _can_lie_still(helm, target, bombers):
         if helm.doing:
             helm.say("hold", "He is within reach, and his searchers attack only what moves.")
     elif target and (carriers or not situation.enemy_carriers or not situation.skill):
@@ -52,13 +52,13 @@ def operate(helm: Helm) -> None:
         helm.scout(air.search_hexes(situation, aloft), standoff=room * (2 if dark else 1))
 
 
-def _can_lie_still(helm: Helm, target: Contact, aloft: list[Unit], bombers: list[Unit]) -> bool:
-    """One that is stopped can be struck unseen. An admiral lets one that is moving come to her."""
+def _can_lie_still(helm: Helm, target: Contact, bombers: list[Unit]) -> bool:
+    """One that is stopped can be struck unseen."""
     situation = helm.situation
-    reach = air.search_hexes(situation, aloft) - 1 if situation.skill > 1 else 0
-    if any(air.can_strike_blind(situation, target, one) for one in bombers):
-        reach = max(situation.own[one.name].air_hexes for one in bombers)
-    return bool(situation.skill) and helm.away(target) <= reach and helm.known.light != Light.NIGHT
+    if not any(air.can_strike_blind(situation, target, one) for one in bombers):
+        return False
+    reach = max(situation.own[one.name].air_hexes for one in bombers)
+    return helm.away(target) <= reach and helm.known.light != Light.NIGHT
 
 
 def _take_up_range(helm: Helm, target: Contact, aloft: list[Unit], bombers: list[Unit]) -> None:
