@@ -45,4 +45,4 @@ def load_everything() -> None:
         encode(whole.canvas.pixels)
         whole.canvas.discard()
     for text, scale in product(_COMMONEST, (1.0, 0.5)):
-        picture_of(text, scale)
+        picture_of.__wrapped__(text, scale)  # Only the letters are worth keeping.

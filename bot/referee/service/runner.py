@@ -196,7 +196,7 @@ class Service:
         until, steps = monotonic() + WARMING_S, iter(list[Callable[[], None]]())
         with suppress(DBAPIError):  # the loops log a database that is away
             for theirs in await asyncio.to_thread(workers_steps, self.referee.backend):
-                self._tasks.append(asyncio.create_task(_try_each(theirs)))
+                self._tasks.append(asyncio.create_task(self._warm_worker(theirs)))
             steps = iter(await asyncio.to_thread(warming_steps, self.referee.backend))
         while monotonic() < until and (step := next(steps, None)):
             await _try(step)
@@ -246,6 +246,12 @@ class Service:
     async def _on_alarm(self) -> None:
         self._wake()  # a coroutine, so that APScheduler runs it on the event loop
 
+    async def _warm_worker(self, steps: Sequence[Callable[[], None]]) -> None:
+        """On the clock's threads, as each thread that warms the bot keeps its own coasts."""
+        for step in steps:
+            with suppress(Exception):
+                await self._turns.in_thread(step)
+
     async def _finish_warming(self, steps: Sequence[Callable[[], None]]) -> None:
         for step in steps:
             # It would slow the very receipts that it is for, and a rush of turns.
@@ -281,11 +287,6 @@ class Service:
 def _batch_size(due: int, slots: int) -> int:
     """Each slot gets several batches, so that they all finish at much the same time."""
     return max(1, min(due // (4 * slots), MOST_TOGETHER))
-
-
-async def _try_each(steps: Sequence[Callable[[], None]]) -> None:
-    for step in steps:
-        await _try(step)
 
 
 async def _try(step: Callable[[], None]) -> None:
