@@ -13,7 +13,10 @@ _KEPT = "rows"
 
 
 def read_once(
-    session: Session, table: type[SQLModel], query: SelectOfScalar[Any] | Select[Any], **params: int
+    session: Session,
+    table: type[SQLModel],
+    query: SelectOfScalar[Any] | Select[Any, Any],
+    **params: int,
 ) -> Sequence[Any]:
     """Until a row is added to `table`, which is never deleted from. Nothing else is flushed.
 

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from sqlalchemy import bindparam
+from sqlalchemy import BindParameter, bindparam
 from sqlmodel import Session, col, select
 
 from storage.campaigns import Campaign, CampaignGame
 from storage.rows import read_already
 from storage.tables import Game, Player, Proposal, Seat, Side, Submission, Turn
 
-_IDS = bindparam("games", expanding=True)
+_IDS: BindParameter[list[int]] = bindparam("games", expanding=True)
 _CHOSEN = col(Game.id).in_(_IDS)
 _GAMES = (
     select(Game, Turn)

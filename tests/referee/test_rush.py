@@ -1,5 +1,6 @@
 """Many games on one deadline share transactions, and each still fares as it would alone."""
 
+import asyncio
 from collections import Counter
 from datetime import timedelta
 
@@ -14,6 +15,7 @@ from storage.kinds import OutboxState
 from storage.tables import Game, OutboxItem, Turn
 from tests.referee.club import DOOR
 from tests.referee.test_turns import while_resolving
+from tests.standin import until
 
 GAMES = 4
 
@@ -25,6 +27,7 @@ def rush(open_club, monkeypatch):
     monkeypatch.setattr(runner, "_batch_size", lambda *_: GAMES)
     monkeypatch.setattr(sender, "RUSH_FROM", 2)
     monkeypatch.setattr(sender, "BATCH_S", 0)
+    monkeypatch.setattr(sender, "AT_ONCE_IN_BATCHES", 3 * GAMES)
     club = open_club(workers=1)
     if not club.referee.backend.takes_batches:
         pytest.skip("only SQLite has batches")
@@ -72,6 +75,33 @@ def test_orders_that_come_while_a_batch_resolves_are_in_their_turn(rush, monkeyp
     assert len(club.rows(Turn, Turn.number == 1)) == GAMES
 
 
+def test_an_answer_waits_for_no_slot_in_a_rush(rush, monkeypatch):
+    club, pairs = rush
+    monkeypatch.setattr(sender, "HELD_UP_S", 600)
+    stranger, send, stuck, may_go = club.member("Sam"), club.send, [], asyncio.Event()
+
+    async def slow_send(delivery):
+        if delivery.to != stranger.person:
+            stuck.append(delivery)
+            await may_go.wait()
+        return await send(delivery)
+
+    async def meanwhile():
+        await club.service.start()
+        try:
+            await until(lambda: len(stuck) == 3 * GAMES)
+            club.referee.direct_messages.receive(stranger.dm("help"))
+            await until(lambda: stranger.inbox)
+            may_go.set()
+            await until(lambda: all(len(bob.reports) == 2 for _, bob in pairs))
+        finally:
+            await club.service.stop()
+
+    club.send = slow_send
+    club.now += timedelta(hours=24)
+    club.loop.run_until_complete(meanwhile())
+
+
 def test_a_shut_door_holds_up_a_whole_batch(rush):
     club, _ = rush
     club.service.door_shut(DOOR)
@@ -79,6 +109,7 @@ def test_a_shut_door_holds_up_a_whole_batch(rush):
     assert not club.rows(Turn, Turn.number == 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["resolving", "storing"])
 def test_a_turn_that_fails_in_a_batch_pauses_its_game_alone(rush, monkeypatch, caplog, step):
     club, pairs = rush
@@ -96,6 +127,7 @@ def test_a_turn_that_fails_in_a_batch_pauses_its_game_alone(rush, monkeypatch, c
     assert len(pairs[unlucky][0].reports) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["_written", "_delivery"])
 def test_an_item_that_fails_in_a_batch_is_put_off_alone(rush, monkeypatch, caplog, step):
     club, pairs = rush
@@ -114,6 +146,7 @@ def test_an_item_that_fails_in_a_batch_is_put_off_alone(rush, monkeypatch, caplo
     assert all(has_own_report_once(pair, n) for n, pair in enumerate(pairs))
 
 
+@pytest.mark.slow
 def test_the_weather_is_in_the_status_message_and_makes_no_post(open_club, monkeypatch):
     monkeypatch.setattr("tests.referee.club.SCENARIO", "toaw/coral-sea")
     monkeypatch.setattr("tests.referee.club.SIDES", ("blue", "red"))

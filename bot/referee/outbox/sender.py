@@ -45,7 +45,9 @@ class Sender(Loop):
         self._outbox = Outbox(backend)
         self._writing = Batches(self, self._outbox.written, 0)
         self._beginning = Batches(self, self._outbox.begin, BATCH_S)
-        self._recording = Batches(self, lambda some: self._outbox.sent(some), BATCH_S)
+        self._recording = Batches[tuple[Attempt, Sent], None](
+            self, lambda some: self._outbox.sent(some), BATCH_S
+        )
         self._courier = courier
         self._is_open = is_open
         self._quiet_until = self._no_private_until = datetime.min.replace(tzinfo=UTC)

@@ -57,5 +57,6 @@ def _rehearse(
     backend: Backend, game_id: int, workers: Workers, size: Literal["full", "small", "none"]
 ) -> None:
     with backend.read_game(game_id) as game:
-        view, setup = game.history.view(game.players[0].viewpoint), game.history.packed_setup
-    workers.call(rehearse, setup, view, size)
+        turn, setup = game.history.latest, game.history.packed_setup
+        stored = turn.result, turn.format, game.players[0].viewpoint
+    workers.call(rehearse, setup, stored, size)

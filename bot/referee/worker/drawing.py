@@ -183,10 +183,12 @@ class StoredReport:
 
 
 def rehearse(
-    setup: tuple[bytes, bytes, bytes], view: View, size: Literal["full", "small", "none"]
+    setup: tuple[bytes, bytes, bytes],
+    stored: tuple[bytes, int, str | None],
+    size: Literal["full", "small", "none"],
 ) -> None:
     """Load a scenario's rules, verbs and speech and, if it draws, its coast and lettering."""
-    rules = rules_from(*setup)
+    rules, view = rules_from(*setup), view_from(*stored)
     rules.read_orders(view, "all: speed 1")
     rules.reader.interpreter.parses(view, "slow down")
     tracks = rules.preview(view)
