@@ -240,6 +240,8 @@ class LogEntry(Frozen):
     disturbed: tuple[Hex, ...] = ()
     swept: tuple[tuple[Hex, int, int], ...] = ()
     """The hexes that a sweep passed through, and between which seconds."""
+    convoy: tuple[Hex, ...] = added(())
+    """Where each ship under escort would be two turns later, if she held her course."""
 
 
 class World(Model):

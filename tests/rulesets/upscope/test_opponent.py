@@ -110,3 +110,74 @@ def test_an_escort_that_holds_a_runner_abeam_closes_instead_of_trailing_her(dice
     arena = Arena([boat("1741", speed=2)], ships, defender=SUB, sea="medium", datum="1741")
     hunted(arena.play(surface="search port"), 7)
     assert arena.facts("Hero")["charges"] < 45
+
+
+def commanded(arena, side, turns):
+    given = []
+    for _ in range(turns):
+        if not arena.state.over:
+            given += (lines := orders(arena, side))
+            arena.play(**{"sub" if side == SUB else side: "\n".join(lines)})
+    return given
+
+
+def old_destroyer(place, name="Hero", speed=4, facing="E"):
+    return escort(place, facing, speed, name, "Admiralty M")
+
+
+def test_an_escort_with_hydrophones_overhauls_a_runner_instead_of_trailing_her(dice):
+    dice(underwater=[6], damage=[6])
+    runner = boat("1724", speed=2, depth=0, kind="Type U")
+    arena = Arena([runner], [old_destroyer("1731", speed=2)], "1918-03-01", defender=SUB, bottom=2)
+    hunted(arena.play(sub="depth 1", surface="guns hold"), 6)
+    assert arena.facts("Hero")["sweep"] == "spent"
+
+
+def test_sweepers_that_converge_on_one_boat_leave_each_other_room(dice):
+    dice(damage=[4])
+    ships = [
+        old_destroyer("1721", "A"),
+        old_destroyer("1210", "B", 3, "SE"),
+        old_destroyer("2210", "C", 3, "NE"),
+    ]
+    runner = boat("1714", speed=2, kind="Type U")
+    arena = Arena([runner], ships, "1915-03-01", defender=SUB, bottom=1, datum="1714")
+    hunted(arena, 7)
+    assert [arena.facts(name)["damage"] for name in "ABC"] == [0] * 3
+
+
+def test_a_convoy_is_not_held_behind_a_straggler():
+    ships = [freighter("1730"), freighter("1727", name="Lame", speed=1, damage=2)]
+    arena = Arena([boat("3005", "W")], ships)
+    hunted(arena, 8)
+    assert arena.where("Clan")[2:4] < arena.where("Lame")[2:4]
+    assert arena.facts("Clan")["damage"] == 0
+
+
+def test_escorts_that_can_barely_hear_do_not_make_a_defeat_worse():
+    ships = [freighter("1740", speed=0, kind="Tanker"), escort("1530", speed=1, crew="A")]
+    arena = Arena([boat("0105", "W")], ships, sea="medium", erratic=True, victory="convoy")
+    arena.umpire("set surface Clan: damage=4")
+    hunted(arena, 20, Level.ADMIRAL)
+    assert arena.facts("Hero")["left_by"] == "east"
+
+
+def test_a_boat_that_dodges_still_reaches_the_edge_in_time(dice):
+    dice(underwater=[6], gun=[6])
+    runner = boat("1736", speed=2, torpedoes=0)
+    arena = Arena([runner], [escort("1740", speed=3)], defender=SUB, datum="1736")
+    commanded(arena.play(surface="hunt"), SUB, 19)
+    assert arena.facts("U-1")["left_by"] == "east"
+
+
+def test_a_boat_that_is_late_surfaces_in_a_dark_where_no_gun_can_hit_her():
+    runner = boat("1744", speed=2)
+    ships = [escort("1037", speed=0)]
+    arena = Arena([runner], ships, defender=SUB, sea="heavy", night_from=1, datum="1744")
+    assert "U-1: depth 0" in commanded(arena, SUB, 2)
+
+
+def test_a_boat_that_only_hears_her_prey_stays_up_for_the_shot():
+    ships = [escort("1738", speed=4, crew="A")]
+    arena = Arena([boat("1425")], ships, night_from=1)
+    assert "U-1: depth 2" not in commanded(arena, SUB, 2)

@@ -76,3 +76,9 @@ def test_5_2_attacking_as_she_bears_needs_a_weapon_that_can_fire():
     assert "no torpedoes or depth charges" in arena.refusal(SURFACE, "attack as T1 bears")
     assert "no depth charges" in arena.refusal(SUB, "attack as T1 bears depth 2")
     assert "too deep" in arena.play("depth 2", turns=2).refusal(SUB, "attack as T1 bears")
+
+
+def test_a_boat_that_is_lost_is_expected_to_close_the_convoy():
+    arena = Arena([boat("1723", speed=2)], [escort("1526", speed=2), freighter("0523", speed=0)])
+    arena.play(surface="Hero: search starboard").play(surface="Hero: search off", turns=5)
+    assert chance_near(arena, "1121", 4) > 5 * chance_near(arena, "2321", 4)

@@ -48,6 +48,11 @@ def record(ctx: StepContext, opening: bool) -> None:
                 if ship.sweep == Sweep.STREAMED
                 for leg in ctx.legs.get(ship.name, ())
             ),
+            convoy=tuple(
+                hexes.step(ship.hex, ship.facing, 2 * ship.speed)
+                for ship in ships
+                if ship.kind != "escort"
+            ),
         )
         world.logs.setdefault(viewpoint, []).append(entry)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from math import ceil, sqrt
 
 from game.core.opponent.mind import Temperament
@@ -14,6 +15,7 @@ from game.rulesets.upscope.staff.opponent.geometry import BOAT_MOVES, BoatMove
 from game.rulesets.upscope.state import Shown, Vessel
 from game.rulesets.upscope.tactics import aiming, quarry
 from game.rulesets.upscope.tactics.bridge import Enemy
+from game.rulesets.upscope.tactics.charges import THROWER_DEPTH
 
 _MEAN_DIE = 2.5
 """A hit does this much less than its rating, on average."""
@@ -22,8 +24,14 @@ _SURE_OF_IT = {Temperament.CAUTIOUS: 1, Temperament.STEADY: 2, Temperament.BOLD:
 """The lead in points at which she takes no more risks for a shot."""
 _HUNTED_HEXES = {Temperament.CAUTIOUS: 6, Temperament.STEADY: 5, Temperament.BOLD: 4}
 _OFF_TRACK_HEXES = 4
+_FULL_SPREAD = 4
+_SONAR_HEXES = 13
 _KNOWN_TURNS = 8
 _PASSING = ((1, 0), (2, 0))
+_SWEEPS_UNTIL = "1919"
+_UNSEEN_THREAT = 0.3
+_JINK = 3.0
+_RAMMING_HEXES = 6
 _SHOT_WORTH = 7
 """In hexes of progress, as are all the prices of a move."""
 
@@ -37,8 +45,8 @@ class BoatCaptain(Captain):
         known = [one for one in situation.enemies if one.age <= _KNOWN_TURNS]
         self.ships = [one for one in known if one.spec and one.facing is not None]
         self.escorts = [one for one in self.ships if one.spec and one.spec.kind == "escort"]
-        noises = [one for one in known if one.held and not one.fixed]
-        near = [self.bridge.range_to(one) for one in (*self.escorts, *noises) if one.held]
+        self.noises = [one for one in known if one.held and not one.fixed]
+        near = [self.bridge.range_to(one) for one in (*self.escorts, *self.noises) if one.held]
         self.away = min(near, default=99)
         self.hunted = self._is_hunted()
         self.is_ahead = self._has_done_enough()
@@ -52,12 +60,18 @@ class BoatCaptain(Captain):
         self._steer(move)
 
     def place_to_start(self, vessel: Vessel) -> Hex:
-        """One that comes late makes for where the ships will be when she can get there."""
+        """One that comes late makes for where the ships will be when she can get there. The rest
+        may lie on either side of their track."""
         situation, edge = self.situation, self.scene.exit
         ships = [one for one in situation.enemies if one.spec and one.spec.kind != "escort"]
-        if not (self.skill and ships and edge) or situation.defends:
+        if not (self.skill and edge) or situation.defends:
             return vessel.hex
-        return situation.board.nearest(self._track_of(self.nearest(ships) or ships[0])[7])
+        if ships and not situation.setting_up:
+            return situation.board.nearest(self._track_of(self.nearest(ships) or ships[0])[7])
+        if edge in ("north", "south") or self.flank() < 0:
+            return vessel.hex
+        row = 2 * hexes.numbered(self.scene.datum)[1] - vessel.hex[1]
+        return situation.board.nearest(hexes.hex_at(row, hexes.position(vessel.hex)))
 
     def _is_hunted(self) -> bool:
         """Escorts that have lost her, or that have no sonar, still attack where she should be."""
@@ -159,15 +173,18 @@ class BoatCaptain(Captain):
         for one in close[: self.mind.by_level(1, 2, 4)]:
             reason = "It is close enough to be hit before it can turn away."
             self.say(f"attack as {one.track} bears", reason)
-        if target and target.held and self._is_last_chance(target):
-            shot = aiming.opportunity(self.bridge, target.track)
-            if shot and target not in close:
-                self.say(aiming.say_shot(shot), f"{target.track} will come no nearer.")
+        if not (target and target.held) or target in close:
+            return
+        forced_down = self.hunted and vessel.loaded("bow") > _FULL_SPREAD
+        last_chance = self._is_last_chance(target)
+        if (forced_down or last_chance) and (shot := aiming.opportunity(self.bridge, target.track)):
+            reason = "will come no nearer." if last_chance else "may pass while she is kept down."
+            self.say(aiming.say_shot(shot), f"{target.track} {reason}")
 
     def _saves_tubes_for(self, target: Enemy) -> bool:
         """An escort is a poor mark, and a reload would come too late for the better one."""
         soon = self._interception(target)[1] == 0 and target not in self.escorts
-        return soon and not self.hunted and self.vessel.loaded("bow") <= 4
+        return soon and not self.hunted and self.vessel.loaded("bow") <= _FULL_SPREAD
 
     def _is_last_chance(self, target: Enemy) -> bool:
         now, then = (hexes.distance(self.vessel.hex, at) for at in self._track_of(target)[:2])
@@ -177,7 +194,6 @@ class BoatCaptain(Captain):
     def _choices(self) -> Iterator[tuple[BoatMove, float, float]]:
         """Each move with its worth, and with the chance of a hit in the turn after it."""
         vessel, board = self.vessel, self.situation.board
-        threats = self._threats()
         futures = [
             (one, aiming.future_of(one, skip=1, turns=1))
             for one in self.ships
@@ -200,18 +216,24 @@ class BoatCaptain(Captain):
             )
             worth = _SHOT_WORTH * prospect * (0.3 if self.is_ahead and self.hunted else 1)
             worth -= self._astray(last) + 0.1 * (move.helm != STEADY)
-            worth -= self.mind.by_level(0, 2, 7) * sum(
-                share for run, share in threats if meeting(legs, run)
+            worth -= self.mind.by_level(0, 8, 10) * sum(
+                share for run, share in self._threats if meeting(legs, run)
             )
-            jink = (
-                self.mind.by_level(0, 2.0, 3.0) if self.hunted else self.mind.by_level(0, 0.8, 0.1)
-            )
+            jink = _JINK if self.hunted else 0.1
             yield move, worth + jink * self.draw("jink", *move), prospect
 
+    @cached_property
     def _threats(self) -> list[tuple[list[Leg], float]]:
-        """The runs that escorts in sight may make at her, if she holds her course."""
-        steady = walk(self.vessel.hex, self.vessel.facing, "FF")
-        threats = []
+        """The runs that escorts in sight may make at her, if she holds her course. Unless they see
+        her markers or tow a sweep, only the place where they expect her is dangerous."""
+        vessel, threats = self.vessel, list[tuple[list[Leg], float]]()
+        steady = walk(vessel.hex, vessel.facing, "FF")
+        steady += walk(vessel.hex, vessel.facing, "F") * (vessel.speed == 1)
+        sweeps = self.scene.month < _SWEEPS_UNTIL
+        if vessel.shown and any(self.bridge.range_to(one) <= 3 for one in self.noises):
+            # One that she cannot see will drop ahead of her, or where she was heard.
+            places = (hexes.step(vessel.hex, vessel.facing, ahead) for ahead in range(3))
+            threats += [([Leg(place, 0, 60, 90)], _UNSEEN_THREAT) for place in places]
         for escort in self.escorts if self.hunted else ():
             if escort.age or escort.facing is None or self.bridge.range_to(escort) > 7:
                 continue
@@ -222,7 +244,10 @@ class BoatCaptain(Captain):
                 for helm in HELMS
                 for path in legal_paths(helm, speed, "B")
             ]
+            threats += [(run, 1 / len(runs)) for run in runs if sweeps]
             runs = [run for run in runs if meeting(steady, run)]
+            if not (sweeps or vessel.shown == Shown.FIRM):
+                runs = [[leg for leg in run if meeting(steady, [leg])] for run in runs]
             threats += [(run, 1 / len(runs)) for run in runs]
         return threats
 
@@ -243,13 +268,15 @@ class BoatCaptain(Captain):
 
     def _off_ambush(self, last: Leg) -> float:
         """With nothing in sight she lies beside the expected track, ready to fire from abaft."""
-        goal, datum = aiming.ambush(self.bridge, None), hexes.numbered(self.scene.datum)
+        goal = aiming.ambush(self.bridge, None)
         if away := abs(last.hex[1] - goal[1]):
             return (
                 2 * away + 0.7 * abs(hexes.sides_off(last.hex, last.facing, goal)) * (away > 1) + 1
             )
-        onward = hexes.step(hexes.hex_at(datum[1], hexes.position(last.hex)), self._their_way(), 2)
-        return 0.5 * abs(hexes.sides_off(last.hex, last.facing, onward))
+        inward = 1 if (last.hex[1] < hexes.numbered(self.scene.datum)[1]) else -1
+        way = self._their_way()
+        ready = sides_from(last.facing, [way, way + inward * (1 if way == 0 else -1)])
+        return 0.4 * (last.hex != self.vessel.hex) + 0.9 * ready
 
     def _their_way(self) -> int:
         return OUTWARD[self.scene.exit or "east"][0]
@@ -277,8 +304,8 @@ class BoatCaptain(Captain):
         outward = OUTWARD[situation.exit]
         off = sides_from(last.facing, outward)
         points = situation.board.to_edge(last.hex, situation.exit) + off
-        spare = 2 * (situation.turns_left - 1) - points
-        cost = points * (1.3 if spare > 2 else 2.5) + 30 * (-3 < spare < 0)
+        spare = 2 * (situation.turns_left - 1) - points + self._surface_gain
+        cost = points * (0.9 if spare > 6 else 1.3 if spare > 2 else 2.5) + 30 * (spare < 0)
         # With the hunters astern, every turn that she tarries is one more for them.
         barred = any(situation.board.to_edge(m.hex, situation.exit) < points for m in self.escorts)
         if spare > 3 and barred and not self.hunted:
@@ -294,7 +321,8 @@ class BoatCaptain(Captain):
 
     def _deepest(self) -> int:
         safe = min(self.theatre.safe_depth(self.vessel), self.scene.deepest)
-        return max(1, min(safe, self.mind.by_level(2, 3, 10)))
+        will_fire = self.target and not self.is_ahead
+        return max(1, min(safe, self.mind.by_level(2, 3, 10), 3 if will_fire else safe))
 
     def _choose_depth(self, prospect: float) -> None:
         vessel = self.vessel
@@ -302,32 +330,58 @@ class BoatCaptain(Captain):
         presses = loaded and not self.is_ahead and vessel.depth <= 2
         if self._must_surface():
             self._dive(0, "Only on the surface can she reach the edge in time.")
+        elif vessel.depth == 0:
+            self._dive(1, "She is safer under water.")
         elif self.hunted and presses and self.draw("press") < self._boldness(prospect):
             self._dive(1, "She risks periscope depth for one shot.")
         elif self.hunted:
             self._dodge()
+        elif self._goes_under_the_hunters():
+            self._dive(self._deepest(), "She passes under the hunters, too deep for a Hedgehog.")
         elif vessel.shown == Shown.FIRM and (self.is_ahead or not loaded):
             self._dive(self._deepest(), "She is held, and has no shot to stay up for.")
         else:
             self._dive(1, "She can see and fire from periscope depth.")
 
+    def _goes_under_the_hunters(self) -> bool:
+        near = self.situation.exit and self.away <= _SONAR_HEXES
+        return bool(near and self._deepest() > THROWER_DEPTH)
+
     def _boldness(self, prospect: float) -> float:
-        """A boat that must sink something cannot let the ships go by while she is deep."""
+        """A boat that must sink something cannot let the ships go by while she is deep. But an
+        escort that is running in will expect her at periscope depth."""
         target = self.target
+        if self.vessel.depth == 1 and not (self.situation.defends or self._threats):
+            return 1
         passing = target and target not in self.escorts and self._interception(target) in _PASSING
-        return max(prospect, 0.7 * bool(passing))
+        return max(prospect, 0.7 * bool(passing)) * (
+            self.mind.by_level(1, 0.3, 0) if self._threats else 1
+        )
+
+    @cached_property
+    def _surface_gain(self) -> int:
+        """The hexes that she can count on making up in a dark where no gun can hit her."""
+        situation = self.situation
+        turns = range(situation.turn, situation.turn + situation.turns_left)
+        return max(0, sum(map(situation.guns_cannot_hit, turns)) - 2)
 
     def _must_surface(self) -> bool:
-        situation = self.situation
-        late = situation.exit and ceil(-situation.spare_turns(self.vessel, depth=1)) > 0
-        unseen = self.away > self.theatre.visual_range(situation.turn) + 2 and not self.vessel.shown
-        return bool(late and unseen)
+        """When she is late: unseen, or safe from guns and ram, or else at the last moment."""
+        situation, vessel = self.situation, self.vessel
+        short = -2 * situation.spare_turns(vessel, depth=1) if situation.exit else 0
+        gain = self.theatre.top_speed(vessel) - self.theatre.top_speed(vessel, 1)
+        if short <= 0 or gain <= 0:
+            return False
+        unseen = self.away > self.theatre.visual_range(situation.turn) + 2 and not vessel.shown
+        dark = situation.guns_cannot_hit(situation.turn + max(0, vessel.depth - 1))
+        safe = dark and (self.away > _RAMMING_HEXES or vessel.depth > 2)
+        return unseen or safe or situation.turns_left <= vessel.depth + ceil(short / gain) + 1
 
     def _dodge(self) -> None:
         """A charge must be set to her very depth, and ahead-thrown weapons reach only depth 3."""
         depth, deepest = self.vessel.depth, self._deepest()
         levels = [one for one in (depth - 1, depth, depth + 1) if 1 <= one <= deepest] or [deepest]
-        weights = {str(one): 0.5 + min(one, 4) for one in levels}
+        weights = {str(one): min(one, 5) ** (1.5 if self.target else 4) for one in levels}
         chosen = self.mind.choose(f"depth {self.vessel.name} {self.situation.turn}", weights)
         self._dive(int(chosen), "She is hunted, and the escort must guess her depth.")
 

@@ -13,6 +13,7 @@ from game.core.opponent.mind import Advice, Mind
 from game.rulesets.upscope.book import STEADY, VesselClass, hexes
 from game.rulesets.upscope.book.hexes import Hex
 from game.rulesets.upscope.facts import Forecast, log_of
+from game.rulesets.upscope.formulas import GunAttack
 from game.rulesets.upscope.formulas.paths import walk
 from game.rulesets.upscope.staff.opponent import geometry, plotting, starts
 from game.rulesets.upscope.staff.opponent.geometry import Floats, Ints
@@ -60,6 +61,7 @@ class Situation:
             datum=hexes.numbered(scene.datum),
             outward=OUTWARD[scene.exit] if scene.exit and not self.defends else (),
             starts=tuple(starts.of_boats(self.theatre, self.view.estimates)),
+            cunning=self.mind.by_level(False, False, True),
         )
 
     @cached_property
@@ -104,6 +106,15 @@ class Situation:
             return None
         self.searched.append(self.board.nearest(self.board.hex(spot.point), margin=2))
         return self.searched[-1]
+
+    def guns_cannot_hit(self, turn: int) -> bool:
+        """A surfaced boat, with the best crew and radar. Starshell takes a second ship."""
+        if not self.scene.is_night(turn):
+            return False
+        attack = GunAttack(1, 0, self.scene.sea, dark=True, crew="A", radar=True)
+        ships = sum(one.in_play and not one.is_boat for one in self.own)
+        ships += sum(one.fixed and not one.is_boat for one in self.enemies)
+        return not attack.needs(self.theatre.book) and ships <= 1
 
     def to_go(self, vessel: Vessel) -> int:
         return self.board.to_edge(vessel.hex, self.exit) if self.exit else 0
@@ -172,10 +183,16 @@ class Captain(ABC):
         every = zip(*(axis.tolist() for axis in geometry.every_hex(board)), strict=True)
         legal = [place for place in every if vessel.zone.holds(board, place)]
         aim = self.place_to_start(vessel)
-        near = min(hexes.distance(place, aim) for place in legal) + _DEPLOY_HEXES
+        near = min(hexes.distance(place, aim) for place in legal)
+        near += _DEPLOY_HEXES * bool(self.scene.exit)  # In a plain chase every hex counts.
         legal = [place for place in legal if hexes.distance(place, aim) <= near]
         place = legal[int(self.mind.leaning(vessel.name, "deploy") * len(legal))]
-        self.say(f"deploy {hexes.number(place)}", "So that the enemy cannot know her start.")
+        order = f"deploy {hexes.number(place)}"
+        track_row = hexes.numbered(self.scene.datum)[1]
+        crosses = (place[1] - track_row) * (vessel.hex[1] - track_row) < 0
+        if crosses and not (late or situation.defends or self.scene.modern):
+            order += f" facing {hexes.FACINGS[-vessel.facing % 6]}"
+        self.say(order, "So that the enemy cannot know her start.")
 
     def place_to_start(self, vessel: Vessel) -> Hex:
         return vessel.hex

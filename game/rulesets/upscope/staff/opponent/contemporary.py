@@ -11,6 +11,8 @@ from game.rulesets.upscope.tactics.bridge import Enemy
 _STALE_TURNS = 2
 _DIPPING_HEXES = 8
 _LISTENING_HEXES = 10
+_PING_HEXES = 7
+_LAST_TURNS = 5
 _FLANKS = {"straight": 0, "slant": 12, "wide": 26}
 """How far off the straight way out each plan goes."""
 
@@ -33,6 +35,8 @@ class ModernCaptain(Captain):
     def place_to_start(self, vessel: Vessel) -> Hex:
         """Boats that must get through keep together, and their hunters share out the width."""
         situation, rows = self.situation, self.situation.board.rows
+        if self.skill and not self.scene.exit:
+            return self._start_of_chase(vessel)
         if not self.skill or self.scene.exit not in ("east", "west") or self.scene.erratic:
             return vessel.hex
         if situation.defends:
@@ -45,6 +49,26 @@ class ModernCaptain(Captain):
             row = round(rows * (line.index((vessel.hex[1], vessel.name)) + 0.5) / len(line))
         return hexes.hex_at(row, hexes.position(vessel.hex))
 
+    def _start_of_chase(self, vessel: Vessel) -> Hex:
+        """The hunters start as near as they may, and their quarry as far."""
+        if self.situation.defends:
+            return self._haven(vessel.hex) or vessel.hex
+        datum = hexes.numbered(self.scene.datum)
+        return hexes.hex_at((vessel.hex[1] + datum[1]) // 2, hexes.position(datum))
+
+    def _haven(self, start: Hex) -> Hex | None:
+        situation, board = self.situation, self.situation.board
+        starts = [board.hex(area.centre) for one in situation.view.estimates for area in one.areas]
+        if not (threats := [enemy.hex for enemy in situation.enemies] or starts):
+            return None
+        run = self.theatre.top_speed(self.vessel) * situation.turns_left
+        return max(
+            (board.nearest(hexes.step(start, facing, run)) for facing in range(6)),
+            key=lambda place: (
+                min(hexes.distance(place, one) for one in threats) + self.draw("haven", *place)
+            ),
+        )
+
     def _choose_sonar(self) -> None:
         spec, vessel = self.fit.spec, self.vessel
         if not (self.skill and spec.active and spec.passive):
@@ -52,8 +76,11 @@ class ModernCaptain(Captain):
         if vessel.is_boat:
             # Erratic water leaves a passive set too weak to find a ship that keeps quiet.
             here = self.situation.board.point(vessel.hex)
-            overdue = self.scene.erratic and self.bridge.rank % 2 == 0 and not self.contact
-            quiet = not (overdue and self.mind.belief.chance_within(here, 12) > 0.1)
+            due = self.scene.erratic and not (self.contact or vessel.shown)
+            due = due and self.mind.belief.chance_within(here, _PING_HEXES) > 0.01
+            # One that is heard has little to lose, and some ships are too quiet to be heard coming.
+            too_quiet = any(one.evasion >= spec.passive for one in self.situation.expected)
+            quiet = not (due or (too_quiet and self._stops_to_listen()))
             if self.contact and vessel.search == "active" and vessel.holds:
                 return
         else:
@@ -78,13 +105,27 @@ class ModernCaptain(Captain):
         if target := self._in_reach():
             self.say(f"fire at {target.track}", "She holds it, and it is within reach.")
 
+    def _stops_to_listen(self) -> bool:
+        """Boats that are heard stop together and fight what comes. Then they stop less often."""
+        situation, vessel = self.situation, self.vessel
+        has_time = situation.turns_left - situation.turns_to_leave(vessel) >= 1
+        if not (self.skill and vessel.is_boat and situation.exit and has_time):
+            return False
+        if situation.to_go(vessel) <= 2 * self.theatre.top_speed(vessel):
+            return False
+        if self.contact and self.contact.held:
+            return True
+        fought = any(one.sunk for one in situation.forecast.enemies)
+        heard = any(one.shown and one.speed for one in situation.own if one.in_play)
+        return heard and bool(vessel.speed) and not (fought and situation.turn % 3)
+
     def _run(self) -> None:
         situation, vessel = self.situation, self.vessel
         self._fire()
         ships = [one for one in situation.own if one.in_play and not one.flies]
         company = [vessel] if vessel.is_boat else ships
         spare = min(situation.turns_left - situation.turns_to_leave(one) for one in company)
-        if self.skill and vessel.is_boat and vessel.shown and vessel.speed and spare >= 1:
+        if self._stops_to_listen():
             self.say("steady", "She is heard. Lying still, she can hear them come, and fire first.")
             return
         if self.skill and situation.turn == 1 and self.doing != "goto" and not vessel.zone:
@@ -104,7 +145,12 @@ class ModernCaptain(Captain):
 
     def _lie_in_wait(self) -> None:
         situation, vessel = self.situation, self.vessel
-        if target := self._in_reach() or self.contact:
+        must_close = self.skill and situation.turns_left <= _LAST_TURNS and not vessel.is_boat
+        if must_close and (target := self._in_reach()):
+            self._fire()
+            self.full_speed("Time is short.")
+            self.say(f"goto {hexes.number(target.hex)}", "She closes until every weapon bears.")
+        elif target := self._in_reach() or self.contact:
             self.hunt("It is the nearest contact.", target)
         elif situation.setting_up and vessel.zone:
             return
@@ -158,18 +204,8 @@ class ModernCaptain(Captain):
 
     def _evade(self) -> None:
         """She has only to stay afloat."""
-        situation, vessel, board = self.situation, self.vessel, self.situation.board
         self._fire()
-        starts = [board.hex(area.centre) for one in situation.view.estimates for area in one.areas]
-        threats = [enemy.hex for enemy in situation.enemies] or starts
-        if threats and self.doing != "goto" and (vessel.shown or self.skill or situation.turn == 1):
-            havens = [board.nearest(hexes.step(vessel.hex, facing, 10)) for facing in range(6)]
-            goal = max(
-                havens,
-                key=lambda place: (
-                    min(hexes.distance(place, one) for one in threats)
-                    + 3 * self.draw("haven", *place)
-                ),
-            )
+        stirs = self.vessel.shown or self.skill or self.situation.turn == 1
+        if stirs and self.doing != "goto" and (goal := self._haven(self.vessel.hex)):
             self.full_speed("Every hex makes her harder to find.")
             self.goto(goal, "It takes her away from the hunters.")

@@ -28,6 +28,7 @@ _BEARINGS = {"north": 0, "east": 90, "south": 180, "west": 270}
 _MARGIN_TURNS = {Temperament.CAUTIOUS: 1.4, Temperament.STEADY: 1.2, Temperament.BOLD: 1.0}
 _WARINESS = {Temperament.CAUTIOUS: 1.3, Temperament.STEADY: 1.0, Temperament.BOLD: 0.7}
 _CONVOY_MARGIN = 9
+_SWEEP_HEXES = 4
 _USUAL_DAMAGE = 4
 """Of an attack that brings up oil."""
 _WORTH_HUNTING = 0.12
@@ -80,6 +81,9 @@ class EscortGroup:
         cautious = situation.mind.temperament == Temperament.CAUTIOUS
         if self.deficit <= 0 or situation.mind.by_level(True, cautious, False):
             return False
+        escorts = (one for one in situation.own if one.kind == "escort" and one.in_play)
+        if all(runs.hunter(situation.theatre, one).listening_speed < 2 for one in escorts):
+            return False  # They would only make the defeat worse.
         damage = sum(one.damage - one.old_damage for one in situation.own)
         hull = max((spec.durability for spec in situation.expected), default=0)
         if situation.scene.victory == Victory.CONVOY:
@@ -95,9 +99,7 @@ class EscortGroup:
     @cached_property
     def hunt(self) -> Hunt:
         situation = self.situation
-        return Hunt(
-            situation.theatre, situation.waters, situation.plots, self._matters, self.is_chase
-        )
+        return Hunt(situation.theatre, situation.waters, situation.plots, self._matters)
 
     def _matters(self, q: Ints, r: Ints) -> Floats:
         """While the ships are winning, a boat matters only if she can still get a shot at them."""
@@ -137,12 +139,15 @@ class EscortCaptain(ShipCaptain):
             return
         if situation.exit and not self._may_stay():
             self.make_passage([vessel])
-        elif situation.exit and not self._should_hunt(boat):
+        elif situation.exit and self.group.charges and not self._should_hunt(boat):
             self._screen()
         elif boat and boat.on_surface and (boat.speed or 0) > 2:
-            self.hunt("He is on the surface, where her guns can reach him.", boat)
+            if self.skill and situation.guns_cannot_hit(situation.turn):
+                self.say(f"ram {boat.track}", "In this sea and dark no gun can hit him.")
+            else:
+                self.hunt("He is on the surface, where her guns can reach him.", boat)
         else:
-            self._stream_sweep(boat)
+            self._stream_sweep()
             self._hunt(boat)
 
     def _may_stay(self) -> bool:
@@ -163,6 +168,10 @@ class EscortCaptain(ShipCaptain):
         if spare < margin + bool(crawls):
             # A cripple that cannot get out in time may as well fight.
             return behind and (spare < -2 or self.group.must_fight_on)
+        if len(situation.own) == 1 and self.group.deficit == 0:
+            # With nothing to protect she need not fight, but few captains would leave a contact.
+            keen = self.mind.by_level(True, self.mind.temperament != Temperament.CAUTIOUS, False)
+            return keen and any(plot.unseen <= _STALE_TURNS for plot in situation.plots)
         # Fast ships would leave her behind as soon as she slowed to listen.
         return behind or any(
             (speed := self.theatre.top_speed(one))
@@ -178,9 +187,9 @@ class EscortCaptain(ShipCaptain):
         hears = runs.hunter(self.theatre, self.vessel).listening_speed > 0
         return bool(boat or hears) and self.group.hunt.threat > _WORTH_HUNTING
 
-    def _stream_sweep(self, boat: Enemy | None) -> None:
+    def _stream_sweep(self) -> None:
         """It slows her for good, so a ship that has charges waits until a boat is close."""
-        vessel, near = self.vessel, boat and self.bridge.range_to(boat) <= 5
+        vessel, near = self.vessel, self._chance_near(_SWEEP_HEXES) > 0.4
         if self.fit.sweep and vessel.sweep == Sweep.STOWED and (near or not self.fit.patterns):
             self.say("stream sweep", "It fires on any shallow boat that she passes over.")
             self.vessel = vessel.model_copy(update={"sweep": Sweep.STREAMED})
@@ -211,7 +220,14 @@ class EscortCaptain(ShipCaptain):
             wariness = _WARINESS[self.mind.temperament]
             wariness *= 0.3 if self.group.charges else 0.5 if chases else 1
             least = self._worth_a_drop()
-            run = self.group.hunt.best_run(vessel, others, settled, least, wariness, self._doubt)
+            consorts = [
+                one
+                for one in situation.commanded
+                if one.name in others and one.name not in settled and one.kind == "escort"
+            ]
+            run = self.group.hunt.best_run(
+                vessel, others, settled, consorts, least, wariness, self._doubt
+            )
         if run is None:
             self._train_sonar("auto", "Her sonar follows the contact.")
             self.hunt("It is the nearest contact." if boat else "She searches for a boat.", boat)
@@ -225,7 +241,7 @@ class EscortCaptain(ShipCaptain):
 
     def _doubt(self, count: int) -> Floats:
         dice = np.random.default_rng(int(self.draw("doubt") * 2**32))
-        return np.asarray(1 + self.mind.by_level(0, 0.2, 0) * dice.uniform(-1, 1, count))
+        return np.asarray(1 + self.mind.by_level(0, 0.03, 0) * dice.uniform(-1, 1, count))
 
     def _worth_a_drop(self) -> float:
         """The least chance of a boat being there, which rises as her charges run short."""
@@ -234,10 +250,14 @@ class EscortCaptain(ShipCaptain):
         if not patterns:
             return 1
         costly = self.scene.victory == Victory.CONVOY and self.group.deficit <= 0
+        if costly and self.group.deficit == 0:
+            return 0.6  # One more pattern would cost the win.
         # A poor attack also costs her the place from which she could have made a good one.
-        sonar = runs.hunter(self.theatre, vessel)
-        can_wait = sonar.firm_speed > 0 and self.group.is_chase and turns > 3
-        least = 0.3 if can_wait else 0.2 if costly else 0.1 if sonar.sonar else 0.04
+        can_wait = runs.hunter(self.theatre, vessel).firm_speed > 0 and self.group.is_chase
+        sonar = self.theatre.sonar_range(vessel, 1)
+        if not (sonar or costly):
+            return 0.03 * (1 + turns / patterns)  # She will never have more than a guess.
+        least = 0.24 if can_wait and turns > 3 else 0.2 if costly else 0.1
         return max(min(0.42, 0.1 * turns / patterns - 0.06), least)
 
     def _purpose(self, run: Run, boat: Enemy | None, attacks: bool) -> str:
@@ -311,7 +331,7 @@ class EscortCaptain(ShipCaptain):
     def _depths(self, target: Target) -> list[int]:
         """Drawn by their odds, so that a boat cannot know. Consorts try different ones."""
         assert self.fit.charge
-        tried, keenness = self.group.depths_tried, self.mind.by_level(1, 1.5, 4)
+        tried, keenness = self.group.depths_tried, self.mind.by_level(1, 3, 4)
         odds = {
             str(level): (chance * 0.6 ** (tried.count(level) + (level > self.fit.charge.depth)))
             ** keenness

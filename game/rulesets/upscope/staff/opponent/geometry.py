@@ -39,6 +39,11 @@ SECOND_HALF = np.array([[legs[-1].hex for legs in moves] for moves in _LEGS])
 NEW_FACING = np.array([[legs[-1].facing for legs in moves] for moves in _LEGS])
 
 
+def part_of_turn(start_s: int, end_s: int) -> int:
+    """0 for a spell in the turn's first half, 1 in its second, and 2 for one that is in both."""
+    return 0 if end_s < HALF_TURN_S else 1 if start_s > HALF_TURN_S else 2
+
+
 def sample(odds: Floats) -> tuple[Ints, Floats]:
     """Some indices, taken at even steps through the odds, and the share that each stands for."""
     steps = (np.arange(_SAMPLES) + 0.5) / _SAMPLES * odds.sum()

@@ -17,19 +17,25 @@ from game.rulesets.upscope.staff.opponent import geometry
 from game.rulesets.upscope.staff.opponent.geometry import BOAT_MOVES, Flags, Floats, Ints
 from game.rulesets.upscope.state import Fix, LogEntry, TorpedoTrack
 
-_MOVE_ODDS = {"FF": 3, "F": 1, "FT": 1, "TF": 1.4, "T": 0.6, "TT": 0.6}
-"""Of each path for a boat that is hunted, with T for a turn either way."""
+_MOVE_ODDS = {
+    False: {"FF": 3, "F": 0.6, "FT": 1, "TF": 1.4, "T": 0.5, "TT": 0.6},
+    True: {"FF": 5, "F": 0.25, "FT": 1, "TF": 1.4, "T": 0.15, "TT": 0.3},
+}
+"""Of each path for a hunted boat, by whether she runs for the edge. T is a turn either way."""
+_STANDS_ON = {False: 0.3, True: 0.6}
+"""How much less often than that a cunning one holds her course."""
 _OFF_COURSE_ODDS = np.array([1, 0.5, 0.08, 0.04])
 """For a boat that runs for the edge, by hexsides off her way out."""
-_DEPTH_CHANGES = {
-    (True, True): (0.27, 0.43),
-    (True, False): (0.3, 0.12),
-    (False, True): (0.45, 0.27),
-    (False, False): (0.6, 0.05),
-}
-"""Her chances of going up and down, by whether she runs for the edge and whether she is hunted."""
+_DEPTH_CHANGES = {"held": (0.33, 0.33), "lost": (0.4, 0.3), "left alone": (0.7, 0.04)}
+"""A boat's chances of going up and down, if she dodges in depth."""
+_GOES_DEEP = {False: (0.25, 0.5), True: (0.08, 0.72)}
+"""The same for a cunning one that is hunted, by whether she runs for the edge."""
+_STAYS_UP = {False: 0.13, True: 0.05}
+"""The chance that she never does, by whether she runs for the edge."""
 _HEEDLESS = 0.35
 _WAKES_UP = 0.08
+_EAGERNESS = 0.6
+_FIRING_HEXES = 5
 _HUNTED_TURNS = 3
 _SURPRISE = 2e-5
 """The chance left for a boat being where the plot says that she cannot be."""
@@ -52,6 +58,8 @@ class Waters:
     outward: tuple[int, ...]
     """The facings that take a boat to her exit, if she has one."""
     starts: tuple[Start, ...]
+    cunning: bool = False
+    """A boat that has been held is expected to dodge and go deep, and not to stand on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,16 +73,23 @@ class Plot:
     """The chance that she is there, and holds her course and periscope depth whatever happens."""
     wary: Floats
     depths: Floats
-    """If she is wary: the chance of each level, from the surface."""
+    """If she is wary: the chance of each level, from the surface. The first row is for a boat that
+    dodges in depth, and the second for one that stays up to fire."""
     enters: int = 0
     name: str = ""
     unseen: int = 99
     """Turns since her last fix."""
     is_firm: bool = False
+    lure: tuple[Hex, ...] = ()
+    """Where the ships that she would attack are going."""
 
     @property
     def chances(self) -> Floats:
         return self.heedless + self.wary
+
+    @property
+    def levels(self) -> Floats:
+        return np.asarray(self.depths.sum(axis=0))
 
     def weighed(self, heedless: Floats, wary: Floats) -> "Plot":
         """With these odds in place of her chances, unless they leave her nowhere."""
@@ -90,11 +105,11 @@ class Plot:
 
 
 @cache
-def move_odds(outward: tuple[int, ...], hunted: bool) -> Floats:
+def move_odds(outward: tuple[int, ...], hunted: bool, cunning: bool) -> Floats:
     """By facing and move, for a wary boat."""
     paths = [move.path.replace("P", "T").replace("S", "T") for move in BOAT_MOVES]
-    odds = np.array([[_MOVE_ODDS[path] for path in paths]] * 6)
-    odds[:, 0] *= (1 if hunted else 3) * (1.4 if outward else 1)
+    odds = np.array([[_MOVE_ODDS[bool(outward)][path] for path in paths]] * 6)
+    odds[:, 0] *= 3 if not hunted else _STANDS_ON[bool(outward)] if cunning else 1
     odds *= _course_odds(outward)[geometry.NEW_FACING]
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
@@ -116,18 +131,32 @@ class Moves:
     wary: Floats
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def moves_of(waters: Waters, plot: Plot) -> Moves:
-    odds = move_odds(waters.outward, plot.unseen <= _HUNTED_TURNS)[plot.facing]
+    odds = move_odds(waters.outward, plot.unseen <= _HUNTED_TURNS, waters.cunning)[plot.facing]
+    states = 6 * geometry.index_of(waters.board, plot.q, plot.r) + plot.facing
+    first, second = (half.take(states, axis=0) for half in geometry.halves(waters.board))
+    facing = geometry.NEW_FACING[plot.facing]
+    if plot.lure:
+        odds = odds * _appeal(waters.board, plot.lure).take(6 * second + facing)
+        odds /= odds.sum(axis=1, keepdims=True)
     wary = (plot.wary + _WAKES_UP * plot.heedless)[:, None] * odds
     heedless = np.zeros_like(wary)
     heedless[:, 0] = (1 - _WAKES_UP) * plot.heedless
-    states = 6 * geometry.index_of(waters.board, plot.q, plot.r) + plot.facing
-    first, second = (half.take(states, axis=0) for half in geometry.halves(waters.board))
-    return Moves(first, second, geometry.NEW_FACING[plot.facing], heedless, wary)
+    return Moves(first, second, facing, heedless, wary)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
+def _appeal(board: Board, lure: tuple[Hex, ...]) -> Floats:
+    """Of each hex and facing to a boat that closes the nearest ship until she is in range."""
+    q, r = (axis[:, None] for axis in geometry.every_hex(board))
+    q, r = q + geometry.STEPS[:, 0], r + geometry.STEPS[:, 1]
+    away = np.min([geometry.distance(q, r, place) for place in lure], axis=0)
+    appeal = np.exp(-_EAGERNESS * away.clip(min=_FIRING_HEXES))
+    return np.append(appeal, np.full(6, appeal.min()))
+
+
+@lru_cache(maxsize=16)
 def moved(waters: Waters, plot: Plot, swept: tuple[tuple[Hex, int, int], ...]) -> Plot:
     """A turn later, given that these sweeps snagged nothing."""
     board, moves = waters.board, moves_of(waters, plot)
@@ -153,19 +182,38 @@ def moved(waters: Waters, plot: Plot, swept: tuple[tuple[Hex, int, int], ...]) -
 
 
 def _dived(waters: Waters, plot: Plot) -> Floats:
-    """A boat that is hunted wanders in depth. One that is left alone, or would fire, comes up."""
-    up, down = _DEPTH_CHANGES[bool(waters.outward), plot.unseen <= _HUNTED_TURNS]
-    depths, deepest = np.zeros_like(plot.depths), len(plot.depths) - 1
-    depths[1] = plot.depths[0]
+    """A boat that is hunted wanders in depth. One that is left alone comes up."""
+    state = "left alone" if plot.unseen > _HUNTED_TURNS else "lost" if plot.unseen else "held"
+    up, down = _DEPTH_CHANGES[state]
+    if waters.cunning and plot.unseen <= _HUNTED_TURNS:
+        up, down = _GOES_DEEP[bool(waters.outward)]
+    depths, deepest = np.zeros_like(plot.depths), len(plot.levels) - 1
+    depths[:, 1] = plot.depths[0, 0], plot.depths[1].sum()
     for level in range(1, deepest + 1):
-        depths[max(1, level - 1)] += up * plot.depths[level]
-        depths[min(deepest, level + 1)] += down * plot.depths[level]
-        depths[level] += (1 - up - down) * plot.depths[level]
+        # With only one way to go, she takes it more often.
+        rises = 0 if level == 1 else min(0.9, up * (1.5 if level == deepest else 1))
+        dives = 0 if level == deepest else max(down, 0.56 * (level == 1 and not plot.unseen))
+        for change, chance in ((-1, rises), (0, 1 - rises - dives), (1, dives)):
+            depths[0, min(level + change, deepest)] += chance * plot.depths[0, level]
     return depths
 
 
+def occupancy(waters: Waters, plot: Plot) -> Floats:
+    """Her chance of being in each hex in the coming turn, by `geometry.part_of_turn`."""
+    moves = moves_of(waters, plot)
+    odds, size = moves.heedless + moves.wary, waters.board.rows * waters.board.columns + 1
+    halves = (moves.first, odds), (moves.second, odds)
+    first, second, both = (
+        np.bincount(where.ravel(), chances.ravel(), size)
+        for where, chances in (*halves, (moves.first, odds * (moves.first == moves.second)))
+    )
+    chances = np.array([first, second, first + second - both])
+    chances[:, -1] = 0
+    return chances
+
+
 def depth_odds(plot: Plot) -> Floats:
-    odds = plot.depths * plot.wary.sum()
+    odds = plot.levels * plot.wary.sum()
     odds[1] += plot.heedless.sum()
     return np.asarray(odds)
 
@@ -176,8 +224,9 @@ def _first(waters: Waters, start: Start) -> Plot:
     # A boat is likelier to wait where the briefings expect a meeting.
     odds = 0.15 + np.exp(-((geometry.distance(q, r, waters.datum) / 9) ** 2))
     odds *= _course_odds(waters.outward)[facing] ** 2
-    heedless = _HEEDLESS * bool(waters.outward) or _HEEDLESS / 3
-    depths = np.eye(start.deepest + 1)[1]
+    heedless = _HEEDLESS * bool(waters.outward) or _HEEDLESS / 7
+    stays_up = _STAYS_UP[bool(waters.outward)]
+    depths = np.outer([1 - stays_up, stays_up], np.eye(start.deepest + 1)[1])
     plot = Plot(q, r, facing, odds, odds, depths, start.enters)
     return plot.weighed(heedless * odds, (1 - heedless) * odds)
 
@@ -205,7 +254,8 @@ def plots(waters: Waters, log: tuple[LogEntry, ...]) -> tuple[Plot, ...]:
         found[number] = _pinged(listened, entry, false_odds)
     for number in firm:
         found[number] = _pinged_firm(found[number], entry)
-    return (*found, *waiting)
+    lure = () if waters.outward else entry.convoy
+    return tuple(replace(plot, lure=lure) for plot in (*found, *waiting))
 
 
 def _at(plot: Plot, fix: Fix) -> Flags:
@@ -234,7 +284,7 @@ def _explain(found: list[Plot], likelihoods: list[Floats], shallow: bool) -> Non
     if fits:
         best = fits.index(max(fits))
         plot = replace(found[best].times(likelihoods[best]), unseen=min(found[best].unseen, 1))
-        levels = np.arange(len(plot.depths))
+        levels = np.arange(len(plot.levels))
         found[best] = (
             replace(plot, depths=_only(plot, (levels <= 1) + 0.4 * (levels == 2)))
             if shallow
@@ -243,7 +293,7 @@ def _explain(found: list[Plot], likelihoods: list[Floats], shallow: bool) -> Non
 
 
 def _only(plot: Plot, levels: Flags | Floats) -> Floats:
-    depths = (plot.depths + 1e-4 * (np.arange(len(plot.depths)) > 0)) * levels
+    depths = (plot.depths + 1e-4 * np.outer([1, 0], np.arange(len(levels)) > 0)) * levels
     return np.asarray(depths / depths.sum()) if depths.sum() else plot.depths
 
 
@@ -281,7 +331,9 @@ def _identify(waters: Waters, found: list[Plot], fix: Fix) -> int:
 def _at_depth(plot: Plot, fix: Fix) -> Plot:
     if fix.depth is None:
         return plot
-    plot = replace(plot, depths=np.eye(len(plot.depths))[min(fix.depth, len(plot.depths) - 1)])
+    level = np.eye(len(plot.levels))[min(fix.depth, len(plot.levels) - 1)]
+    kinds = plot.depths.sum(axis=1) * [1, fix.depth <= 1] + [1e-4, 0]
+    plot = replace(plot, depths=np.outer(kinds / kinds.sum(), level))
     return plot.weighed(plot.heedless * (fix.depth <= 1), plot.wary)
 
 
@@ -332,10 +384,10 @@ def _heard_down_to(plot: Plot, entry: LogEntry) -> Ints:
 def _pinged_firm(plot: Plot, entry: LogEntry) -> Plot:
     """A boat that is held from close by cannot be deep."""
     deepest = _heard_down_to(plot, entry).max()
-    if not deepest or plot.depths.max() == 1:
+    if not deepest or plot.levels.max() > 0.999:
         return plot
-    levels = np.arange(len(plot.depths)) <= deepest
-    weighed = plot.weighed(plot.heedless, plot.wary * (plot.depths[levels].sum() + 1e-3))
+    levels = np.arange(len(plot.levels)) <= deepest
+    weighed = plot.weighed(plot.heedless, plot.wary * (plot.levels[levels].sum() + 1e-3))
     return replace(weighed, depths=_only(plot, levels))
 
 
@@ -345,13 +397,13 @@ def _pinged(plot: Plot, entry: LogEntry, false_odds: dict[Fix, float]) -> Plot:
         return plot
     for echo in false_odds:
         plot = _including(plot, echo)
-    heard = _heard_down_to(plot, entry)[:, None] >= np.arange(len(plot.depths))
+    heard = _heard_down_to(plot, entry)[:, None] >= np.arange(len(plot.levels))
     odds = np.where(heard, 0.01, 1.0)
     for echo, false in false_odds.items():
         there = _at(plot, echo)
         odds[there] += np.where(heard[there], 1, 0.01) / false
     depths = _only(plot, plot.wary @ odds)
-    plot = plot.weighed(plot.heedless * odds[:, 1], plot.wary * (odds @ plot.depths))
+    plot = plot.weighed(plot.heedless * odds[:, 1], plot.wary * (odds @ plot.levels))
     plot = replace(plot, depths=depths)
     for echo in _likely(plot, list(false_odds)):
         del false_odds[echo]

@@ -1,4 +1,4 @@
-"""What each place near a boat is worth to an escort, by the attacks that she can make from it.
+"""What each place near a boat is worth to an escort with sonar, by the attacks that it leads to.
 
 The table comes from playing a few turns ahead against a boat that mostly holds her course. It is
 why an escort sprints to get ahead, slows to listen, and keeps far enough off to hold a deep boat.
@@ -21,16 +21,18 @@ FIRM, DOUBTFUL, JUST_LOST, LOST = range(4)
 _IF_UNHEARD = [JUST_LOST, JUST_LOST, LOST, LOST]
 _REGAINS = np.array([[1], [1], [0.75], [0.45]])
 """A search for a lost boat is not aimed as well as the table, which knows her place, would."""
-_SONAR_AIM = np.array([1, 0.42, 0.22, 0.05])
-_HYDROPHONE_AIM = np.array([0.4, 0.4, 0.3, 0.08])
+_AIM = np.array([0.9, 0.5, 0.12])[:, None, None]
+"""Of an attack by the plot, when the contact is doubtful, just lost, or lost."""
+_WORTH_A_PATTERN = 0.35
 FASTEST = 6
 _TURNS = 7
 _REACH = 11
 _SIDE = 2 * _REACH + 1
 _FURTHER = 0.94
-_BOAT = {"FF": 0.46, "PF": 0.16, "SF": 0.16, "FP": 0.08, "FS": 0.08, "F": 0.06}
-_RUNNER_STEADY = 0.5
-_MOVES = [(n, _BOAT[move.path]) for n, move in enumerate(BOAT_MOVES) if move.path in _BOAT]
+_PATHS = ("FF", "PF", "SF", "FP", "FS", "F")
+_ODDS = {False: (0.46, 0.16, 0.16, 0.08, 0.08, 0.06), True: (0.7, 0.09, 0.09, 0.05, 0.05, 0.02)}
+"""Of each of those paths, by whether the boat runs for the edge."""
+_MOVES = [[move.path for move in BOAT_MOVES].index(path) for path in _PATHS]
 _FACING, _A, _B = (axis.ravel() for axis in np.indices((6, _SIDE, _SIDE)))
 _A, _B = _A - _REACH, _B - _REACH
 
@@ -38,16 +40,13 @@ _A, _B = _A - _REACH, _B - _REACH
 class Hunter(NamedTuple):
     top_speed: int
     listening_speed: int
-    """-1 if she has nothing to listen with."""
     firm_speed: int
     """The fastest at which a contact is firm."""
     reach: int
-    sonar: bool
-    """Otherwise she has hydrophones, which hear all round but give no fix."""
     throws: bool
     sparing: bool
     """She has too few charges to spend them on a guess."""
-    chases: bool = False
+    runner: bool = False
     """The boat runs for the edge, so it is no use waiting for her to turn this way."""
 
 
@@ -57,43 +56,47 @@ def _state(facing: Ints, a: Ints, b: Ints) -> Ints:
     return (facing % 6 * _SIDE + a) * _SIDE + b
 
 
-def _crossing(legs: list[Leg], throws: bool) -> dict[Hex, float]:
-    """For an escort that starts at each offset from the boat, the chance of passing over her."""
+def _crossing(legs: list[Leg], throws: bool, runner: bool) -> Floats:
+    """For an escort that starts at each offset from the boat, the chance that a leg is over her."""
     halves: list[set[Hex]] = [set(), set()]
     for leg in legs:
         places = [leg.hex, *[hexes.step(leg.hex, leg.facing)] * throws]
         halves[0].update(places * (leg.start_s <= geometry.HALF_TURN_S))
         halves[1].update(places * (leg.end_s >= geometry.HALF_TURN_S))
-    chances: dict[Hex, float] = {}
-    for number, chance in _MOVES:
+    chances = np.zeros((_SIDE, _SIDE))
+    for number, chance in zip(_MOVES, _ODDS[runner], strict=True):
         hers = geometry.FIRST_HALF[0, number].tolist(), geometry.SECOND_HALF[0, number].tolist()
         both = zip(hers, halves, strict=True)
-        for start in {(q - dq, r - dr) for (q, r), places in both for dq, dr in places}:
-            chances[start] = chances.get(start, 0) + chance
+        for a, b in {(q - dq, r - dr) for (q, r), places in both for dq, dr in places}:
+            chances[a + _REACH, b + _REACH] += chance
     return chances
 
 
 @cache
-def _options(speed: int, throws: bool) -> tuple[Ints, Floats]:
-    """For each path and each state: the state that it leads to, and its chance of an attack."""
-    every = (legal_paths(helm, speed, "B") for helm in HELMS)
-    paths = dict.fromkeys(path for legal in every for path in (*legal[:1], *legal[-1:]))
-    ends, chances = [], np.zeros((len(paths), 6, _SIDE, _SIDE))
-    for number, path in enumerate(paths):
-        runs = [walk((0, 0), facing, path) for facing in range(6)]
-        dq, dr, facing = np.array([(*legs[-1].hex, legs[-1].facing) for legs in runs])[_FACING].T
-        ends.append(_state(facing, _A + dq, _B + dr))
-        for heading, legs in enumerate(runs if speed else ()):
-            for (a, b), chance in _crossing(legs, throws).items():
-                chances[number, heading, a + _REACH, b + _REACH] = chance
-    return np.array(ends), chances.reshape(len(paths), -1)
+def _options(speed: int, throws: bool, runner: bool) -> tuple[Ints, Floats, Floats]:
+    """For each path and each state: the state that it leads to, and its chance of an attack if the
+    boat shows her markers and if she does not."""
+    ends, firm, blind = [], [], []
+    for legal in filter(None, (legal_paths(helm, speed, "B") for helm in HELMS)):
+        every = [[leg for path in legal for leg in walk((0, 0), way, path)] for way in range(6)]
+        by_any_path = [_crossing(legs, throws, runner) for legs in every]
+        for path in dict.fromkeys((legal[0], legal[-1])):
+            runs = [walk((0, 0), facing, path) for facing in range(6)]
+            lasts = np.array([(*legs[-1].hex, legs[-1].facing) for legs in runs])
+            dq, dr, facing = lasts[_FACING].T
+            ends.append(_state(facing, _A + dq, _B + dr))
+            firm.append(by_any_path)
+            each = [[_crossing([leg], throws, runner) for leg in legs] for legs in runs]
+            blind.append(np.max(each, axis=1))
+    chances = bool(speed) * np.array([firm, blind]).reshape(2, len(ends), -1)
+    return np.array(ends), chances[0], chances[1]
 
 
 @cache
 def _after_boat() -> Ints:
     """For each of her moves, what each state becomes in her new frame."""
     states = []
-    for number, _ in _MOVES:
+    for number in _MOVES:
         (dq, dr), facing = geometry.SECOND_HALF[0, number], geometry.NEW_FACING[0, number]
         states.append(_state(_FACING - facing, *geometry.turned(_A - dq, _B - dr, facing)))
     return np.array(states)
@@ -105,28 +108,29 @@ def _table(hunter: Hunter) -> Floats:
     speeds = range(hunter.top_speed + 1)
     a, b = geometry.turned(-_A, -_B, _FACING)
     away = geometry.length(a, b)
-    heard = away <= hunter.reach
-    if hunter.sonar:
-        zones = [geometry.in_zone(a, b, side, hunter.reach) for side in ("port", "starboard")]
-        heard = (zones[0] | zones[1]) & (away >= 2)
-    aim = (_SONAR_AIM if hunter.sonar else _HYDROPHONE_AIM)[:, None, None] ** (1 + hunter.sparing)
-    odds = np.array([chance for _, chance in _MOVES])
-    if hunter.chases and hunter.sonar:
-        odds = _RUNNER_STEADY * (odds == odds.max()) + (1 - _RUNNER_STEADY) * odds
-    table = np.zeros((len(aim), len(speeds), len(away)))
+    zones = [geometry.in_zone(a, b, side, hunter.reach) for side in ("port", "starboard")]
+    heard = (zones[0] | zones[1]) & (away >= 2)
+    odds = LATER * np.array(_ODDS[hunter.runner], np.float32)
+    table = np.zeros((LOST + 1, len(speeds), len(away)), np.float32)
     for _ in range(_TURNS):
         best = np.zeros_like(table)
         for speed in speeds:
             holds = heard & (speed <= hunter.listening_speed)
             held = table[FIRM if speed <= hunter.firm_speed else DOUBTFUL, speed]
             lost = table[_IF_UNHEARD, speed]
-            then = lost + holds * _REGAINS * (held - lost)
-            then = LATER * (odds @ then.take(_after_boat(), axis=1))
-            ends, chances = _options(speed, hunter.throws)
-            best[:, speed] = (aim * chances + then.take(ends, axis=1)).max(axis=1)
+            ends, firm, blind = _options(speed, hunter.throws, hunter.runner)
+            listens, deafened = (
+                (odds @ then.take(_after_boat(), axis=1)).take(ends, axis=1)
+                for then in (lost + holds * _REGAINS * (held - lost), lost)
+            )
+            # Her own charges hide the boat for a turn.
+            blind = _AIM * blind
+            blind *= blind >= _WORTH_A_PATTERN * hunter.sparing
+            best[FIRM, speed] = (firm * (1 + deafened[0]) + (1 - firm) * listens[0]).max(axis=0)
+            best[DOUBTFUL:, speed] = np.maximum(blind + deafened[1:], listens[1:]).max(axis=1)
         for speed in speeds:
             table[:, speed] = best[:, max(0, speed - 1) : speed + 2].max(axis=1)
-    return table
+    return table.astype(float)
 
 
 def worth(hunter: Hunter, lost: Ints, speed: Ints, facing: Ints, a: Ints, b: Ints) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from game.rulesets.upscope.book import HELMS, STEADY, hexes
 from game.rulesets.upscope.book.hexes import Hex
 from game.rulesets.upscope.formulas.paths import Leg, legal_paths, meeting, walk
 from game.rulesets.upscope.formulas.theatre import Theatre
-from game.rulesets.upscope.staff.opponent import geometry, plotting, pursuit
+from game.rulesets.upscope.staff.opponent import geometry, plotting, pursuit, reckoning
 from game.rulesets.upscope.staff.opponent.geometry import HALF_TURN_S, Flags, Floats, Ints
 from game.rulesets.upscope.staff.opponent.plotting import Plot, Waters
 from game.rulesets.upscope.state import Shown, Sweep, Vessel
@@ -18,6 +19,10 @@ from game.rulesets.upscope.state import Shown, Sweep, Vessel
 SIDES = ("port", "starboard")
 _FINDING = 0.25
 """What it is worth to find a lost boat, beyond the attacks that follow."""
+_LISTENING = 0.1
+"""The same for hydrophones, which give only her rough bearing."""
+_LEAST_PROSPECT = 0.5
+_CONSORT_HOLDS = 0.6
 _FEW_CHARGES = 20
 _TORPEDO_RISK = 0.45
 _EXPOSURE = np.array([0.15, 0.55, 1, 0.15])
@@ -41,26 +46,17 @@ class Target:
     def __init__(self, waters: Waters, plot: Plot, later: Plot, matters: float) -> None:
         self.plot, self.matters = plot, matters
         self.depths = plotting.depth_odds(later)
-        self._board = board = waters.board
+        self._board = waters.board
         self._moves = moves = plotting.moves_of(waters, plot)
-        self._odds = odds = moves.heedless + moves.wary
-        size, stays = board.rows * board.columns + 1, moves.first == moves.second
-        first, second, both = (
-            np.bincount(where.ravel(), chances.ravel(), size)
-            for where, chances in (
-                (moves.first, odds),
-                (moves.second, odds),
-                (moves.first, odds * stays),
-            )
-        )
-        self._halves = first.tolist(), second.tolist(), (first + second - both).tolist()
+        self._odds = moves.heedless + moves.wary
+        self._parts: list[list[float]] = plotting.occupancy(waters, plot).tolist()
 
     def _index(self, place: Hex) -> int:
         return (place[1] - 1) * self._board.columns + hexes.position(place) - 1
 
     def chance_at(self, leg: Leg) -> float:
-        half = 0 if leg.end_s < HALF_TURN_S else 1 if leg.start_s > HALF_TURN_S else 2
-        return self._halves[half][self._index(leg.hex)] if self._board.holds(leg.hex) else 0.0
+        part = self._parts[geometry.part_of_turn(leg.start_s, leg.end_s)]
+        return part[self._index(leg.hex)] if self._board.holds(leg.hex) else 0.0
 
     def chance_on(self, legs: Sequence[Leg]) -> float:
         """That any of them is over her. For a firm contact, whose plot has one place."""
@@ -79,9 +75,9 @@ def hunter(theatre: Theatre, vessel: Vessel) -> pursuit.Hunter:
         water = theatre.water().total
         speed = theatre.sonar_value(vessel, 0).total - water
         firm = speed - 1 if formulas.sonar_result(water + 1, water) == Shown.FIRM else -1
-        return pursuit.Hunter(top, speed, firm, reach, True, throws, sparing)
+        return pursuit.Hunter(top, speed, firm, reach, throws, sparing)
     reach = formulas.hydrophone_range(fit.hydrophones, 2) if fit.hydrophones else 0
-    return pursuit.Hunter(top, 2 if reach else -1, -1, reach, False, throws, False)
+    return pursuit.Hunter(top, 2 if reach else -1, -1, reach, throws, False)
 
 
 class Hunt:
@@ -93,11 +89,10 @@ class Hunt:
         waters: Waters,
         plots: Sequence[Plot],
         matters: Callable[[Ints, Ints], Floats],
-        chase: bool,
     ) -> None:
         """`matters` says how much it is worth finding a boat in each hex, from 0 to 1."""
         self.theatre, self.targets = theatre, list[Target]()
-        self._chase = chase
+        self._waters, self._reckoned = waters, dict[tuple[int, bool], Floats]()
         columns = []
         for plot in plots:
             later = plotting.moved(waters, plot, ())
@@ -121,6 +116,9 @@ class Hunt:
         self._weight, self._armed, self._shallow = table[4:]
         self.threat = sum(target.matters for target in self.targets)
         self._held = np.zeros((2, len(self._q)))
+        """The chance of a contact in each place, and of a firm one, by those who have chosen."""
+        self._wanted = np.zeros_like(self._held)
+        """What each would add to their attacks."""
         self._beams: list[tuple[Leg, str, int]] = []
         """Those of the escorts' searches that one more ship in the beam would spoil."""
 
@@ -129,44 +127,101 @@ class Hunt:
         vessel: Vessel,
         others: Mapping[str, list[Leg]],
         settled: Sequence[str],
+        consorts: Sequence[Vessel],
         least: float,
         wariness: float,
         doubt: Callable[[int], Floats],
     ) -> Run | None:
-        """`others` are her friends' moves, of which only the `settled` are sure. `least` is the
-        least chance at which she would attack, and `doubt` spoils her judgement of each run."""
+        """`others` are her friends' moves, of which only the `settled` are sure, and `consorts` the
+        hunters who choose after her. `least` is the least chance at which she would attack, and
+        `doubt` spoils her judgement of each run."""
         if not self._weight.sum():
             return None
-        mine = hunter(self.theatre, vessel)._replace(chases=self._chase)
-        clear = [others[name] for name in settled]
-        speeds, fastest = self.theatre.speeds(vessel), self._fastest(vessel, mine)
+        mine = hunter(self.theatre, vessel)._replace(runner=bool(self._waters.outward))
+        has_sonar = bool(self.theatre.sonar_range(vessel, 1))
+        clear, speeds = [others[name] for name in settled], self.theatre.speeds(vessel)
+        fastest = self._fastest(vessel, mine) if has_sonar else pursuit.FASTEST
         runs = list(self._clear_runs(vessel, speeds[: max(1, fastest - speeds[0] + 1)], clear))
         if not (runs := runs or list(self._clear_runs(vessel, speeds, clear))):
             return None
         ends = np.array([(*run.legs[-1].hex, run.legs[-1].facing, run.speed) for run in runs])
         q, r, facing, speed = (column[:, None] for column in ends.T)
         a, b = geometry.turned(self._q - q, self._r - r, facing)
-        away = geometry.length(a, b)
-        theirs = facing - self._facing, *geometry.turned(q - self._q, r - self._r, self._facing)
-        firm, doubtful, lost = pursuit.worth(mine, self._lost, speed, *theirs)
-        weight = self._weight / self._weight.sum()
-        hears = [self._hears(vessel, runs, side, a, b, away, others) for side in SIDES]
-        contacts = [np.maximum(one, self._held[:, None]) for one in hears]
-        gains = (one[0] * (doubtful - lost) + one[1] * (firm - doubtful) for one in contacts)
-        sides = np.array([(lost + gain) @ weight for gain in gains])
-        finding = (
-            weight * np.where(self._lost == pursuit.LOST, _FINDING, 0.02) * (1 - self._held[0])
-        )
-        sides += np.array([one[0] @ finding for one in hears])
-        scores = pursuit.LATER * sides.max(axis=0) + self._attacks(vessel, runs, mine.throws, least)
+        away, weight = geometry.length(a, b), self._weight / self._weight.sum()
+        attacks = self._attacks(vessel, runs, mine.throws, least)
+        if has_sonar:
+            theirs = facing - self._facing, *geometry.turned(q - self._q, r - self._r, self._facing)
+            firm, doubtful, lost = pursuit.worth(mine, self._lost, speed, *theirs)
+            gains = np.array([doubtful - lost, firm - doubtful])
+            hears = np.array([self._hears(vessel, runs, one, a, b, away, others) for one in SIDES])
+            held = np.maximum(self._held, self._hoped_of(consorts))[:, None]
+            news = (hears - self._held[:, None]).clip(0)
+            sides = (np.maximum(hears, held) * gains + news * self._wanted[:, None]).sum(axis=1)
+            sides += news[:, 0] * np.where(self._lost == pursuit.LOST, _FINDING, 0.02)
+            sides = sides @ weight
+            # Her own charges hide the boat for a turn.
+            later = lost @ weight + sides.max(axis=0) * (1 - attacks.clip(max=1))
+            scores = attacks + pursuit.LATER * later
+        else:
+            listens = (speed <= mine.listening_speed) & (away <= mine.reach)
+            hears = np.multiply.outer([[1.0, 0.0]], listens)
+            sides = (hears[:, 0] * (1 - 0.7 * self._held[0])) @ weight
+            scores = attacks + pursuit.LATER * self._reckoning(vessel, mine, ends)
+            scores += _LISTENING * sides[0] * (1 + 2 * weight @ (self._lost == pursuit.LOST))
+            scores *= max(1, _LEAST_PROSPECT / (scores.max() or 1))
         scores *= doubt(len(runs))
         scores -= wariness * _TORPEDO_RISK * self._exposure(runs, a, b, away)
         scores -= [self._crowding(run, others) for run in runs]
-        best = int(scores.argmax())
+        ranked = np.argsort(-scores, kind="stable").tolist()
+        roomy = (n for n in ranked if self._leaves_room(runs[n], consorts, clear))
+        best = next(roomy, ranked[0])
         side, run = int(sides[:, best].argmax()), runs[best]
-        self._take_up(vessel, mine, run, SIDES[side], hears[side][:, best], doubtful[best])
-        holds = float(hears[side][0, best] @ weight)
+        holds = float(hears[side, 0, best] @ weight)
+        self._held = np.maximum(self._held, hears[side, :, best])
+        if has_sonar:
+            self._take_up(mine, run, SIDES[side], holds, doubtful[best])
+            self._wanted += gains[:, best]
         return Run(run.helm, run.speed, run.path, run.legs, SIDES[side], holds)
+
+    def _leaves_room(self, run: Run, consorts: Sequence[Vessel], clear: list[list[Leg]]) -> bool:
+        """Each consort still has some move that runs into nobody."""
+        start = run.legs[0].hex
+        return all(
+            any(self._clear_runs(one, self.theatre.speeds(one), [run.legs, *clear]))
+            for one in consorts
+            if hexes.distance(one.hex, start) <= one.speed + run.speed
+        )
+
+    def _hoped_of(self, consorts: Sequence[Vessel]) -> Floats:
+        """The contacts that those still to choose are well placed to keep."""
+        hoped = np.zeros_like(self._held)
+        for one in (one for one in consorts if self.theatre.sonar_range(one, 1)):
+            hers = hunter(self.theatre, one)
+            a, b = geometry.turned(self._q - one.hex[0], self._r - one.hex[1], one.facing)
+            zones = [geometry.in_zone(a, b, side, hers.reach) for side in SIDES]
+            near = (zones[0] | zones[1]) & (self._lost != pursuit.LOST)
+            can_slow = [one.speed <= 1 + speed for speed in (hers.listening_speed, hers.firm_speed)]
+            hoped = np.maximum(hoped, _CONSORT_HOLDS * np.outer(can_slow, near))
+        return hoped
+
+    @cached_property
+    def _turns_ahead(self) -> list[Floats]:
+        """The chances of each hex in the turns after the coming one."""
+        turns, greatest = [], max(target.matters for target in self.targets)
+        plots = [target.plot for target in self.targets]
+        for _ in range(reckoning.TURNS):
+            plots = [plotting.moved(self._waters, plot, ()) for plot in plots]
+            each = [plotting.occupancy(self._waters, plot) for plot in plots]
+            turns.append(np.tensordot([one.matters / greatest for one in self.targets], each, 1))
+        return turns
+
+    def _reckoning(self, vessel: Vessel, mine: pursuit.Hunter, ends: Ints) -> Floats:
+        board, kind = self.theatre.board, (mine.top_speed, vessel.sweep == Sweep.STREAMED)
+        if kind not in self._reckoned:
+            self._reckoned[kind] = reckoning.worths(board, self._turns_ahead, *kind)
+        q, r, facing, speed = ends.T
+        state = speed.clip(max=mine.top_speed), facing, geometry.index_of(board, q, r)
+        return np.asarray(self._reckoned[kind][state])
 
     def _fastest(self, vessel: Vessel, mine: pursuit.Hunter) -> int:
         """With no fresh fix, she slows in time to listen where a boat may be."""
@@ -174,7 +229,7 @@ class Hunt:
         by_range = away.argsort()
         share = self._weight[by_range].cumsum() / self._weight.sum()
         nearest = by_range[np.searchsorted(share, 0.3)]
-        if mine.listening_speed < 0 or self._lost[nearest] != pursuit.LOST:
+        if self._lost[nearest] != pursuit.LOST:
             return pursuit.FASTEST
         beyond = max(0, int(away[nearest]) - mine.reach + 2)
         return min(pursuit.FASTEST, max(1, mine.listening_speed) + beyond // 3)
@@ -206,8 +261,6 @@ class Hunt:
         """By run and by the boat's place: the chance of a contact, and then of a firm one."""
         mine = hunter(self.theatre, vessel)
         spare = np.array([[mine.listening_speed - run.speed] for run in runs])
-        if not mine.sonar:
-            return np.multiply.outer([1.0, 0.0], (spare >= 0) & (away <= mine.reach))
         q, r, facing = np.array([(*run.legs[-1].hex, run.legs[-1].facing) for run in runs]).T
         for legs in others.values():
             offset = geometry.turned(legs[-1].hex[0] - q, legs[-1].hex[1] - r, facing)
@@ -268,18 +321,10 @@ class Hunt:
         return cost + 0.15 * sum(beams)
 
     def _take_up(
-        self,
-        vessel: Vessel,
-        mine: pursuit.Hunter,
-        run: Run,
-        side: str,
-        hears: Floats,
-        worth: Floats,
+        self, mine: pursuit.Hunter, run: Run, side: str, holds: float, worth: Floats
     ) -> None:
-        """The others need not hold what she holds, and should search where she does not."""
-        share = float(hears[0] @ self._weight / self._weight.sum())
-        if mine.sonar and share > 0.4 and mine.listening_speed - run.speed <= 1:
+        """The others must keep out of her beam, and should search where she does not."""
+        if holds > 0.4 and mine.listening_speed - run.speed <= 1:
             self._beams.append((run.legs[-1], side, mine.reach))
-        self._held = np.maximum(self._held, hears)
         unfound: Flags = self._lost == pursuit.LOST
         self._weight = self._weight * (1 - 0.6 * unfound * (worth / (worth.max() or 1)) ** 2)

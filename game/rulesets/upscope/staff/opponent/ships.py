@@ -1,11 +1,13 @@
 """Surface ships' captains, 1915 to 1945: the passage through torpedo water."""
 
+from itertools import product
+
 import numpy as np
 
 from game.core.knowledge.contacts import UnitState
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.book.hexes import Hex
-from game.rulesets.upscope.formulas.paths import walk
+from game.rulesets.upscope.formulas.paths import Leg, meeting, walk
 from game.rulesets.upscope.setup import Lock
 from game.rulesets.upscope.staff.opponent import geometry
 from game.rulesets.upscope.staff.opponent.captain import OUTWARD, Captain, sides_from
@@ -44,28 +46,53 @@ class ShipCaptain(Captain):
         boat = self.nearest(one for one in situation.enemies if one.age <= 3)
         # Until a boat is found, a convoy keeps a turn in hand with which to turn away from her.
         spare = min(map(situation.spare_turns, company)) - (0.6 if boat or not company[1:] else 1.3)
+        outward = OUTWARD[situation.exit]
+        ways = [way for way in range(6) if sides_from(way, outward) <= 1]
+        ways = [way for way in ways if not self._is_blocked(company, way)]
+        if is_blocked := not any(way in ways for way in outward):
+            spare = max(spare, 1.5)
         legs = {
             (facing, turns): self._risk(company, facing, turns, spare)
-            for facing in range(6)
-            if sides_from(facing, OUTWARD[situation.exit]) <= 1
+            for facing in ways
             for turns in range(1, _LONGEST_LEG_TURNS + 1)
         }
-        facing, turns = min(legs, key=legs.__getitem__)
-        if legs[facing, turns] == np.inf or self._chance_near(2 * _LONG_SHOT_HEXES) < 0.05:
+        facing, turns = min(legs, key=legs.__getitem__, default=(0, 0))
+        is_clear = not is_blocked and self._chance_near(2 * _LONG_SHOT_HEXES) < 0.05
+        if legs.get((facing, turns), np.inf) == np.inf or is_clear:
             self.leave("She scores by leaving the map.")
             return
         reason = "It keeps her clear of " + (f"{boat.track}." if boat else "the likeliest ambush.")
-        if facing == vessel.facing and not sides_from(facing, OUTWARD[situation.exit]):
+        if is_blocked:
+            reason = "A slower ship is in the way."
+        elif facing == vessel.facing and not sides_from(facing, outward):
             reason = "The straight way out is the safest that time allows."
         elif turns == 1 and facing != vessel.facing and not boat:
             reason = "A boat may be near, and a zigzag spoils a long shot."
         self.full_speed("Speed shortens her time in torpedo water.")
         self.say(f"course {hexes.FACINGS[facing]}", reason)
-        off = (facing - vessel.facing + 3) % 6 - 3
-        path = ("S" if off > 0 else "P") * bool(off)
         for one in company:
-            ahead = path.ljust(self.theatre.next_speed(one), "F")
-            situation.moves[one.name] = walk(one.hex, one.facing, ahead)
+            speed = self.theatre.next_speed(one)
+            situation.moves[one.name] = _turn_to(one.hex, one.facing, facing, speed)
+
+    def _is_blocked(self, company: list[Vessel], facing: int) -> bool:
+        """By a straggler, now or as she turns for the way out. It would hold her to its pace."""
+        situation, theatre = self.situation, self.theatre
+        assert situation.exit
+        ways = facing, min(OUTWARD[situation.exit], key=lambda way: sides_from(way, [facing]))
+        slower = [
+            one
+            for one in situation.own
+            if one.name in situation.moves and theatre.top_speed(one) < self.speed
+        ]
+        for ship, straggler in product(company, slower):
+            ours, theirs = (ship.hex, ship.facing), (straggler.hex, straggler.facing)
+            for way in ways:
+                legs = _turn_to(*ours, way, theatre.next_speed(ship))
+                hers = walk(*theirs, "F" * theatre.next_speed(straggler))
+                if meeting(legs, hers):
+                    return True
+                ours, theirs = legs[-1][:2], hers[-1][:2]
+        return False
 
     def _hold_on(self, company: list[Vessel]) -> None:
         waiting = self.skill and any(one.state == UnitState.WAITING for one in company)
@@ -104,11 +131,11 @@ class ShipCaptain(Captain):
         gaps = gaps - _CLOSING_SPEED * np.arange(len(ahead))[:, None]
         risk = float(1 / (1 + np.exp((gaps.min(axis=0) - 5) / 3.5)) @ chances)
         # A ship that holds her course is hit by the long shots too.
-        steady = facing == vessel.facing and self._has_been_steady()
-        # A fast one is in range of them sooner, and has the time to zigzag every turn.
+        # A fast one is in range of them sooner, but loses more by each turn that she makes.
         fast = self.speed >= FAST_SPEED and vessel.kind != "escort"
+        steady = facing == vessel.facing and (not fast or self._has_been_steady())
         near = min(1, self._chance_near(_LONG_SHOT_HEXES + 9 * fast))
-        risk += (0.6 if fast else 0.22) * steady * near * (spare > 0.7)
+        risk += (0.6 if fast else 0.3) * steady * near * (spare > 0.7)
         favoured = slants and (facing - outward[0] - self.flank()) % 6 == 0
         return risk * (1 - 0.06 * favoured) + 0.02 * lost / max(1, spare / 3)
 
@@ -128,3 +155,8 @@ class ShipCaptain(Captain):
         wake = [self.situation.board.hex(point) for point in (unit.trail if unit else ())]
         back = min(vessel.speed, len(wake) - 1)
         return back < 1 or wake[-back - 1] == hexes.step(vessel.hex, vessel.facing, -back)
+
+
+def _turn_to(start: Hex, facing: int, wanted: int, speed: int) -> list[Leg]:
+    off = (wanted - facing + 3) % 6 - 3
+    return walk(start, facing, (("S" if off > 0 else "P") * bool(off)).ljust(speed, "F"))
