@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from game.core.common.model import Frozen
-from game.core.common.text import listing
+from game.core.common.text import counted, listing
 from game.rulesets.upscope.book import Crew, Sea
 from game.rulesets.upscope.book.hexes import Board, Edge, Facing, Hex, distance, numbered, position
 
@@ -54,7 +54,7 @@ class Zone(Frozen):
 
     def __str__(self) -> str:
         if self.near:
-            return f"within {self.within} hexes of {self.near}"
+            return f"within {counted(self.within, 'hex')} of {self.near}"
         edges = f"on the {listing(self.edges, 'or')} edge, " * bool(self.edges)
         return f"{edges}in a hex ending {self.positions[0]:02} to {self.positions[1]:02}"
 
