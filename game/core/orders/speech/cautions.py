@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from game.core.orders.speech.figures import distance
 from game.core.orders.speech.items import ORDER_ROLES, SHOTS, Item, Parse, Role
 from game.core.orders.speech.line import Line
 from game.core.orders.speech.roster import Roster
@@ -10,9 +11,10 @@ from game.core.orders.speech.roster import Roster
 _HOSTILE_ACTS = (*SHOTS, "attack", "strike", "bomb", "bombard")
 _IF_NEED_BE = ("if necessary", "if needed", "if need be", "as necessary", "as needed")
 _OTHER_UNITS = frozenset(("km", "kilometres", "kilometers", "yards", "yd", "kyd"))
-_TELLING = _OTHER_UNITS | frozenset(
-    ("kill", "silence", "their", "aim", "over", "if", "as", "arrive", "reach", "be", "is", "has")
-)
+_TELLING = _OTHER_UNITS | {
+    *("kill", "silence", "their", "aim", "over", "if", "as", "arrive", "reach", "be", "is", "has"),
+    *("near", "next", "close", "turn", "your"),
+}
 """A line with none of these needs no caution."""
 
 
@@ -43,6 +45,10 @@ def _caution(item: Item, items: Sequence[Item], line: Line, roster: Roster) -> s
     if item.name == "radar_off" and "radarsite" in roster.reported:
         theirs = not {"kill", "silence", "their"}.isdisjoint(words)
         return "Its own radar? To attack the enemy's, name the track." * theirs
+    if item.name in ("goto", "run", "close") and _is_a_cue(item, line):
+        return "Is that where to go? To wait for a range, say “when” and what is to be within it."
+    if item.name in ("goto", "close") and "your back" in " ".join(words):
+        return "Toward it? For the other way, say “turn away from”."
     if item.name == "goto":
         arrives = not {"arrive", "reach", "be"}.isdisjoint(line.texts[: item.end])
         timed = any(one.name.startswith(("at ", "in ")) for one in items if one.start >= item.end)
@@ -53,3 +59,15 @@ def _caution(item: Item, items: Sequence[Item], line: Line, roster: Roster) -> s
         return "It cannot judge the need, and would attack now."
     aside = "over" in words and not {"fire", "shoot"}.isdisjoint(words)
     return "That would fire to hit." * (aside or words[:2] == ["aim", "at"])
+
+
+def _is_a_cue(goto: Item, line: Line) -> bool:
+    """As in "slow down near T1" and "turn north in 10 miles"."""
+    first = line.texts[goto.start : goto.start + 2]
+    switched = line.scan.text(goto.start - 1) in ("on", "off") and first == ["close", "to"]
+    if switched or first[0] in ("near", "next"):
+        return goto.start > 0
+    words = range(max(0, goto.start - 1), goto.end - 1)
+    far = any(line.texts[at] in ("in", "at") and any(distance(line, at + 1)) for at in words)
+    leg = goto.name != "close" and " from " not in goto.values.get("place", "")
+    return far and leg and "turn" in line.texts

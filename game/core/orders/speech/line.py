@@ -58,6 +58,8 @@ class Line:
                 # "The first tanker" is not "tankers first".
                 self.hits[start].pop("first", None)
                 self.hits[start].pop("FIRST", None)
+            if word == "escorting":
+                self.hits[start].pop("=kind", None)
             if word == "next" and self.scan.text(start + 1) == "to":
                 self.hits[start].pop("THEN", None)
             if word == "w" and self.gap(start + 1).startswith("/ "):
@@ -127,8 +129,10 @@ class Line:
                 if found := self.hits[end].get(name):
                     hits.setdefault(name, []).extend(found)
             for stop, _ in (*self.hits[end].get("UNIT", ()), *self.hits[end].get("ANY", ())):
-                # "Surface targets" leaves out aircraft.
-                for name in ("FOES",) if self.texts[at] == "surface" else _ANYTHING:
+                # "Surface targets" leaves out aircraft, and "the other one" nearly everything.
+                one = self.scan.text(at - 1) == "the" and self.texts[at] == "other"
+                some = one or self.texts[at] == "surface" or self.texts[end] == "one"
+                for name in ("FOES",) if some else _ANYTHING:
                     hits.setdefault(name, []).append((stop, ""))
         for name in ("NEAREST", "LARGEST"):
             for end, _ in list(hits.get(name, ())):

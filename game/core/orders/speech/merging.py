@@ -154,7 +154,7 @@ def _add(items: list[Item], item: Item, view: View, flies_by_mission: bool) -> N
         if earlier.role not in ORDER_ROLES:
             continue
         if one := _as_one(earlier, item, view, flies_by_mission):
-            items[place] = one
+            items[place] = replace(one, doubt=one.doubt or item.doubt or earlier.doubt)
             return
         if earlier.name == "attack" and "target" in earlier.values and item.name == "weapons_hold":
             item = replace(item, doubt=item.doubt or "An attack fires. To watch it, say “shadow”.")

@@ -25,6 +25,7 @@ _DEFINITE = frozenset(("the", "that", "those"))
 _TRANSITIVE = (
     *("send", "take", "bring", "move", "get", "put", "keep", "have", "sail", "steer", "run"),
     *("fly", "push", "drive", "transfer", "shift", "direct", "route", "dispatch", "sneak", "lead"),
+    "pass",
 )
 _SINGLED_OUT = {("ATTACK", "STRIKE"): ("ANY",), ("HUNT",): ("SUBS", "FOES")}
 _OPENERS = {
@@ -123,7 +124,7 @@ class Names:
         before = self.line.before(at)
         if before != "with" and before.removesuffix("s") not in _TRANSITIVE:
             yield from (replace(span, cost=span.cost + 0.1) for span in self.units.unit(at))
-        if before not in ("make", "have", "get", "let"):
+        if before not in ("make", "have", "get", "let", "pass"):
             tracks = (span for span in self.contacts.track(at) if span.value != IT)
             yield from (replace(span, cost=0.2) for span in tracks)
         if self.roster.live and self.scan.text(at - 1) == "the" and not any(self.units.unit(at)):

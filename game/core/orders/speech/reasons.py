@@ -67,7 +67,8 @@ def reasons(line: Line, names: Names, at: int, order: str) -> Iterator[tuple[Ite
         dearer = dearer or (sets_off and not caused)
         # "So turn north" orders, where "so we can hear" explains.
         if line.texts[at:start] == ["so"] and "WE" not in line.hits[start]:
-            if any(figures.is_measure(line.scan, n) for n in range(start, end)):
+            likewise = line.scan.text(start) in ("does", "do", "should", "will", "must", "is")
+            if likewise or any(figures.is_measure(line.scan, n) for n in range(start, end)):
                 return
             dearer = True
         yield _reason(line, at, end, doubt), _COST_IF_AN_ORDER_MAY_FOLLOW if dearer else _COST
