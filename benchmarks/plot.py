@@ -23,6 +23,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D
 
 from benchmarks._games import LAST_TURN, scenarios
+from bot.garbage import keep_what_is_loaded
 from game.core import registry
 from game.core.match import Match, Setup
 from game.core.simulation import play
@@ -121,6 +122,7 @@ def real_views() -> list[View]:
 
 def time_real_views(views: list[View]) -> None:
     warm_up()
+    keep_what_is_loaded()  # As the bot does. Or one plot, by chance, pays to search every view.
     rows = defaultdict(list)
     for view in views:
         row = []

@@ -10,7 +10,7 @@ import traceback
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from bot.garbage import collect_seldom, collecting_afterwards
+from bot.garbage import collect_seldom, collecting_afterwards, keep_what_is_loaded
 from game.core.common.model import build_models_on_import
 
 
@@ -19,6 +19,7 @@ def work(pipe: Connection) -> None:
     build_models_on_import()
     for name in ("pool", "drawing"):  # before any time limit runs
         importlib.import_module(f"bot.referee.worker.{name}")
+    keep_what_is_loaded()
     with suppress(EOFError, OSError):  # the bot has gone
         pipe.send("ready")
         while True:

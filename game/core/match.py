@@ -343,7 +343,7 @@ class Match:
         def is_accepted(text: str) -> bool:
             return not self.read_orders(view, text).refused
 
-        asking = with_workable_answers(view, partial(self.read_orders, view))
+        asking = with_workable_answers(view, lambda text: self.read_orders(view, text))
         return with_lesson(asking, self.scenario, is_accepted)
 
     def _run(
