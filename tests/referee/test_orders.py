@@ -22,7 +22,7 @@ def test_the_engine_runs_the_stored_orders_that_the_receipt_showed(club, monkeyp
     assert "Did you mean Ajax?" in receipt.text and "not marked ready" in receipt.text
     assert receipt.files[0].data.startswith(b"preview blue")
     club.restart()
-    monkeypatch.delattr("game.core.match.Match.read_orders")
+    monkeypatch.setattr("game.core.match.Match.read_orders", lambda *_: pytest.fail("Read again"))
     ann.press(receipt, "Ready")
     club.turn(bob, cat)
     assert in_force(club, "blue") == ["go to hex 0330"]
