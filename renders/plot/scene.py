@@ -309,7 +309,7 @@ def _add_contact(scene: Scene, view: View, contact: Contact, is_targeted: bool) 
             else SymbolState.STALE
             if stale
             else SymbolState.HELD,
-            trail=() if last.destroyed else contact.trail,
+            trail=() if last.destroyed or last.domain == Domain.LAND else contact.trail,
             members=(contact.track,),
             group=group_name,
             is_targeted=is_targeted and not last.destroyed and last.domain == Domain.LAND,

@@ -211,3 +211,13 @@ def test_a_passer_by_does_not_take_the_frame_from_the_briefing_s_estimate():
 def test_a_ship_is_labelled_with_the_most_that_is_known_of_its_kind(words, kind):
     view = view_of(units=[], contacts=[contact("T1", CARRIER, words=words)])
     assert [symbol.kind for symbol in scene_of(view).symbols] == [kind]
+
+
+def test_a_shore_site_has_no_past_track_though_its_fixes_wander():
+    fixes = [offset(CARRIER, 90, 2), CARRIER]
+    found = [
+        contact("T1", CARRIER, trail=fixes, domain="land"),
+        contact("T2", CARRIER, trail=fixes),
+    ]
+    site, ship = sorted(scene_of(view_of(units=[], contacts=found)).symbols, key=lambda s: s.name)
+    assert ship.trail and not site.trail
