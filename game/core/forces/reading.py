@@ -4,7 +4,8 @@ from game.core.common.text import counted, listing
 from game.core.errors import Refusal
 from game.core.forces.commands import Action, after
 from game.core.forces.placing import area_at, berth
-from game.core.forces.words import EVERY, Deed, Request, Wanted, Where, Words
+from game.core.forces.vocabulary import THAT_ONE, Deed
+from game.core.forces.words import EVERY, Request, Wanted, Where, Words
 from game.core.geo.spaces import OpenSea
 from game.core.geo.sphere import Point
 from game.core.knowledge.contacts import Domain
@@ -129,7 +130,8 @@ class _Purchase:
         owned = self._bought(wanted)
         if not owned:
             raise Refusal(f"You have not bought {'any ' * (not wanted.names)}{wanted.text}.")
-        if wanted.count is None and owned[1:] and not wanted.those:
+        is_one = wanted.text.lower() in THAT_ONE if wanted.those else wanted.count is None
+        if is_one and owned[1:]:
             raise self._which(wanted, owned)
         return owned
 
@@ -172,6 +174,10 @@ class _Purchase:
 
     def _to_buy(self, wanted: Wanted, owned: int) -> list[str]:
         free = [one for one in wanted.offers if self.list.unbought(one, self.selection)]
+        left = [name for one in free for name in self.list.unbought(one, self.selection)]
+        is_whole = wanted.is_all if wanted.count == EVERY else wanted.count == len(left) + owned
+        if free[1:] and is_whole and all(one.count == 1 or wanted.is_all for one in free):
+            return left
         if free[1:]:
             classes = [one.unit_class for one in free]
             names = [self.list.unbought(one, self.selection)[0] for one in free]
@@ -186,7 +192,7 @@ class _Purchase:
             more = " more" * (len(names) < len(offer.names))
             sets = f" (of {offer.count} each)" * (offer.count > 1 and bool(names))
             raise Refusal(f"Your list has {have}{more} {offer.unit_class}{sets}.")
-        if wanted.count == EVERY and count > 1 and not self.words.scan.line.lower().count("all"):
+        if wanted.count == EVERY and count > 1 and not wanted.is_all:
             lines = [self.words.reworded(wanted.span, f"{n} {wanted.text}") for n in (1, 2, 3)]
             raise Doubt("How many?", lines[:count])
         return names[:count]
@@ -227,7 +233,9 @@ class _Purchase:
             if where.measured_from:
                 other = self.selection.pick(where.measured_from)
                 if not (other and other.point):
-                    raise Refusal(f"Place {where.measured_from} first.")
+                    raise Refusal(
+                        f"Place {where.measured_from} first. To buy both, join them with “and”."
+                    )
                 point = where.position.placed(space, other.point, None)
             point = point if isinstance(space, OpenSea) else space.point(space.cell(point))
             if area := area_at(space, areas, point):

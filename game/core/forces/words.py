@@ -1,10 +1,13 @@
 """Reads a line of the set-up turn into requests, in short forms or everyday words."""
 
+import re
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from game.core.common.text import closest, listing, shorten, squash
 from game.core.errors import Refusal
+from game.core.forces import vocabulary as said
+from game.core.forces.vocabulary import Deed
 from game.core.knowledge.contacts import Domain
 from game.core.knowledge.forces import DeploymentArea, ForceList, Offer
 from game.core.orders import places, quantities
@@ -13,72 +16,36 @@ from game.core.orders.model import Position
 from game.core.orders.scan import Scan
 from game.core.view import View
 
-
-class Deed(StrEnum):
-    BUY = auto()
-    PLACE = auto()
-    REMOVE = auto()
-    SWAP = auto()
-    KEEP_POINTS = auto()
-    SPEND_POINTS = auto()
-
-
-def _phrases(text: str) -> list[str]:
-    return [phrase.strip() for phrase in text.split(",")]
-
-
-_DEEDS = {
-    Deed.BUY: _phrases(
-        "buy, purchase, take, add, pick, choose, select, get, give, want, need, like, have, bring,"
-        " use, order, go with, go for, send, include"
-    ),
-    Deed.PLACE: _phrases(
-        "place, put, deploy, start, starts, station, position, move, shift, set up, begin, begins,"
-        " goes, go, hide"
-    ),
-    Deed.REMOVE: _phrases(
-        "remove, drop, sell, cancel, return, delete, scrap, scratch, refund, lose, no, take back,"
-        " take out, take away, put back, give back, send back, get rid of, leave out, clear,"
-        " don't want, do not want, don't need, do not need"
-    ),
-    Deed.SWAP: _phrases("swap, replace, exchange, trade, change"),
-    Deed.KEEP_POINTS: _phrases(
-        "nothing more, nothing else, buy nothing more, buy nothing else, that's all, that is all,"
-        " keep the rest, save the rest, keep the change, keep the points, don't spend the rest"
-    ),
-    Deed.SPEND_POINTS: _phrases(
-        "staff's choice, staff choice, spend the rest, you choose, you decide, you pick, auto,"
-        " let the staff choose, let the staff decide, let the staff pick, staff chooses, default,"
-        " leave it to the staff, leave the rest to the staff, surprise me, you choose the rest,"
-        " let the staff choose the rest, let the staff spend the rest, fill the rest"
-    ),
-}
-_START_AGAIN = _phrases("start again, start over, reset")
-_FILLERS = frozenset(
-    """i ill id im we well wed will would to me us let lets please the my our of class
-    type also plus and then with just too as ok okay thanks , : for instead up""".split()  # noqa: SIM905
-)
-_NUMBERS = {
-    **dict.fromkeys(("a", "an", "another"), 1),
-    **dict.fromkeys(("pair", "couple", "both"), 2),
-    **{word: n for n, word in enumerate(_phrases("one,two,three,four,five,six,seven,eight"), 1)},
-}
-_SOME = {"one": 1, "two": 2, "three": 3, "other": 1, "another": 1}
-_EVERYTHING = _phrases("all, all units, everything, everyone, everybody, force, fleet, the lot")
-_THE_REST = _phrases("rest, others, everything else, everyone else")
-_THOSE = _phrases("them, it, her, both, both of them, them all, all of them, these, those")
-_DOMAIN_WORDS = {
-    Domain.SURFACE: _phrases("ship, surface ship, warship"),
-    Domain.SUBMARINE: _phrases("submarine, sub, boat, u-boat"),
-    Domain.AIR: _phrases("aircraft, plane"),
-}
-_WHERE = ("at", "in", "into", "to", "on", "near", "off", "inside", "within", "by", "from", "the")
-_HEADING = _phrases("heading, headed, facing, face, course, on course, steering, steer, pointing")
-_PARTS = ("of", "side", "edge", "part", "end", "half", "corner", "the")
-_SETS = ("division", "flotilla", "squadron")
 _SHORTEST_PREFIX = 3
 EVERY = 0
 """As a count."""
+ABOUT_POINTS = (Deed.KEEP_POINTS, Deed.SPEND_POINTS)
+_SPELT_DISTANCE = re.compile(
+    rf"\b(?<!ty[ -])(an?|{'|'.join(said.NUMBER_WORDS)})(?= (miles?|nm|km|hex|hexes|zones?)\b)",
+    re.IGNORECASE,
+)
+_SOME_OF = ("some", "some of the")
+_TAKEN = (
+    *(*said.FILLERS, *said.WHERE, *said.YONDER, *said.NUMBERS, *said.HEADING, *said.EVERYTHING),
+    *(
+        *said.THOSE,
+        *said.THE_REST,
+        *said.UNLISTED_TRAITS,
+        "hex",
+        "zone",
+        "not",
+        "can",
+        "she",
+        "are",
+    ),
+)
+"""Never the beginning of a name."""
+_IS_CONTRACTED = re.compile(r"(?<=\w)['’]s(?= (a|too|way|far|good|cheap|out|my)\b)", re.IGNORECASE)
+
+
+class Opinion(StrEnum):
+    PRAISE = auto()
+    BLAME = auto()
 
 
 @dataclass
@@ -93,6 +60,8 @@ class Wanted:
     """Beside any that are bought already."""
     in_sets: bool = False
     """The count is of whole divisions or squadrons, and not of their members."""
+    is_all: bool = False
+    """ "All the Perrys" or "the Perrys", where "Perrys" alone does not say how many."""
     only_unplaced: bool = False
     those: bool = False
     """The ones just spoken of."""
@@ -115,6 +84,8 @@ class Request:
     units: list[Wanted] = field(default_factory=list)
     where: Where | None = None
     course_deg: float | None = None
+    opinion: Opinion | None = None
+    """The units are only remarked on."""
 
     @property
     def is_settled(self) -> bool:
@@ -126,56 +97,190 @@ class Words:
         # As marks, so that one unit can be put so far from another.
         marks = view.desk.marks | dict.fromkeys(force_list.names, force_list.areas[0].centre)
         desk = view.desk.model_copy(update={"marks": marks})
+        line = re.sub(r"\bhalf a mile\b", "0.5 nm", line, flags=re.IGNORECASE)
+        line = _SPELT_DISTANCE.sub(lambda found: str(said.NUMBERS[found[0].lower()]), line)
+        line = _IS_CONTRACTED.sub(" is", line)
         self.scan, self.list = Scan(line, view.model_copy(update={"desk": desk})), force_list
         self.names_listed = False
         """The line speaks of something on the list, so it is no ordinary order."""
+        self._is_praised = False
         picks = view.desk.selection.picks
         self._last_offers = [force_list.offer_of(one.name) for one in picks[-1:]]
 
     def requests(self) -> list[Request]:
-        scan, requests, at = self.scan, [Request()], 0
-        while at < len(scan):
-            last = requests[-1]
-            deed, wanted = self._deed(at), self._wanted(at)
-            if end := scan.phrase(at, _START_AGAIN):
-                requests += [Request(Deed.REMOVE, [self._everything()]), Request()]
-            elif last.units and (heading := self._heading(at)):
-                end, last.course_deg = heading
-            elif last.deed == Deed.SWAP and last.units and scan.text(at) in ("for", "with", "to"):
-                end = at + 1
-                requests.append(Request(Deed.BUY))
-            elif last.units and scan.text(at) in ("all", "both") and self._where(at + 1, None):
-                end = at + 1  # as in "Ajax and Leander, both off Malta"
-            elif last.units and not last.where and (where := self._where(at, wanted)):
-                end, last.where = where
-            elif deed and not (wanted and wanted[0] >= deed[0]):
-                end = deed[0]
-                if last.units and last.deed is None and not last.is_settled:
-                    last.deed = deed[1]  # as in "Ajax starts in the north"
-                else:
-                    requests.append(Request(deed[1]))
-            elif wanted:
-                end = wanted[0]
-                self.names_listed |= wanted[1].offers != self.list.offers and not wanted[1].those
-                if last.is_settled:
-                    requests.append(Request(last.deed))
-                requests[-1].units.append(wanted[1])
-                self._last_offers = wanted[1].offers or self._last_offers
-            elif end := scan.phrase(at, ("instead of", "in place of", "rather than")):
-                last.deed = Deed.BUY
-                requests.append(Request(Deed.REMOVE))
-            elif scan.text(at) in _FILLERS:
-                end = at + 1
-            else:
+        requests, at = [Request()], 0
+        while at < len(self.scan):
+            wanted = self._wanted(at)
+            end = self._about_units(at, requests, wanted) or self._step(at, requests, wanted)
+            if not end:
                 raise self._unknown(at)
+            self._is_praised |= requests[-1].opinion == Opinion.PRAISE
             at = end
-        alone = (Deed.KEEP_POINTS, Deed.SPEND_POINTS)
-        if any(one.deed in alone and one.units for one in requests):
+        if any(one.deed in ABOUT_POINTS and one.units for one in requests):
             raise Refusal("Say what to buy on a line of its own.")
-        found = [one for one in requests if one.units or one.deed in alone]
+        found = [one for one in requests if one.units or one.deed in ABOUT_POINTS]
         if not found or (requests[-1].deed and requests[-1] is not found[-1]):
             raise Refusal(f"Say which unit. {self.offered}")
-        return found
+        for one, following in zip(found, [*found[1:], Request()], strict=True):
+            one.units = self._without_repeats(one.units)
+            self._check(one, following)
+        return [one for one in found if not one.opinion]
+
+    def _about_units(
+        self, at: int, requests: list[Request], wanted: tuple[int, Wanted] | None
+    ) -> int | None:
+        """Past words that say more of the units just named."""
+        scan, last = self.scan, requests[-1]
+        if not last.units:
+            return None
+        is_giving_back = last.deed in (Deed.REMOVE, Deed.SWAP)
+        if last.deed == Deed.SWAP and scan.text(at) in ("for", "with", "to"):
+            requests.append(Request(Deed.BUY))
+            return at + 1
+        if heading := self._heading(at):
+            end, last.course_deg = heading
+            return end
+        stop = scan.phrase(at, said.CHOSEN)
+        if stop and not is_giving_back and not scan.phrase(at, said.DEEDS[Deed.KEEP_POINTS]):
+            last.deed, last.opinion = Deed.BUY, None
+            return stop
+        # In "Ajax, Leander is too dear" the last words may be about one of them, or both.
+        is_whole = not last.is_settled and "," not in scan.texts[last.units[0].span[1] : at]
+        stop = scan.phrase(at, said.GIVEN_BACK)
+        is_handed = last.deed in (None, Deed.REMOVE) or {*scan.texts[:at]} & {*said.HANDING}
+        if stop and is_whole and is_handed and self._ends_clause(stop):
+            last.deed = Deed.REMOVE
+            return stop
+        for opinion, phrases in ((Opinion.PRAISE, said.PRAISE), (Opinion.BLAME, said.BLAME)):
+            if last.deed is None and is_whole and (stop := scan.phrase(at, phrases)):
+                last.opinion = opinion
+                return scan.skip(self._price(stop, last) or stop, ",", "but")
+        if is_giving_back and scan.text(at) == "from":
+            area = self._area(scan.skip(at + 1, "the"))
+            return area and area[0]
+        unwanted = scan.phrase(at, said.UNWANTED) if is_giving_back else None
+        if stop := unwanted or scan.phrase(at, said.PURPOSES) or self._price(at, last):
+            return stop
+        bases = [offer.base for offer in last.units[-1].offers]
+        if all(bases) and (stop := scan.phrase(scan.skip(at, "at", "for", "from", "in"), bases)):
+            return stop
+        # As in "Ajax and Leander, both off Malta", or "buy Ajax, she starts in the north".
+        start = scan.skip(at, "all", "both", "she", "they", "shell", "theyll", "can", "will")
+        placing = scan.phrase(start, said.DEEDS[Deed.PLACE])
+        if is_giving_back and placing:
+            return None
+        if placing and self._heading(placing):
+            return placing
+        if not placing and scan.text(at) not in ("all", "both"):
+            start = at
+        start = placing or start
+        if not last.where and (where := self._where(start, self._wanted(start))):
+            end, last.where = where
+            return end
+        return start if start > at and self._heading(start) else None
+
+    def _step(self, at: int, requests: list[Request], wanted: tuple[int, Wanted] | None) -> int:
+        """Past a verb, some units or a filler. Naught if it is none of them."""
+        scan, last, deed = self.scan, requests[-1], self._deed(at)
+        if end := scan.phrase(at, said.START_AGAIN):
+            requests += [Request(Deed.REMOVE, [self._everything()]), Request()]
+        elif end := scan.phrase(at, said.LIKING):
+            requests.append(Request(opinion=Opinion.PRAISE))
+        elif scan.phrase(at, said.TELLING) and not scan.phrase(at + 2, ("to", "decided")):
+            raise Refusal("That reads as a remark, so nothing was ordered. To choose, say “buy”.")
+        elif deed and not (wanted and wanted[0] >= deed[0]):
+            end = deed[0]
+            is_open = last.units and not (last.deed or last.is_settled or last.opinion)
+            if (
+                last.deed in (Deed.REMOVE, Deed.SWAP)
+                and not last.units
+                and scan.text(at - 1) != ","
+            ):
+                raise Refusal("That says what not to do, so nothing was ordered.")
+            if is_open and deed[1] not in ABOUT_POINTS and not self._has_object(end):
+                last.deed = deed[1]  # as in "Ajax I want"
+            else:
+                requests.append(Request(deed[1]))
+        elif wanted:
+            end = wanted[0]
+            if last.deed == Deed.REMOVE and scan.texts[:at][-2:] == ["no", ","]:
+                raise Refusal("Say “buy”, “remove” or “swap”.")
+            self._add(wanted[1], requests)
+        elif end := scan.phrase(at, said.INSTEAD_OF):
+            last.deed = Deed.BUY
+            requests.append(Request(Deed.REMOVE))
+        elif not (end := scan.phrase(at, said.FILLERS)):
+            return at + 1 if scan.text(at) in said.JOINTS else 0
+        elif at == 0 and end == 1 and scan.text(0) in ("will", "would") and not self._deed(1):
+            raise Refusal("That reads as a question, so nothing was ordered.")
+        return end
+
+    def _add(self, wanted: Wanted, requests: list[Request]) -> None:
+        last = requests[-1]
+        before = requests[-2] if requests[1:] else Request()
+        self.names_listed |= wanted.offers != self.list.offers and not wanted.those
+        self._last_offers = wanted.offers or self._last_offers
+        if wanted.those and before.opinion and not last.units:
+            # "Ajax looks good, I'll have her"
+            last.units, before.units = before.units, []
+            return
+        if before.opinion and wanted.text in said.SOME and not last.units:
+            before.units = []  # "I like the Perry, I'll take two"
+        is_part = wanted.text in said.SOME and not wanted.more and not last.is_settled
+        if is_part and last.units and last.units[-1].count not in (None, 1):
+            requests.append(Request(Deed.PLACE))  # "both Lupos, one in the north and …"
+        elif last.is_settled or (last.opinion and last.units):
+            requests.append(Request(last.deed))
+        requests[-1].units.append(wanted)
+
+    def _has_object(self, at: int) -> bool:
+        while not self._ends_clause(at) and not self._wanted(at):
+            if not (end := self.scan.phrase(at, said.FILLERS)):
+                return False
+            at = end
+        return not self._ends_clause(at)
+
+    def _ends_clause(self, at: int) -> bool:
+        return self.scan.text(at) in ("", "and", "please", *said.JOINTS)
+
+    def _price(self, at: int, request: Request) -> int | None:
+        """Past "at 16" or "for ten points", if that is what the list asks."""
+        scan, wanted = self.scan, request.units[-1]
+        start = scan.skip(at, "at", "for", "only", "just")
+        figure = scan.number(start) or said.NUMBER_WORDS.get(scan.text(start))
+        end = scan.skip(start + 1, "points", "point", "pts", "each", "apiece")
+        is_price = end > start + 1 or (start > at and self._ends_clause(end))
+        costs = {offer.cost * n for offer in wanted.offers for n in (1, wanted.count or 1)}
+        return end if is_price and figure in costs else None
+
+    def _without_repeats(self, units: list[Wanted]) -> list[Wanted]:
+        """In "the frigate Boone" and "two Perrys: Boone and Doyle", only the names count."""
+        kept = []
+        for n, one in enumerate(units):
+            fits = [u.count is None and bool(u.names) and u.offers[0] in one.offers for u in units]
+            named = [*fits[n + 1 :], False].index(False)
+            if named and not one.names and one.count in (None, EVERY, named):
+                between = self.scan.texts[one.span[1] : units[n + 1].span[0]]
+                if not {*between} & {*said.ADDING}:
+                    continue
+            if n and fits[n - 1] and not one.names and one.count is None:
+                between = self.scan.texts[units[n - 1].span[1] : one.span[0]]
+                if not {*between} & {*said.ADDING}:
+                    continue
+            kept.append(one)
+        return kept
+
+    def _check(self, request: Request, following: Request) -> None:
+        if request.opinion and (request.opinion == Opinion.PRAISE or not following.deed):
+            reason = "That reads as a remark, so nothing was ordered."
+            if request.opinion == Opinion.BLAME or following.units:
+                raise Refusal(f"{reason} Say what to buy or remove.")
+            units = [f"{one.count or ''} {one.text}".strip() for one in request.units]
+            raise Doubt(reason, [f"buy {listing(units)}"])
+        if request.deed == Deed.SWAP and following.deed != Deed.BUY:
+            raise Refusal("Say what to have instead, as in “swap A for B”. To move her, “place”.")
+        if request.deed in (Deed.REMOVE, Deed.SWAP) and request.is_settled:
+            raise Refusal("To give her back, say “remove” with no place. To move her, “place”.")
 
     @property
     def offered(self) -> str:
@@ -188,7 +293,7 @@ class Words:
         return line[: tokens[span[0]].start] + words + line[tokens[span[1] - 1].end :]
 
     def _deed(self, at: int) -> tuple[int, Deed] | None:
-        found = [(end, one) for one, said in _DEEDS.items() if (end := self.scan.phrase(at, said))]
+        found = [(end, one) for one in Deed if (end := self.scan.phrase(at, said.DEEDS[one]))]
         return max(found, default=None)
 
     def _everything(self, only_unplaced: bool = False) -> Wanted:
@@ -199,33 +304,60 @@ class Words:
         if found := self._counted(at):
             return found
         word, more = scan.text(at), scan.text(at + 1) == "more" or scan.text(at) == "another"
-        count = _SOME.get(word)
-        if count and self._last_offers and (more or scan.text(at + 1) in _WHERE):
+        count = said.SOME.get(word)
+        is_echo = self._is_praised and self._ends_clause(at + 1)
+        if count and self._last_offers and (more or is_echo or scan.text(at + 1) in said.WHERE):
             # "one in the north and the other in the south", or "one more"
             stop = scan.skip(at + 1, "more", "one")
             return stop, Wanted(word, self._last_offers, count=count, more=more, span=(at, stop))
-        if end := scan.phrase(at, _THE_REST):
+        if end := scan.phrase(at, said.THE_REST):
             return end, self._everything(only_unplaced=True)
-        if end := scan.phrase(at, _THOSE):
-            return end, Wanted(scan.typed(at, end), those=True)
-        return (end, self._everything()) if (end := scan.phrase(at, _EVERYTHING)) else None
+        if end := scan.phrase(at, said.THOSE):
+            return end, Wanted(scan.typed(at, end), those=True, span=(at, end))
+        return (end, self._everything()) if (end := scan.phrase(at, said.EVERYTHING)) else None
 
     def _counted(self, at: int) -> tuple[int, Wanted] | None:
         scan, word = self.scan, self.scan.text(at)
-        count = int(word) if word.isdecimal() and 0 < int(word) < 100 else _NUMBERS.get(word)
+        count = int(word) if word.isdecimal() and 0 < int(word) < 100 else said.NUMBERS.get(word)
         count = EVERY if word in ("all", "every") else count
-        found = self._unit(at)
+        found = self._described(at)
         if found is None and count is not None:
-            start = scan.skip(at + 1, "x", "more", "extra", "of", "the", "my", "our")
-            if word == "a" and scan.text(start) in ("pair", "couple"):
-                return self._counted(start)
-            if found := self._unit(start):
-                between = {scan.text(n) for n in range(at, start)}
-                found[1].count, found[1].more = count, bool(between & {"more", "extra", "another"})
-                found[1].in_sets = scan.text(found[0] - 1).startswith(_SETS)
+            sets = [f"{one}{end}" for one in said.SETS for end in ("", "s")]
+            start = scan.skip(
+                at + 1, "x", "more", "extra", "of", "the", "my", "our", "those", *sets
+            )
+            between = {scan.text(n) for n in range(at, start)}
+            if found := self._described(start):
+                found[1].count, found[1].is_all = count, count == EVERY
+                found[1].in_sets = scan.text(found[0] - 1) in sets
+            elif word in ("a", "another", "all", "one") and scan.text(start) not in ("a", "all"):
+                found = self._counted(start)  # "a pair of", "all three"
+            if found:
+                found[1].more |= bool(between & {"more", "extra", "another"})
+                is_each = word in ("all", "both") and found[1].count == len(
+                    found[1].offers[0].names
+                )
+                found[1].in_sets |= is_each or bool(between & {*sets})
+                is_part = word == "one" and found[1].count != 1
+                found[1].count = 1 if is_part else found[1].count  # "one of the two"
         elif found and scan.text(found[0]) == "x" and scan.text(found[0] + 1).isdecimal():
             found[1].count = int(scan.text(found[0] + 1)) or None
             return (found[0] + 2, found[1]) if found[1].count else None
+        elif found:
+            found[1].is_all = scan.text(at - 1) == "the" and scan.text(at - 2) != "of"
+            lead = (n for n in range(max(0, at - 3), at) if scan.typed(n, at).lower() in _SOME_OF)
+            found[1].span = next(lead, at), found[1].span[1]
+        return found
+
+    def _described(self, at: int) -> tuple[int, Wanted] | None:
+        """A unit, or "the cheapest frigate"."""
+        pick = said.BY_COST.get(self.scan.text(at))
+        found = self._unit(at + bool(pick))
+        if found and pick:
+            wanted = found[1]
+            cost = pick(offer.cost for offer in wanted.offers)
+            wanted.offers = [offer for offer in wanted.offers if offer.cost == cost]
+            wanted.span = at, wanted.span[1]
         return found
 
     def _unit(self, at: int) -> tuple[int, Wanted] | None:
@@ -257,13 +389,12 @@ class Words:
         scan = self.scan
         if end > at + 1 and scan.text(at) == "type":
             return False
-        taken = (*_FILLERS, *_WHERE, *_NUMBERS, *_HEADING, *_EVERYTHING, *_THOSE, *_THE_REST)
         own = [*scan.view.space.places, *(unit.name for unit in scan.view.units)]
         compass = quantities.compass_point(scan, at)
-        return bool(self._deed(at) or compass or scan.phrase(at, (*taken, *own, "hex", "zone")))
+        return bool(self._deed(at) or compass or scan.phrase(at, _TAKEN) or scan.phrase(at, own))
 
     def _heading(self, at: int) -> tuple[int, float] | None:
-        if end := self.scan.phrase(at, _HEADING):
+        if end := self.scan.phrase(at, said.HEADING):
             for stop, bearing_deg, _ in quantities.bearing(self.scan, self.scan.skip(end, "due")):
                 return stop, bearing_deg
             raise Refusal(self.scan.miss.reason or "Give a heading such as 090 or NE.")
@@ -271,10 +402,8 @@ class Words:
 
     def _where(self, at: int, wanted: tuple[int, Wanted] | None) -> tuple[int, Where] | None:
         scan = self.scan
-        beside = scan.phrase(
-            at, ("with", "in with", "along with", "next to", "beside", "alongside", "close to")
-        )
-        start = scan.skip(beside or at, *_WHERE)
+        at = scan.skip(at, *said.YONDER)
+        start = scan.skip(scan.phrase(at, said.BESIDE) or at, *said.WHERE)
         is_led_in = any(scan.text(n) != "the" for n in range(at, start))
         if wanted and not is_led_in:
             return None
@@ -285,8 +414,8 @@ class Words:
             area = self._area(scan.skip(middle, "the", "area"))
             found += [(area[0], Where(area=area[1]))] if area else []
         if compass := self._compass(start):
-            area = self._area(scan.skip(compass[0], *_PARTS, "area"))
-            end = area[0] if area else scan.skip(compass[0], *_PARTS[1:-1], "area")
+            area = self._area(scan.skip(compass[0], "of", "the", *said.PARTS, "area"))
+            end = area[0] if area else scan.skip(compass[0], *said.PARTS, "area")
             found.append((end, Where(area=area[1] if area else None, towards_deg=compass[1])))
         for end, position, _ in places.position(scan, start):
             by = (one for one in self.list.names if f" {position.label}".endswith(f" {one}"))
@@ -303,8 +432,26 @@ class Words:
 
     def _area(self, at: int) -> tuple[int, DeploymentArea] | None:
         for end, area, _ in self.scan.names(at, {one.name: one for one in self.list.areas}, ""):
-            return self.scan.skip(end, "area"), area
+            return self.scan.skip(end, *said.AREA), area
         return None
+
+    def _loosely_described(self, at: int) -> Doubt | None:
+        """As "the German sub" or "the dive bombers"."""
+        scan = self.scan
+        start = scan.skip(at, *said.NUMBERS)
+        noun = scan.skip(start, *said.UNLISTED_TRAITS)
+        if end := scan.phrase(noun, said.AIR_ROLES):
+            offers = [offer for offer in self.list.offers if offer.domain == Domain.AIR]
+        elif noun > start and (found := self._unit(noun)):
+            end, offers = found[0], found[1].offers
+        else:
+            return None
+        if not offers:
+            return None
+        self.names_listed = True
+        classes = [offer.unit_class for offer in offers]
+        reason = f"Does “{scan.typed(start, end)}” mean {listing(classes, 'or')}?"
+        return Doubt(reason, [self.reworded((start, end), name) for name in classes])
 
     def _unknown(self, at: int) -> Refusal:
         scan = self.scan
@@ -312,20 +459,24 @@ class Words:
             return Doubt(scan.miss.reason, scan.miss.readings)
         if scan.miss.reason and scan.miss.at > at:
             return Refusal(scan.miss.reason)
+        if doubt := self._loosely_described(at):
+            return doubt
         areas = [area.name for area in self.list.areas]
-        start = scan.skip(at, *_WHERE, *_NUMBERS)
+        start = scan.skip(at, *said.WHERE, *said.NUMBERS)
         if scan.kind(start) == "number" and self._unit(start + 1):
             return Refusal(f"Give a whole number from 1, not {scan.text(start)[:12]}.")
         start += scan.text(start).isdecimal() and scan.kind(start + 1) == "word"
         word = shorten(scan.typed(start, start + 1), 30)
         if own := scan.phrase(start, [unit.name for unit in scan.view.units]):
             return Refusal(f"{scan.typed(start, own)} is yours already, and starts where shown.")
+        if word.lower() == "or":
+            return Refusal("Say which one, or leave the choice to your staff.")
         known = [*self.list.names, *(offer.unit_class for offer in self.list.offers), *areas]
         if word and (near := closest(word, known)) and squash(near) != squash(word):
             self.names_listed = True
             reason = f"I do not know “{word}”. Did you mean {near}?"
             return Doubt(reason, [self.reworded((start, start + 1), near)])
-        if scan.text(at) in _WHERE:
+        if scan.text(at) in said.WHERE:
             return Refusal(f"Give a position, or one of your areas: {listing(areas, 'or')}.")
         return Refusal(f"I do not know “{word or scan.typed(at, at + 1)}” here. {self.offered}")
 
@@ -333,12 +484,13 @@ class Words:
 def _after_a_class(offers: list[Offer]) -> list[str]:
     """What may follow a class, as in "two Knox class frigates"."""
     words = [squash(word) for offer in offers for word in offer.kind.split()]
-    words += _SETS
+    words += said.SETS
     return ["class", *words, *(f"{word}s" for word in words)]
 
 
 def _kinds(offer: Offer) -> list[str]:
-    return [offer.kind, *offer.kind.split()[-1:], *_DOMAIN_WORDS.get(offer.domain, ())]
+    others = (*said.DOMAIN_WORDS.get(offer.domain, ()), *said.KIND_WORDS.get(offer.kind, ()))
+    return [offer.kind, *offer.kind.split()[-1:], *others]
 
 
 def _fits(typed: str, names: list[str], is_whole: bool) -> bool:
