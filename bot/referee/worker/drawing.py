@@ -5,6 +5,7 @@ Worker processes load this, so it must not import the database.
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby, islice
 from typing import Literal
 
@@ -21,7 +22,7 @@ from bot.referee.model.errors import log_fault, passing_on_refusals
 from bot.referee.model.first_steps import FollowLesson, StartTutorial
 from bot.referee.model.messages import MAX_TEXT, Button, File, Message
 from bot.referee.worker.packed import rules_from
-from bot.referee.worker.stored_views import view_from
+from bot.referee.worker.stored_views import read_view
 from game.core.choices.tree import Choices
 from game.core.geo.sphere import Point
 from game.core.knowledge.decisions import MOST_ANSWERS
@@ -169,9 +170,9 @@ class StoredReport:
     setup: tuple[bytes, bytes, bytes] = field(repr=False)
     result: tuple[bytes, int] = field(repr=False)
 
-    @property
+    @cached_property
     def view(self) -> View:
-        return view_from(*self.result, self.viewpoint)
+        return read_view(*self.result, self.viewpoint)
 
     @property
     def message(self) -> Message:
@@ -188,7 +189,7 @@ def rehearse(
     size: Literal["full", "small", "none"],
 ) -> None:
     """Load a scenario's rules, verbs and speech and, if it draws, its coast and lettering."""
-    rules, view = rules_from(*setup), view_from(*stored)
+    rules, view = rules_from(*setup), read_view(*stored)
     rules.read_orders(view, "all: speed 1")
     rules.reader.interpreter.parses(view, "slow down")
     tracks = rules.preview(view)

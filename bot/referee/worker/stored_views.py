@@ -26,11 +26,14 @@ def parts_of(data: bytes, stored_format: int) -> Parts:
     return decode(unpack(data, stored_format), type=Parts)
 
 
-@lru_cache(maxsize=16)
-def view_from(data: bytes, stored_format: int, viewpoint: str | None) -> View:
+def read_view(data: bytes, stored_format: int, viewpoint: str | None) -> View:
     parts = parts_of(data, stored_format)
     views = {TRUTH: parts.truth, PUBLIC: parts.public, **parts.views}
     viewpoint = PUBLIC if viewpoint is None else viewpoint
     if viewpoint not in views:
         raise Refusal("You had no units at that turn. Your commander gives them: `/team assign`.")
     return View.model_validate_json(bytes(views[viewpoint]))
+
+
+view_from = lru_cache(maxsize=16)(read_view)
+"""For a player's commands, which come back to one view. A report is drawn once."""
