@@ -3,14 +3,16 @@
 from game.core.orders.sheet import Directive
 
 _SAID_AS: dict[Directive, str] = {
-    "ready": "ready done imready iamready weareready imdone endturn endmyturn endofturn allready",
+    "ready": "ready done imready iamready weareready imdone endturn endmyturn endofturn allready"
+    " pass ipass finished imfinished runtheturn nextturn orderscomplete",
     "unready": "unready notready imnotready notreadyyet",
     "undo": "undo undothat undolast",
-    "orders": "orders myorders showorders showmyorders listorders",
+    "orders": "orders myorders showorders showmyorders listorders showmemyorders"
+    " whataremyorders currentorders standingorders",
     "status": "status",
     "help": "help",
-    "report": "report",
-    "plot": "plot",
+    "report": "report sitrep showthereport showmethereport",
+    "plot": "plot map showplot showtheplot showmetheplot showmap showthemap showmethemap",
 }
 DIRECTIVES = {words: directive for directive, said in _SAID_AS.items() for words in said.split()}
 TAKES_BACK = frozenset(

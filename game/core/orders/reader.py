@@ -7,7 +7,7 @@ out in the order language and sends it the same way.
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import islice
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ from game.core.orders.scan import Scan
 from game.core.orders.sheet import Accepted, Refused, Sheet
 from game.core.orders.speech.interpreter import Interpreter
 from game.core.orders.speech.sentences import NOTHING_BEFORE, launches_another
+from game.core.orders.speech.side_orders import side_orders
 from game.core.orders.tokens import split_comment, stray, tidy, tokenise
 from game.core.orders.triggers import is_bare
 from game.core.orders.verbs import Verb
@@ -298,9 +299,9 @@ class _Message:
             if not self.hears_speech:
                 raise
             failure = kept(error)
-        if failure and (markings := self.reader.interpreter.markings(self.view, line)):
+        if failure and (lines := self._for_the_side(line)):
             self.carried = carried
-            return self._all_as_written(markings)
+            return self._all_as_written(lines)
         # "Ajax escort Main convoy" is no list of names.
         suspect = written is self.progress and ":" not in line and not self._is_one_name(line)
         if written and written.accepted and self.carried is not carried:
@@ -329,6 +330,11 @@ class _Message:
             raise Refusal(moods.FORBIDDING)
         assert failure
         raise failure
+
+    def _for_the_side(self, line: str) -> list[str]:
+        interpreter, view = self.reader.interpreter, self.view
+        parses = partial(interpreter.parses, view)
+        return interpreter.markings(view, line) or side_orders(view, line, parses)
 
     def _all_as_written(self, lines: Sequence[str]) -> Progress:
         before = self.progress
