@@ -400,7 +400,8 @@ def bare_time(line: Line, at: int) -> Iterator[Span]:
     if at and (measured or line.before(at) in _VERTICAL):
         return
     is_cell = space.kind != "sea" and text.isdecimal() and space.grid.cell_numbered(text)
-    bound = any("BOUND" in hits for hits in line.hits)
+    # In "1220 then 1815" both are places.
+    bound = any("BOUND" in hits and "THEN" not in hits for hits in line.hits)
     for span in time(line, at):
         if span.end > at + 1 or not is_cell or bound or text.endswith("00"):
             yield span

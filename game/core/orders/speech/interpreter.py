@@ -26,6 +26,7 @@ from game.core.orders.speech.parser import Parser
 from game.core.orders.speech.remarks import remarks
 from game.core.orders.speech.rewording import Rewording, rewordings, spelt_out, without_slashes
 from game.core.orders.speech.roster import Roster
+from game.core.orders.speech.scraps import doubted
 from game.core.orders.tokens import tokenise
 from game.core.view import View
 
@@ -166,7 +167,8 @@ class Interpreter:
         return [replace(parse, passed=passed) for parse in found]
 
     def _fitting(self, parser: Parser, said: Rewording) -> list[Parse]:
-        parses = (merged(parse, parser.scan.view, self.dialect) for parse in parser.parses())
+        view, matcher = parser.scan.view, parser.matcher
+        parses = (doubted(one, merged(one, view, self.dialect), matcher) for one in parser.parses())
         fitting = [one for one in parses if said.fits(one)]
         return [replace(one, companion=True) for one in fitting] if said.companion else fitting
 

@@ -10,6 +10,7 @@ from game.core.orders.speech.lexicon import Node
 _SOUGHT = ("warship", "battleship", "cruiser", "destroyer", "merchant", "transport", "tanker")
 _DESCRIBING = frozenset(("=kind", "ENEMY", "UNIT", "NEAREST", "LARGEST"))
 _ANYTHING = ("ANY", "FOES", "SOMETHING")
+_NOUNS_IN_ING = ("shipping", "anything", "everything", "flying", "landing")
 _BESIDE = ("next", "beside", "alongside", "by", "close", "near")
 
 
@@ -58,7 +59,8 @@ class Line:
                 # "The first tanker" is not "tankers first".
                 self.hits[start].pop("first", None)
                 self.hits[start].pop("FIRST", None)
-            if word == "escorting":
+            if word.endswith("ing") and word not in _NOUNS_IN_ING:
+                # "Escorting" is no escort, nor "facing" a FAC.
                 self.hits[start].pop("=kind", None)
             if word == "next" and self.scan.text(start + 1) == "to":
                 self.hits[start].pop("THEN", None)

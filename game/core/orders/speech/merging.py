@@ -7,6 +7,7 @@ and unload" the second waits for the first.
 import re
 from dataclasses import replace
 
+from game.core.knowledge.contacts import Domain, Identity
 from game.core.orders.model import IT
 from game.core.orders.speech import cues
 from game.core.orders.speech.cues import APPROACHES, ON_A_TRACK
@@ -90,7 +91,7 @@ def merged(parse: Parse, view: View, dialect: Dialect) -> Parse:
     flies_by_mission = not dialect.steering_launches
     reasons = tuple(item.name for item in parse.items if item.role == Role.REASON)
     doubt = next((item.doubt for item in parse.items if item.role == Role.REASON), "")
-    said, items = list(parse.items), list[Item]()
+    said, items = _hastened([_on_its_track(item, view) for item in parse.items]), list[Item]()
     if jointed := any(item.role == Role.JOINT for item in said):
         said = cues.placed(said, view)
     for item in said:
@@ -106,6 +107,39 @@ def merged(parse: Parse, view: View, dialect: Dialect) -> Parse:
     if jointed:
         items = cues.applied(items, dialect.fires_within)
     return Parse(parse.cost, tuple(cues.on_a_solution(items)), reasons)
+
+
+def _on_its_track(item: Item, view: View) -> Item:
+    """A track moves, so "hunt the sub at T4" is for the track, and not for where it is now."""
+    values = item.values
+    if item.name == "attack" and item.doubt and values.get("by") == "assigning":
+        # "Ajax on T5" is an attack if T5 is known for an enemy.
+        foe = view.contact(values["target"])
+        return replace(item, doubt="") if foe and foe.identity == Identity.HOSTILE else item
+    contact = view.contact(values.get("place", "")) if item.name in ("hunt", "cap") else None
+    if not (contact and contact.held):
+        return item
+    if item.name == "cap":
+        doubt = f"That is a patrol over {contact.track}. To go after it, say “intercept”."
+        return replace(item, doubt=item.doubt or doubt * (contact.last.domain == Domain.AIR))
+    if contact.last.domain != Domain.SUBMARINE or {*values} != {"place"}:
+        return item
+    return replace(item, values={"target": contact.track})
+
+
+def _hastened(items: list[Item]) -> list[Item]:
+    """To race somewhere is to go at full speed, unless a speed is given."""
+    for place, item in enumerate(items):
+        if "haste" in item.values:
+            values = {slot: value for slot, value in item.values.items() if slot != "haste"}
+            items[place] = replace(item, values=values)
+            if not any(one.name in _SPEEDS for one in items):
+                end = next(
+                    (n for n in range(place + 1, len(items)) if items[n].role != Role.DETAIL),
+                    len(items),
+                )
+                items.insert(end, Item(Role.INTENT, item.end, item.end, "pace", {"pace": "full"}))
+    return items
 
 
 def _with(item: Item, more: Item, **values: str) -> Item:
@@ -243,6 +277,8 @@ def _as_one(first: Item, second: Item, view: View, flies_by_mission: bool) -> It
     if first.name == "close" and not one and second.name in APPROACHES and "target" in two:
         return _with(second, first)
     if first.name == "close" and set(one) == {"target"} and second.verb == "board" and agree:
+        return _with(second, first, target=one["target"])
+    if first.name == "identify" and second.name == "close" and "range" in two and agree:
         return _with(second, first, target=one["target"])
     if first.name == "close" and not one and second.name == "attack":
         return _with(second, first, closing="yes")

@@ -232,7 +232,9 @@ class Parser:
                     # "Weapons free, bombers first" is not said to the bombers.
                     if line.texts[span.end :] == ["first"]:
                         continue
-                    yield Item(Role.ADDRESS, at, span.end, who=span.value, doubt=span.doubt), cost
+                    owns = self.scan.typed(at, span.end).endswith(("'s", "’s"))
+                    values = {"owns": "yes"} if owns else {}
+                    yield Item(Role.ADDRESS, at, span.end, "", values, span.value, span.doubt), cost
         if at == 0 and self.names.units.opens_line():
             return
         ranged = self.scan.kind(at - 1) == "number" and line.gap(at) in ("-", "–")
@@ -245,6 +247,8 @@ class Parser:
             if item.name == "next_target" and ("target" not in host.slots):
                 continue
             if item.name in _MOVES and "target" in host.slots and describes_a_foe(line, at):
+                continue
+            if item.name == "goto" and text == "for" and self._is_who_obeys(item):
                 continue
             if item.name == "likewise" and not host.aimed:
                 continue
@@ -267,6 +271,13 @@ class Parser:
             for item, cost in self._details_at(at, host.name):
                 if not _clashes(item, host):
                     yield item, cost
+
+    def _is_who_obeys(self, goto: Item) -> bool:
+        """In "full speed for Ajax", with nobody else named, Ajax is not where to go."""
+        named = any(
+            self.matcher.spans("who", at) for at in range(goto.start) if self.matcher.may_name[at]
+        )
+        return not named and self.scan.view.unit(goto.values["place"]) is not None
 
     def _follows_a_preposition(self, at: int) -> bool:
         line = self.line

@@ -121,8 +121,10 @@ def _both(one: Who, other: Who) -> Who:
 
 
 def _is_listed(name: Item, before: Item, view: View) -> bool:
-    """ "Ajax Leander engage T1" is for both, but "Ajax helicopter return" is not."""
+    """ "Ajax Leander engage T1" is for both, but not "Ajax helicopter" or "Ajax's escorts"."""
     if not (before.role == Role.ADDRESS and before.end == name.start and before.who and name.who):
+        return False
+    if before.values.get("owns"):
         return False
     first, units = before.who.units, filter(None, map(view.unit, name.who.units))
     return not any(unit.name in first or unit.parent in first for unit in units)
