@@ -105,6 +105,7 @@ class Contacts:
                 yield from self.track(after)
             if span.value == IT:
                 continue
+            yield from self._numbered_after(span) if scan.text(at) != "t" else ()
             yield from self._and_another(span)
             # "The Bismarck group", "the Delta submarine", "T2, the tanker".
             yield from (replace(span, end=end) for end, _ in hits[span.end].get("UNIT", ()))
@@ -129,6 +130,17 @@ class Contacts:
                 if span.value != IT and not span.doubt and (grouped or (named and start == end)):
                     doubt = self._mismatch(at, end, str(span.value))
                     yield Span(span.end, span.value, span.cost + 0.02, doubt)
+
+    def _numbered_after(self, described: Span) -> Iterator[Span]:
+        """ "Their carriers at T2", or "the cruiser force, track 1"."""
+        tracks = str(described.value).split(", ")
+        for end in (
+            described.end,
+            *(end for end, _ in self.line.hits[described.end].get("UNIT", ())),
+        ):
+            start = self.scan.skip(end, ",", "at")
+            if start > end and self.scan.text(start) in ("t", "track"):
+                yield from (span for span in self.track(start) if span.value in tracks)
 
     def _and_another(self, first: Span) -> Iterator[Span]:
         """ "The tanker and the freighter", or "T1 and also T6"."""

@@ -132,7 +132,7 @@ class Matcher:
         line, word = self.line, self.scan.text(at)
         if _FILLER_LISTS.isdisjoint(line.hits[at]) and word not in ("too", "is", "are"):
             return []
-        if word in ("shes", "its", "with", "instead") and senses.is_no_filler(line, at):
+        if word in senses.DOUBTFUL_FILLER and senses.is_no_filler(line, at):
             return []
         if (
             word == "of"

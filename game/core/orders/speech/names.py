@@ -21,13 +21,13 @@ _NAMING_LISTS = frozenset(
     ("FLAGSHIP", "WHOLE", "SORT", "OTHERS", "PLACE", "CELL", "=role", "=twilight")
 ) | {"MISSING", "INBOUND", "NEAREST"}
 _NEVER_IN_A_NAME = frozenset((*KNOTS, "nm", "miles", "km", "feet", "ft", "degrees", "minutes"))
-_DEFINITE = frozenset(("the", "that", "those"))
+_DEFINITE = frozenset(("the", "that", "those", "their"))
 _TRANSITIVE = (
     *("send", "take", "bring", "move", "get", "put", "keep", "have", "sail", "steer", "run"),
     *("fly", "push", "drive", "transfer", "shift", "direct", "route", "dispatch", "sneak", "lead"),
     "pass",
 )
-_SINGLED_OUT = {("ATTACK", "STRIKE"): ("ANY",), ("HUNT",): ("SUBS", "FOES")}
+_SINGLED_OUT = {("ATTACK", "STRIKE"): ("ANY",), ("HUNT", "CHASE"): ("SUBS", "FOES")}
 _OPENERS = {
     *FIRST_WORDS,
     *NATIONS,

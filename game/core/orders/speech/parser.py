@@ -323,6 +323,8 @@ class Parser:
                 name = phrase.meaning
                 if name == "goto" and skirts(self.line, at, end, values["place"]):
                     continue
+                if name == "cap" and self.line.texts[at : at + 2] == ["over", "to"]:
+                    continue
                 doubt = values.pop("ask", "") or doubt_of(slots)
                 item = Item(Role.INTENT, at, end, name, values, who, doubt, pronoun)
                 if not who and self.matcher.may_name[at] and self.matcher.spans("who", at):

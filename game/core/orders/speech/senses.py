@@ -5,6 +5,7 @@ from collections.abc import Callable
 from game.core.orders.speech import figures
 from game.core.orders.speech.line import Line
 
+DOUBTFUL_FILLER = ("shes", "its", "with", "instead", "start", "starts")
 _LIMITS = ("min", "minimum", "max", "maximum")
 _POINTING = ("the", "that", "those", "this", "these", "any", "every")
 _PRONOUNS = ("her", "him", "it", "them")
@@ -83,10 +84,20 @@ def is_no_filler(line: Line, at: int) -> bool:
         return not phrased and scan.typed(at, at + 1).lower() != "its"
     if word == "with" and scan.text(at + 1) in _PRONOUNS:
         return scan.text(at + 2) in ("", ",", "and", "then")
+    if word in ("start", "starts"):
+        # The whole of a clause: "the Seahawk starts and turns its radar on".
+        return scan.text(at + 1) in ("and", ",")
     return word == "instead" and scan.text(at + 1) == "of"
 
 
+def _is_a_track(line: Line, at: int) -> bool:
+    """ "Track 1" is no course."""
+    number = line.texts[at]
+    return line.scan.text(at - 1) == "track" and bool(line.scan.view.contact(f"T{number}"))
+
+
 RULED_OUT: dict[str, Callable[[Line, int], bool]] = {
+    "course": _is_a_track,
     "pace": _is_no_pace,
     "height": is_an_adjective,
     "level": is_an_adjective,
