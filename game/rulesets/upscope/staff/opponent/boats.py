@@ -27,9 +27,10 @@ _OFF_TRACK_HEXES = 4
 _FULL_SPREAD = 4
 _SONAR_HEXES = 13
 _KNOWN_TURNS = 8
-_PASSING = ((1, 0), (2, 0))
+_PASSING = ((1, 0), (2, 0), (3, 0))
 _SWEEPS_UNTIL = "1919"
 _UNSEEN_THREAT = 0.3
+_OPENING_TURNS = 3
 _JINK = 3.0
 _RAMMING_HEXES = 6
 _SHOT_WORTH = 7
@@ -201,6 +202,9 @@ class BoatCaptain(Captain):
             and self.bridge.range_to(one) <= self._reach() + 2 * (one.speed or 0) + 2
         ]
         speeds = self.theatre.speeds(vessel.model_copy(update={"ordered_depth": 1, "depth": 1}))
+        # The hunters know where a runner starts, and would find one who stood straight on.
+        is_traced = self.situation.exit and self.situation.turn <= _OPENING_TURNS
+        jink = _JINK if self.hunted or is_traced else 0.1
         for move in (one for one in BOAT_MOVES if one.speed in speeds):
             legs = walk(vessel.hex, vessel.facing, move.path)
             last = legs[-1]
@@ -219,7 +223,6 @@ class BoatCaptain(Captain):
             worth -= self.mind.by_level(0, 8, 10) * sum(
                 share for run, share in self._threats if meeting(legs, run)
             )
-            jink = _JINK if self.hunted else 0.1
             yield move, worth + jink * self.draw("jink", *move), prospect
 
     @cached_property
@@ -322,18 +325,18 @@ class BoatCaptain(Captain):
     def _deepest(self) -> int:
         safe = min(self.theatre.safe_depth(self.vessel), self.scene.deepest)
         will_fire = self.target and not self.is_ahead
-        return max(1, min(safe, self.mind.by_level(2, 3, 10), 3 if will_fire else safe))
+        return max(1, min(safe, self.mind.by_level(2, 4, 10), 3 if will_fire else safe))
 
     def _choose_depth(self, prospect: float) -> None:
         vessel = self.vessel
         loaded = vessel.loaded("bow") + vessel.loaded("stern")
-        presses = loaded and not self.is_ahead and vessel.depth <= 2
+        presses = loaded and not self.is_ahead
         if self._must_surface():
             self._dive(0, "Only on the surface can she reach the edge in time.")
         elif vessel.depth == 0:
             self._dive(1, "She is safer under water.")
         elif self.hunted and presses and self.draw("press") < self._boldness(prospect):
-            self._dive(1, "She risks periscope depth for one shot.")
+            self._dive(1, "She risks periscope depth for a shot.")
         elif self.hunted:
             self._dodge()
         elif self._goes_under_the_hunters():
@@ -345,7 +348,7 @@ class BoatCaptain(Captain):
 
     def _goes_under_the_hunters(self) -> bool:
         near = self.situation.exit and self.away <= _SONAR_HEXES
-        return bool(near and self._deepest() > THROWER_DEPTH)
+        return bool(near and self._deepest() > THROWER_DEPTH and self.skill > 1)
 
     def _boldness(self, prospect: float) -> float:
         """A boat that must sink something cannot let the ships go by while she is deep. But an
@@ -354,6 +357,8 @@ class BoatCaptain(Captain):
         if self.vessel.depth == 1 and not (self.situation.defends or self._threats):
             return 1
         passing = target and target not in self.escorts and self._interception(target) in _PASSING
+        if self.vessel.depth > 2:
+            return 0.8 * bool(passing)
         return max(prospect, 0.7 * bool(passing)) * (
             self.mind.by_level(1, 0.3, 0) if self._threats else 1
         )
@@ -381,7 +386,9 @@ class BoatCaptain(Captain):
         """A charge must be set to her very depth, and ahead-thrown weapons reach only depth 3."""
         depth, deepest = self.vessel.depth, self._deepest()
         levels = [one for one in (depth - 1, depth, depth + 1) if 1 <= one <= deepest] or [deepest]
-        weights = {str(one): min(one, 5) ** (1.5 if self.target else 4) for one in levels}
+        # A sweep reaches depth 2 as well, and she must see it to dodge it.
+        deeper = -1.5 if self.scene.month < _SWEEPS_UNTIL else 1.5 if self.target else 3
+        weights = {str(one): min(one, 5) ** deeper for one in levels}
         chosen = self.mind.choose(f"depth {self.vessel.name} {self.situation.turn}", weights)
         self._dive(int(chosen), "She is hunted, and the escort must guess her depth.")
 

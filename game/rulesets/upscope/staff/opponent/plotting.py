@@ -28,8 +28,10 @@ _OFF_COURSE_ODDS = np.array([1, 0.5, 0.08, 0.04])
 """For a boat that runs for the edge, by hexsides off her way out."""
 _DEPTH_CHANGES = {"held": (0.33, 0.33), "lost": (0.4, 0.3), "left alone": (0.7, 0.04)}
 """A boat's chances of going up and down, if she dodges in depth."""
+_NO_NEED_TO_FIRE = 0.1
+"""How much likelier to go down one is that runs for the edge."""
 _GOES_DEEP = {False: (0.25, 0.5), True: (0.08, 0.72)}
-"""The same for a cunning one that is hunted, by whether she runs for the edge."""
+"""Up and down, for a cunning one that is hunted, by whether she runs for the edge."""
 _STAYS_UP = {False: 0.13, True: 0.05}
 """The chance that she never does, by whether she runs for the edge."""
 _HEEDLESS = 0.35
@@ -187,6 +189,8 @@ def _dived(waters: Waters, plot: Plot) -> Floats:
     up, down = _DEPTH_CHANGES[state]
     if waters.cunning and plot.unseen <= _HUNTED_TURNS:
         up, down = _GOES_DEEP[bool(waters.outward)]
+    elif waters.outward and plot.unseen <= _HUNTED_TURNS:
+        up, down = up - _NO_NEED_TO_FIRE, down + _NO_NEED_TO_FIRE
     depths, deepest = np.zeros_like(plot.depths), len(plot.levels) - 1
     depths[:, 1] = plot.depths[0, 0], plot.depths[1].sum()
     for level in range(1, deepest + 1):

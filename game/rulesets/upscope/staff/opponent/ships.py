@@ -7,7 +7,7 @@ import numpy as np
 from game.core.knowledge.contacts import UnitState
 from game.rulesets.upscope.book import hexes
 from game.rulesets.upscope.book.hexes import Hex
-from game.rulesets.upscope.formulas.paths import Leg, meeting, walk
+from game.rulesets.upscope.formulas.paths import Leg, legal_paths, meeting, walk
 from game.rulesets.upscope.setup import Lock
 from game.rulesets.upscope.staff.opponent import geometry
 from game.rulesets.upscope.staff.opponent.captain import OUTWARD, Captain, sides_from
@@ -17,6 +17,7 @@ from game.rulesets.upscope.tactics.fleet import is_locked
 _LONG_SHOT_HEXES = 17
 _LONGEST_LEG_TURNS = 6
 FAST_SPEED = 5
+_SEA_ROOM = 5
 _CLOSING_SPEED = 1.5
 """The hexes a turn by which a boat gains on a ship's track, with her turns."""
 
@@ -69,10 +70,33 @@ class ShipCaptain(Captain):
         elif turns == 1 and facing != vessel.facing and not boat:
             reason = "A boat may be near, and a zigzag spoils a long shot."
         self.full_speed("Speed shortens her time in torpedo water.")
+        if late := self._turn_late(facing):
+            situation.moves[vessel.name] = late
+            return
         self.say(f"course {hexes.FACINGS[facing]}", reason)
         for one in company:
             speed = self.theatre.next_speed(one)
             situation.moves[one.name] = _turn_to(one.hex, one.facing, facing, speed)
+
+    def _turn_late(self, facing: int) -> list[Leg]:
+        """An escort's markers do not show where in her move she turns. Empty if she does not."""
+        vessel, situation = self.vessel, self.situation
+        free = vessel.kind == "escort" and not any(one.towed_by for one in situation.own)
+        free = free and situation.board.holds(vessel.hex)
+        if not free or sides_from(facing, [vessel.facing]) != 1:
+            return []
+        helm = "S60" if (facing - vessel.facing) % 6 == 1 else "P60"
+        paths = legal_paths(helm, self.theatre.speeds(vessel)[-1], self.theatre.radius(vessel))
+        path = paths[-1 - int(self.draw("path") * len(paths) / 2)]
+        legs = walk(vessel.hex, vessel.facing, path)
+        end = hexes.step(legs[-1].hex, facing, len(path))
+        others = (its for name, its in situation.moves.items() if name != vessel.name)
+        near = (its for its in others if hexes.distance(its[-1].hex, legs[-1].hex) <= _SEA_ROOM)
+        if not situation.board.holds(end) or any(near):
+            return []
+        typed = path.replace(helm[0], "T")
+        self.say(f"{helm}, path {typed}", "A late turn spoils a torpedo's aim.")
+        return legs
 
     def _is_blocked(self, company: list[Vessel], facing: int) -> bool:
         """By a straggler, now or as she turns for the way out. It would hold her to its pace."""
