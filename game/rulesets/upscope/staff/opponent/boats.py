@@ -25,6 +25,8 @@ _SURE_OF_IT = {Temperament.CAUTIOUS: 1, Temperament.STEADY: 2, Temperament.BOLD:
 _HUNTED_HEXES = {Temperament.CAUTIOUS: 6, Temperament.STEADY: 5, Temperament.BOLD: 4}
 _OFF_TRACK_HEXES = 4
 _FULL_SPREAD = 4
+_LONG_SHOT, _LAST_SHOT = 0.6, 0.3
+"""The least chances at which she fires at a ship that may turn before the torpedoes arrive."""
 _SONAR_HEXES = 13
 _KNOWN_TURNS = 8
 _PASSING = ((1, 0), (2, 0), (3, 0))
@@ -178,9 +180,11 @@ class BoatCaptain(Captain):
             return
         forced_down = self.hunted and vessel.loaded("bow") > _FULL_SPREAD
         last_chance = self._is_last_chance(target)
-        if (forced_down or last_chance) and (shot := aiming.opportunity(self.bridge, target.track)):
+        solution = aiming.solve(self.bridge, target) if forced_down or last_chance else None
+        least = _LAST_SHOT if last_chance and target.speed else _LONG_SHOT
+        if solution and solution.chance >= least and solution.attack.turns_run <= 2:
             reason = "will come no nearer." if last_chance else "may pass while she is kept down."
-            self.say(aiming.say_shot(shot), f"{target.track} {reason}")
+            self.say(aiming.say_shot(solution.shot), f"{target.track} {reason}")
 
     def _saves_tubes_for(self, target: Enemy) -> bool:
         """An escort is a poor mark, and a reload would come too late for the better one."""
@@ -325,7 +329,8 @@ class BoatCaptain(Captain):
     def _deepest(self) -> int:
         safe = min(self.theatre.safe_depth(self.vessel), self.scene.deepest)
         will_fire = self.target and not self.is_ahead
-        return max(1, min(safe, self.mind.by_level(2, 4, 10), 3 if will_fire else safe))
+        most = self.mind.by_level(2, 3, 4) if will_fire else self.mind.by_level(2, 4, 10)
+        return max(1, min(safe, most))
 
     def _choose_depth(self, prospect: float) -> None:
         vessel = self.vessel
@@ -388,6 +393,7 @@ class BoatCaptain(Captain):
         levels = [one for one in (depth - 1, depth, depth + 1) if 1 <= one <= deepest] or [deepest]
         # A sweep reaches depth 2 as well, and she must see it to dodge it.
         deeper = -1.5 if self.scene.month < _SWEEPS_UNTIL else 1.5 if self.target else 3
+        deeper *= self.mind.by_level(1.0, 1.0, 1.7)
         weights = {str(one): min(one, 5) ** deeper for one in levels}
         chosen = self.mind.choose(f"depth {self.vessel.name} {self.situation.turn}", weights)
         self._dive(int(chosen), "She is hunted, and the escort must guess her depth.")

@@ -30,11 +30,13 @@ _DEPTH_CHANGES = {"held": (0.33, 0.33), "lost": (0.4, 0.3), "left alone": (0.7, 
 """A boat's chances of going up and down, if she dodges in depth."""
 _NO_NEED_TO_FIRE = 0.1
 """How much likelier to go down one is that runs for the edge."""
-_GOES_DEEP = {False: (0.25, 0.5), True: (0.08, 0.72)}
+_GOES_DEEP = {False: (0.3, 0.56), True: (0.08, 0.72)}
 """Up and down, for a cunning one that is hunted, by whether she runs for the edge."""
 _STAYS_UP = {False: 0.13, True: 0.05}
 """The chance that she never does, by whether she runs for the edge."""
 _HEEDLESS = 0.35
+_DEEP = 4
+"""Few boats go below it, where they can neither see nor soon fire."""
 _WAKES_UP = 0.08
 _EAGERNESS = 0.6
 _FIRING_HEXES = 5
@@ -143,8 +145,12 @@ def moves_of(waters: Waters, plot: Plot) -> Moves:
         odds = odds * _appeal(waters.board, plot.lure).take(6 * second + facing)
         odds /= odds.sum(axis=1, keepdims=True)
     wary = (plot.wary + _WAKES_UP * plot.heedless)[:, None] * odds
+    # One that has been held may well go deep, though she holds her course.
+    dives = 0 if plot.unseen > 1 else 0.8 if waters.cunning else 0.35
+    stands_on = (1 - _WAKES_UP) * plot.heedless
     heedless = np.zeros_like(wary)
-    heedless[:, 0] = (1 - _WAKES_UP) * plot.heedless
+    heedless[:, 0] = (1 - dives) * stands_on
+    wary[:, 0] += dives * stands_on
     return Moves(first, second, facing, heedless, wary)
 
 
@@ -197,6 +203,7 @@ def _dived(waters: Waters, plot: Plot) -> Floats:
         # With only one way to go, she takes it more often.
         rises = 0 if level == 1 else min(0.9, up * (1.5 if level == deepest else 1))
         dives = 0 if level == deepest else max(down, 0.56 * (level == 1 and not plot.unseen))
+        dives *= 0.2 if level >= _DEEP else 1
         for change, chance in ((-1, rises), (0, 1 - rises - dives), (1, dives)):
             depths[0, min(level + change, deepest)] += chance * plot.depths[0, level]
     return depths
@@ -229,7 +236,7 @@ def _first(waters: Waters, start: Start) -> Plot:
     odds = 0.15 + np.exp(-((geometry.distance(q, r, waters.datum) / 9) ** 2))
     odds *= _course_odds(waters.outward)[facing] ** 2
     heedless = _HEEDLESS * bool(waters.outward) or _HEEDLESS / 7
-    stays_up = _STAYS_UP[bool(waters.outward)]
+    stays_up = _STAYS_UP[bool(waters.outward)] * (0.3 if waters.cunning else 1)
     depths = np.outer([1 - stays_up, stays_up], np.eye(start.deepest + 1)[1])
     plot = Plot(q, r, facing, odds, odds, depths, start.enters)
     return plot.weighed(heedless * odds, (1 - heedless) * odds)
