@@ -33,6 +33,9 @@ _PASSING = ((1, 0), (2, 0), (3, 0))
 _SWEEPS_UNTIL = "1919"
 _UNSEEN_THREAT = 0.3
 _OPENING_TURNS = 3
+_LOOKS_ROUND = 0.55
+"""The chance that one who has been kept down comes up to see where the ships are."""
+_PRESSES_ON = 2.5
 _JINK = 3.0
 _RAMMING_HEXES = 6
 _SHOT_WORTH = 7
@@ -267,7 +270,9 @@ class BoatCaptain(Captain):
             return cornered + self._behind(last)
         target = self.target
         if target and not (self.is_ahead and self.away <= 2 * _HUNTED_HEXES[self.mind.temperament]):
-            return cornered + self._off_station(last, target)
+            # Every turn that she spends dodging, the ships draw further off.
+            presses = self.hunted and not self.is_ahead and target not in self.escorts
+            return cornered + (_PRESSES_ON if presses else 1) * self._off_station(last, target)
         threats = [quarry.reckoned(self.bridge, one) for one in self.escorts]
         if threats or self.ships or situation.defends:
             return cornered - min((hexes.distance(last.hex, one) for one in threats), default=0)
@@ -328,7 +333,7 @@ class BoatCaptain(Captain):
 
     def _deepest(self) -> int:
         safe = min(self.theatre.safe_depth(self.vessel), self.scene.deepest)
-        will_fire = self.target and not self.is_ahead
+        will_fire = not (self.situation.defends or self.is_ahead) and self._has_torpedoes()
         most = self.mind.by_level(2, 3, 4) if will_fire else self.mind.by_level(2, 4, 10)
         return max(1, min(safe, most))
 
@@ -362,11 +367,10 @@ class BoatCaptain(Captain):
         if self.vessel.depth == 1 and not (self.situation.defends or self._threats):
             return 1
         passing = target and target not in self.escorts and self._interception(target) in _PASSING
-        if self.vessel.depth > 2:
-            return 0.8 * bool(passing)
-        return max(prospect, 0.7 * bool(passing)) * (
-            self.mind.by_level(1, 0.3, 0) if self._threats else 1
-        )
+        urge = 0.8 if passing else 0 if self.situation.defends else _LOOKS_ROUND
+        if self.vessel.depth > 1:
+            return urge * (0.6 if self._threats and self.vessel.depth == 2 else 1)
+        return max(prospect, urge) * (self.mind.by_level(1, 0.3, 0) if self._threats else 1)
 
     @cached_property
     def _surface_gain(self) -> int:
@@ -392,7 +396,7 @@ class BoatCaptain(Captain):
         depth, deepest = self.vessel.depth, self._deepest()
         levels = [one for one in (depth - 1, depth, depth + 1) if 1 <= one <= deepest] or [deepest]
         # A sweep reaches depth 2 as well, and she must see it to dodge it.
-        deeper = -1.5 if self.scene.month < _SWEEPS_UNTIL else 1.5 if self.target else 3
+        deeper = -1.5 if self.scene.month < _SWEEPS_UNTIL else 3 if self.situation.defends else 1.5
         deeper *= self.mind.by_level(1.0, 1.0, 1.7)
         weights = {str(one): min(one, 5) ** deeper for one in levels}
         chosen = self.mind.choose(f"depth {self.vessel.name} {self.situation.turn}", weights)

@@ -40,10 +40,7 @@ class ModernCaptain(Captain):
         if not self.skill or self.scene.exit not in ("east", "west") or self.scene.erratic:
             return vessel.hex
         if situation.defends:
-            lane = self.mind.choose(
-                "lane", {"north": 2, "middle": self.mind.by_level(1, 1, 0), "south": 2}
-            )
-            row = {"north": 4, "middle": rows // 2, "south": rows - 3}[lane]
+            row = 3 if self.flank() > 0 else rows - 2  # Sonar covers the middle best.
         else:
             line = sorted((one.hex[1], one.name) for one in situation.own if one.zone)
             row = round(rows * (line.index((vessel.hex[1], vessel.name)) + 0.5) / len(line))
