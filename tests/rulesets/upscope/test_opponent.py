@@ -181,3 +181,10 @@ def test_a_boat_that_only_hears_her_prey_stays_up_for_the_shot():
     ships = [escort("1738", speed=4, crew="A")]
     arena = Arena([boat("1425")], ships, night_from=1)
     assert "U-1: depth 2" not in commanded(arena, SUB, 2)
+
+
+def test_an_escort_that_makes_for_the_edge_does_not_fall_in_close_astern_of_a_slower_one():
+    ships = [escort("2313", "SE", 3, "A", charges=0), escort("2315", "SE", 4, "B", charges=0)]
+    arena = Arena([boat("0105", "W")], ships, "1940-06-01")
+    hunted(arena, 5)
+    assert [arena.facts(name)["damage"] for name in "AB"] == [0, 0]

@@ -64,7 +64,7 @@ class ShipCaptain(Captain):
             return
         reason = "It keeps her clear of " + (f"{boat.track}." if boat else "the likeliest ambush.")
         if is_blocked:
-            reason = "A slower ship is in the way."
+            reason = "Another ship is in the way."
         elif facing == vessel.facing and not sides_from(facing, outward):
             reason = "The straight way out is the safest that time allows."
         elif turns == 1 and facing != vessel.facing and not boat:
@@ -99,23 +99,24 @@ class ShipCaptain(Captain):
         return legs
 
     def _is_blocked(self, company: list[Vessel], facing: int) -> bool:
-        """By a straggler, now or as she turns for the way out. It would hold her to its pace."""
+        """By another ship, now or as she turns for the way out. Escorts keep clear of a convoy,
+        but a straggler would hold it to her pace."""
         situation, theatre = self.situation, self.theatre
         assert situation.exit
-        ways = facing, min(OUTWARD[situation.exit], key=lambda way: sides_from(way, [facing]))
-        slower = [
+        outward = min(OUTWARD[situation.exit], key=lambda way: sides_from(way, [facing]))
+        others = [
             one
             for one in situation.own
-            if one.name in situation.moves and theatre.top_speed(one) < self.speed
+            if one.name in situation.moves and one.name != self.vessel.name and not one.towed_by
+            if self.vessel.kind == "escort" or theatre.top_speed(one) < self.speed
         ]
-        for ship, straggler in product(company, slower):
-            ours, theirs = (ship.hex, ship.facing), (straggler.hex, straggler.facing)
-            for way in ways:
-                legs = _turn_to(*ours, way, theatre.next_speed(ship))
-                hers = walk(*theirs, "F" * theatre.next_speed(straggler))
-                if meeting(legs, hers):
-                    return True
-                ours, theirs = legs[-1][:2], hers[-1][:2]
+        for ship, other in product(company, others):
+            speed, theirs = theatre.speeds(ship)[-1], situation.moves[other.name]
+            ours = _turn_to(ship.hex, ship.facing, facing, speed)
+            then = _turn_to(*ours[-1][:2], outward, min(speed + 1, self.speed))
+            onward = walk(*theirs[-1][:2], "F" * theatre.speeds(other)[-1])
+            if meeting(ours, theirs) or meeting(then, onward):
+                return True
         return False
 
     def _hold_on(self, company: list[Vessel]) -> None:
