@@ -51,7 +51,7 @@ def test_a_boat_with_homing_torpedoes_shows_no_periscope_to_a_known_enemy():
 def test_a_spread_is_as_large_as_the_ship_needs():
     table = run(convoy_passing(unit("Boat", "Kilo", 10, 15, course=190, speed=4)), 18)
     assert "fire 4 53-65" in lines(table, "blue")
-    assert "fire 5 53-65" in lines(table, "blue", Level.ADMIRAL)
+    assert "fire 6 53-65" in lines(table, "blue", Level.ADMIRAL)
 
 
 def test_missile_ships_wait_for_their_helicopter_to_find_the_enemy():

@@ -159,6 +159,9 @@ def _fighter(plan: Plan, own: Own, raid: Raid) -> list[Step]:
     enough = airborne + plan.jobs["cap"] >= plan.by_temper(4, 2, 2)
     if own.unit.state == UnitState.ABOARD and enough and not plan.nearest(own, Domain.AIR):
         return steps
+    if plan.skilled and _launch_nm(plan) > HOME_NM and not plan.doing(own.name):
+        why = "To meet the bombers before they can launch."
+        steps += plan.speed(own, own.platform.speed_kt, why)
     if plan.doing(own.name) == "cap":
         return steps
     number, plan.jobs["cap"] = plan.jobs["cap"], plan.jobs["cap"] + 1
@@ -354,14 +357,22 @@ def _scout(plan: Plan, own: Own) -> list[Step]:
         # Its radar reaches him from short of there, where no boat's gunners will see it first.
         point = offset(point, bearing_deg(point, position(own)), min(15, way_nm - SEARCH_NM))
     why = "His ships are likeliest to be found from there."
-    if point and (corner := _round_sites(plan, position(own), point)):
+    if point is None:
+        return steps
+    radius = f"radius {_search_nm(plan, point):.0f} nm"
+    if corner := _round_sites(plan, position(own), point):
         if plan.doing(name) == "goto":
             return steps
-        order = f"goto {written(corner)} then search {written(point)} radius 15 nm"
+        order = f"goto {written(corner)} then search {written(point)} {radius}"
         return [*steps, Step(order, f"{why[:-1]}; it keeps clear of his defences on the way.")]
-    return steps + (
-        plan.send(name, "search", point, SEARCH_NM, why, "radius 15 nm") if point else []
-    )
+    return steps + plan.send(name, "search", point, SEARCH_NM, why, radius)
+
+
+def _search_nm(plan: Plan, point: Point) -> float:
+    """A circle that does not lead over a site that is known to have missiles."""
+    sites = (one for one in plan.hostiles(Domain.LAND) if plan.skilled and plan.sam_nm(one))
+    room = (distance_nm(point, one.point) - plan.sam_nm(one) - 3 for one in sites if one.point)
+    return min([15, *(one for one in room if one >= 3)])
 
 
 def _round_sites(plan: Plan, here: Point, goal: Point) -> Point | None:

@@ -144,17 +144,26 @@ def escort_orders(plan: Plan, own: Own, charge: Own) -> list[Step]:
 
 
 def _cover(plan: Plan, own: Own, charge: Own) -> list[Step] | None:
-    """A submarine's missiles give little warning, and only SAMs that are close by can stop them."""
+    """Missiles from a submarine or from far off can be stopped only by ships that are close by."""
     boats = [one for one in plan.enemy_platforms if one.kind == PlatformKind.SUBMARINE]
-    if not (plan.skilled and plan.runs(charge) and any(map(plan.missile_nm, boats))):
+    if not (plan.skilled and any(map(plan.missile_nm, boats))):
         return None
-    guards = [one.name for one in plan.ships if one is not charge and _has_modern_sams(one)]
+    suits, off_nm, why = _has_modern_sams, 1, "Her SAMs can cover the convoy only from close by."
+    if not plan.runs(charge):
+        suits, off_nm, why = _has_decoys, 2, "Her decoys draw seekers off only from close by."
+    guards = [one.name for one in plan.ships if one is not charge and suits(one)]
     if own.name not in guards:
         return None
     if plan.view.time_s and _is_on_station(plan, own):
         return []
-    where = _towards(charge, plan.threat(charge), 1, 50 * (-1) ** guards.index(own.name))
-    return [Step(f"station {where}", "Her missiles can cover the convoy only from close by.")]
+    number = guards.index(own.name)
+    turn = (50 + 40 * (number // 2)) * (-1) ** number
+    return [Step(f"station {_towards(charge, plan.threat(charge), off_nm, turn)}", why)]
+
+
+def _has_decoys(own: Own) -> bool:
+    """Of the kind that is dropped over the side, and not thrown."""
+    return any(not own.book.weapons[name].range_nm for name in own.unit.names["decoy"])
 
 
 def _has_modern_sams(own: Own) -> bool:

@@ -101,6 +101,7 @@ class Plan(SeaPlan):
             one
             for one in self.contacts
             if one.held and one.identity == Identity.UNKNOWN and one.last.domain in called
+            if not self._may_be_decoy(one)
         ]
         self.unmasked = {
             one.track: why
@@ -122,6 +123,14 @@ class Plan(SeaPlan):
         self.combed: list[Point] = []
         """Where aircraft have been sent to hunt."""
         self._classes: dict[str, list[Platform]] = {}
+
+    def _may_be_decoy(self, echo: Contact) -> bool:
+        """An admiral spends no SAM on what flies as slowly as the decoys that raiders carry."""
+        last, weapons = echo.last, self.book.weapons.values()
+        if not (self.expert and last.domain == Domain.AIR and last.speed_kt):
+            return False
+        speeds = (one.speed_kt for one in weapons if one.kind == WeaponKind.DECOY)
+        return any(abs(last.speed_kt - speed_kt) <= 20 for speed_kt in speeds if speed_kt > 100)
 
     def _why_hostile(self, stranger: Contact, unanswered: bool) -> str:
         last, forces = stranger.last, self.view.estimates

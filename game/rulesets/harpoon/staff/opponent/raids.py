@@ -111,7 +111,9 @@ class Raid:
             steps += self._decoys(own, next(iter(self._aims.values()), aim))
         at_sea = not target or target.last.domain == Domain.SURFACE
         skims = at_sea and (tactics.needs_run(weapon, own.platform) or weapon.range_nm < 50)
-        if skims and range_nm <= UNDER_RADAR_NM and own.facts.altitude != "low":
+        # Any picket's radar will do to see it, and it may fly far before it is next thought of.
+        seen_nm = min([range_nm, *filter(None, map(own.range_nm, plan.hostiles(Domain.SURFACE)))])
+        if skims and seen_nm <= UNDER_RADAR_NM + RETARGET_NM and own.facts.altitude != "low":
             steps.append(Step("altitude low", "To stay under his radar horizon."))
         return steps
 
@@ -198,6 +200,8 @@ class Raid:
         plan, guns = self.plan, own.weapons(Domain.SURFACE)
         cannon = next((one for one in guns if one.kind == WeaponKind.CANNON), None)
         if not (plan.expert and plan.aims.counts_hits and cannon and target and target.held):
+            return []
+        if "large" in target.last.words:
             return []
         job = f"strafe {target.track}"
         if weapon.kind != WeaponKind.BOMB or target.damage.hits or plan.jobs[job] >= STRAFERS:

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from game.core.geo.sphere import bearing_deg, distance_nm, offset
+from game.core.geo.sphere import bearing_deg, distance_nm, offset, turn_deg
 from game.core.knowledge.contacts import Contact, Domain, Identity
 from game.core.opponent.mind import Temperament
 from game.core.opponent.open_sea import Approach, Step, written
@@ -160,6 +160,11 @@ def _fight(plan: Plan, own: Own) -> list[Step]:
     if site := _shore_target(plan, own):
         steps += plan.speed(own, 30, "To bring her guns into range.")
         return steps + plan.task(own.name, "attack", site.track, "", "It is what she was sent for.")
+    blind = own.platform.role == "missile boat" and missiles and not plan.has_scout
+    if blind and len(plan.view.sides) == 2 and (helicopter := _his_helicopter(plan)):
+        why = "It will find her wherever she goes, and its ship lies beyond it."
+        steps += plan.speed(own, own.facts.top_kt, "To get within range before she is sunk.")
+        return steps + plan.task(own.name, "close", helicopter.track, "", why)
     return steps + _search(plan, own)
 
 
@@ -340,11 +345,32 @@ def _blind_shot(plan: Plan, own: Own, missile: Weapon, enemy: Contact | None) ->
         return [Step(f"fire {left} {missile.name} at {enemy.track}", why)]
     if own.platform.role != "missile boat" or not (aim := plan.threat(own)):
         return []
-    if distance_nm(position(own), aim) > 1.3 * missile.range_nm:
+    helicopter = _his_helicopter(plan)
+    if distance_nm(position(own), aim) > (1.6 if helicopter else 1.3) * missile.range_nm:
         return []
     # One pair fires down one line, since a thinner salvo sinks nothing. The rest press on loaded.
-    if not any(one is own for one in list(filter(strike_weapon, plan.ships))[:2]):
+    if not (helicopter or any(one is own for one in list(filter(strike_weapon, plan.ships))[:2])):
         return []
-    salvo = f"fire {left} {missile.name} bearing {bearing_deg(position(own), aim):03.0f}"
+    line_deg = bearing_deg(position(own), aim)
     why = "Better a salvo at where he is likeliest than to sink loaded."
-    return plan.later(own.name, "snapshot", f"when incoming then {salvo}", why)
+    waiting = plan.standing(own.name, "snapshot")
+    if helicopter:
+        line_deg = tactics.nearest_bearing(helicopter, position(own)).bearing_deg
+        why = "His ship lies beyond her helicopter, and a salvo is better than to sink loaded."
+        aimed = (c.number("bearing") for one in waiting for c in one.order.commands)
+        if any(abs(turn_deg(one, line_deg)) > 1.5 for one in aimed):
+            plan.cancel(waiting, "The bearing has changed.")
+            waiting = []
+    salvo = f"fire {left} {missile.name} bearing {line_deg % 360:03.0f}"
+    return [] if waiting else [Step(f"when incoming then {salvo}", why)]
+
+
+def _his_helicopter(plan: Plan) -> Contact | None:
+    """The last to have been heard, which has had the least time to stray from its ship."""
+    heard = [
+        one
+        for one in plan.hostiles(Domain.AIR)
+        if plan.skilled and one.held and one.last.bearings
+        if all(kind.kind == PlatformKind.HELICOPTER for kind in plan.could_be(one))
+    ]
+    return max(heard, key=lambda one: one.first_s, default=None)

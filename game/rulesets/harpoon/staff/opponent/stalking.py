@@ -1,7 +1,5 @@
 """How the computer's submarines get ahead of a target, and when they fire."""
 
-from math import ceil
-
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset, turn_deg
 from game.core.knowledge.contacts import Contact, Domain
 from game.core.opponent.open_sea import Step
@@ -115,7 +113,7 @@ def _spread(plan: Plan, torpedo: Weapon, enemy: Contact) -> int:
     needed = (
         plan.points(enemy) / (torpedo.damage or 1) / HIT_SHARE if is_escorted_kind(enemy) else 0
     )
-    return min(6, max(2, ceil(needed) if plan.expert else round(needed)))
+    return max(2, round(needed))
 
 
 def shots(plan: Plan, own: Own, enemy: Contact) -> list[Step]:
@@ -128,7 +126,7 @@ def shots(plan: Plan, own: Own, enemy: Contact) -> list[Step]:
     if plan.in_flight(own) and not (plan.expert and domain == Domain.SUBMARINE):
         return []
     spare = tactics.spare(torpedo.name, own.unit.stores[torpedo.name])
-    count = min(_spread(plan, torpedo, enemy), spare)
+    count = min(_spread(plan, torpedo, enemy) + 2 * (plan.expert and spare >= 8), spare, 6)
     waited = plan.view.time_s - enemy.first_s >= plan.by_temper(2700, 2160, 1800)
     if not count or (tactics.good_solution and not (waited or plan.expert)):
         return []
