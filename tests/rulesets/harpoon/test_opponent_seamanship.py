@@ -168,3 +168,12 @@ def test_ships_with_sams_close_a_convoy_that_a_submarine_may_fire_missiles_at():
 def test_a_carriers_aircraft_lay_sonobuoys_where_a_submarine_is_expected():
     text = lines(Table("harpoon/norwegian-sea"), "blue")
     assert re.search(r"Viking.*: sow 6 DICASS at .* then hunt", text)
+
+
+def test_a_blind_boat_aims_her_last_salvo_past_the_helicopter_that_she_hears():
+    helicopter = unit("Seahawk", "SH-60B", 20, 30, altitude="medium", radar=True)
+    table = battle([unit("Boat", "Houdong", 270, 30)], [helicopter], forces=EXPECTED)
+    run(table, 6, blue="Spare: scuttle", red="Seahawk: stop")
+    heard_deg = table.view("blue").contacts[0].last.bearings[0].bearing_deg
+    assert heard_deg < 70
+    assert f"when incoming then fire 4 C802 bearing {heard_deg:03.0f}" in lines(table, "blue")

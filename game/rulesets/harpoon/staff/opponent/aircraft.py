@@ -173,7 +173,7 @@ def _fighter(plan: Plan, own: Own, raid: Raid) -> list[Step]:
         guarded = nearest if detached else guarded
     axes = origins or [offset(position(guarded), guarded.unit.course_deg or 0, 1)]
     axis_deg = bearing_deg(position(guarded), axes[number % len(axes)])
-    wanted_nm = _launch_nm(plan) + 10 if plan.skilled and plan.view.estimates else 100
+    wanted_nm = _launch_nm(plan) + 25 if plan.skilled and plan.view.estimates else 100
     out_nm = max(15, min(200, wanted_nm, (own.platform.range_nm - 300) / plan.by_temper(6, 5, 5)))
     station = f"{out_nm:.0f} nm {axis_deg % 360:03.0f} from {guarded.name}"
     why = "A raid is expected from that bearing."

@@ -123,6 +123,8 @@ def escort_orders(plan: Plan, own: Own, charge: Own) -> list[Step]:
     if own.unit.merchant:
         number = [one.name for one in plan.ships if one.unit.merchant].index(own.name)
         where = f"{1 + number:g} nm astern of {charge.name}"
+        if plan.skilled and plan.air_threat:
+            where = _towards(charge, plan.threat(charge), 1.5 + number, 180)
         return [Step(f"station {where}", "She is safest inside the screen.")]
     leader = next(one for one in escorts if _apart_nm(one, own) <= COMPANY_NM)
     if leader is not own and _apart_nm(own, charge) > DETACHED_NM:
