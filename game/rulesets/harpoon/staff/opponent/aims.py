@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 from game.rulesets.harpoon.facts import Own
@@ -18,6 +19,8 @@ class Aims:
     """Harm done to an enemy earns something."""
     counts_hits: bool
     """A ship that is hit counts, however lightly."""
+    may_lose: float
+    """How many units it can lose and still win."""
     bars_the_way: bool
     """Keeping an enemy from his objective does."""
 
@@ -37,6 +40,7 @@ def read_aims(victory: Mapping[str, Any], side: str, hulls: Sequence[Own], bound
         runners = [own for own in runners or hulls if own.unit.merchant or not merchants]
     kept = [n for n in ours if n.test in ("lost", "damaged") and n.at_most == 0]
     kept = [need for need in kept if need.units or need.only == "submarine"]
+    limits = (n.at_most for n in ours if n.test == "lost" and not (n.units or n.only))
     return Aims(
         runners=runners if bound else [],
         guarded=[own for own in hulls if any(_covers(need, own) for need in kept)],
@@ -45,6 +49,7 @@ def read_aims(victory: Mapping[str, Any], side: str, hulls: Sequence[Own], bound
             n.test == "damaged" and n.at_least and n.measure == Measure.UNITS and not n.units
             for n in theirs
         ),
+        may_lose=max(filter(None, limits), default=inf),
         bars_the_way=any(n.test == "arrived" and n.at_most is not None for n in theirs),
     )
 

@@ -39,6 +39,8 @@ def aircraft_orders(plan: Plan, own: Own, raid: Raid) -> list[Step]:
     platform, weapon = own.platform, strike_weapon(own)
     if own.facts.returning or plan.doing(own.name) in ("refuel", "return"):
         return []
+    if raid.is_over:
+        return _go_home(plan, own, "The target is destroyed, and more losses would undo that.")
     if platform.noise_jammer:
         return plan.weapons_free(own) + raid.jam(own)
     if weapon is None:

@@ -1,5 +1,7 @@
 """How the computer opponent brings ships to an objective, and stations their escorts."""
 
+from functools import partial
+
 from game.core.geo import land
 from game.core.geo.sphere import Point, bearing_deg, distance_nm, offset
 from game.core.knowledge.contacts import Domain
@@ -105,11 +107,15 @@ def draw_off(plan: Plan, own: Own, why: str) -> list[Step]:
     here, threat = position(own), plan.threat(own)
     if threat is None or distance_nm(here, threat) > STRIKE_NM:
         return []
+    goals = (goal for goal, _ in plan.enemy_goals)
+    goal = min(goals, key=lambda one: distance_nm(threat, one), default=threat)
+    # His escorts sweep the water between him and his goal.
+    clear_nm = partial(passes_within_nm, threat, goal)
     bound = plan.bound_for(own.name) if plan.doing(own.name) == "goto" else None
-    if bound and distance_nm(bound, threat) > distance_nm(here, threat) + 5:
+    if bound and clear_nm(bound) > clear_nm(here) + 5:
         return []
     berths = (offset(here, bearing_deg(threat, here) + turn, 30) for turn in (0, 50, -50, 90, -90))
-    berth = next((one for one in berths if land.keeps_off_land(here, one, 2)), None)
+    berth = max((p for p in berths if land.keeps_off_land(here, p, 2)), key=clear_nm, default=None)
     return [Step(f"goto {written(berth)}", why)] if berth else []
 
 

@@ -125,9 +125,9 @@ class Plan(SeaPlan):
         self._classes: dict[str, list[Platform]] = {}
 
     def _may_be_decoy(self, echo: Contact) -> bool:
-        """An admiral spends no SAM on what flies as slowly as the decoys that raiders carry."""
+        """No SAM is spent on what flies as slowly as the decoys that raiders carry."""
         last, weapons = echo.last, self.book.weapons.values()
-        if not (self.expert and last.domain == Domain.AIR and last.speed_kt):
+        if not (last.domain == Domain.AIR and last.speed_kt):
             return False
         speeds = (one.speed_kt for one in weapons if one.kind == WeaponKind.DECOY)
         return any(abs(last.speed_kt - speed_kt) <= 20 for speed_kt in speeds if speed_kt > 100)

@@ -24,6 +24,7 @@ SWEEP_NM = 50
 """From a site: beyond most of its missiles, and where its fighters will come out."""
 MARSHAL_NM = 90
 LONGEST_WAIT_S = 1800
+LAST_CHANCE_S = 1500
 SPEED_SLACK_KT = 30
 BOMBERS_A_SHIP = 6
 STRAFERS = 2
@@ -83,6 +84,15 @@ class Raid:
             return plan.expected[0]
         place = min(near, key=lambda place: distance_nm(here, place))
         return offset(place, bearing_deg(here, place), OVERRUN_NM * plan.skilled)
+
+    @cached_property
+    def is_over(self) -> bool:
+        """A charted target is destroyed, and a loss or two more would throw that away."""
+        view = self.plan.view
+        lost = sum(one.state == UnitState.LOST for one in view.units)
+        sites = (c for c in view.contacts if c.last.domain == Domain.LAND and c.last.destroyed)
+        done = any(self.plan.points(one) >= tactics.CHARTED_POINTS for one in sites)
+        return self.plan.skilled and done and 0 <= self.plan.aims.may_lose - lost <= 1
 
     def strike(self, own: Own, weapon: Weapon) -> list[Step]:
         plan, target = self.plan, self._target(own, weapon)
@@ -148,9 +158,11 @@ class Raid:
 
     def _why_wait(self, aim: Point) -> str:
         plan = self.plan
+        fighters = [one for one in plan.hostiles(Domain.AIR) if one.held]
+        if fighters and not self._has_escort and plan.left_s > LAST_CHANCE_S:
+            return "It has no escort left, and his fighters must land sooner or later."
         if plan.view.time_s > min(LONGEST_WAIT_S, plan.left_s / 2):
             return ""
-        fighters = [one for one in plan.hostiles(Domain.AIR) if one.held]
         if self._has_escort and (fighters or (plan.expects(Domain.AIR) and not plan.view.time_s)):
             return "To keep clear until the escort has dealt with his fighters."
         sites = plan.hostiles(Domain.LAND)
@@ -158,7 +170,18 @@ class Raid:
         weasels = [one for one in self.raiders if _carries_arms(one)]
         if any(radiating or distance_nm(position(one), aim) > LAST_RUN_NM for one in weasels):
             return "To keep clear until the anti-radar missiles have been fired."
-        return ""
+        return "To keep clear until his last battery is silenced." * bool(self._last_battery)
+
+    @cached_property
+    def _last_battery(self) -> Contact | None:
+        """One that still radiates, when only a jammer has missiles left for it."""
+        plan = self.plan
+        armed = [one for one in plan.commanded if _carries_arms(one) and not one.facts.returning]
+        armed = [one for one in armed if one.unit.state == UnitState.ACTIVE]
+        if not (plan.skilled and armed and all(one.platform.noise_jammer for one in armed)):
+            return None
+        radars = (c for c in plan.hostiles(Domain.LAND) if c.held and c.last.sensor == "ESM")
+        return next((one for one in radars if plan.sam_nm(one)), None)
 
     @cached_property
     def _has_escort(self) -> bool:
@@ -329,7 +352,7 @@ class Raid:
         if site := self._held_up_at:
             post = offset(site, bearing_deg(site, position(self.raiders[0])), SWEEP_NM)
             why = "To draw his fighters out while the bombers wait."
-            return plan.send(own.name, "cap", post, RETARGET_NM, why, "radius 35 nm")
+            return plan.send(own.name, "cap", post, RETARGET_NM, why, f"radius {SWEEP_NM} nm")
         if (guide := self._guide(own)) is None:
             return []
         reach_nm = max(30, 2 * own.weapons(Domain.AIR)[0].range_nm)
@@ -341,6 +364,9 @@ class Raid:
         return [Step(order, "To meet his fighters before they reach the raid."), *speed]
 
     def jam(self, own: Own) -> list[Step]:
+        if self.raiders and _carries_arms(own) and (battery := self._last_battery):
+            why = "Nobody else has a missile left for that battery."
+            return self.plan.task(own.name, "attack", battery.track, "", why)
         guide, steps = self._guide(own) if self.raiders else None, []
         if guide:
             why = "Jamming hides the aircraft that are with it."

@@ -346,7 +346,7 @@ def _blind_shot(plan: Plan, own: Own, missile: Weapon, enemy: Contact | None) ->
     if own.platform.role != "missile boat" or not (aim := plan.threat(own)):
         return []
     helicopter = _his_helicopter(plan)
-    if distance_nm(position(own), aim) > (1.6 if helicopter else 1.3) * missile.range_nm:
+    if not helicopter and distance_nm(position(own), aim) > 1.3 * missile.range_nm:
         return []
     # One pair fires down one line, since a thinner salvo sinks nothing. The rest press on loaded.
     if not (helicopter or any(one is own for one in list(filter(strike_weapon, plan.ships))[:2])):
