@@ -380,6 +380,9 @@ IN_ACTION = (
         (
             Form("concentrate [fire] on {foe:name foe}", "concentrate on {foe} in this action"),
             Form("concentrate [fire] on {foe:name foes}", "concentrate on {foe} in this action"),
+            Form(
+                "concentrate [fire] on {foe:name foe_type}", "concentrate on {foe} in this action"
+            ),
         ),
         "Steer for one ship or kind of ship in sight, and fire all that reaches at it.",
         "concentrate on {foe}",

@@ -100,7 +100,7 @@ DIALECT = Dialect(
         "keep_range": fighting.in_action("range {range}", sailing.shadow),
         "shadow": sailing.shadow,
         "close": fighting.in_action(fighting.close_in, sailing.close),
-        "chase": sailing.close,
+        "chase": fighting.in_action(fighting.close_in, sailing.close),
         "identify": "intercept {target}",
         "intercept": "intercept {target} [to {range}]",
         "patrol": lambda i: (
@@ -167,7 +167,7 @@ DIALECT = Dialect(
     kinds=_kinds,
     weapons_meant=lambda i: [i["weapon"].replace("torpedo", "salvos")],
     word_for_class=_word_for_class,
-    unshared=frozenset({"foe", "foes", "foe_kind"}),
+    unshared=frozenset({"foe", "foes", "foe_kind", "foe_type"}),
     twilight=_twilight,
     destructive=frozenset({"scuttle", "abort"}),
     titles={

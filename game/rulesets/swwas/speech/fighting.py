@@ -17,6 +17,8 @@ from game.rulesets.swwas.book.ratings import KINDS
 from game.rulesets.swwas.facts import of_unit
 from game.rulesets.swwas.speech import flying, sailing
 
+_HEX_YD = 4000
+_FURTHEST_HEXES = 7
 ALIASES = dict.fromkeys(("merchant", "convoy", "tanker", "troops"), "transport")
 
 
@@ -90,14 +92,25 @@ def in_action(order: Rendering, otherwise: Rendering) -> Rendering:
     return render
 
 
+def _is_another_force(intent: Intent) -> bool:
+    """The track that is named has none of the kinds of ship that are being fought."""
+    kinds = intent.unit.names.get("foes", [])
+    contact = intent.view.contact(intent.values.get("target", ""))
+    described = contact.last.description if contact else ""
+    return bool(contact and kinds) and all(k.removesuffix("s") not in described for k in kinds)
+
+
 def close_in(intent: Intent) -> str:
-    if "zone" in intent.values.get("range", ""):
+    if _is_another_force(intent) or "zone" in intent.values.get("range", ""):
         return sailing.close(intent)
     intent.waive("target")
     return f"range {intent['range'] or 'close'}"
 
 
 def fight_at(intent: Intent) -> str | Choice:
+    figure, _, unit = intent["range"].partition(" ")
+    if unit in ("yd", "yards") and 0 < (hexes := round(float(figure) / _HEX_YD)) <= _FURTHEST_HEXES:
+        return noted(f"battle fight at {hexes} hexes", "A hex is 4,000 yards.")
     in_hexes = "hex" in intent["range"]
     return intent.say("battle fight at {range}" if in_hexes else "range {range}")
 
@@ -107,14 +120,10 @@ def open_fire(intent: Intent) -> str | Choice:
     intent.waive("count")
     order = "torpedo attack" if "torp" in intent["weapon"].lower() else "battle fight"
     order += ", range close" * ("closing" in intent)
-    kinds, contact = intent.unit.names["foes"], intent.view.contact(intent["target"])
-    if (
-        contact
-        and kinds
-        and all(k.removesuffix("s") not in contact.last.description for k in kinds)
-    ):
-        return offer(f"This action is with {listing(kinds)}.", f"intercept {contact.track}", order)
-    if intent["target"] and len(kinds) > 1:
+    kinds, target = intent.unit.names["foes"], intent["target"]
+    if _is_another_force(intent):
+        return offer(f"This action is with {listing(kinds)}.", f"intercept {target}", order)
+    if target and len(kinds) > 1:
         aimed = (f"{order}, concentrate on {kind}" for kind in kinds[:2])
         return ask("At which ships?", *aimed, order)
     return order

@@ -93,7 +93,9 @@ DIALECT = Dialect(
         "active": fighting.sonar_on,
         "passive": fighting.sonar_off,
         "silent": lambda i: "speed 1" if is_boat(i) and not is_modern(i) else fighting.sonar_off(i),
-        "quiet": noted("speed 1", "Speed 1 is as quiet as she can be."),
+        "quiet": noted(
+            "speed 1", "Speed 1 is as quiet as she can be. “Posture silent” goes deep too."
+        ),
         "dip": noted("[goto {place} then] search passive", "It listens wherever it is."),
         "radar_on": offer(_NO_RADAR),
         "radar_off": offer(_NO_RADAR),

@@ -24,6 +24,11 @@ _CLASSES = {"merchant": "freighter", "convoy": "freighter", "transport": "troops
 
 def hunt(intent: Intent) -> str:
     target = intent["target"]
+    quarry = intent.view.contact(intent.values.get("place", ""))
+    if quarry and quarry.held and not target:
+        # "Hunt the sub at T4".
+        others = {slot: value for slot, value in intent.values.items() if slot != "place"}
+        target, intent = intent["place"], replace(intent, values=others)
     if "level" in intent:
         intent = intent.with_values(figure=str(steering.level_of(intent)[0]))
     order = "[goto {place} then] hunt {track} [depth {figure}]"

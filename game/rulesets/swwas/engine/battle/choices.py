@@ -11,7 +11,11 @@ def foe_names(seen: list[str]) -> dict[str, list[str]]:
     """What an order may call the ships in sight: each by name, and each kind."""
     types = [kind for kind, name in TYPE_NAMES.items() if f"{name} 1" in seen]
     kinds = [word for word, members in KINDS.items() if set(members) & set(types)]
-    return {"foe": seen, "foes": [f"{kind}s" for kind in kinds], "foe_kind": kinds}
+    names = {"foe": seen, "foes": [f"{kind}s" for kind in kinds], "foe_kind": kinds}
+    # "The heavy cruisers" leaves out the light ones.
+    exact = dict.fromkeys(TYPE_NAMES[one] for one in types if TYPE_NAMES[one] not in kinds)
+    narrower = [f"{name}{end}" for name in exact for end in ("", "s")]
+    return names | ({"foe_type": narrower} if narrower else {})
 
 
 def battle_decisions(view: View) -> list[Decision]:

@@ -74,7 +74,8 @@ class Combatant:
     def is_ordered_target(self, enemy: "Combatant") -> bool:
         named = self.force.battle_orders.target
         kind = KINDS.get(named.removesuffix("s"), ())
-        return bool(named) and (enemy.alias == named or enemy.ship.type in kind)
+        is_of_type = enemy.alias.rpartition(" ")[0] == named.removesuffix("s")
+        return bool(named) and (enemy.alias == named or is_of_type or enemy.ship.type in kind)
 
     @property
     def is_train(self) -> bool:
