@@ -77,8 +77,14 @@ class _Purchase:
     def orders(self, requests: list[Request]) -> list[Order]:
         # What is given back pays for what is bought, whichever is said first.
         giving_back = (Deed.REMOVE, Deed.SWAP)
+        had = [one.name for one in self.selection.picks[::-1]]
         for request in sorted(requests, key=lambda one: one.deed not in giving_back):
             self._carry_out(request)
+        verbs, texts = {command.verb for command in self.commands}, self.words.scan.texts
+        if had and "instead" in texts and Action.BUY in verbs and Action.REMOVE not in verbs:
+            span = texts.index("instead"), texts.index("instead") + 1
+            lines = [self.words.reworded(span, f"instead of {name}") for name in had]
+            raise Doubt("Instead of which?", lines)
         if (left := self.list.left(self.selection)) < 0:
             raise Refusal(
                 f"That would spend {self.list.points - left} of your {self.list.points} points."
@@ -155,6 +161,10 @@ class _Purchase:
             names = [one for one in self._owned(wanted) if self._may_start(one, request.where)]
             return names or self._owned(wanted)
         owned = [name for name in self._bought(wanted) if name not in spoken] * is_placing
+        if wanted.count and wanted.is_total and not (wanted.more or is_placing):
+            if (had := len(self._bought(wanted))) >= wanted.count:
+                raise Refusal(f"You have {had} already. Say “remove” or “another”.")
+            return self._to_buy(wanted, had)
         if not wanted.count and owned:
             return self._owned(wanted)
         unplaced = [one.name for one in self.selection.picks if one.name in owned and not one.point]

@@ -64,6 +64,8 @@ DEEDS = {
         let the/my staff choose/spend/pick the rest, the/my staff can choose/spend/pick the rest"""
     ),
 }
+TITLES = _phrases("force/fleet/squadron/list/choice/choices/picks/purchases/selection")
+"""Before a colon and the units that are bought."""
 CHOSEN = _phrases(
     """will/would do, will/would do me/nicely/fine, is/are a must, it is, for me/us,
     is/are my/our choice/choices/pick/picks, on/to the/my bill/list/order/roster,
@@ -102,7 +104,7 @@ FILLERS = _phrases(
     """i, ill, id, im, i am, we, well, wed, we are, will, would, shall, to, me, us, let, lets,
     please, pls, the, my, our, of, class, type, also, plus, and, then, with, just, only, too, as,
     ok, okay, thanks, thank you, for, instead, up, some, so, now, first, next, finally, lastly,
-    actually, definitely, alright, gonna, going to, i think ill, i think i will, on second thoughts,
+    actually, definitely, quite, really, alright, gonna, going to, i think ill, i think i will, on second thoughts,
     can/could/may i/we, can/could/would/will you"""
 )
 JOINTS = (",", ":", ";", "+", "&")

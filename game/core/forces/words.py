@@ -62,6 +62,8 @@ class Wanted:
     """The count is of whole divisions or squadrons, and not of their members."""
     is_all: bool = False
     """ "All the Perrys" or "the Perrys", where "Perrys" alone does not say how many."""
+    is_total: bool = False
+    """The count takes in any that are bought already, as in "both Perrys" or "just one"."""
     only_unplaced: bool = False
     those: bool = False
     """The ones just spoken of."""
@@ -94,12 +96,11 @@ class Request:
 
 class Words:
     def __init__(self, line: str, view: View, force_list: ForceList) -> None:
-        # As marks, so that one unit can be put so far from another.
+        # As marks, so that one unit can be put so far from another, or from an area's middle.
         marks = view.desk.marks | dict.fromkeys(force_list.names, force_list.areas[0].centre)
+        marks = {area.name: area.centre for area in force_list.areas} | marks
         desk = view.desk.model_copy(update={"marks": marks})
-        line = re.sub(r"\bhalf a mile\b", "0.5 nm", line, flags=re.IGNORECASE)
-        line = _SPELT_DISTANCE.sub(lambda found: str(said.NUMBERS[found[0].lower()]), line)
-        line = _IS_CONTRACTED.sub(" is", line)
+        line = _plain(line, force_list)
         self.scan, self.list = Scan(line, view.model_copy(update={"desk": desk})), force_list
         self.names_listed = False
         """The line speaks of something on the list, so it is no ordinary order."""
@@ -184,6 +185,9 @@ class Words:
         scan, last, deed = self.scan, requests[-1], self._deed(at)
         if end := scan.phrase(at, said.START_AGAIN):
             requests += [Request(Deed.REMOVE, [self._everything()]), Request()]
+        elif scan.text(at) in said.TITLES and scan.text(at + 1) == ":" and self._counted(at + 2):
+            end = at + 2
+            requests.append(Request(Deed.BUY))
         elif end := scan.phrase(at, said.LIKING):
             requests.append(Request(opinion=Opinion.PRAISE))
         elif scan.phrase(at, said.TELLING) and not scan.phrase(at + 2, ("to", "decided")):
@@ -338,6 +342,8 @@ class Words:
                     found[1].offers[0].names
                 )
                 found[1].in_sets |= is_each or bool(between & {*sets})
+                lead = {word, scan.text(at - 1)}
+                found[1].is_total = bool(lead & {"both", "all", "just", "only"})
                 is_part = word == "one" and found[1].count != 1
                 found[1].count = 1 if is_part else found[1].count  # "one of the two"
         elif found and scan.text(found[0]) == "x" and scan.text(found[0] + 1).isdecimal():
@@ -479,6 +485,15 @@ class Words:
         if scan.text(at) in said.WHERE:
             return Refusal(f"Give a position, or one of your areas: {listing(areas, 'or')}.")
         return Refusal(f"I do not know “{word or scan.typed(at, at + 1)}” here. {self.offered}")
+
+
+def _plain(line: str, force_list: ForceList) -> str:
+    """With distances and areas as the reader of positions expects them."""
+    line = re.sub(r"\bhalf a mile\b", "0.5 nm", line, flags=re.IGNORECASE)
+    areas = "|".join(re.escape(area.name) for area in force_list.areas)
+    line = re.sub(rf"\b(of|from) the (?=({areas})\b)", r"\1 ", line, flags=re.IGNORECASE)
+    line = _SPELT_DISTANCE.sub(lambda found: str(said.NUMBERS[found[0].lower()]), line)
+    return _IS_CONTRACTED.sub(" is", line)
 
 
 def _after_a_class(offers: list[Offer]) -> list[str]:

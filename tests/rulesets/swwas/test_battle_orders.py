@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
 from game.core.match import Match, Setup
 from game.rulesets.swwas.engine import movement
+from game.rulesets.swwas.engine.battle.field import Combatant
 from game.rulesets.swwas.state import BattleOrders
 from game.rulesets.swwas.tactics.doctrine import amended
 from tests.rulesets.swwas.sea import force, heard, operation, world
@@ -94,6 +97,17 @@ def test_fire_is_concentrated_as_ordered_and_doctrine_returns_afterwards():
     first = next(e for e in table.view("allies").events if e.text.startswith("Round 1"))
     assert "heavy cruiser 3" in first.workings.steps[0].label
     assert not world(table).named("allies", "Holland").battle_orders.target
+
+
+def test_a_type_of_ship_is_narrower_than_its_kind():
+    def is_target(named, alias, ship_type):
+        own = SimpleNamespace(force=SimpleNamespace(battle_orders=BattleOrders(target=named)))
+        enemy = SimpleNamespace(alias=alias, ship=SimpleNamespace(type=ship_type))
+        return Combatant.is_ordered_target(own, enemy)
+
+    assert is_target("heavy cruisers", "heavy cruiser 2", "CA")
+    assert not is_target("heavy cruisers", "light cruiser 1", "CL")
+    assert is_target("cruisers", "light cruiser 1", "CL")
 
 
 def test_the_faster_side_sets_the_range():
