@@ -104,8 +104,8 @@ FILLERS = _phrases(
     """i, ill, id, im, i am, we, well, wed, we are, will, would, shall, to, me, us, let, lets,
     please, pls, the, my, our, of, class, type, also, plus, and, then, with, just, only, too, as,
     ok, okay, thanks, thank you, for, instead, up, some, so, now, first, next, finally, lastly,
-    actually, definitely, quite, really, alright, gonna, going to, i think ill, i think i will, on second thoughts,
-    can/could/may i/we, can/could/would/will you"""
+    actually, definitely, quite, really, alright, gonna, going to, i think ill, i think i will,
+    on second thoughts, can/could/may i/we, can/could/would/will you"""
 )
 JOINTS = (",", ":", ";", "+", "&")
 ADDING = ("and", "plus", "also", "with", "then", "+", "&")
