@@ -317,6 +317,11 @@ class Hunt:
             gap = hexes.distance(last.hex, legs[-1].hex)
             if gap <= run.speed + len(legs):
                 cost += 0.12 * (gap <= 1) + 0.02 * (gap == 2) + 0.3 * bool(meeting(run.legs, legs))
+            if gap == 1:
+                bows = (
+                    hexes.step(*last[:2]) == legs[-1].hex or hexes.step(*legs[-1][:2]) == last.hex
+                )
+                cost += 0.3 * bows
         beams = (hexes.in_zone(*at[:2], side, reach, last.hex) for at, side, reach in self._beams)
         return cost + 0.15 * sum(beams)
 
