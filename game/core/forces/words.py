@@ -351,8 +351,8 @@ class Words:
             return (found[0] + 2, found[1]) if found[1].count else None
         elif found:
             found[1].is_all = scan.text(at - 1) == "the" and scan.text(at - 2) != "of"
-            lead = (n for n in range(max(0, at - 3), at) if scan.typed(n, at).lower() in _SOME_OF)
-            found[1].span = next(lead, at), found[1].span[1]
+            some = (n for n in range(max(0, at - 3), at) if scan.typed(n, at).lower() in _SOME_OF)
+            found[1].span = next(some, at), found[1].span[1]
         return found
 
     def _described(self, at: int) -> tuple[int, Wanted] | None:
