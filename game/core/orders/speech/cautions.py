@@ -13,7 +13,7 @@ _IF_NEED_BE = ("if necessary", "if needed", "if need be", "as necessary", "as ne
 _OTHER_UNITS = frozenset(("km", "kilometres", "kilometers", "yards", "yd", "kyd"))
 _TELLING = _OTHER_UNITS | {
     *("kill", "silence", "their", "aim", "over", "if", "as", "arrive", "reach", "be", "is", "has"),
-    *("near", "next", "close", "turn", "your"),
+    *("near", "next", "close", "turn", "your", "train", "out"),
 }
 """A line with none of these needs no caution."""
 
@@ -53,12 +53,17 @@ def _caution(item: Item, items: Sequence[Item], line: Line, roster: Roster) -> s
         arrives = not {"arrive", "reach", "be"}.isdisjoint(line.texts[: item.end])
         timed = any(one.name.startswith(("at ", "in ")) for one in items if one.start >= item.end)
         return "That is when it would set out, and not when it would arrive." * (arrives and timed)
+    if item.name == "search" and "out for" in " ".join(words) and "place" in item.values:
+        warns = words[0] in ("watch", "look") and line.scan.view.contact(item.values["place"])
+        return "Is that only a warning? A search would go to it." * bool(warns)
     if item.name not in _HOSTILE_ACTS:
         return ""
     if any(line.scan.phrase(at, _IF_NEED_BE) for at in range(line.size)):
         return "It cannot judge the need, and would attack now."
     aside = "over" in words and not {"fire", "shoot"}.isdisjoint(words)
-    return "That would fire to hit." * (aside or words[:2] == ["aim", "at"])
+    return "That would fire to hit." * (
+        aside or words[:2] == ["aim", "at"] or words[:1] == ["train"]
+    )
 
 
 def _is_a_cue(goto: Item, line: Line) -> bool:

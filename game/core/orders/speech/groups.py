@@ -18,7 +18,7 @@ FLEET = (
     *("striking force", "strike force", "battle force", "battle line", "group"),
 )
 _FORMATIONS = ("flight", "section", "division", "squadron", "group")
-_NEVER_OURS = ("bogey", "bandit", "goblin")
+NEVER_OURS = ("bogey", "bandit", "goblin")
 _MIXED = ("boat", "merchant", "battleship")
 _VERBS = frozenset(("ATTACK", "RETURN", "LAUNCH", "INTERCEPT", "ESCORT", "SHADOW", "CHASE"))
 _CARRIED = ("aircraft", "helicopter", "fighter", "bomber", "scout", "boat", "escort")
@@ -88,7 +88,7 @@ class Groups:
             if line.texts[at] == "escort" and self.scan.text(at - 1) not in ("the", "our", "my"):
                 continue
             theirs = self.scan.text(at - 1) == "their" and kind not in _CARRIED
-            if theirs or line.texts[at] in _NEVER_OURS:
+            if theirs or line.texts[at].removesuffix("s") in NEVER_OURS:
                 continue
             if units := named or self.roster.of_kind(kind):
                 # "The speedboats" are not the missile boats too.

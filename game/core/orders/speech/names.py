@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import product
 
 from game.core.orders.model import IT
 from game.core.orders.quantities import KNOTS
@@ -64,8 +65,10 @@ class Names:
                         for span in spans
                         if not line.texts[span.end - 1].endswith("s") or "HUNT" not in verbs
                     }
-                    for name in named:
-                        line.hits[at][name] = [h for h in line.hits[at][name] if h[0] not in ends]
+                    # "Their sub" is a phrase of those lists from its first word too.
+                    for hits, name in product(line.hits[at - 1 : at + 1], named):
+                        if name in hits:
+                            hits[name] = [hit for hit in hits[name] if hit[0] not in ends]
 
     def _find_foes(self) -> None:
         """A ship that the briefing names can be looked for or awaited, like any enemy."""

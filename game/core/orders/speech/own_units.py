@@ -11,7 +11,7 @@ from game.core.orders.speech.abbreviations import (
     initials,
     is_a_word,
 )
-from game.core.orders.speech.groups import FLEET, Groups, small_number
+from game.core.orders.speech.groups import FLEET, NEVER_OURS, Groups, small_number
 from game.core.orders.speech.landmarks import Landmarks
 from game.core.orders.speech.line import Line, Span, Who
 from game.core.orders.speech.roster import (
@@ -271,6 +271,8 @@ class OwnUnits:
             kinds = [
                 h for h in after.get("=kind", ()) if _units(span)[0] in self.roster.of_kind(h[1])
             ]
+            if scan.text(span.end).removesuffix("s") in NEVER_OURS:
+                kinds = []
             if at and scan.text(span.end) == "both" and self.line.before(at) != ",":
                 # "Hood and Prince of Wales both engage".
                 kinds.append((span.end + 1, ""))

@@ -107,6 +107,8 @@ def _named(matcher: Matcher, start: int, end: int) -> set[int]:
 def _is_a_statement(line: Line, start: int, end: int, named: set[int]) -> bool:
     for at in set(range(start, end)) - named:
         hits = line.hits[at]
+        if line.texts[at] == "s" and line.gap(at) in ("'", "’"):
+            continue
         counts = line.scan.text(at - 1) in ("those", "these") and at == start + 1
         if line.scan.kind(at) != "word" or (is_measure(line.scan, at) and not counts):
             return False
@@ -123,7 +125,9 @@ def _is_a_statement(line: Line, start: int, end: int, named: set[int]) -> bool:
         if "TELLS" in line.hits[at] and (at > start or "SUBJECT" in opening):
             # "Leander is heading home" may be her order.
             return not (start in named and start and line.scan.text(at + 1).endswith("ing"))
-        if line.scan.typed(at, at + 1).endswith(("'s", "’s")) and "TOLD" in line.hits[at + 1]:
+        # After a figure, as in "Seahawk 1's done", the "s" is a token of its own.
+        shortened = line.scan.typed(max(start, at - 1), at + 1).endswith(("'s", "’s"))
+        if shortened and "TOLD" in line.hits[at + 1]:
             return True
         if at > start and (line.texts[at] in ("that", "which", "who") or _is_a_verb(line, at)):
             return False

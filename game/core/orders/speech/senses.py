@@ -6,6 +6,8 @@ from game.core.orders.speech import figures
 from game.core.orders.speech.line import Line
 
 DOUBTFUL_FILLER = ("shes", "its", "with", "instead", "start", "starts")
+_OWN = ("your", "our", "my")
+_STOCKS = ("fuel", "gas", "battery", "ammo", "ammunition")
 _LIMITS = ("min", "minimum", "max", "maximum")
 _POINTING = ("the", "that", "those", "this", "these", "any", "every")
 _PRONOUNS = ("her", "him", "it", "them")
@@ -17,6 +19,11 @@ def is_an_adjective(line: Line, at: int) -> bool:
     """ "The fast aircraft" gives no speed, nor "the low one" a height."""
     after = line.hits[at + 1]
     return line.scan.text(at - 1) in _POINTING and ("=kind" in after or "UNIT" in after)
+
+
+def _is_no_height(line: Line, at: int) -> bool:
+    """The same, or "low on fuel"."""
+    return is_an_adjective(line, at) or line.scan.text(line.scan.skip(at + 1, "on")) in _STOCKS
 
 
 def _is_no_pace(line: Line, at: int) -> bool:
@@ -99,9 +106,9 @@ def _is_a_track(line: Line, at: int) -> bool:
 RULED_OUT: dict[str, Callable[[Line, int], bool]] = {
     "course": _is_a_track,
     "pace": _is_no_pace,
-    "height": is_an_adjective,
+    "height": _is_no_height,
     "level": is_an_adjective,
-    "kind": lambda line, at: line.before(at) in _SENDING,
+    "kind": lambda line, at: line.before(at) in _SENDING or line.scan.text(at - 1) in _OWN,
     "spot": _is_no_spot,
     "landmark": _is_an_origin,
     "who": _is_an_origin,

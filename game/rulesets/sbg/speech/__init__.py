@@ -68,6 +68,8 @@ def _fire(intent: Intent) -> str | Choice:
 
 def _engage(intent: Intent) -> str | Choice:
     kind = intent["kind"]
+    if kind in ("missile", "torpedo"):
+        raise Refusal("A unit defends itself without orders. To say how hard: “defend with 2”.")
     if intent["pick"] == "nearest" and _PICKS.get(kind) in ("aircraft", "submarines"):
         intent = intent.with_values(pick="")
     pick = intent["pick"] or intent["target"] or _PICKS.get(kind, "ships" * bool(kind))
