@@ -44,6 +44,7 @@ MEANINGS = [
     (DEFENCE, "Phantom 1 attack the plane that's jamming us", "Phantom 1: attack T3"),
     (STRIKE, "Tomcat 1, engage tracks 7 through 9", "Tomcat 1: attack T7, T8, T9"),
     # Who obeys.
+    (DEFENCE, "Phantom 1 and 2 on T6", "Phantom 1, Phantom 2: attack T6"),
     (("harpoon/tanker-war", "blue"), "nobody shoots at all unless I say so", "all: weapons hold"),
     (TANKERS, "hail T3", "Lynx: warn T3"),
     (STRIKE, "Hammer 1 2 3 return", "Hammer 1, Hammer 2, Hammer 3: return"),
@@ -146,7 +147,6 @@ UNSURE = [
     (CARRIER, "Coventry attack the fast aircraft"),
     (STRIKE, "Weasel 1 kill the radar"),
     (STRIKE, "Tomcat 1 go to 30"),
-    (DEFENCE, "Phantom 1 and 2 on T6"),
     (PEDESTAL, "Force Z search everywhere but north"),
 ]
 

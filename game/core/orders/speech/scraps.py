@@ -95,7 +95,8 @@ def _opening_fire(item: Item, items: Sequence[Item], line: Line, is_lenient: boo
 
 def _only_counts(shot: Item, line: Line) -> bool:
     """With no verb of firing: "keep two torpedoes for T6", "we have two in the stern tubes"."""
-    if any(not _FIRING.isdisjoint(hits) for hits in line.hits[shot.start : shot.start + 2]):
+    verbs = (hits for hits in line.hits[shot.start : shot.end] if "=arm" not in hits)
+    if not all(map(_FIRING.isdisjoint, verbs)):
         return False
     before = line.scan.text(shot.start - 1)
     other = line.ends(shot.start, "SAVE") or line.ends(shot.start, "~light") or before in _HAVING
