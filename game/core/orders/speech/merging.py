@@ -6,6 +6,7 @@ and unload" the second waits for the first.
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from game.core.knowledge.contacts import Domain, Identity
 from game.core.orders.model import IT
@@ -84,6 +85,7 @@ _AT_ONCE = ("speed", "pace", "depth", "altitude", "radar_on", "radar_off", "zigz
 _ONE_PLACE = "Is that one place? For two legs, put “then” between them."
 _OFFSET = re.compile(r"[\d.]+ \w+ \d+")
 _GO_OR_KEEP = "Is that a distance to go? To keep a station instead, leave out the direction."
+_AN_ATTACK = "Is that an attack?"
 _SLOW_KT = 12
 
 
@@ -91,7 +93,8 @@ def merged(parse: Parse, view: View, dialect: Dialect) -> Parse:
     flies_by_mission = not dialect.steering_launches
     reasons = tuple(item.name for item in parse.items if item.role == Role.REASON)
     doubt = next((item.doubt for item in parse.items if item.role == Role.REASON), "")
-    said, items = _hastened([_on_its_track(item, view) for item in parse.items]), list[Item]()
+    said = _hastened(_assigned([_on_its_track(item, view) for item in parse.items], view))
+    items = list[Item]()
     if jointed := any(item.role == Role.JOINT for item in said):
         said = cues.placed(said, view)
     for item in said:
@@ -112,10 +115,6 @@ def merged(parse: Parse, view: View, dialect: Dialect) -> Parse:
 def _on_its_track(item: Item, view: View) -> Item:
     """A track moves, so "hunt the sub at T4" is for the track, and not for where it is now."""
     values = item.values
-    if item.name == "attack" and item.doubt and values.get("by") == "assigning":
-        # "Ajax on T5" is an attack if T5 is known for an enemy.
-        foe = view.contact(values["target"])
-        return replace(item, doubt="") if foe and foe.identity == Identity.HOSTILE else item
     contact = view.contact(values.get("place", "")) if item.name in ("hunt", "cap") else None
     if not (contact and contact.held):
         return item
@@ -127,19 +126,34 @@ def _on_its_track(item: Item, view: View) -> Item:
     return replace(item, values={"target": contact.track})
 
 
-def _hastened(items: list[Item]) -> list[Item]:
-    """To race somewhere is to go at full speed, unless a speed is given."""
+def _assigned(items: list[Item], view: View) -> list[Item]:
+    """ "Ajax on T5" needs no question if T5 is known for an enemy."""
     for place, item in enumerate(items):
-        if "haste" in item.values:
-            values = {slot: value for slot, value in item.values.items() if slot != "haste"}
-            items[place] = replace(item, values=values)
-            if not any(one.name in _SPEEDS for one in items):
-                end = next(
-                    (n for n in range(place + 1, len(items)) if items[n].role != Role.DETAIL),
-                    len(items),
-                )
-                items.insert(end, Item(Role.INTENT, item.end, item.end, "pace", {"pace": "full"}))
+        if item.values.get("by") == "assigning":
+            before = [one.role for one in items[:place] if one.role != Role.COMMA]
+            foe = view.contact(item.values["target"])
+            if before[-1:] == [Role.ADDRESS] and foe and foe.identity == Identity.HOSTILE:
+                items[place] = replace(item, doubt="" if item.doubt == _AN_ATTACK else item.doubt)
     return items
+
+
+def _hastened(items: list[Item]) -> list[Item]:
+    """To race somewhere is to go at full speed, unless that leg is given a speed."""
+    for place, item in enumerate(items):
+        if "haste" not in item.values:
+            continue
+        values = {slot: value for slot, value in item.values.items() if slot != "haste"}
+        items[place] = replace(item, values=values)
+        after = items[place + 1 :]
+        leg = (*takewhile(_goes_on, items[:place][::-1]), *takewhile(_goes_on, after))
+        if not any(one.name in _SPEEDS for one in leg):
+            end = place + 1 + len([*takewhile(lambda one: one.role == Role.DETAIL, after)])
+            items.insert(end, Item(Role.INTENT, item.end, item.end, "pace", {"pace": "full"}))
+    return items
+
+
+def _goes_on(item: Item) -> bool:
+    return item.role != Role.ADDRESS and item.name != "then"
 
 
 def _with(item: Item, more: Item, **values: str) -> Item:

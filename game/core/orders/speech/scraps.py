@@ -114,8 +114,8 @@ def _could_be_a_hex(joint: Item, shot: Item, line: Line) -> bool:
     """The 1815 of "fire at 1815"."""
     space, word = line.scan.view.space, line.texts[joint.end - 1]
     timed = joint.name.startswith("at ") and (joint.start, joint.end) == (shot.end, shot.end + 2)
-    odd = timed and space.kind != "sea" and word.isdecimal() and not word.endswith("00")
-    return odd and bool(space.grid.cell_numbered(word))
+    odd = timed and word.isdecimal() and not word.endswith("00")
+    return odd and space.kind != "sea" and bool(space.grid.cell_numbered(word))
 
 
 def _leaving(item: Item, line: Line) -> str:
