@@ -101,7 +101,8 @@ def _is_needed_to_hunt(plan: Plan, own: Own) -> bool:
 
 def _with_guns(plan: Plan, own: Own) -> list[Step] | None:
     """A fighter that has fired its missiles takes on any bomber that it can catch."""
-    if not (plan.skilled and own.weapons(Domain.AIR) and own.unit.state == UnitState.ACTIVE):
+    cannon = any(one.kind == WeaponKind.CANNON for one in own.weapons(Domain.AIR))
+    if not (plan.skilled and cannon and own.unit.state == UnitState.ACTIVE):
         return None
     current = plan.aimed_at(own.name)
     bombers = [
