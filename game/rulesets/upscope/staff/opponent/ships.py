@@ -51,7 +51,8 @@ class ShipCaptain(Captain):
         ways = [way for way in range(6) if sides_from(way, outward) <= 1]
         ways = [way for way in ways if not self._is_blocked(company, way)]
         if is_blocked := not any(way in ways for way in outward):
-            spare = max(spare, 1.5)
+            # A convoy must get round whatever it costs. An escort that is late can sidestep.
+            spare = situation.spare_turns(vessel) if vessel.kind == "escort" else max(spare, 1.5)
         legs = {
             (facing, turns): self._risk(company, facing, turns, spare)
             for facing in ways
