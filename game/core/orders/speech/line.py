@@ -59,7 +59,7 @@ class Line:
                 # "The first tanker" is not "tankers first".
                 self.hits[start].pop("first", None)
                 self.hits[start].pop("FIRST", None)
-            if word.endswith("ing") and word not in _NOUNS_IN_ING:
+            if "=kind" in self.hits[start] and word.endswith("ing") and word not in _NOUNS_IN_ING:
                 # "Escorting" is no escort, nor "facing" a FAC.
                 self.hits[start].pop("=kind", None)
             if word == "next" and self.scan.text(start + 1) == "to":

@@ -93,8 +93,11 @@ def merged(parse: Parse, view: View, dialect: Dialect) -> Parse:
     flies_by_mission = not dialect.steering_launches
     reasons = tuple(item.name for item in parse.items if item.role == Role.REASON)
     doubt = next((item.doubt for item in parse.items if item.role == Role.REASON), "")
-    said = _hastened(_assigned([_on_its_track(item, view) for item in parse.items], view))
-    items = list[Item]()
+    said, items = list(parse.items), list[Item]()
+    for item in parse.items:
+        if "haste" in item.values or item.name in ("attack", "hunt", "cap"):
+            said = _hastened(_assigned([_on_its_track(one, view) for one in said], view))
+            break
     if jointed := any(item.role == Role.JOINT for item in said):
         said = cues.placed(said, view)
     for item in said:

@@ -232,7 +232,8 @@ class Parser:
                     # "Weapons free, bombers first" is not said to the bombers.
                     if line.texts[span.end :] == ["first"]:
                         continue
-                    owns = self.scan.typed(at, span.end).endswith(("'s", "’s"))
+                    owns = line.texts[span.end - 1][-1] == "s"
+                    owns = owns and self.scan.typed(at, span.end).endswith(("'s", "’s"))
                     values = {"owns": "yes"} if owns else {}
                     yield Item(Role.ADDRESS, at, span.end, "", values, span.value, span.doubt), cost
         if at == 0 and self.names.units.opens_line():

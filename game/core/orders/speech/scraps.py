@@ -29,7 +29,9 @@ _OWN_ORDER = "Is “{}” an order of its own?"
 def doubted(parse: Parse, merged: Parse, matcher: Matcher) -> Parse:
     """`merged` with a doubt, if `parse`, from which it was made, has a scrap in it."""
     line, is_lenient = matcher.line, bool(matcher.echoes or matcher.weak)
-    doubt = _cut(parse.items, line, is_lenient) if merged.orders > 1 else ""
+    doubt = _cut(parse.items, line, is_lenient) if len(parse.items) > 1 else ""
+    # Phrases that came to one order were not cut apart.
+    doubt = doubt and doubt * (merged.orders > 1)
     for item in merged.items:
         if doubt:
             break
@@ -143,6 +145,8 @@ def _as_a_signal(goto: Item, merged: Parse, line: Line) -> str:
 
 def _cut(items: Sequence[Item], line: Line, is_lenient: bool) -> str:
     """`is_lenient` if words were passed over to read the line at all."""
+    if not (is_lenient or "," in line.texts or "on" in line.texts):
+        return ""
     for place, item in enumerate(items):
         if item.role not in ORDER_ROLES:
             continue
