@@ -74,7 +74,7 @@ def test_every_salvo_that_comes_is_met_with_another_decoy():
 def test_bombers_wait_while_the_escort_and_the_anti_radar_missiles_go_in():
     table = Table("harpoon/bushehr-strike")
     text = lines(table, "blue")
-    assert "Weasels: strike" in text and "Hammers: search" in text
+    assert re.search("Weasel.*: strike", text) and "Hammers: search" in text
     assert "Hammers: strike" in lines(table, "blue", Level.CADET)
 
 

@@ -87,11 +87,13 @@ def site_sensors(plan: Plan, own: Own) -> list[Step]:
     if plan.expert and sams and watched:
         why = "Another radar finds its targets, and no missile can home on it."
         return plan.radar(own, False, why)
-    if not (plan.approach is not Approach.DIRECT and sams and watched and not own.facts.radar):
+    has_waited = own.facts.radar and plan.view.time_s
+    if plan.approach is Approach.DIRECT or has_waited or not (sams and watched):
         return plan.radar(own, True, "To find the enemy.")
     order = f"when hostile aircraft within {max(sams) + RAID_STEP_NM:.0f} nm then radar on"
     why = "While it is silent, no missile can home on it."
-    return plan.later(own.name, "radar", order, why) if own.sensors(SensorKind.RADAR) else []
+    later = plan.later(own.name, "radar", order, why) if own.sensors(SensorKind.RADAR) else []
+    return plan.radar(own, False, why) + later
 
 
 def stream(own: Own) -> list[Step]:
