@@ -25,6 +25,19 @@ def read(game, text):
 
 
 MEANINGS = [
+    # Words that are easily passed over.
+    (
+        ("sbg/frigate-and-submarine+battle", "blue"),
+        "get the helicopter out there and have it attack any subs it finds",
+        "Seasprite: launch, engage submarines",
+    ),
+    ((CORAL[0], "red"), "Kates 1 on T2 regardless", "Kates 1: strike T2 regardless"),
+    ((CORAL[0], "red"), "Kates 1 should attack T2 anyway", "Kates 1: strike T2 regardless"),
+    (
+        ("upscope/probably-sunk+battle", "surface"),
+        "Retriever can shoot with the cannons freely",
+        "Retriever: guns free",
+    ),
     # Appositions.
     (
         ("swwas/coral-sea", "axis"),
@@ -105,6 +118,8 @@ def test_a_line_is_read_as_meant(game, line, meant):
 
 
 UNSURE = [
+    (TANKERS, "Taurus attack T1 heading north"),
+    (GUDGEON, "stick to torpedoes"),
     (CONVOY, "Taylor attack the other sub"),
     (CONVOY, "Taylor go north instead of Brilliant"),
     (CONVOY, "Taylor pass north of Nitro"),

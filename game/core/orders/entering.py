@@ -253,8 +253,11 @@ def _check_run_together(items: Sequence[Item], scan: Scan) -> None:
     for one, other in pairwise(items):
         if isinstance(one, Draft) and isinstance(other, Draft) and "." not in scan.gap(one.end):
             bare = one.end == one.start + 1 and scan.text(one.start) in _TAKE_AN_OBJECT
-            if bare and not _sets_a_state(other):
-                scan.miss = Miss(one.end, wanted=[f"a comma after “{scan.text(one.start)}”"])
+            # In `attack T1 heading north` it is T1 that heads north.
+            describes = scan.text(other.start).endswith("ing") and bool(one.command().tracks)
+            if describes or (bare and not _sets_a_state(other)):
+                said = scan.typed(one.start, one.end)
+                scan.miss = Miss(one.end, wanted=[f"a comma after “{said}”"])
                 raise stopped(scan)
 
 

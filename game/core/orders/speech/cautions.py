@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from game.core.knowledge.contacts import WEAPONS
 from game.core.orders.speech.figures import distance
 from game.core.orders.speech.items import ORDER_ROLES, SHOTS, Item, Parse, Role
 from game.core.orders.speech.line import Line
@@ -13,7 +14,7 @@ _IF_NEED_BE = ("if necessary", "if needed", "if need be", "as necessary", "as ne
 _OTHER_UNITS = frozenset(("km", "kilometres", "kilometers", "yards", "yd", "kyd"))
 _TELLING = _OTHER_UNITS | {
     *("kill", "silence", "their", "aim", "over", "if", "as", "arrive", "reach", "be", "is", "has"),
-    *("near", "next", "close", "turn", "your", "train", "out"),
+    *("near", "next", "close", "turn", "your", "train", "out", "stick"),
 }
 """A line with none of these needs no caution."""
 
@@ -56,6 +57,8 @@ def _caution(item: Item, items: Sequence[Item], line: Line, roster: Roster) -> s
     if item.name == "search" and "out for" in " ".join(words) and "place" in item.values:
         warns = words[0] in ("watch", "look") and line.scan.view.contact(item.values["place"])
         return "Is that only a warning? A search would go to it." * bool(warns)
+    if "stick" in words and item.values.get("kind") in WEAPONS:
+        return "Is it to follow the enemy's? To choose a weapon, name it in an attack."
     if item.name not in _HOSTILE_ACTS:
         return ""
     if any(line.scan.phrase(at, _IF_NEED_BE) for at in range(line.size)):
