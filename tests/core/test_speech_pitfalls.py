@@ -38,6 +38,15 @@ MEANINGS = [
         "Retriever can shoot with the cannons freely",
         "Retriever: guns free",
     ),
+    # Everyday turns of phrase.
+    (GULF, "Halyburton, turn so you're heading south", "Halyburton: course 180"),
+    (GULF, "Halyburton, come left to due east", "Halyburton: course 090"),
+    (GULF, "Halyburton and Cape Ann, both of you head east", "Halyburton, Cape Ann: course 090"),
+    (("harpoon/gulf-border", "red"), "send 308 home to Bushehr", "Boat 308: goto Bushehr"),
+    (CORAL, "Yorktown, keep a hundred kilometres clear of T2", "Yorktown: evade T2 by 100 km"),
+    (PEDESTAL, "Luqa, send planes to attack the torpedo boats", "Luqa: strike T3"),
+    (PEDESTAL, "Force Z has done its job, send it back to Gibraltar", "Force Z: goto Gibraltar"),
+    (PEDESTAL, "turn Force Z back, call the whole thing off", "Force Z: abort"),
     # Appositions.
     (
         ("swwas/coral-sea", "axis"),
@@ -118,6 +127,8 @@ def test_a_line_is_read_as_meant(game, line, meant):
 
 
 UNSURE = [
+    (("sbg/tanker-war", "red"), "Joshan, both of you head east"),
+    (GULF, "Halyburton go half a hundred miles south"),
     (TANKERS, "Taurus attack T1 heading north"),
     (GUDGEON, "stick to torpedoes"),
     (CONVOY, "Taylor attack the other sub"),

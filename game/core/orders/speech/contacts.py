@@ -285,6 +285,11 @@ class Contacts:
             tracks = len(re.findall(r"T\d+", str(span.value), re.IGNORECASE))
             if tracks > 1 and (word == "all" or tracks == count):
                 yield span
+            elif word != "all" and (force := self.view.contact(str(span.value))):
+                # One track may be a force of that many.
+                noun = re.escape(self.scan.text(span.end - 1))
+                if re.search(rf"\b{count} (?:[a-z]+ )?{noun}\b", force.last.description):
+                    yield span
 
     def _by_description(
         self, at: int, start: int, live: list[Contact]

@@ -49,7 +49,7 @@ def _numeral(line: Line, at: int) -> tuple[int, float, int] | None:
         text = scan.text(at)
         digits = len(text.partition(".")[0])
         return None if text[0] == "-" else (*_and_a_half(scan, at + 1, float(text)), digits)
-    if (value := _NUMBERS.get(scan.text(at))) is None:
+    if (value := 1 if _is_a_hundred(line, at) else _NUMBERS.get(scan.text(at))) is None:
         return None
     end = at + 1
     if value < 10:
@@ -65,6 +65,12 @@ def _numeral(line: Line, at: int) -> tuple[int, float, int] | None:
         if rest and rest[1] < size and scan.kind(rest[0] - 1) == "word":
             value, end = value + int(rest[1]), rest[0]
     return *_and_a_half(scan, end, value), len(str(value))
+
+
+def _is_a_hundred(line: Line, at: int) -> bool:
+    """Or "a thousand". In "half a thousand" the "a" is not the whole number."""
+    text = line.scan.text
+    return text(at) == "a" and text(at + 1) in ("hundred", "thousand") and text(at - 1) != "half"
 
 
 def _and_a_half(scan: Scan, end: int, value: float) -> tuple[int, float]:
@@ -195,7 +201,7 @@ def distance(line: Line, at: int) -> Iterator[Span]:
     scan, found = line.scan, _numeral(line, at)
     if scan.text(at) == "half":
         found = scan.skip(at + 1, "a"), 0.5, 1
-    elif scan.text(at) == "a":
+    elif scan.text(at) == "a" and not found:
         found = at + 1, 1, 1
     if not found:
         return
@@ -420,7 +426,7 @@ def leads_at(line: Line, at: int) -> tuple[str, ...]:
     if kind == "signed":
         return (leads.SIGNED,)
     roughly = word in _ROUGHLY and line.scan.kind(at + 1) == "number"
-    if kind in ("number", "clock") or word in _NUMBERS or roughly:
+    if kind in ("number", "clock") or word in _NUMBERS or roughly or _is_a_hundred(line, at):
         unit = line.scan.text(found[0]) if (found := _numeral(line, at)) else ""
         if unit in quantities.KNOTS:
             return leads.NUMERAL, leads.KNOTS

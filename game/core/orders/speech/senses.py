@@ -5,7 +5,7 @@ from collections.abc import Callable
 from game.core.orders.speech import figures
 from game.core.orders.speech.line import Line
 
-DOUBTFUL_FILLER = ("shes", "its", "with", "instead", "start", "starts")
+DOUBTFUL_FILLER = ("shes", "its", "with", "instead", "start", "starts", "both")
 _OWN = ("your", "our", "my")
 _STOCKS = ("fuel", "gas", "battery", "ammo", "ammunition")
 _LIMITS = ("min", "minimum", "max", "maximum")
@@ -91,6 +91,9 @@ def is_no_filler(line: Line, at: int) -> bool:
         return not phrased and scan.typed(at, at + 1).lower() != "its"
     if word == "with" and scan.text(at + 1) in _PRONOUNS:
         return scan.text(at + 2) in ("", ",", "and", "then")
+    if scan.texts[at : at + 3] == ["both", "of", "you"]:
+        # After one name, it leaves the other unsaid.
+        return at > 0 and "and" not in line.texts[:at]
     if word in ("start", "starts"):
         # The whole of a clause: "the Seahawk starts and turns its radar on".
         return scan.text(at + 1) in ("and", ",")
