@@ -47,6 +47,7 @@ MEANINGS = [
     (PEDESTAL, "Luqa, send planes to attack the torpedo boats", "Luqa: strike T3"),
     (PEDESTAL, "Force Z has done its job, send it back to Gibraltar", "Force Z: goto Gibraltar"),
     (PEDESTAL, "turn Force Z back, call the whole thing off", "Force Z: abort"),
+    (PEDESTAL, "Force X hide the convoy with smoke", "Force X: make smoke"),
     # Appositions.
     (
         ("swwas/coral-sea", "axis"),
