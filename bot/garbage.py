@@ -1,4 +1,4 @@
-"""How often Python looks for garbage."""
+"""How often Python looks for garbage, and how much freed memory is kept."""
 
 import atexit
 import gc
@@ -6,6 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _SELDOM = 20_000
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """With glibc each thread otherwise keeps what it has freed: 40 MB in all, after a rush."""
+    import ctypes
+    import platform
+
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def keep_what_is_loaded() -> None:

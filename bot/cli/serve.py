@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from bot.garbage import keep_what_is_loaded
+from bot.garbage import keep_what_is_loaded, share_one_heap
 
 if TYPE_CHECKING:
     from bot.referee import Courier, Referee, Service
@@ -94,6 +94,7 @@ def _keep_running(
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("flagplot").setLevel(settings.log_level)
+    share_one_heap()
     with closing(Referee(settings)) as referee, suppress(KeyboardInterrupt, asyncio.CancelledError):
         asyncio.run(_run(referee, [door(settings, referee) for door in doors], as_worker))
     print("Stopped. Every game is saved.")

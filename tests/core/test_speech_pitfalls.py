@@ -128,6 +128,9 @@ def test_a_line_is_read_as_meant(game, line, meant):
 
 
 UNSURE = [
+    (("upscope/cleveland+battle", "submarine"), "T1 is hunting us"),
+    (GUDGEON, "T2 is attacking us"),
+    (GULF, "T1 is shadowing us"),
     (("sbg/tanker-war", "red"), "Joshan, both of you head east"),
     (GULF, "Halyburton go half a hundred miles south"),
     (TANKERS, "Taurus attack T1 heading north"),

@@ -23,6 +23,7 @@ _GIVING = ("get", "gets", "give", "gives")
 _PRAISE = ("good", "great", "fine", "direct")
 _NOT_FOR_GOOD = ("it", "them", "him", "her", "bit", "little", "slightly")
 _SENSING = ("radar_on", "sonar_on")
+_US = frozenset(("us", "me"))
 _OWN_ORDER = "Is “{}” an order of its own?"
 
 
@@ -32,6 +33,7 @@ def doubted(parse: Parse, merged: Parse, matcher: Matcher) -> Parse:
     doubt = _cut(parse.items, line, is_lenient) if len(parse.items) > 1 else ""
     # Phrases that came to one order were not cut apart.
     doubt = doubt and doubt * (merged.orders > 1)
+    doubt = doubt or _reported(parse.items, line)
     for item in merged.items:
         if doubt:
             break
@@ -52,6 +54,16 @@ def doubted(parse: Parse, merged: Parse, matcher: Matcher) -> Parse:
         return merged
     first, *rest = merged.items
     return replace(merged, items=(replace(first, doubt=first.doubt or doubt), *rest))
+
+
+def _reported(items: Sequence[Item], line: Line) -> str:
+    """In "T1 is hunting us" the hunting is the enemy's."""
+    words = line.texts
+    for at in (n for n in range(1, line.size - 1) if words[n - 1] in ("is", "are")):
+        done_to_us = words[at].endswith("ing") and not _US.isdisjoint(words[at + 1 : at + 3])
+        if done_to_us and any(i.role in ORDER_ROLES and i.start <= at < i.end for i in items):
+            return "That reads as a report of what the enemy is doing. Is it an order?"
+    return ""
 
 
 def _has(line: Line, item: Item, name: str) -> bool:
