@@ -24,7 +24,7 @@ def _contact_words(tables: Tables) -> list[str]:
 
 RULESET = Ruleset(
     id="sbg",
-    version=2,
+    version=3,
     folder=Path(__file__).parent,
     engine=SbgEngine,
     staff=SbgStaff,

@@ -16,7 +16,7 @@ from game.rulesets.swwas.verbs import VERBS
 
 RULESET = Ruleset(
     id="swwas",
-    version=3,
+    version=4,
     folder=Path(__file__).parent,
     engine=SwwasEngine,
     staff=SwwasStaff,
